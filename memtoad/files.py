@@ -1,0 +1,234 @@
+"""Reading files, and the only code that writes them."""
+
+from __future__ import annotations
+
+import os
+
+from memtoad.errors import MemtoadError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+MEGABYTE = 1024 * 1024
+FILE_LIMIT = 50 * MEGABYTE
+BOM = "\ufeff"
+
+
+def read_bytes(path: str) -> bytes | None:
+    """Return a file's bytes, or None when it does not exist."""
+    try:
+        with open(path, "rb") as file:
+            if os.fstat(file.fileno()).st_size > FILE_LIMIT:
+                raise MemtoadError(
+                    "too_large", f"{path} is over the 50 MB limit for a file. Make it smaller."
+                )
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise MemtoadError(
+            "unreadable", f"Cannot read {path}: {error.strerror}. Make it a readable file."
+        ) from None
+
+
+def decode(data: bytes, name: str) -> str:
+    """Decode UTF-8, keeping any BOM and the line endings."""
+    try:
+        text = data.decode()
+        bad = data.find(b"\0")  # UTF-16 without a BOM is valid UTF-8, full of NULs
+    except UnicodeDecodeError as error:
+        text, bad = "", error.start
+    if bad >= 0:
+        line = data.count(b"\n", 0, bad) + 1
+        raise MemtoadError(
+            "not_utf8", f"{name}:{line}: this is not UTF-8 text. Save it as UTF-8 and try again."
+        )
+    return text
+
+
+def read_text(path: str) -> str | None:
+    """Return a UTF-8 file's exact text, or None when it does not exist."""
+    data = read_bytes(path)
+    return None if data is None else decode(data, path)
+
+
+def read_state(path: str) -> dict[str, Any]:
+    """Return the JSON object in a file that we can live without. Damage reads as empty."""
+    import json
+
+    try:
+        value = json.loads(read_bytes(path) or b"{}")
+    except (ValueError, RecursionError, MemtoadError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def write_state(path: str, value: Mapping[str, Any]) -> None:
+    """Store a JSON object that `read_state` can read."""
+    import json
+
+    write_all({path: json.dumps(value, indent=2) + "\n"}, durable=False)
+
+
+def require_writable(path: str) -> None:
+    """Refuse a read-only file. The mode is checked too, because root may write anywhere."""
+    if os.path.exists(path) and not (os.stat(path).st_mode & 0o200 and os.access(path, os.W_OK)):
+        raise MemtoadError(
+            "read_only", f"{path} is read-only. Make it writable (chmod u+w) and try again."
+        )
+
+
+def write_all(changes: Mapping[str, str | bytes | None], *, durable: bool = True) -> None:
+    """Replace files, or delete those mapped to None, keeping symlinks and permissions.
+
+    Every new file is complete on disk before the first old one is replaced, so a kill or a full
+    disk leaves the old files whole. `durable` also waits for the disk.
+    """
+    staged: dict[str, str] = {}
+    path = ""
+    try:
+        for path in changes:
+            require_writable(path)
+        for path, content in changes.items():
+            if content is not None:
+                target = os.path.realpath(path)
+                staged[target] = _spare_name(target)
+                _write_spare(staged[target], target, content, durable)
+        for path in list(staged):
+            os.replace(staged[path], path)
+            del staged[path]
+        for path, content in changes.items():
+            if content is None and os.path.lexists(path):
+                os.remove(path)
+    except OSError as error:
+        raise MemtoadError(
+            "write_failed", f"Cannot write {path}: {error.strerror}. Fix that and try again."
+        ) from None
+    finally:
+        for spare in staged.values():
+            remove(spare)
+
+
+def _spare_name(target: str) -> str:
+    folder, name = os.path.split(target)
+    return os.path.join(folder, f".{name}.{os.urandom(4).hex()}.memtoad-tmp")
+
+
+def _write_spare(spare: str, target: str, content: str | bytes, durable: bool) -> None:
+    make_folder(os.path.dirname(spare))
+    with open(spare, "wb") as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+    if os.path.exists(target):
+        os.chmod(spare, os.stat(target).st_mode)
+
+
+def remove_spares(folder: str) -> None:
+    """Delete the half-written files of a killed writer. Call it only under that writer's lock."""
+    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+        if name.endswith(".memtoad-tmp"):
+            remove(os.path.join(folder, name))
+
+
+def make_folder(path: str, *, private: bool = False) -> None:
+    """Create a folder and its parents."""
+    os.makedirs(path, 0o700 if private else 0o777, exist_ok=True)
+
+
+def create(path: str) -> bool:
+    """Create an empty file, and say whether this process was the one that did."""
+    make_folder(os.path.dirname(path))
+    try:
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+    except FileExistsError:
+        return False
+    return True
+
+
+def make_executable(path: str) -> None:
+    """Set the run bits."""
+    os.chmod(path, os.stat(path).st_mode | 0o111)
+
+
+def move(source: str, target: str) -> None:
+    """Rename a file or a symlink."""
+    os.replace(source, target)
+
+
+def copy_with_time(source: str, target: str) -> None:
+    """Copy a file together with its modification time."""
+    with open(source, "rb") as reader, open(target, "wb") as writer:
+        status = os.fstat(reader.fileno())
+        writer.write(reader.read())
+    os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def remove(path: str) -> None:
+    """Delete a file or a whole folder of ours, as far as that is possible."""
+    try:
+        if os.path.isdir(path) and not os.path.islink(path):
+            for name in os.listdir(path):
+                remove(os.path.join(path, name))
+            os.rmdir(path)
+        else:
+            if os.name == "nt":
+                os.chmod(path, 0o600)  # git's objects are read-only, which stops Windows
+            os.remove(path)
+    except OSError:
+        pass
+
+
+def remove_empty_folders(path: str, stop: str) -> None:
+    """Delete `path` and then its parents below `stop`, while they are empty."""
+    while path != stop and os.path.isdir(path) and not os.path.islink(path):
+        if os.listdir(path):
+            return
+        os.rmdir(path)
+        path = os.path.dirname(path)
+
+
+class ScratchFolder:
+    """A private temporary folder. Importing `tempfile` would cost a hook an interpreter start."""
+
+    def __enter__(self) -> str:
+        places = (os.environ.get("TMPDIR"), os.environ.get("TEMP"))
+        base = next((place for place in places if place and os.path.isdir(place)), "/tmp")
+        self._path = os.path.abspath(os.path.join(base, f"memtoad-{os.urandom(8).hex()}"))
+        os.mkdir(self._path, 0o700)
+        return self._path
+
+    def __exit__(self, *_: object) -> None:
+        remove(self._path)
+
+
+class Lock:
+    """Excludes other processes and threads.
+
+    It borrows SQLite's file lock, which works on every platform and dies with its owner.
+    """
+
+    def __init__(self, path: str, seconds: float = 60) -> None:
+        self._path = path
+        self._seconds = seconds
+
+    def __enter__(self) -> None:
+        import sqlite3
+
+        try:
+            make_folder(os.path.dirname(self._path))
+            self._connection = sqlite3.connect(self._path, self._seconds, isolation_level=None)
+            self._connection.execute("PRAGMA journal_mode = MEMORY")
+            self._connection.execute("BEGIN IMMEDIATE")
+        except (sqlite3.Error, OSError) as error:
+            raise MemtoadError(
+                "locked",
+                f"Cannot take the lock {self._path}: {error}. "
+                "Try again; if no other memtoad command is running, delete that file.",
+            ) from None
+
+    def __exit__(self, *_: object) -> None:
+        self._connection.close()

@@ -1,0 +1,52 @@
+import os
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Repo
+
+settings.register_profile(
+    "quick",
+    max_examples=int(os.environ.get("MEMTOAD_TEST_EXAMPLES", "150")),
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _session_environment(tmp_path_factory):
+    """Keep the developer's git settings and home away from every test and fixture."""
+    home = tmp_path_factory.mktemp("session-home")
+    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    with pytest.MonkeyPatch.context() as patch:
+        for name, folder in (("UV_CACHE_DIR", "uv"), ("HF_HOME", "huggingface")):  # downloads
+            patch.setenv(name, os.environ.get(name, os.path.join(caches, folder)))
+        for name in list(os.environ):
+            if name.startswith(("GIT_", "CLAUDE_", "XDG_")) and name != "GIT_SSL_CAINFO":
+                patch.delenv(name)
+        for role in ("AUTHOR", "COMMITTER"):
+            patch.setenv(f"GIT_{role}_NAME", "Test")
+            patch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("GIT_EDITOR", "true")
+        patch.setenv("HOME", str(home))
+        patch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(folder / ".gitconfig"))
+    return folder
+
+
+@pytest.fixture
+def repo(tmp_path_factory):
+    """A repository with the small diary, in shared mode."""
+    return Repo.with_diary(tmp_path_factory.mktemp("work") / "shop")
