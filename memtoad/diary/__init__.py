@@ -1,0 +1,1 @@
+"""The three diary files: reading, writing, checking and merging them."""

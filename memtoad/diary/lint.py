@@ -1,0 +1,171 @@
+"""What `check` finds in a diary."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from memtoad.diary import markdown
+from memtoad.diary.batch import ENTRY_LIMIT
+from memtoad.diary.entries import Entry, references
+from memtoad.diary.entry_editor import needs_why
+from memtoad.diary.secrets import find_secret
+from memtoad.diary.store import Diary
+from memtoad.project import SESSION, Project
+
+_FOREIGN_PATHS = 5
+_HASH = re.compile(
+    r"(?i:\bcommit(?:ted)?s?|\b(?:fixed|landed|merged|see) (?:in|as)|\bsha)[ :`(]+(?:as |in )?`?"
+    r"(?=[0-9a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b|\b[0-9a-f]{40}\b"
+)
+_CHANGE_LIST = re.compile(
+    r"(?im)^\W*(?:files? (?:changed|modified|touched)|(?:changed|modified) files)\W*(?::|$)"
+    r"|(?:^ *[-*] +(?:(?:added|changed|modified|updated|removed|deleted|created|edited):? +"
+    r"`?[\w./-]+\.\w+\b.*|`?[\w./-]+\.\w+`? *)(?:\n|\Z)){3}"
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing to fix. An `error` fails the check; a `warning` does not."""
+
+    level: str
+    code: str
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place}: {self.level}: {self.message}"
+
+
+def lint(project: Project, diary: Diary) -> list[Finding]:
+    """Return the diary's errors and warnings, by file and line."""
+    findings = [*_slugs(diary), *_dead_paths(project, diary)]
+    for name, text in diary.texts.items():
+        findings += _text_findings(name, markdown.with_newline(text), diary)
+    for entry in diary.entries:
+        findings += _entry_findings(entry)
+    return sorted(findings, key=lambda finding: (finding.file, finding.line))
+
+
+def warning(entry: Entry, code: str, message: str) -> Finding:
+    """Return a warning at an entry's heading."""
+    return Finding("warning", code, entry.file, entry.line, f"{entry.slug} {message}")
+
+
+def _text_findings(name: str, text: str, diary: Diary) -> Iterator[Finding]:
+    for number in markdown.conflict_lines(text):
+        message = "merge conflict marker. Run `merge`, or resolve the conflict by hand."
+        yield Finding("error", "conflict_marker", name, number, message)
+    masked, start = markdown.mask(text), 0
+    for number, line in enumerate(text.split("\n"), 1):
+        visible, start = masked[start : start + len(line)], start + len(line) + 1
+        if len(line) > 7 and markdown.ALLOW_SECRET not in line and (kind := find_secret(line)):
+            message = f"this looks like {kind}. Remove it, or end the line with "
+            yield Finding("error", "secret", name, number, message + markdown.ALLOW_SECRET)
+            continue
+        for slug, certain in references(visible):
+            if certain and slug.casefold() not in diary.by_key:
+                message = f"no entry is called {slug}. Correct or remove the reference."
+                yield Finding("warning", "dangling_reference", name, number, message)
+        if re.match(r" *(?:````*[^`]*$|~~~)", visible):
+            message = "this code fence is never closed. Close it."
+            yield Finding("warning", "unclosed_fence", name, number, message)
+    number, done = 1, 0
+    hashes = [(m.start(), "commit_hash", "a commit hash") for m in _HASH.finditer(masked)]
+    lists = [
+        (m.end() - 1, "change_list", "a list of changes") for m in _CHANGE_LIST.finditer(masked)
+    ]
+    for offset, code, what in sorted(hashes + lists):
+        number, done = number + text.count("\n", done, offset), offset
+        advice = "why the work was done" if name == SESSION else "the reason"
+        message = f"{what} repeats what git knows. Keep only {advice}."
+        yield Finding("warning", code, name, number, message)
+
+
+def _entry_findings(entry: Entry) -> Iterator[Finding]:
+    if needs_why(entry):
+        yield warning(entry, "missing_why", "has no Why. Say what was rejected or what went wrong.")
+    if len(entry.text.encode()) > ENTRY_LIMIT + 1024:
+        message = f"{entry.slug} is over the 64 KB limit for an entry. Split or shorten it."
+        yield Finding("error", "too_large", entry.file, entry.line, message)
+
+
+def _slugs(diary: Diary) -> Iterator[Finding]:
+    reversers: dict[str, Entry] = {}
+    for entry in diary.entries:
+        first = diary.by_key[entry.key]
+        if first is not entry and not (first.digest or entry.digest):
+            message = (
+                f"the slug {entry.slug} is also used at {first.file}:{first.line}. Rename one."
+            )
+            yield Finding("error", "duplicate_slug", entry.file, entry.line, message)
+        if entry.superseded_by and entry.superseded_by.casefold() not in diary.by_key:
+            message = f"is superseded by {entry.superseded_by}, which does not exist. Correct it."
+            yield warning(entry, "dangling_reference", message)
+        for slug in (*entry.reverses, *entry.supersedes) if entry.status == "active" else ():
+            other = reversers.setdefault(slug.casefold(), entry)
+            if other.key != entry.key:
+                message = f"and {other.slug} both reverse {slug}. Reverse or retire one of them."
+                yield warning(entry, "double_reversal", message)
+
+
+def _dead_paths(project: Project, diary: Diary) -> Iterator[Finding]:
+    exists = KnownPaths(project)
+    foreign = []
+    for entry in diary.entries:
+        dead = (
+            [p for p in cited_paths(entry) if p not in exists] if entry.status == "active" else []
+        )
+        if dead:
+            message = f"cites {', '.join(dead[:3])}, which no longer exists. Update or retire it."
+            finding = warning(entry, "dead_path", message)
+            if any(path.partition("/")[0] in exists for path in dead):
+                yield finding
+            else:
+                foreign.append(finding)
+    if len(foreign) <= _FOREIGN_PATHS:
+        yield from foreign
+    else:  # they probably describe another repository, and a long list would go unread
+        first = foreign[0]
+        more = f" {len(foreign) - 1} more entries cite folders that this project does not have."
+        yield Finding("warning", "dead_path", first.file, first.line, first.message + more)
+
+
+def cited_paths(entry: Entry) -> list[str]:
+    """Return the paths with a folder that an entry names or applies to."""
+    fixed = (
+        re.split(r"[^/]*[*?{]", glob.removeprefix("./").lstrip("/"))[0] for glob in entry.applies_to
+    )
+    named = (path for path in entry.paths if "/" in path.rstrip("/"))
+    return [path for path in dict.fromkeys([*named, *fixed]) if path and ".." not in path]
+
+
+class KnownPaths:
+    """The project's files and folders. People cite the tail of a path, so a tail counts too."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._by_name: dict[str, set[str]] | None = None
+        self._answers: dict[str, bool] = {}
+
+    def __contains__(self, path: str) -> bool:
+        path = path.rstrip("/")
+        if path not in self._answers:
+            self._answers[path] = os.path.lexists(self._project.path(path)) or any(
+                known.endswith(f"/{path}") for known in self._named(path.rpartition("/")[2])
+            )
+        return self._answers[path]
+
+    def _named(self, name: str) -> set[str]:
+        if self._by_name is None:
+            self._by_name = {}
+            for path in self._project.git.paths("ls-files"):
+                while path and path not in self._by_name.setdefault(os.path.basename(path), set()):
+                    self._by_name[os.path.basename(path)].add(path)
+                    path = os.path.dirname(path)
+        return self._by_name.get(name, set())

@@ -1,0 +1,1 @@
+"""Bringing entries back: search, the briefing and unprompted recall."""
