@@ -1,0 +1,1 @@
+"""Judging commits: the diary rule, guards, and what a shell command would commit."""

@@ -1,0 +1,166 @@
+"""The gate's verdicts. The extra cases are also run for real, so git itself says what is right."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support import DIARY, Repo
+
+CASES = json.loads(Path(__file__).with_name("cases.json").read_text(encoding="utf-8"))
+CODE = "echo 'x = 1' >> src/app.py"
+STAGED = f"{CODE}; git add src"
+NOTE = "echo note >> diary/session_context.md"
+DOCS = "echo more >> README.md"
+CHECKED_BY_GIT = [
+    (CODE, "git add -u && git commit -m x"),
+    (CODE, "git stage . && git commit -qsm x"),
+    (CODE, "git commit --all --message=x"),
+    (CODE, "git commit --al --mess x"),
+    (CODE, "git commit -m x -- src"),
+    (CODE, "git add src/{app,app}.py && git commit -mx"),
+    (CODE, "F=src/app.py; git add $F && git commit -m x"),
+    (CODE, 'for f in src/*.py; do git add "$f"; done; git commit -m x'),
+    (CODE, 'save() { git add -A; git commit -m "$1"; }; save x'),
+    (CODE, "(cd src && git add .) && git commit -m x"),
+    (CODE, "{ git add -A; git commit -m x; } 2>&1 | tail -3"),
+    (CODE, "git diff --quiet || git commit -am x"),
+    (CODE, "git add -A; git diff --cached --quiet && exit 0; git commit -m x"),
+    (CODE, "git checkout -b topic && git commit -am x"),
+    (CODE, "git switch -c topic && git add . && git commit -m x"),
+    (CODE, "python3 -c pass && git commit -am x"),
+    (CODE, "rm -rf build && git add -A && git commit -m x"),
+    (CODE, "echo x > /dev/null && git commit -am x"),
+    (CODE, 'cd "$(git rev-parse --show-toplevel)" && git commit -am x'),
+    (CODE, "pushd src; git add .; popd; git commit -m x"),
+    (CODE, "out=$(git commit -am x)"),
+    (CODE, "eval 'git commit -am x'"),
+    (CODE, "bash <<'EOF'\ngit add -A\ngit commit -m x\nEOF"),
+    (CODE, "sh -ec \"git add -A && git commit -m 'x y'\""),
+    (CODE, "git commit -am $'it\\'s\\nfine'"),
+    (CODE, "printf x | git commit -a -F -"),
+    (CODE, 'if [ -n "$(git status --porcelain)" ]; then git add -A; git commit -m x; fi'),
+    (CODE, "case x in x) git commit -am x;; esac"),
+    (CODE, "git -c alias.c=commit c -am x"),
+    (CODE, "git --git-dir=.git --work-tree=. commit -am x"),
+    (CODE, "git add -n . && git commit -m x"),
+    (CODE, "false && git commit -am x"),
+    (CODE, "true || git commit -am x"),
+    (CODE, "exit 0; git commit -am x"),
+    (CODE, "set -e; false; git commit -am x"),
+    (CODE, "test -f nothing && git commit -am x"),
+    (CODE, "git add nothing && git commit -am x"),
+    (CODE, "later() { git commit -am x; }"),
+    (CODE, "timeout 5 echo git commit -am x"),
+    (CODE, "git commit -a --short"),
+    (f"{CODE}; git config alias.ac '!git add -A && git commit -m'", "git ac x"),
+    (f"{CODE}; git config alias.ca 'commit -a'; git config alias.z ca", "git z -m x"),
+    (f"{CODE}; {NOTE}; git config alias.ac '!git add -A && git commit -m'", "cd src; git ac x"),
+    (STAGED, "command env -u X A=1 nice -n 5 git commit -m x"),
+    (STAGED, "time git -c core.editor=true commit -m x"),
+    (STAGED, "git -C src -C .. commit -m x"),
+    (STAGED, "\\git commit -m x"),
+    (STAGED, "git commit -m 'diary update' -m --dry-run"),
+    (STAGED, "git commit --only --allow-empty -m x"),
+    (f"{STAGED}; git branch other", "git checkout other && git commit -m x"),
+    (f"{STAGED}; {DOCS}", "git restore --staged src && git add README.md && git commit -m x"),
+    (f"{STAGED}; {DOCS}", "git reset HEAD src/app.py && git add README.md && git commit -m x"),
+    (f"{STAGED}; {DOCS}", "git commit -m a README.md && git commit -m b"),
+    (f"{STAGED}; {DOCS}", "git stash -q && echo y >> README.md && git commit -am x"),
+    (f"{STAGED}; {DOCS}; git show HEAD:src/app.py > src/app.py", "git commit -am x"),
+    (f"{STAGED}; {NOTE}; git add diary", "git commit -m x src/app.py"),
+    (f"{STAGED}; {NOTE}; git add diary", "git reset -q diary && git commit -m x"),
+    (f"{STAGED}; {NOTE}", "git commit -m x && git add diary && git commit --amend --no-edit"),
+    (f"{STAGED}; {NOTE}", "git commit -m x && git commit -am y"),
+    (f"{STAGED}; {NOTE}", "echo x > new.md; git add new.md diary; git commit -m x"),
+    (f"{STAGED}; {NOTE}", "echo diary | xargs git add; git commit -m x"),
+    (f"{STAGED}; {NOTE}", "git add $(git diff --name-only) && git commit -m x"),
+    (f"{STAGED}; echo '{NOTE}; git add diary' > ../s.sh", "sh ../s.sh && git commit -m x"),
+    (f"{STAGED}", "git rm -q diary/lessons_learned.md && git commit -m x"),
+    (f"{CODE}; {NOTE}", "git add diary && git commit -m a && git commit -am b"),
+    (f"{CODE}; {NOTE}", "git -C src add .. && git commit -m x"),
+    (f"{CODE}; {NOTE}", "cd src && git commit -am x"),
+    (f"{CODE}; {DOCS}", "git checkout -- src && git commit -am x"),
+    (f"{CODE}; {DOCS}", "git restore src/app.py && git commit -am x"),
+    (f"{CODE}; {DOCS}", "git add '*.md' && git commit -m x"),
+    (f"{DOCS}; touch new.py", "git commit -am x"),
+    (f"{DOCS}; touch new.py", "rm new.py && git add -A && git commit -m x"),
+    (f"{DOCS}; touch new.py", "git clean -fq && git add -A && git commit -m x"),
+    (f"{DOCS}; touch new.py", "echo new.py >> .gitignore && git add -A && git commit -m x"),
+    (f"{DOCS}; touch new.py; git add -N new.py; git add README.md", "git commit -m x"),
+    (DOCS, "git rm -q src/app.py && git add -A && git commit -m x"),
+    (DOCS, "git mv src/app.py src/main.py && git commit -am x"),
+    (DOCS, "git mv README.md GUIDE.md && git commit -am x"),
+    (DOCS, "git mv README.md guide.txt && git commit -m x"),
+    (f"{CODE}; git commit -qam one; {DOCS}", "git reset --soft HEAD~ && git commit -am x"),
+    (f"{CODE}; git commit -qam one; {DOCS}", "git reset -q HEAD^ && git commit -m x README.md"),
+]
+
+
+def _prepared(tmp_path_factory, mode, setup):
+    repo = Repo.with_diary(tmp_path_factory.mktemp("work") / "shop", mode)
+    for line in setup:
+        repo.call(["bash", "-c", line])
+    return repo
+
+
+def _git_folder(repo):
+    paths = (path for path in (repo / ".git").rglob("*") if path.is_file())
+    return {path: path.read_bytes() for path in paths if "memtoad" not in path.parts}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_known_cases(tmp_path_factory, case):
+    repo = _prepared(tmp_path_factory, case["mode"], case["setup"])
+    before = repo.snapshot(), _git_folder(repo)
+    assert case["expect"] in ("either", repo.gate(case["command"], case.get("cwd", "")))
+    assert (repo.snapshot(), _git_folder(repo)) == before
+
+
+@pytest.mark.parametrize(("setup", "command"), CHECKED_BY_GIT)
+def test_verdict_matches_what_git_commits(tmp_path_factory, setup, command):
+    repo = _prepared(tmp_path_factory, "shared", [setup])
+    before, old = (repo.snapshot(), _git_folder(repo)), repo.git("rev-parse", "HEAD")
+    verdict = repo.gate(command)
+    assert (repo.snapshot(), _git_folder(repo)) == before
+
+    repo.call(["bash", "-c", command])
+    expected = "allow"
+    for commit in repo.git("rev-list", f"{old}..HEAD").split():
+        changed = repo.git("diff-tree", "-r", "--no-commit-id", "--name-status", commit)
+        rows = [line.split("\t") for line in changed.splitlines()]
+        has_code = any(not name.endswith((".md", ".gitignore")) for _, name in rows)
+        if has_code and not any(name in DIARY and status != "D" for status, name in rows):
+            expected = "deny"
+    assert verdict == expected
+
+
+@pytest.mark.parametrize("mode", ["hybrid", "private"])
+def test_an_ignored_update_serves_one_commit(tmp_path_factory, mode):
+    repo = _prepared(tmp_path_factory, mode, [CODE, "touch b.py", NOTE])
+    assert repo.gate("git commit -am a") == "allow"
+    assert repo.gate("git commit -am a && git add -A && git commit -m b") == "deny"
+    repo.sh("sleep 0.02; git commit -qam a")
+    assert repo.gate("git add -A && git commit -m b") == "deny"
+    assert repo.gate("git add -A && git commit --amend -m b") == "allow"
+    assert repo.gate("git reset --soft HEAD~ && git add -A && git commit -m b") == "allow"
+    assert repo.gate("python3 .claude/memtoad note x && git add -A && git commit -m b") == "allow"
+    assert repo.gate("python3 .claude/memtoad check && git add -A && git commit -m b") == "deny"
+
+
+def test_a_project_in_a_subfolder_is_gated_only_for_its_own_files(tmp_path):
+    outer = Repo.create(tmp_path, {"shop/diary/lessons_learned.md": "# L\n", "shop/a.py": ""})
+    shop = Repo(tmp_path / "shop")
+    outer.sh(CODE)
+    assert shop.gate("git commit -am x") == "allow"
+    shop.write("a.py", "x")
+    assert shop.gate("git commit -am x") == "deny"
+    assert shop.gate("cd .. && git commit -am x") == "deny"
+
+
+def test_nothing_of_the_users_is_run(repo):
+    repo.write(".git/hooks/post-index-change", "#!/bin/sh\ntouch ran\n").chmod(0o755)
+    repo.sh(CODE)
+    command = "git -c core.fsmonitor='touch ran' add -A && git commit -m \"$(touch ran)\""
+    assert repo.gate(command) == "deny"
+    assert not (repo / "ran").exists()
