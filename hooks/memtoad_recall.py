@@ -1,0 +1,10 @@
+"""Memtoad's recall: the briefing, entries for prompts and files, guards and reminders."""
+
+import os
+import sys
+
+if __name__ == "__main__":
+    sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    from memtoad.events import run
+
+    run(__file__, "recall")

@@ -1,0 +1,10 @@
+"""Memtoad's recorder: counts commits, and notices one that missed the diary."""
+
+import os
+import sys
+
+if __name__ == "__main__":
+    sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    from memtoad.events import run
+
+    run(__file__, "after_command")

@@ -1,0 +1,34 @@
+"""The commit gate, before each shell command."""
+
+from __future__ import annotations
+
+from memtoad.gate.screen import may_commit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memtoad.events import Event, Reply
+
+
+def handle(event: Event) -> Reply:
+    """Deny, or warn of, a command that would commit code without a diary update."""
+    if not may_commit(event.command) or event.is_handled_by_project():
+        return None
+    from memtoad.gate import recorder, walk
+
+    project = event.project()
+    if project and project.git_dir:
+        recorder.start(project)
+    for miss in walk.misses(event.command, event.cwd, event.launch_folder):
+        config = miss.project.config
+        skill = "/committer"
+        if "committer" in config.kept_skills:  # that name belongs to the project's own skill
+            skill = f'`{miss.project.command} note "why the work was done"` and stage the diary'
+        if config.commit_gate == "deny":
+            return event.denial(
+                f"Memtoad: this commit {miss}. Nothing in the command ran, not even `git add`. "
+                f"Run {skill}, then run the whole command again."
+            )
+        if config.commit_gate == "warn":
+            warning = f"Memtoad: this commit {miss}. Run {skill} to record why."
+            return {"systemMessage": warning, **event.reply(additionalContext=warning)}
+    return None

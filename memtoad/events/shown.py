@@ -1,0 +1,52 @@
+"""What one context has been told already."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from memtoad import files
+from memtoad.events import Event
+from memtoad.project import cache_home
+
+_KEPT_SECONDS = 14 * 24 * 3600
+
+
+class Shown:
+    """One empty file per thing said, so that parallel hooks cannot both say it.
+
+    A subagent has its own context, and so its own record.
+    """
+
+    def __init__(self, event: Event) -> None:
+        names = (event.text("session_id") or "unknown", event.text("agent_id"))
+        context = "".join(c for c in "_".join(names) if c.isalnum() or c in "-_")[:120]
+        self._folder = os.path.join(cache_home(), "sessions", context)
+
+    def __contains__(self, key: str) -> bool:
+        return os.path.exists(self._path(key))
+
+    def add_new(self, keys: list[str]) -> list[str]:
+        """Record keys, and return those that were new. Without a cache, all of them are."""
+        new = []
+        for key in keys:
+            try:
+                if files.create(self._path(key)):
+                    new.append(key)
+            except OSError:
+                new.append(key)
+        return new
+
+    def clear(self) -> None:
+        """Forget this context, and those that nobody used for two weeks."""
+        files.remove(self._folder)
+        sessions = os.path.dirname(self._folder)
+        for entry in os.scandir(sessions) if os.path.isdir(sessions) else ():
+            if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                files.remove(entry.path)
+
+    def _path(self, key: str) -> str:
+        import zlib
+
+        data = key.encode("utf-8", "replace")
+        return os.path.join(self._folder, f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}")
