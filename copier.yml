@@ -1,0 +1,213 @@
+# Copier renders Memtoad's own files, and fragments under .claude/memtoad/rendered/. Only the
+# installer touches files that the user owns: `copier update` resets or deletes a rendered file
+# that git ignores or that a later version drops, so the diary and CLAUDE.md are never rendered.
+_min_copier_version: "9.19.1"
+_subdirectory: template
+_exclude: [__pycache__, "*.py[co]"] # _subdirectory turns the default excludes off
+
+# Commands are lists, so that no shell sees the user's text.
+_tasks:
+  # An update also runs tasks in two temporary folders, and would take their output for template
+  # content. So this runs on copy only, and migrations do the same work on update.
+  - command: ["{{ _copier_python }}", -IB, &installer "{{ _copier_conf.src_path }}/memtoad/install/copier_task.py",
+              copy, "{{ _copier_conf.answers_file }}", "{{ refusal }}"]
+    when: "{{ _copier_operation == 'copy' }}"
+_migrations:
+  # Without a version, a migration runs on every update, once, in the project.
+  - command: ["{{ _copier_python }}", -IB, *installer, check, "{{ _copier_conf.answers_file }}"]
+    when: "{{ _stage == 'before' }}"
+  - command: ["{{ _copier_python }}", -IB, *installer, update, "{{ _copier_conf.answers_file }}", "{{ refusal }}"]
+
+# `fileglob` is the only way to look at the project, and its path may hold glob characters.
+project_glob:
+  when: false
+  default: "{{ _copier_conf.dst_path | string | regex_replace('[*?[]', '[\\\\g<0>]') }}"
+
+# Copier would overwrite another template's answers. Only ours have `installed_skills`.
+foreign_answers:
+  type: bool
+  when: false
+  default: "{{ installed_skills is not defined and (project_glob ~ '/' ~ _copier_conf.answers_file) | fileglob | length > 0 }}"
+
+project_name:
+  type: str
+  help: Project name, for the title of the session file
+  default: "{{ _folder_name }}"
+  ask: "{{ not foreign_answers }}"
+
+gitignore_mode:
+  type: str
+  help: What should git track?
+  default: hybrid
+  ask: "{{ not foreign_answers }}"
+  choices:
+    "hybrid: decisions and lessons; session notes stay on each machine (suits a team)": hybrid
+    "shared: the whole diary (suits one person)": shared
+    "private: nothing; teammates never see Memtoad": private
+
+more_options:
+  type: bool
+  help: More options? (components, gate, recall, git hook, MCP server, AGENTS.md)
+  default: false
+  ask: "{{ not foreign_answers }}"
+
+# These use `ask`, not `when`: an answer hidden by `when` is forgotten, even one given with -d.
+components:
+  type: yaml
+  help: Folders that get a block in their own CLAUDE.md, such as [api, web/app]
+  default: []
+  ask: &more "{{ more_options }}"
+
+commit_gate:
+  type: str
+  help: What happens when the agent commits code without a diary update?
+  default: deny
+  ask: *more
+  choices:
+    "deny: the commit is refused": deny
+    "warn: it goes through with a reminder": warn
+    "off: nothing": "off"
+
+extra_docs:
+  type: yaml
+  help: More paths that count as documentation, such as [docs/, "*.rst"]
+  default: []
+  ask: *more
+
+recall:
+  type: str
+  help: When should memory reach the agent?
+  default: full
+  ask: *more
+  choices:
+    "full: at the start, and when a prompt or a file calls for it": full
+    "briefing: only at the start of a session": briefing
+    "off: only when asked": "off"
+
+delivery:
+  type: str
+  help: Where do the skills, hooks and engine live?
+  default: project
+  ask: *more
+  choices:
+    "project: copied into .claude/, so that every clone has them": project
+    "plugin: in the Memtoad plugin, which each person installs": plugin
+
+git_hook:
+  type: bool
+  help: Apply the gate to your own commits too, with a git hook?
+  default: false
+  ask: *more
+
+checkpoint_reminder:
+  type: bool
+  help: Remind the agent to checkpoint after 30 minutes of unrecorded work?
+  default: false
+  ask: *more
+
+mcp_server:
+  type: bool
+  help: Register the MCP server in .mcp.json? (needs the installed memtoad command)
+  default: false
+  ask: *more
+
+agents_md:
+  type: bool
+  help: Put the block in AGENTS.md too, for other agents?
+  default: false
+  ask: *more
+
+memory_tidy:
+  type: bool
+  help: Add the /memory-tidy skill, for Claude Code's own MEMORY.md?
+  default: false
+  ask: *more
+
+# Nothing below is asked.
+
+# Lists also arrive as `-d components=api,web`, and folders as `./api/`.
+folders:
+  type: json
+  when: false
+  default: >-
+    {% set given = components if components is sequence and components is not string
+    else (components or '') | string | regex_findall('[^,]+') %}
+    {{ given | map('string') | map('trim') | map('replace', '\\', '/')
+    | map('regex_replace', '(?<![^/])\\.(/+|$)|(?<=/)/+', '') | map('regex_replace', '(?<=.)/$', '')
+    | select | unique(case_sensitive=true) | list | to_json }}
+
+# A block's links depend only on how deep its folder lies.
+depths:
+  type: json
+  when: false
+  default: "{{ ([0] + folders | map('regex_findall', '[^/]+') | map('length') | list) | unique | list | to_json }}"
+
+# The skills, hooks and engine, straight from their one source.
+sources:
+  type: json
+  when: false
+  default: >-
+    {% set root = _copier_conf.src_path | string %}{% set found = [] %}
+    {% for pattern in ['skills/*/*', 'hooks/*.py', 'memtoad/*.py', 'memtoad/*/*.py', 'memtoad/*/*.json']
+    if delivery == 'project' %}
+    {% for path in ((root | regex_replace('[*?[]', '[\\g<0>]')) ~ '/' ~ pattern) | fileglob
+    if memory_tidy or 'memory-tidy' not in path[root | length:] %}
+    {% set _ = found.append(path | relpath(root) | replace('\\', '/')) %}
+    {% endfor %}{% endfor %}
+    {{ found | sort | to_json }}
+
+skill_names:
+  type: json
+  when: false
+  default: "{{ sources | join(' ') | regex_findall('(?:^| )skills/([^/]+)/SKILL.md') | to_json }}"
+
+# A skill or command that is there, and that we did not install, is the user's.
+taken_names:
+  type: json
+  when: false
+  default: >-
+    {% set found = [] %}
+    {% for name in skill_names if name not in installed_skills | default([]) and
+    (project_glob ~ '/.claude/skills/' ~ name ~ '/*') | fileglob + (project_glob ~ '/.claude/commands/' ~ name ~ '.md') | fileglob %}
+    {% set _ = found.append(name) %}{% endfor %}
+    {{ found | to_json }}
+
+# An update renders into empty folders too, where no skill can be seen, so this has to be a
+# recorded answer. In the project, the validator makes Copier drop one that is out of date.
+kept_skills:
+  type: yaml
+  ask: false
+  default: "{{ taken_names | to_json }}"
+  validator: >-
+    {% if kept_skills != taken_names and (project_glob ~ '/.claude/memtoad/config.json') | fileglob %}
+    it is worked out from .claude/skills/, and cannot be set{% endif %}
+
+shipped:
+  type: json
+  when: false
+  default: >-
+    {% set found = [] %}
+    {% for path in sources if not (path.startswith('skills/') and path.split('/')[1] in kept_skills) %}
+    {% set _ = found.append(path) %}{% endfor %}
+    {{ found | to_json }}
+
+# With a refusal nothing is rendered, and the installer prints it. A validator would show a traceback.
+refusal:
+  type: str
+  when: false
+  default: >-
+    {%- set root = _copier_conf.dst_path | string | realpath -%}
+    {%- set outside = [] -%}
+    {%- for folder in ['.claude'] + (['.claude/skills', '.claude/hooks'] if shipped else [])
+    if ((root ~ '/' ~ folder) | realpath | relpath(root)).startswith('..') -%}
+    {%- set _ = outside.append(folder) -%}{%- endfor -%}
+    {%- set bad = folders | map('regex_search', '^(/|\\w:).*|(.*/)?\\.\\.(/.*|$)|.*\\n') | select | list -%}
+    {%- if foreign_answers -%}
+    {{ _copier_conf.answers_file }} belongs to another Copier template. Add
+    `-a .copier-answers.memtoad.yml` to this command, and to `copier update` later.
+    {%- elif outside -%}
+    {{ outside[0] }} is a link that leads out of the project, and Copier does not write there. Make it
+    a real folder{{ ', or add `-d delivery=plugin`' if outside[0] != '.claude' }}.
+    {%- elif bad -%}
+    The component {{ bad[0] | to_json }} is not a folder inside the project. Give a path such as web/app.
+    {%- endif -%}

@@ -1,0 +1,1 @@
+"""Fitting Memtoad into files that the user owns, and taking it out again."""

@@ -1,0 +1,42 @@
+"""Comparing the chosen mode with what git really tracks and ignores."""
+
+from __future__ import annotations
+
+import shlex
+
+from memtoad.project import CONFIG, DIARY_FILES, ENGINE, SESSION, Project
+
+
+def mismatches(project: Project) -> list[str]:
+    """Say what contradicts the mode, and how to change it. Memtoad never untracks a file itself."""
+    config, git = project.config, project.git
+    hidden = {"shared": (), "hybrid": (SESSION,), "private": DIARY_FILES}[config.gitignore_mode]
+    own = [ENGINE, config.answers_file, *(f".claude/{path}" for path in config.shipped)]
+    wanted_out = [*hidden, *(own if config.gitignore_mode == "private" else ())]
+    literal = [f":(literal){name}" for name in wanted_out]
+    tracked = git.paths("ls-files", "--", *literal) if literal else []
+    found = []
+    if tracked:
+        names = dict.fromkeys(ENGINE if name.startswith(ENGINE) else name for name in tracked)
+        found.append(
+            f"Git still tracks files that {config.gitignore_mode} mode ignores. To stop that, run "
+            f"`git rm -r --cached {shlex.join(names)}` and commit. Your copies stay, but teammates "
+            "lose theirs on the next pull, and history keeps the old text."
+        )
+    for name in git.ignored([name for name in DIARY_FILES if name not in hidden]):
+        source = git.ask("check-ignore", "-v", name).partition("\t")[0]
+        found.append(
+            f"{name} should be committed in {config.gitignore_mode} mode, but the rule {source} "
+            "ignores it. Remove that rule, or choose another mode."
+        )
+    return found
+
+
+def unshared_notice(project: Project) -> list[str]:
+    """Warn when the project's own rules keep Memtoad from reaching teammates."""
+    if project.config.gitignore_mode == "private" or not project.git.ignored([CONFIG]):
+        return []
+    return [
+        "Your ignore rules cover .claude/. Everything works for you, but teammates will not get "
+        "the skills and hooks, and an update resets your edits to them."
+    ]

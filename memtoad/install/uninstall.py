@@ -1,0 +1,100 @@
+"""Removing Memtoad. The diary stays, and so does each skill that the user edited."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+
+from memtoad import files
+from memtoad.diary import markdown
+from memtoad.errors import MemtoadError
+from memtoad.install.clone import Clone
+from memtoad.install.edits import Edits
+from memtoad.install.plan import holds_ours, shared_files
+from memtoad.project import CONFIG, DIARY_FILES, ENGINE, RENDERED, Project
+
+
+class Removal:
+    """Everything that uninstalling would do. Planning it writes nothing."""
+
+    def __init__(self, project: Project) -> None:
+        config = project.config
+        if not config.installed:
+            raise MemtoadError("not_installed", "Memtoad is not installed here; nothing to remove.")
+        self._project = project
+        self._edits, self._clone = Edits(project), Clone(project, installed=False)
+        known = self._edits.known_names()
+        for name in [*shared_files(project, self._edits), *known]:
+            if not self._edits.is_planned(name) and (name in known or holds_ours(name, project)):
+                self._edits.restore(name)
+        self._edits.check()
+        self.kept = sorted({_skill(path) for path in config.shipped if self._is_edited(path)})
+        shipped = [f".claude/{path}" for path in config.shipped if _skill(path) not in self.kept]
+        own = (CONFIG, RENDERED, f"{ENGINE}/.gitignore", f"{ENGINE}/ruff.toml", config.answers_file)
+        self._own = [name for name in (*shipped, *own) if os.path.lexists(project.path(name))]
+        present = [name for name in DIARY_FILES if os.path.exists(project.path(name))]
+        ignored = project.git.ignored(present) if present else []
+        self.still_ignored = ["diary/"] if config.gitignore_mode == "private" else ignored
+
+    def _is_edited(self, path: str) -> bool:
+        if not path.startswith("skills/"):
+            return False
+        project = self._project
+        data = files.read_bytes(project.path(f".claude/{path}"))
+        if data is None:
+            return False
+        digest = hashlib.sha1(data.replace(b"\r\n", b"\n")).hexdigest()
+        folder = path.rpartition("/")[0]
+        beside = {f"{folder}/{name}" for name in os.listdir(project.path(f".claude/{folder}"))}
+        return digest != project.config.checksums.get(path) or not beside <= set(
+            project.config.shipped
+        )
+
+    def changed(self) -> dict[str, str]:
+        """Map each file or folder to what happens to it."""
+        own = (
+            ENGINE if name.startswith(ENGINE) else _skill(name[8:]) or name for name in self._own
+        )
+        return {**self._edits.changed(), **self._clone.changed(), **dict.fromkeys(own, "removed")}
+
+    def write(self) -> None:
+        """Remove Memtoad."""
+        project = self._project
+        self._clone.write()
+        self._edits.write()
+        self._keep_ignored()
+        for name in self._own:
+            files.remove(project.path(name))
+        for folder, _, _ in os.walk(project.path(ENGINE)):
+            files.remove(os.path.join(folder, "__pycache__"))
+        for name in [*self._own, *self._edits.changed()]:
+            if name.startswith(".claude/"):
+                files.remove_empty_folders(os.path.dirname(project.path(name)), project.root)
+        for name in (
+            os.listdir(project.clone_path("")) if os.path.isdir(project.clone_path("")) else ()
+        ):
+            if not name.endswith("%"):  # the state of a project in a subfolder
+                files.remove(project.clone_path(name))
+        files.remove_empty_folders(os.path.normpath(project.clone_path("")), project.git_dir)
+        files.remove(project.cache_path(""))
+
+    def _keep_ignored(self) -> None:
+        """With our ignore rules gone, a private diary would be one `git add` from public."""
+        project = self._project
+        probes = [DIARY_FILES[1] if name == "diary/" else name for name in self.still_ignored]
+        if not project.git_dir or len(project.git.ignored(probes)) == len(probes):
+            return
+        path = os.path.join(project.common_git_dir, "info", "exclude")
+        text = files.read_text(path) or ""
+        prefix = re.sub(r"[\\*?\[]", r"\\\g<0>", project.prefix)
+        rules = "".join(f"/{prefix}{name}\n" for name in self.still_ignored)
+        gap = markdown.blank_line_after(text, "\n")
+        files.write_all(
+            {path: f"{text}{gap}# These notes were never meant to be committed.\n{rules}"}
+        )
+
+
+def _skill(path: str) -> str:
+    """Return the folder of the skill that a shipped file belongs to, if any."""
+    return ".claude/" + "/".join(path.split("/")[:2]) if path.startswith("skills/") else ""

@@ -1,0 +1,18 @@
+"""These tests run the real Claude Code client against a scripted model."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.template.conftest import copier_template_paths, copier_template_root, project
+
+__all__ = ["copier_template_paths", "copier_template_root", "project"]
+
+
+@pytest.fixture(scope="session")
+def client():
+    path = os.environ.get("MEMTOAD_TEST_CLIENT")
+    if not path:
+        pytest.skip("set MEMTOAD_TEST_CLIENT to a private copy of Claude Code, as .ci/run does")
+    return Path(path)

@@ -1,0 +1,133 @@
+import itertools
+import json
+
+import pytest
+
+from tests.support import DECISIONS, DIARY, SESSION, SMALL_DIARY
+
+MODES = {"shared": (), "hybrid": (SESSION,), "private": DIARY}
+SKILL = ".claude/skills/startup/SKILL.md"
+
+
+def lived_in(project):
+    for name, text in SMALL_DIARY.items():
+        project.write(name, text.replace("\n", "\r\n"))
+    project.commit()
+    return {name: project.read(name) for name in DIARY}
+
+
+def blocks(project):
+    names = [name for name in ("CLAUDE.md", "CLAUDE.local.md") if (project / name).exists()]
+    return "".join(map(project.read, names)).count("memtoad:version")
+
+
+def release(template, tag=None):
+    fragment = next(template.root.rglob("*block-*"))
+    text = fragment.read_text().replace("version:4", "version:5").replace("seems odd", "is strange")
+    fragment.write_text(text)
+    template.append("skills/startup/SKILL.md", "\nA new last line.\n")
+    template.write("memtoad/added.py", "")
+    (template / "memtoad/inventory.py").unlink()
+    template.commit()
+    if tag:
+        template.git("tag", tag)
+
+
+@pytest.mark.parametrize(("old", "new"), list(itertools.permutations(MODES, 2)))
+def test_any_mode_switches_to_any_other(copier, project, old, new):
+    project.write(".gitignore", "*.log\n")
+    copier.copy(project.root, gitignore_mode=old, commit_gate="warn")
+    diary = lived_in(project)
+    tracked = set(project.git("ls-files").split())
+    output = project.copier("update", "-d", f"gitignore_mode={new}")
+
+    assert {name: project.read(name) for name in DIARY} == diary
+    assert [name for name in DIARY if project.is_ignored(name)] == list(MODES[new])
+    assert project.read(".gitignore").startswith("*.log\n")
+    assert blocks(project) == 1
+    assert set(project.git("ls-files").split()) == tracked
+    assert ("git rm -r --cached" in output) == (len(MODES[new]) > len(MODES[old]))
+    assert ("No longer ignored" in output) == (len(MODES[new]) < len(MODES[old]))
+    registered = [n for n, data in project.snapshot().items() if b"PreCompact" in data and n[-1] == "n"]
+    assert registered == [f".claude/settings{'.local' * (new == 'private')}.json"]
+    assert project.data("status")["commit_gate"] == "warn"
+
+    project.commit()
+    before = project.snapshot()
+    copier.update(project.root)
+    assert project.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("mode", "rules", "tagged"),
+    [("shared", "", True), ("hybrid", "", False), ("private", "", False), ("hybrid", ".claude/\n", False)],
+)
+def test_a_new_release_refreshes_what_is_ours(template, project, mode, rules, tagged):
+    if tagged:
+        template.git("tag", "v1.0.0")
+    project.write(".gitignore", rules)
+    output = project.copier("copy", template.root, ".", "-d", f"gitignore_mode={mode}")
+    assert ("teammates will not get" in output) == bool(rules)
+    project.write("CLAUDE.md", project.read("CLAUDE.md").replace("Run `/c", "My rule.\n\nRun `/c"))
+    project.write(SKILL, project.read(SKILL).replace("Change nothing.", "Answer in French."))
+    diary, names = lived_in(project), set(project.snapshot())
+    release(template, "v1.1.0" if tagged else None)
+    project.copier("update")
+
+    assert {name: project.read(name) for name in DIARY} == diary
+    text = project.read("CLAUDE.md")
+    assert (text.count("memtoad:version:5"), text.count("My rule.\n")) == (1, 1)
+    assert "is strange" in text
+    assert "seems odd" not in text
+    assert "A new last line." in project.read(SKILL)
+    assert ("in French" in project.read(SKILL)) == (not project.is_ignored(SKILL))
+    changed = {".claude/memtoad/added.py", ".claude/memtoad/inventory.py"}
+    assert set(project.snapshot()) ^ names == changed
+
+
+def test_a_users_skill_stays_theirs_until_they_remove_it(template, project):
+    project.write(SKILL, "mine")
+    project.write(".claude/skills/later/SKILL.md", "also mine")
+    project.copier("copy", template.root, ".")
+    project.commit()
+    template.write("skills/later/SKILL.md", "ours")
+    release(template)
+    project.copier("update")
+    assert project.read(SKILL) == "mine"
+    assert project.read(".claude/skills/later/SKILL.md") == "also mine"
+    assert project.git("diff", "--name-only", "--diff-filter=U") == ""
+
+    (project / SKILL).unlink()
+    project.commit()
+    project.copier("update")
+    assert "name: startup" in project.read(SKILL)
+
+
+def test_a_damaged_file_stops_an_update_before_it_starts(template, project):
+    project.copier("copy", template.root, ".")
+    project.write(".claude/settings.json", "{")
+    project.commit()
+    release(template)
+    before = project.snapshot()
+    assert "settings.json:1" in project.copier("update", code=1)
+    assert project.snapshot() == before
+
+
+def test_options_come_and_go(copier, project):
+    project.write("api/CLAUDE.md", "# API\n")
+    copier.copy(project.root)
+    (project / DECISIONS).unlink()
+    project.commit()
+    before = project.snapshot()
+    options = ("git_hook", "checkpoint_reminder", "mcp_server", "agents_md", "memory_tidy")
+
+    copier.update(project.root, components=["api"], **dict.fromkeys(options, True))
+    assert "memtoad:version" in project.read("api/CLAUDE.md")
+    assert "memtoad:version" in project.read("AGENTS.md")
+    assert "Stop" in json.loads(project.read(".claude/settings.json"))["hooks"]
+    assert (project / ".git/hooks/pre-commit").exists()
+    project.commit()
+
+    copier.update(project.root, components=[], **dict.fromkeys(options, False))
+    assert project.snapshot() == before
+    assert not (project / ".git/hooks/pre-commit").exists()
