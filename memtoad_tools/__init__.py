@@ -1,0 +1,1 @@
+"""The installed `memtoad` command: what the engine does, and what needs libraries."""

@@ -1,0 +1,1 @@
+"""The installed-only commands. They parse, call and print."""
