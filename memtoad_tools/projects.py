@@ -62,6 +62,11 @@ def other_projects(current: Project | None) -> tuple[list[tuple[str, Project]], 
     return found, warnings
 
 
+def unreadable(name: str, error: MemtoadError) -> str:
+    """Return the warning for another project's fault, which must not stop work in this one."""
+    return f"The project '{name}' was skipped. {error.message}"
+
+
 def name_of(project: Project) -> str:
     """Return a project's registered name, or else one that no registered project has."""
     known = registered()

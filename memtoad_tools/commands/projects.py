@@ -1,0 +1,63 @@
+"""`projects add`, `projects list` and `projects remove`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from memtoad.commands import Result
+from memtoad.errors import UsageError
+from memtoad_tools import projects as register
+
+
+def projects_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "action", nargs="?", choices=("add", "list", "remove"), default="list", help="default: list"
+    )
+    parser.add_argument(
+        "project",
+        nargs="?",
+        metavar="PROJECT",
+        help="the folder to add (default: this one), or the name or folder to remove",
+    )
+    parser.add_argument("--name", help="what `add` calls the project (default: its folder's name)")
+
+
+def projects(args: Namespace) -> Result:
+    if args.name is not None and args.action != "add":
+        raise UsageError("--name goes with `projects add`. See `memtoad projects --help`.")
+    if args.action == "add":
+        name, path, changed = register.add(args.project or ".", args.name)
+        text = f"Registered {name}: {path}" if changed else f"{name} is already registered: {path}"
+        return Result({"name": name, "path": path, "changed": changed}, text)
+    if args.action == "remove":
+        if not args.project:
+            raise UsageError("Name the project or its folder, as in: projects remove shop")
+        name, path = register.remove(args.project)
+        text = f"Removed {name} from the list. Its diary in {path} is untouched."
+        return Result({"name": name, "path": path}, text)
+    if args.project:
+        raise UsageError("`projects list` takes no project. See `memtoad projects --help`.")
+    return _listed(args.json)
+
+
+def _listed(as_json: bool) -> Result:
+    rows: list[dict[str, Any]] = [
+        {"name": name, "path": path, "missing": not register.is_present(path)}
+        for name, path in register.registered().items()
+    ]
+    if not rows:
+        return Result(rows, "No projects are registered. Add one with `memtoad projects add`.")
+    for warning in register.other_projects(None)[1]:
+        print(f"memtoad: warning: {warning}", file=sys.stderr)
+    cells = [(row["name"], row["path"], "missing" if row["missing"] else "ok") for row in rows]
+    if as_json or not sys.stdout.isatty():
+        return Result(rows, "\n".join("\t".join(line) for line in cells))
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    table = Table(*(Column(title, overflow="fold") for title in ("Project", "Folder", "Diary")))
+    for line in cells:
+        table.add_row(*map(Text, line))
+    Console().print(table)
+    return Result(rows, "")

@@ -1,0 +1,47 @@
+"""Search by meaning. This module loads without the `semantic` extra; its functions check for it."""
+
+from typing import TYPE_CHECKING, Any
+
+from memtoad.errors import MemtoadError
+from memtoad.project import Project
+from memtoad.recall.search import Filter, require_query_size
+from memtoad_tools.semantic import model_files
+
+if TYPE_CHECKING:
+    from memtoad_tools.pooled_search import Meaning
+
+
+def is_ready() -> bool:
+    """Say whether the extra is installed and the model is on disk. Nothing is downloaded."""
+    try:
+        model_files.require_extra()
+        return model_files.on_disk(model_files.chosen()) is not None
+    except (MemtoadError, OSError):
+        return False
+
+
+def search(
+    project: Project, query: str, limit: int = 10, only: Filter | None = None
+) -> list[dict[str, Any]]:
+    """Return what plain search returns, ranked by meaning and by words together."""
+    from memtoad_tools import pooled_search
+
+    return pooled_search.search_one(project, query, limit, only, meaning_of(query))
+
+
+def meaning_of(query: str, model: str | None = None) -> "Meaning":
+    """Return a function that says how near each of a diary's entries is to the query."""
+    require_query_size(query)
+    model_files.require_extra()
+    from memtoad_tools.semantic import embedder, similarity
+
+    return similarity.nearness(embedder.load(model_files.obtain(model_files.chosen(model))), query)
+
+
+def reworded_twin(project: Project, statement: str) -> str | None:
+    """Return the slug of an active entry that seems to say the same in other words."""
+    model_files.require_extra()
+    from memtoad_tools.semantic import embedder, similarity
+
+    model = embedder.load(model_files.obtain(model_files.chosen()))
+    return similarity.twin(model, project, statement)
