@@ -1,0 +1,1 @@
+"""Work summaries: what the diary gained in a period."""

@@ -1,0 +1,149 @@
+"""Writing a summary as markdown, a standup update, a Slack message or JSON."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from memtoad.diary import dates, markdown
+from memtoad.diary.entries import Entry
+from memtoad.diary.session import Note
+from memtoad_tools.snippet import slack
+from memtoad_tools.snippet.collect import Summary, Work
+from memtoad_tools.snippet.dating import When
+
+NOTHING = "No work was recorded in this period."
+_TITLES = ("Work done", "Decisions", "Lessons", "Still open")
+_PERIODS = {"today": "Today", "yesterday": "Yesterday", "week": "This week", "custom": "Done"}
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# A hand-written note often opens with a heading that only says when it was.
+_SESSION_HEADING = re.compile(r"(?i)(?:[a-z]+ ){0,2}session \([^\n)]*\)[\s:—–-]*(?=\S)")
+
+
+@dataclass(frozen=True)
+class _Item:
+    """A list item. Only markdown has room for its `label` and `why`."""
+
+    text: str
+    remark: str = ""
+    label: str = ""
+    why: str = ""
+
+
+def render(summary: Summary, name: str) -> str:
+    """Return the summary in one of the four formats."""
+    if name == "json":
+        return json.dumps(as_data(summary), indent=2)
+    writer = {"markdown": _markdown, "standup": _standup, "slack": _slack}[name]
+    return _CONTROLS.sub("", "\n".join(writer(summary)))
+
+
+def as_data(summary: Summary) -> dict[str, Any]:
+    """Return the published JSON form. Each item names its project."""
+    data: dict[str, Any] = {
+        "start": dates.iso(summary.period.start),
+        "end": dates.iso(summary.period.end),
+        "branch": summary.branch or None,
+        "projects": [work.project for work in summary.works],
+        **{name: [] for name in ("notes", "decisions", "lessons", "open_items")},
+        "warnings": summary.warnings,
+    }
+    for work in summary.works:
+        source = {"project": work.project}
+        for when, note in work.notes:
+            fields = {"text": note.text, "branch": note.branch or None, "tags": note.tags}
+            data["notes"].append({**source, "day": dates.iso(when.day) or None, **fields})
+        for when, entry in work.entries:
+            day = dates.iso(when.day) or None
+            data[f"{entry.kind}s"].append({**source, "day": day, **entry.summary()})
+        data["open_items"] += [{**source, "text": text} for text in work.open_items]
+    return data
+
+
+def _markdown(summary: Summary) -> Iterator[str]:
+    yield f"# {_title(summary)}"
+    level = "###" if summary.names_projects else "##"
+    for work in summary.works:
+        if summary.names_projects:
+            yield f"\n## {markdown.one_line(work.project)}"
+        if not (work.notes or work.entries):
+            yield f"\n{NOTHING}"
+        for title, items in _sections(summary, work, _TITLES):
+            yield f"\n{level} {title}\n"
+            for item in items:
+                lead = "- " + " ".join(filter(None, (item.label, item.remark)))
+                lead = "-" if lead == "- " else f"{lead}:"
+                yield markdown.hang(lead, markdown.escape(item.text), 2)
+                if item.why:
+                    yield markdown.hang("  - Why:", markdown.escape(item.why), 4)
+
+
+def _standup(summary: Summary) -> Iterator[str]:
+    titles = (_PERIODS[summary.period.name], "Decided", "Learned", "Next")
+    return _message(summary, titles, "{}:", "-", str)
+
+
+def _slack(summary: Summary) -> Iterator[str]:
+    return _message(summary, _TITLES, "*{}*", "•", slack.as_text)
+
+
+def _message(
+    summary: Summary, titles: tuple[str, ...], heading: str, bullet: str, safe: Callable[[str], str]
+) -> Iterator[str]:
+    """Write one line for each item: its first paragraph."""
+
+    def line(text: str) -> str:
+        return safe(_CONTROLS.sub("", markdown.one_line(text)))
+
+    yield line(_title(summary))
+    for work in summary.works:
+        if summary.names_projects:
+            yield f"\nProject: {line(work.project)}"
+        if not (work.notes or work.entries):
+            yield f"\n{NOTHING}"
+        for title, items in _sections(summary, work, titles):
+            yield "\n" + heading.format(title)
+            for item in items:
+                first, *more = re.split(r"\n\s*\n", item.text.strip(), maxsplit=1)
+                yield f"{bullet} " + line(f"{first} {'…' * len(more)} {item.remark}")
+
+
+def _title(summary: Summary) -> str:
+    name = "All projects" if summary.names_projects else summary.works[0].project
+    branch = f" on {summary.branch}" if summary.branch else ""
+    return markdown.one_line(f"{name}{branch}, {summary.period}")
+
+
+def _sections(
+    summary: Summary, work: Work, titles: tuple[str, ...]
+) -> list[tuple[str, list[_Item]]]:
+    one_day = summary.period.start == summary.period.end
+    groups = (
+        [_note_item(when, note, one_day) for when, note in work.notes],
+        [_entry_item(when, entry) for when, entry in work.entries if entry.kind == "decision"],
+        [_entry_item(when, entry) for when, entry in work.entries if entry.kind == "lesson"],
+        [_Item(text) for text in work.open_items],
+    )
+    return [(title, items) for title, items in zip(titles, groups, strict=True) if items]
+
+
+def _note_item(when: When, note: Note, one_day: bool) -> _Item:
+    heading = _SESSION_HEADING.match(note.text)
+    label = "" if one_day else dates.iso(when.day)
+    return _Item(note.text[heading.end() if heading else 0 :], _remark(when), label)
+
+
+def _entry_item(when: When, entry: Entry) -> _Item:
+    status = "" if entry.status == "active" else entry.status
+    if status == "superseded" and entry.superseded_by:
+        status += f" by {entry.superseded_by}"
+    text = entry.statement or entry.slug
+    return _Item(text, _remark(when, status), f"**{entry.slug}**", entry.why)
+
+
+def _remark(when: When, status: str = "") -> str:
+    month = when.earliest // 100
+    span = dates.spelled(month * 100) if month == when.latest // 100 else str(month // 100)
+    parts = [part for part in (status, "" if when.day else f"{span}, day unknown") if part]
+    return f"({'; '.join(parts)})" if parts else ""

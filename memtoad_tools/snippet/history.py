@@ -1,0 +1,118 @@
+"""What git knows about the diary's files."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import git
+
+from memtoad import files
+from memtoad.project import SESSION, Project
+from memtoad_tools.snippet.period import local_day
+
+_TRUNKS = ("refs/heads/main", "refs/heads/master", "refs/remotes/origin/HEAD")
+# Everything that the user's git settings could change in the output is spelled out.
+_LOG = (
+    *("--format=commit %H %at", "--reverse", "--topo-order", "--root", "-p", "-U0", "--text"),
+    *("--no-color", "--no-ext-diff", "--no-textconv", "--no-follow", "--no-show-signature"),
+)
+
+
+@dataclass(frozen=True)
+class Addition:
+    """The commit that first held something.
+
+    `first` marks a file's first content, which may be far older than its commit. A shallow clone's
+    oldest commit is `cut`: it seems to add whatever came before it.
+    """
+
+    commit: str
+    day: int
+    first: bool
+    cut: bool
+
+
+class History:
+    """The repository that holds the diary, seen from `branch` or else from HEAD."""
+
+    def __init__(self, project: Project, branch: str = "") -> None:
+        self._project = project
+        folder = os.path.dirname(os.path.realpath(project.path(SESSION)))
+        start = folder if os.path.isdir(folder) else project.root
+        self._repo = git.Repo(start, search_parent_directories=True, expand_vars=False)
+        self._repo.git.rev_parse("--git-dir")  # fails if git distrusts the repository
+        self._branch = branch
+        self.current_branch = self._ask("symbolic-ref", "-q", "HEAD").removeprefix("refs/heads/")
+        refs = (f"refs/{folder}/{branch}" for folder in ("heads", "remotes", "remotes/origin"))
+        self._ref = self._existing(*refs) if branch else ""
+        self.knows_branch = bool(self._ref) or branch == self.current_branch
+        self.is_checked_out = not self._ref or branch == self.current_branch
+        self._tip = self._ref or self._existing("HEAD")
+
+    def close(self) -> None:
+        """End GitPython's child processes, which a server would otherwise collect."""
+        self._repo.close()
+
+    def is_ignored(self, name: str) -> bool:
+        """Say whether git keeps no record of a diary file."""
+        return bool(self._ask("check-ignore", "--", self._path(name)))
+
+    def committed_text(self, name: str) -> str | None:
+        """Return a diary file as it was last committed, or None if it is not in that commit."""
+        try:
+            data = self._repo.git.cat_file(
+                "blob", f"{self._tip or 'HEAD'}:{self._path(name)}", stdout_as_string=False
+            )
+        except git.GitCommandError:
+            return None
+        return str(data.decode("utf-8", "replace"))
+
+    def additions(self, name: str, key_of: Callable[[str], str]) -> dict[str, Addition]:
+        """Find when each key first appeared in a file. `key_of` gives a line's key, if any."""
+        if not self._tip:
+            return {}
+        shallow = files.read_text(os.path.join(self._repo.common_dir, "shallow")) or ""
+        path = f":(literal){self._path(name)}"
+        log = self._repo.git.log(*_LOG, self._tip, "--", path, as_process=True)
+        found: dict[str, Addition] = {}
+        for line in log.stdout:
+            if line.startswith(b"commit "):
+                _, commit, moment = line.decode().split()
+                addition = Addition(commit, local_day(int(moment)), not found, commit in shallow)
+            elif line.startswith(b"+") and not line.startswith(b"+++ "):
+                for part in line[1:].decode("utf-8-sig", "replace").split("\r"):
+                    if key := key_of(part.rstrip("\n")):
+                        found.setdefault(key, addition)
+        log.wait()
+        return found
+
+    def branch_commits(self) -> set[str]:
+        """Return the commits that were made on the branch, as far as git can tell."""
+        if not self._ref:
+            return set()
+        own = self._first_parents(self._ref)
+        trunk = self._existing(*_TRUNKS)
+        if trunk and self._branch not in self._names_of(trunk):
+            own -= self._first_parents(trunk)
+        # After a fast-forward, only the reflog still knows where a commit was made.
+        moves = self._ask("log", "-g", "--no-show-signature", "--format=%H %gs", self._ref, "--")
+        return own | set(re.findall(r"(?m)^(\w+) commit\b", moves))
+
+    def _names_of(self, ref: str) -> tuple[str, str]:
+        name = self._ask("rev-parse", "--abbrev-ref", ref).removeprefix("origin/")
+        return name, f"origin/{name}"
+
+    def _first_parents(self, ref: str) -> set[str]:
+        return set(self._ask("rev-list", "--first-parent", ref, "--").split())
+
+    def _existing(self, *refs: str) -> str:
+        return next((ref for ref in refs if self._ask("show-ref", "--verify", ref)), "")
+
+    def _path(self, name: str) -> str:
+        top = os.path.realpath(self._repo.working_dir)
+        return os.path.relpath(os.path.realpath(self._project.path(name)), top).replace(os.sep, "/")
+
+    def _ask(self, command: str, *args: str) -> str:
+        """Return git's answer, or nothing when it has none."""
+        return str(getattr(self._repo.git, command)(*args, with_exceptions=False))

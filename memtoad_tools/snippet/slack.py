@@ -1,0 +1,21 @@
+"""Keeping someone's text from acting as Slack markup."""
+
+import html
+import re
+
+_JOINER = "\u2060"  # invisible, and it stops a name from being read as a mention
+_CODE = re.compile(r"(`[^`]+`)")
+# The lengths are bounded so that a line full of markers is still read in linear time.
+_EMPHASIS = re.compile(r"(?<![^\W_])(([*_~])(?=\S).{1,500}?\2)(?![^\W_]|\2)")
+_MENTION = re.compile(r"(?<![\w/])@(?=\w)")
+
+
+def as_text(line: str) -> str:
+    """Return one line that mentions nobody, disguises no link and styles nothing.
+
+    Slack has no escape for `*`, `_` and `~`, so a stretch that they would style becomes code.
+    """
+    pieces = _CODE.split(re.sub("`+", "`", line))
+    pieces[::2] = [_EMPHASIS.sub(r"`\1`", prose.replace("`", "ˋ")) for prose in pieces[::2]]
+    joined = "".join(pieces).replace("``", "` `")
+    return _MENTION.sub(f"@{_JOINER}", html.escape(joined, quote=False))
