@@ -1,0 +1,72 @@
+"""What every tool shares: a published schema, and one clear message for bad arguments."""
+
+import json
+from abc import abstractmethod
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from memtoad.diary.secrets import find_secret
+from memtoad.errors import UsageError
+from memtoad.project import Project
+
+_PROBLEMS_SHOWN = 5
+
+
+class Tool(BaseModel):
+    """One call. The fields are the arguments, and the docstring is what the agent reads."""
+
+    # An argument that was silently ignored could be text that the agent believes is saved.
+    model_config = ConfigDict(extra="forbid")
+    read_only: ClassVar[bool] = True
+
+    @abstractmethod
+    def run(self, project: Project, folder: str) -> str:
+        """Return the answer for an agent that works in `folder`."""
+
+    @classmethod
+    def description(cls) -> str:
+        """Return what the tool is for."""
+        return " ".join((cls.__doc__ or "").split())
+
+    @classmethod
+    def input_schema(cls) -> dict[str, Any]:
+        """Return the arguments' JSON Schema."""
+        schema = cls.model_json_schema()
+        for part in (schema, *schema["properties"].values()):
+            part.pop("title", None)
+        schema.pop("description", None)
+        return schema
+
+    @classmethod
+    def parse(cls, arguments: dict[str, Any]) -> Self:
+        """Check a call. Clients send null for what they leave out, and some send lists as JSON."""
+        known = cls.input_schema()["properties"]
+        given = {
+            name: _decoded(value) if known.get(name, {}).get("type") == "array" else value
+            for name, value in arguments.items()
+            if value is not None
+        }
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            problems = [_problem(e["loc"], e["type"], e["msg"]) for e in error.errors()]
+            raise UsageError(
+                f"{'; '.join(problems[:_PROBLEMS_SHOWN])}. Correct that and call again. "
+                f"The arguments are: {', '.join(known)}."
+            ) from None
+
+
+def _decoded(value: object) -> object:
+    try:
+        return json.loads(value) if isinstance(value, str) and value.startswith("[") else value
+    except (ValueError, RecursionError):
+        return value
+
+
+def _problem(place: tuple[int | str, ...], kind: str, message: str) -> str:
+    """Name the argument but never its value, which may be a secret."""
+    name = ".".join(map(str, place))
+    shown = "One name" if find_secret(name) else f"`{name[:40]}`"
+    known = {"missing": "is required", "extra_forbidden": "is not an argument of this tool"}
+    return f"{shown} {known.get(kind) or message.removeprefix('Input ').removeprefix('String ')}"
