@@ -1,5 +1,6 @@
 """Finding the embedding model: in a folder, in Hugging Face's cache, or by downloading it."""
 
+import logging
 import os
 import re
 from collections.abc import Callable
@@ -77,7 +78,7 @@ def obtain(model: str) -> ModelFiles:
 
 def _download(model: str) -> ModelFiles:
     """The hub's client draws the progress bar, and only on a terminal."""
-    from huggingface_hub import errors, hf_hub_download, logging
+    from huggingface_hub import errors, hf_hub_download
 
     def fetch(name: str) -> str | None:
         try:
@@ -85,7 +86,7 @@ def _download(model: str) -> ModelFiles:
         except errors.RemoteEntryNotFoundError:
             return None
 
-    logging.set_verbosity_error()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # one message, not one per retry
     try:
         if found := _pick(fetch):
             return found
