@@ -22,6 +22,11 @@ INSTRUCTIONS = (
     "decision, a hard-won lesson or deferred work with log_knowledge or save. Give a reason only "
     "if you know it, and leave out what the code and git history already say."
 )
+# The engine's messages name command-line options, which an agent here does not have.
+_OPTIONS = {
+    "; `save --schema` shows the format": "",
+    "save with --allow-secrets": "call the save tool with allow_secrets",
+}
 
 
 def serve() -> None:
@@ -66,6 +71,8 @@ async def _call_tool(
         failed = False
     except MemtoadError as error:
         text = error.message
+        for option, argument in _OPTIONS.items():
+            text = text.replace(option, argument)
     except OSError as error:
         text = f"{error}. Fix that and try again."
     except Exception as error:

@@ -135,7 +135,7 @@ def _on_branch(
 
 
 def _in_period(work: Work, period: Period, warnings: list[str]) -> Work:
-    """Something without a day goes under the last day that is possible, so it is reported once."""
+    """Something without a day goes under its last possible day, not under every one."""
 
     def belongs(when: When) -> bool:
         return bool(when.earliest) and when.latest in period

@@ -18,7 +18,8 @@ _TITLES = ("Work done", "Decisions", "Lessons", "Still open")
 _PERIODS = {"today": "Today", "yesterday": "Yesterday", "week": "This week", "custom": "Done"}
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # A hand-written note often opens with a heading that only says when it was.
-_SESSION_HEADING = re.compile(r"(?i)(?:[a-z]+ ){0,2}session \([^\n)]*\)[\s:—–-]*(?=\S)")
+_SESSION_HEADING = re.compile(r"(?i)(?:[a-z]+ ){0,2}session \([^\n)]*\)[\s:—–-]*(?:#+ )?(?=\S)")
+_CODE_OR_BOLD = re.compile(r"(`[^`]*`)|(?<![\w*])\*\*(?=[\w`])(.{1,300}?)(?<=\S)\*\*(?![\w*])")
 
 
 @dataclass(frozen=True)
@@ -91,10 +92,11 @@ def _slack(summary: Summary) -> Iterator[str]:
 def _message(
     summary: Summary, titles: tuple[str, ...], heading: str, bullet: str, safe: Callable[[str], str]
 ) -> Iterator[str]:
-    """Write one line for each item: its first paragraph."""
+    """Write one line for each item: its first paragraph, without markdown's bold."""
 
     def line(text: str) -> str:
-        return safe(_CONTROLS.sub("", markdown.one_line(text)))
+        plain = _CODE_OR_BOLD.sub(r"\1\2", markdown.one_line(text))
+        return safe(_CONTROLS.sub("", plain))
 
     yield line(_title(summary))
     for work in summary.works:

@@ -97,7 +97,7 @@ def test_bad_arguments_get_one_message_and_the_server_stays_up(repo):
         for tool, arguments, cause in cases:
             message = await ask(client, tool, fails=True, **arguments)
             assert cause in message
-            assert "\n" not in message and secret not in message
+            assert not any(part in message for part in ("\n", " --", secret))
         assert "integer cents" in await ask(client, "show", slug="money-in-cents")
 
     before = repo.snapshot()

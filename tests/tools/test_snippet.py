@@ -135,7 +135,7 @@ def test_branch_keeps_its_own_notes_and_entries_before_and_after_a_merge(repo):
 
 
 def test_a_hand_written_note_without_a_date_is_dated_by_git(repo):
-    repo.append(SESSION, "\n## Previous Session (earlier) — Coupons\n\nThey stack now.\n")
+    repo.append(SESSION, "\n## Previous Session (earlier) — **Coupons**\n\nThey stack now.\n")
     commit_on(repo, "2026-03-10")
     assert "Done:\n- Coupons …\n" in repo.run("snippet", *MARCH_10, "--format", "standup").stdout
 

@@ -16,6 +16,7 @@ from memtoad_tools.snippet.dating import entry_key, note_key
         ("<https://example.com|docs>", "&lt;https://example.com|docs&gt;"),
         ("ask @here or a@example.com", "ask @\u2060here or a@example.com"),
         ("*a* _b_ ~c d~ __init__.py", "`*a*` `_b_` `~c d~` `__init__`.py"),
+        ("*see `a_b` now*", "`*see a_b now*`"),
         ("max_retry_count is 2 * 3 * 4", "max_retry_count is 2 * 3 * 4"),
         ("`*args, *rest*` ```x", "`*args, *rest*` ˋx"),
     ],
