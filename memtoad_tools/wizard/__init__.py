@@ -1,0 +1,1 @@
+"""`init` and `update`: check, ask, rehearse, and only then let Copier write."""

@@ -1,0 +1,55 @@
+"""Asking the template's questions on a terminal."""
+
+import questionary
+
+from memtoad_tools.wizard.questions import MORE, Answers, Question, as_list
+from memtoad_tools.wizard.survey import Survey
+
+_OTHER = "\0"  # no folder has this name
+
+
+def ask(questions: list[Question], defaults: Answers, found: Survey) -> Answers:
+    """Return the answers. Ctrl-C raises KeyboardInterrupt."""
+    answers: Answers = {}
+    for question in questions:
+        if question.advanced and not answers.get(MORE, defaults.get(MORE)):
+            continue
+        if question.name == "gitignore_mode":
+            questionary.print(found.reason)
+        if question.name == MORE and found.components:
+            questionary.print(f"Components found: {', '.join(found.components)}")
+        offered = found.components if question.name == "components" else []
+        answers[question.name] = _answer(question, defaults[question.name], offered)
+    return answers
+
+
+def _answer(question: Question, default: object, offered: list[str]) -> object:
+    if question.choices:
+        choices = [questionary.Choice(label, value) for label, value in question.choices.items()]
+        return questionary.select(question.help, choices, str(default)).unsafe_ask()
+    if question.type == "bool":
+        return questionary.confirm(question.help, bool(default), auto_enter=False).unsafe_ask()
+    if offered:
+        return _folders(question, as_list(default), offered)
+    text = ", ".join(as_list(default)) if question.type == "yaml" else str(default)
+    return question.parse(_typed(question, question.help, text))
+
+
+def _folders(question: Question, current: list[str], offered: list[str]) -> list[str]:
+    names = dict.fromkeys([*current, *offered])
+    choices = [questionary.Choice(name, checked=name in current) for name in names]
+    choices.append(questionary.Choice("other folders…", _OTHER))
+    picked = questionary.checkbox(question.help, choices).unsafe_ask()
+    more = _typed(question, "Other folders, separated by commas", "") if _OTHER in picked else ""
+    return [name for name in picked if name != _OTHER] + as_list(more)
+
+
+def _typed(question: Question, prompt: str, default: str) -> str:
+    def problem(text: str) -> bool | str:
+        try:
+            question.parse(text)
+        except ValueError as error:
+            return f"Please {error}."
+        return True
+
+    return str(questionary.text(prompt, default, validate=problem).unsafe_ask())

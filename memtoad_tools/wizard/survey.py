@@ -1,0 +1,73 @@
+"""What the repository suggests: a mode from its authors, and the folders that are components."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+
+import git
+
+from memtoad.project import Project
+
+_RECENT_COMMITS = 500
+_DEEPEST = 3
+_BOT = re.compile(r"\[bot\]|\b(?:bot|dependabot|renovate|github-actions)\b|noreply@anthropic")
+_MANIFEST = re.compile(
+    r"CLAUDE\.md|package\.json|deno\.json|pyproject\.toml|setup\.py|requirements\.txt|go\.mod"
+    r"|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?|Gemfile|composer\.json|mix\.exs|pubspec\.yaml"
+    r"|Package\.swift|.*\.[cf]sproj"
+)
+_NOT_A_COMPONENT = re.compile(
+    r"\..*|node_modules|vendor|third[_-]party|venv|tests?|fixtures|testdata|examples?|docs?"
+)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`authors` counts people, not bots, in the recent history."""
+
+    authors: int
+    components: list[str]
+
+    @property
+    def mode(self) -> str:
+        """Shared suits one person, and hybrid a team or a project too new to tell."""
+        return "shared" if self.authors == 1 else "hybrid"
+
+    @property
+    def reason(self) -> str:
+        """Why that mode is suggested."""
+        count = {0: "no authors yet", 1: "one author"}.get(self.authors, f"{self.authors} authors")
+        return f"The repository has {count}, which suggests {self.mode} mode."
+
+
+def survey(project: Project) -> Survey:
+    """Look at a project's history and files."""
+    with git.Repo(project.top, expand_vars=False) as repository:
+        log = repository.git.log(
+            f"-{_RECENT_COMMITS}", "--format=%aN%x00%aE", with_exceptions=False
+        )
+    paths = project.git.paths("ls-files", "--cached", "--others", "--exclude-standard")
+    return Survey(_people(log), _components(paths))
+
+
+def _people(log: str) -> int:
+    """One person often commits under two addresses or two names, so either one links them."""
+    people: list[set[str]] = []
+    for line in set(log.casefold().split("\n")):
+        if line and not _BOT.search(line):
+            names = set(line.split("\0")) - {""}
+            same = [person for person in people if person & names]
+            people = [person for person in people if person not in same] + [names.union(*same)]
+    return len(people)
+
+
+def _components(paths: list[str]) -> list[str]:
+    folders = {
+        folder for folder, name in map(posixpath.split, paths) if _MANIFEST.fullmatch(name)
+    } - {""}
+    return sorted(
+        folder
+        for folder in folders
+        if folder.count("/") < _DEEPEST
+        and not any(map(_NOT_A_COMPONENT.fullmatch, folder.split("/")))
+    )
