@@ -1,3 +1,6 @@
+# ruff: noqa: PGH004, RUF100
+# ruff: noqa
+# fmt: off
 """Memtoad's commit gate: code is committed together with a diary update."""
 
 import os

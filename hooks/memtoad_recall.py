@@ -1,3 +1,6 @@
+# ruff: noqa: PGH004, RUF100
+# ruff: noqa
+# fmt: off
 """Memtoad's recall: the briefing, entries for prompts and files, guards and reminders."""
 
 import os

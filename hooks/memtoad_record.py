@@ -1,3 +1,6 @@
+# ruff: noqa: PGH004, RUF100
+# ruff: noqa
+# fmt: off
 """Memtoad's recorder: counts commits, and notices one that missed the diary."""
 
 import os

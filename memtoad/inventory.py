@@ -24,6 +24,10 @@ _BUILT_IN = {
     "simplify": "Refactor changed code so that it is simpler",
     "init": "Write the documentation in CLAUDE.md",
     "update-config": "Change Claude Code's settings",
+    "debug": "Debug a session",
+    "verify": "Test a change by running it",
+    "run": "Start the project's app",
+    "batch": "Make one large change in parallel",
     "loop": "Repeat a prompt on an interval",
 }
 _LIFECYCLE = {

@@ -59,7 +59,7 @@ def validate(batch: Any) -> None:
 
 
 def _check(value: Any, rule: dict[str, Any], at: str, allow_secrets: bool) -> None:
-    if "$ref" in rule:
+    while "$ref" in rule:
         rule = schema()["$defs"][rule["$ref"].rpartition("/")[2]]
     if "allOf" in rule:
         for part in rule["allOf"]:

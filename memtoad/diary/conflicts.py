@@ -48,30 +48,18 @@ def resolve(project: Project, names: list[str]) -> dict[str, int]:
     return left
 
 
-def _versions(project: Project, name: str, text: str) -> list[str]:
-    """Return base, ours and theirs, from the index if that loses no edit made since."""
-    base, ours, theirs = (_HUNK.sub(lambda hunk, n=n: hunk[n] or "", text) for n in (2, 1, 3))  # type: ignore[misc]
+def _versions(project: Project, name: str, text: str) -> tuple[str, str, str]:
+    """Return base, ours and theirs. The sides come from the file, so later hand edits survive."""
+
+    def side(group: int) -> str:
+        return _HUNK.sub(lambda hunk: hunk[group] or "", text)
+
+    ours, theirs = side(1), side(3)
     if any(map(markdown.conflict_lines, (ours, theirs))):
         raise MemtoadError(
             "broken_markers", f"{name} has incomplete conflict markers. Resolve it by hand."
         )
-    calls = [project.git.call("cat-file", "--filters", f":{n}:./{name}") for n in (1, 2, 3)]
-    staged = [output for _, output, _ in calls]
-    if not (calls[1][0] or calls[2][0]):
-        old, left, right, now = (_lines(version) for version in (*staged, ours + "\n" + theirs))
-        if now <= left | right and now >= (left | right) - old | (left & right):
-            return staged
-        raise MemtoadError(
-            "edited_since",
-            f"{name} was edited after the conflict, and merging again would lose that. Finish by "
-            f"hand, or start over with `git checkout --merge {name}`.",
-        )
-    if any(hunk[2] is None for hunk in _HUNK.finditer(text)):
-        base = ""  # without the common ancestor, every difference within an entry is a conflict
-    return [base, ours, theirs]
-
-
-def _lines(text: str) -> set[str]:
-    """Numbers and dates are left out, since a merge by the driver rewrites them."""
-    lines = (line for line in text.splitlines() if "last updated" not in line.lower())
-    return {line.lstrip("\ufeff 0123456789") for line in lines} - {"", "---", markdown.SENTINEL}
+    missing, base, _ = project.git.call("cat-file", "--filters", f":1:./{name}")
+    if missing:  # without a common ancestor, every difference within an entry is a conflict
+        base = side(2) if all(hunk[2] is not None for hunk in _HUNK.finditer(text)) else ""
+    return base, ours, theirs

@@ -25,6 +25,7 @@ _NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
 
 def day_of(text: str) -> int:
     """Return the first date in `text`, or 0. `01/02/2026` is ambiguous and gives only its year."""
+    text = " ".join(text.split())
     found = [match for pattern in _PATTERNS if (match := pattern.search(text))]
     if not found:
         return 0

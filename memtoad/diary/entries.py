@@ -12,8 +12,9 @@ from memtoad.project import ENTRY_FILES
 SLUG = r"[^\W_](?:[\w.-]*\w)?"
 _ARROW = r"(?:→|->)\s*[`*]*"
 _HEADING = re.compile(r"[ #]*(?P<name>.*?)(?P<rest>(?:\(| [—–-] ).*)?")
-_FIELD = re.compile(rf"^[ \t]*{markdown.FIELD}|(?<=[.!?] )\*\*(?i:(why))(?::\*\*|\*\*:)", re.M)
-_REFERENCE = re.compile(rf"(\(\s*)?{_ARROW}({SLUG})((?:[`*]*,\s*`?{SLUG})*(?=[`*]*\)))?")
+_FIELD = re.compile(rf"^[ \t]*{markdown.FIELD}", re.M)
+_INLINE_WHY = re.compile(r"(?<=[.!?] )\*\*(why)(?::\*\*|\*\*:)", re.I)
+_REFERENCE = re.compile(rf"(\(\s*)?{_ARROW}({SLUG})((?:[`*]*,\s*(?:→\s*)?`?{SLUG})*(?=[`*]*\)))?")
 _REVERSAL = re.compile(
     rf"\b(?:supersedes|reverses)[*:\s`]*((?:\(?{_ARROW}{SLUG}[`*]*\)?(?:,|\s|and)*)+)", re.I
 )
@@ -60,13 +61,16 @@ class Entry:
     def _read_body(self) -> None:
         self._masked = masked = markdown.mask(self.body)
         labels = list(_FIELD.finditer(masked))
+        if not any("why" in label[0].lower() for label in labels):
+            labels = sorted([*labels, *_INLINE_WHY.finditer(masked)], key=lambda m: m.start())
         lead, *pieces = markdown.cut(self.body, [label.start() for label in labels])
         fields: dict[str, list[str]] = {}
         for label, piece in zip(labels, pieces):
-            name = (label[1] or label[2] or label[3]).lower()[:7]
-            value = markdown.plain(piece[len(label[0]) :])
+            name = (label[1] or label[2]).lower()[:7]
+            value = piece[len(label[0]) :]
+            short = markdown.unmarked(value).partition("\n\n")[0]
             long = name in ("rule", "why")
-            fields.setdefault(name, []).append(value if long else value.partition("\n\n")[0])
+            fields.setdefault(name, []).append(markdown.plain(value) if long else short)
         joined = {name: "\n\n".join(parts) for name, parts in fields.items()}
         self.why = joined.get("why", "")
         self.statement = joined.get("rule") or markdown.plain(lead)
@@ -107,7 +111,7 @@ class Entry:
 
 def heading_parts(heading: str) -> tuple[str, str]:
     """Return a heading's name, and its date and labels."""
-    found = _HEADING.fullmatch(heading.replace(markdown.ALLOW_SECRET, "").rstrip(" \t#"))
+    found = _HEADING.fullmatch(markdown.one_line(markdown.unmarked(heading)).rstrip(" #"))
     assert found
     return found["name"].strip(" \t`*[]"), (found["rest"] or "").strip()
 

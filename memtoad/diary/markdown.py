@@ -16,10 +16,11 @@ FIELD = (
     r"(?::(?:\*\*|__)|(?:\*\*|__)[ \t]*[:—–-]|(?:\*\*|__)(?=[ \t\r]*$))|(Rule|Why|WHY):)"
 )
 
+_RULE_WIDTH = 200
 _FENCE = rf"(?:{LIST_MARKER}[ \t]+)?(````*(?=[^`\n]*$)|~~~+)"
 _OPENER = re.compile(rf"^[ \t]*{_FENCE}|^ ? ? ?(<!--)", re.M)
 _CONFLICT = re.compile(r"^(?:<{7,}|>{7,})(?: |\r?$)", re.M)
-_BREAK = re.compile(r"[ \t]*(?:-{3,}|\*{3,}|_{3,})?[ \t\r\n]*")
+_BREAK = re.compile(r"[ \t]*(?:(?:-{3,}|\*{3,}|_{3,})[ \t]*)?")
 _STRUCTURE = (
     r"\\*(?:#{1,6}(?:\s|$)|[-*_=]{3,}[ \t]*$|[<>|]{7}|<!--|"
     rf"(?:{LIST_MARKER}[ \t]+)?(?:```(?=`*[^`\n]*$)|~~~)|(?i:\*\*last updated)|{FIELD})"
@@ -34,6 +35,7 @@ def mask(text: str) -> str:
     """
     if "\r" in text:
         text = re.sub(r"\r(?!\n)", "\n", text)
+    text = text.replace("\xa0", " ")  # text pasted from a web page has non-breaking spaces
     if not ("```" in text or "~~~" in text or "<!--" in text):
         return text
     pieces, done, position = [], 0, 0
@@ -92,11 +94,13 @@ def split_heading(section: str) -> tuple[str, str]:
 
 def split_gap(section: str) -> tuple[str, str]:
     """Return the content, and the blank lines and rules that follow it."""
-    lines = section.splitlines(keepends=True)
-    while lines and _BREAK.fullmatch(lines[-1]):
-        lines.pop()
-    content = "".join(lines).rstrip("\r\n")
-    return content, section[len(content) :]
+    end = len(section)
+    while end:
+        start = max(section.rfind(ending, max(0, end - _RULE_WIDTH), end) for ending in "\r\n")
+        if not _BREAK.fullmatch(section, start + 1, end):
+            break
+        end = max(start, 0)
+    return section[:end], section[end:]
 
 
 def newline_of(text: str) -> str:
@@ -140,9 +144,14 @@ def escape(text: str) -> str:
     return "\\".join(cut(text, starts))
 
 
+def unmarked(text: str) -> str:
+    """Return text without the markers that allow a secret."""
+    return text.replace(f" {ALLOW_SECRET}", "").strip()
+
+
 def plain(text: str) -> str:
     """Return stored text as its author gave it."""
-    text = with_newline(text).replace(f" {ALLOW_SECRET}", "").strip()
+    text = unmarked(with_newline(text))
     if "\\" not in text:
         return text
     found = re.finditer(rf"^[ \t]*(?=\\{_STRUCTURE})", _mask_fences(text), re.M)

@@ -33,7 +33,7 @@ def merge_texts(
 ) -> tuple[str, int]:
     """Return the merged text and its number of conflicts.
 
-    With `strict`, a label and an edit of the same entry conflict too.
+    With `strict`, any two changes to one entry, note or item conflict, even equal ones.
     """
     if base in (ours, theirs) or ours == theirs:
         return (theirs if ours == base else ours), 0
@@ -96,7 +96,7 @@ class _Merger:
 
     def _list(self, role: str, bodies: tuple[str, ...]) -> str:
         split = session.note_pieces if role == "notes" else session.item_pieces
-        pieces = [split(body)[1:] for body in bodies]
+        pieces = [[piece for piece in split(body) if piece.strip()] for body in bodies]
         base, ours, theirs = (_keyed(side, lambda _, text: _unnumbered(text)) for side in pieces)
         sides = [base, _paired(base, ours), _paired(base, theirs)]
 
@@ -122,13 +122,15 @@ class _Merger:
         view: Callable[[str], str] = str,
     ) -> list[_Unit]:
         merged = []
+        if self._strict:
+            self.conflicts += sum(key not in sides[1] and key not in sides[2] for key in sides[0])
         for key in _order(sides, day):
             units = [side.get(key) for side in sides]
             texts = [unit.content if unit else "" for unit in units]
             base, ours, theirs = map(view, texts)
             if base == ours != theirs:
                 content = texts[2]
-            elif theirs in (base, ours):
+            elif theirs == base or (theirs == ours and not self._strict):
                 content = texts[1]
             elif ours and theirs:
                 content = resolve(*texts)

@@ -37,6 +37,10 @@ _SHAPES = {
         r"(?P<value>[^\s\"'`,;]{6,200})",
     ),
 }
+_PROSE = (
+    r"[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|[A-Za-z]+-\d{1,4}|\d{1,4}-?[a-z-]+|[\w-]+-[a-z]+ed"
+    r"|(?i:base64\w*|argon2\w*|pbkdf2\S*|sha-?\d+|[a-z]+\d?(?:_[a-z]+\d?)+)"
+)
 _STAND_IN = re.compile(
     r"^[$<%{\[(]|[(\[]|^[/~.]|://|\*\*\*|\.\.\.|…|^[A-Z_]+$|"
     r"(?i:xxx|your[_-]|redacted|placeholder|changeme|^(?:pass(?:word)?|pwd|secret|token)$)"
@@ -64,7 +68,7 @@ def _is_real(found: re.Match[str]) -> bool:
     if "quote" not in parts:
         return True
     # After `token:` or `password is` there is usually prose or a name, not a value.
-    if re.fullmatch(r"[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|[A-Za-z]+-\d{1,4}|\d{1,4}-?[a-z-]+", value):
+    if re.fullmatch(_PROSE, value):
         return False
     assigned = "=" in found[0][: found.start("value") - found.start()]
     if assigned and found[0].lower().startswith("pass") and (parts["quote"] or len(value) > 15):

@@ -67,7 +67,7 @@ def parse_session(text: str) -> Session:
 
 def role(section: str) -> str:
     """Return what a section holds: `state`, `items`, `notes`, one `note`, or nothing we know."""
-    title = re.sub(r"^[\W\d_]+", "", markdown.split_heading(section)[0].lower())
+    title = re.sub(r"^[\W\d_]+", "", markdown.one_line(markdown.split_heading(section)[0]).lower())
     return next((name for name, pattern in _ROLES.items() if re.match(pattern, title)), "")
 
 
@@ -140,5 +140,5 @@ def read_note(piece: str) -> Note:
         return Note(markdown.with_newline(text), dates.day_of(text.partition("\n")[0][:200]))
     text, tags = markdown.split_gap(markdown.with_newline(piece[ours.end() :]))[0], []
     if found := re.search(r"\n  \*\*Tags\*\*: (.*)$", text):
-        text, tags = text[: found.start()], markdown.values(markdown.plain(found[1]))
+        text, tags = text[: found.start()], markdown.values(markdown.unmarked(found[1]))
     return Note(item_text(f"- {text.lstrip(' ')}"), dates.day_of(ours[1]), ours[3] or "", tags)

@@ -115,11 +115,7 @@ def _stop(event: Event, project: Project) -> Reply:
     from memtoad.gate import rule
     from memtoad.gate.mode import uncommitted
 
-    code = [
-        project.path(p)
-        for p in uncommitted(project)
-        if not rule.is_documentation(p, project.config)
-    ]
+    code = map(project.path, rule.code_in(project, uncommitted(project)))
     fresh = any(not os.path.exists(path) or os.path.getmtime(path) > checkpoint for path in code)
     if not fresh or not Shown(event).add_new([key]):
         return None

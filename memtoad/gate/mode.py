@@ -34,7 +34,7 @@ def commit_mode(project: Project) -> dict[str, Any]:
     changes, basis = git.changes("diff", "--cached"), "staged"
     if all(path in DIARY_FILES for path in changes):  # an earlier /committer stages only these
         changes, basis = uncommitted(project), "changed and untracked"
-    code = {p: s for p, s in changes.items() if not rule.is_documentation(p, project.config)}
+    code = {path: changes[path] for path in rule.code_in(project, changes)}
     reasons = _reasons_for_full(project, code) if code else []
     mode = "FULL" if reasons else "LIGHTWEIGHT" if code else "SKIP"
     if not changes:

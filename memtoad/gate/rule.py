@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from memtoad import files
-from memtoad.project import DIARY_FILES, RENDERED, Config, Project
+from memtoad.project import CONFIG, DIARY_FILES, RENDERED, Config, Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class Miss:
         )
 
 
-def is_documentation(path: str, config: Config) -> bool:
+def _is_documentation(path: str, config: Config) -> bool:
     """Say whether a path, seen from the project's root, needs no diary update."""
     name = path.rpartition("/")[2]
     if name.lower().endswith(".md") or name in (".gitignore", ".gitattributes"):
@@ -47,11 +47,17 @@ def is_documentation(path: str, config: Config) -> bool:
     return any(globs.matches(pattern, path) for pattern in config.extra_docs)
 
 
+def code_in(project: Project, changes: Mapping[str, str]) -> list[str]:
+    """Return the changed paths that are not documentation."""
+    ours = (".mcp.json",) if CONFIG in changes else ()  # a changed answer can add or remove it
+    return [p for p in changes if p not in ours and not _is_documentation(p, project.config)]
+
+
 def judge(project: Project, changes: Mapping[str, str]) -> Miss | None:
     """Apply the rule to what a commit holds. An ignored diary file can still excuse a miss."""
     if any(changes.get(name, "D") != "D" for name in DIARY_FILES):
         return None
-    code = [path for path in changes if not is_documentation(path, project.config)]
+    code = code_in(project, changes)
     return Miss(project, code) if code else None
 
 

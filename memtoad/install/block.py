@@ -12,6 +12,8 @@ from memtoad.files import BOM
 
 VERSION = 4
 END = "<!-- memtoad:end -->"
+RULES_START = "<!-- memtoad:rules:start -->"
+RULES_END = "<!-- memtoad:rules:end -->"
 AGENTS_IMPORT = "@AGENTS.md"
 _HEADING = re.compile(r"##[ \t]+project memory", re.I)
 _VERSION = re.compile(r"<!-- *memtoad:version:(\d{1,6}) *-->")
@@ -142,6 +144,13 @@ def without_block(text: str, name: str) -> str:
     elif not old.foreign and not below and above and not above[-1].strip():
         above = above[:-1]
     return BOM * text.startswith(BOM) + "".join([*above, *old.foreign, *below])
+
+
+def without_rules_section(text: str) -> str:
+    """Take out the section that `audit --fix` manages, with the blank line before it."""
+    section = rf"(?ms)(?:^\r?\n)?^{RULES_START}\r?$.*?^{RULES_END}(?:\r?\n|\Z)"
+    found = re.search(section, markdown.mask(text))
+    return text[: found.start()] + text[found.end() :] if found else text
 
 
 def _lines(text: str) -> list[str]:

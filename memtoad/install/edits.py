@@ -16,7 +16,7 @@ _LEDGER = "originals.json"
 def without_ours(name: str, text: str) -> str | None:
     """Return a shared file without Memtoad's part, or None when nothing else is in it."""
     if name.endswith(".md"):
-        rest = block.without_block(text, name)
+        rest = block.without_block(block.without_rules_section(text), name)
     elif name.endswith(".mcp.json"):
         rest = registration.with_server(text, False, name) if '"memtoad"' in text else text
     elif name.endswith(".json"):

@@ -29,6 +29,8 @@ def searchable(text: str) -> str:
         text = unicodedata.normalize("NFKC", text).replace("ß", "ss")
         if max(text) >= "\u0e00" and re.search("[\u0e00-\u1fff\u3040-\ud7af]", text):
             text = re.sub(_UNSPACED, lambda run: _pairs(run[0]), text)
+    for form in ("adding", "added", "Adding", "Added"):  # the stemmer turns these into `ad`
+        text = re.sub(rf"\b{form}\b", "add", text) if form in text else text
     if "++" in text or "#" in text:
         text = re.sub(r"(?<=\b[A-Za-z])(?:\+\+|#(?!\w))", lambda m: _SYMBOLIC[m[0]], text)
     return re.sub(r"\b[A-Za-z][a-z0-9]*(?:[A-Z]+[a-z0-9]+)+\b", _with_parts, text)

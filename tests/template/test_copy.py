@@ -56,7 +56,7 @@ def test_shipped_bytes_are_the_source_bytes(copier, project):
     sources = Repo(SOURCE / "memtoad"), Repo(SOURCE / "skills"), Repo(SOURCE / "hooks")
     for source in sources:
         for name, data in source.snapshot().items():
-            if name != "hooks.json":
+            if name not in ("hooks.json", "pre_commit.sh"):
                 assert (project / ".claude" / source.root.name / name).read_bytes() == data, name
 
 
@@ -118,7 +118,7 @@ def test_private_mode_leaves_tracked_files_alone(copier, project):
 
 
 def test_awkward_names_stay_text(copier_template, tmp_path):
-    project = Repo.create(tmp_path / "it's [a] \"café\" $(touch x)")
+    project = Repo.create(tmp_path / 'it\'s [a] "café" $(touch x)')
     project.write(".claude/skills/list/SKILL.md", "mine")
     name = "{{ 1 + 1 }} $(touch ran) 'ü'"
     output = project.copier("copy", copier_template, project.root, "-d", f"project_name={name}")

@@ -1,6 +1,8 @@
 """A teammate's clone: `doctor`, the merge driver, the git hook and the way out."""
 
 import json
+import os
+import shutil
 import sys
 
 import pytest
@@ -49,7 +51,9 @@ def test_without_the_engine_the_driver_falls_back_to_git(clone):
     assert all(text in clone.read(DECISIONS) for text in ("<<<<<<<", "Choice a.", "Choice b."))
 
 
-@pytest.mark.parametrize("theirs", ["#!/bin/sh\nexec touch ran\n", "#!/usr/bin/env python3\nopen('ran', 'w')\n"])
+@pytest.mark.parametrize(
+    "theirs", ["#!/bin/sh\nexec touch ran\n", "#!/usr/bin/env python3\nopen('ran', 'w')\n"]
+)
 def test_the_git_hook_shares_a_hooks_path(clone, theirs):
     clone.write(".git/my hooks/pre-commit", theirs).chmod(0o755)
     clone.git("config", "core.hooksPath", ".git/my hooks")
@@ -72,7 +76,9 @@ def test_the_git_hook_shares_a_hooks_path(clone, theirs):
 def test_each_finding_can_be_cleared(clone):
     clone.data("doctor", "--fix")
     settings = json.loads(clone.read(SETTINGS))
-    settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"] = "python3 .claude/hooks/memtoad_gate.py"
+    settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"] = (
+        "python3 .claude/hooks/memtoad_gate.py"
+    )
     clone.write(SETTINGS, json.dumps(settings))
     clone.write("CLAUDE.md", "# Shop\n")
     clone.data("note", "Mine alone.")
@@ -84,7 +90,9 @@ def test_each_finding_can_be_cleared(clone):
 
     clone.write(".claude/hooks/memtoad_gate.py", "")
     assert codes(clone) == {"hook_failed"}
-    assert "interpreter" in {f["code"] for f in clone.data("doctor", code=1, PATH="/no")["findings"]}
+    os.symlink(shutil.which("git"), clone.write("../bin/empty", "").with_name("git"))
+    findings = clone.data("doctor", code=1, PATH=str(clone / "../bin"))["findings"]
+    assert findings[0]["code"] == "interpreter"
 
 
 def test_uninstall_in_a_clone_restores_files_and_keeps_edited_skills(clone):

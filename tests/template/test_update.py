@@ -48,7 +48,9 @@ def test_any_mode_switches_to_any_other(copier, project, old, new):
     assert set(project.git("ls-files").split()) == tracked
     assert ("git rm -r --cached" in output) == (len(MODES[new]) > len(MODES[old]))
     assert ("No longer ignored" in output) == (len(MODES[new]) < len(MODES[old]))
-    registered = [n for n, data in project.snapshot().items() if b"PreCompact" in data and n[-1] == "n"]
+    registered = [
+        n for n, data in project.snapshot().items() if b"PreCompact" in data and n[-1] == "n"
+    ]
     assert registered == [f".claude/settings{'.local' * (new == 'private')}.json"]
     assert project.data("status")["commit_gate"] == "warn"
 
@@ -60,7 +62,12 @@ def test_any_mode_switches_to_any_other(copier, project, old, new):
 
 @pytest.mark.parametrize(
     ("mode", "rules", "tagged"),
-    [("shared", "", True), ("hybrid", "", False), ("private", "", False), ("hybrid", ".claude/\n", False)],
+    [
+        ("shared", "", True),
+        ("hybrid", "", False),
+        ("private", "", False),
+        ("hybrid", ".claude/\n", False),
+    ],
 )
 def test_a_new_release_refreshes_what_is_ours(template, project, mode, rules, tagged):
     if tagged:
