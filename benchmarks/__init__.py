@@ -1,0 +1,1 @@
+"""Memtoad's benchmarks. Run `python -m benchmarks --help`."""

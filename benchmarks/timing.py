@@ -1,0 +1,57 @@
+"""Whole-process time and peak memory."""
+
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+FLOOR = ("python3", "-I", "-S", "-c", "pass")
+# A child's peak starts at its parent's size, so a bare interpreter stands in between.
+_PEAK = (
+    "import os,sys;p=os.spawnvp(os.P_NOWAIT,sys.argv[1],sys.argv[1:]);"
+    "print(os.wait4(p,0)[2].ru_maxrss/(1024**2 if sys.platform=='darwin' else 1024))"
+)
+
+
+@dataclass
+class Job:
+    """A command, and what has to happen before each run of it."""
+
+    argv: Sequence[object]
+    cwd: Path
+    stdin: str = ""
+    prepare: Callable[[], object] = lambda: None
+    expect: str = ""
+
+    def run(self, *wrapper: str) -> tuple[float, str]:
+        """Return the seconds taken and the output."""
+        self.prepare()
+        env = {**os.environ, "CLAUDE_PROJECT_DIR": str(self.cwd)}
+        argv = [*wrapper, *map(str, self.argv)]
+        start = time.perf_counter()
+        done = subprocess.run(
+            argv,
+            cwd=self.cwd,
+            input=self.stdin,
+            env=env,
+            capture_output=True,
+            text=True,
+            check=True,
+        )
+        seconds = time.perf_counter() - start
+        if self.expect not in done.stdout:
+            raise RuntimeError(f"{argv} did not answer with {self.expect!r}: {done.stdout[:300]}")
+        return seconds, done.stdout
+
+    def peak_megabytes(self) -> float:
+        """Return the largest process's peak resident memory."""
+        return float(self.run(*FLOOR[:-1], _PEAK)[1].splitlines()[-1])
+
+
+def medians(jobs: Sequence[Job], runs: int) -> list[float]:
+    """Time jobs in turn, after a run to warm up, so that a busy moment slows them all alike."""
+    rounds = [[job.run()[0] for job in jobs] for _ in range(runs + 1)][1:]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
