@@ -94,4 +94,4 @@ def _fill(items: list[Item], room: int) -> int:
 
 
 def _footer(left_out: int) -> str:
-    return f"Left out of other projects: {left_out}. See `memtoad search --all-projects WORDS`."
+    return f"Left out: {left_out} from other projects. See `memtoad search --all-projects WORDS`."

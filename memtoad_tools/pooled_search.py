@@ -20,7 +20,7 @@ Hit = dict[str, Any]
 Meaning = Callable[[Project], dict[bytes, float]]  # cosines, by each entry's hash in the index
 _CANDIDATES = 200
 _HISTORY_WEIGHT = 0.3  # as in plain search
-_UNRELATED = 0.2  # the cosine that a text reaches with any other by chance
+_UNRELATED = 0.15  # the cosine that a text reaches with any other by chance
 
 
 class WordCounts:

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import sys
 from collections.abc import Callable
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -87,6 +88,8 @@ def _download(model: str) -> ModelFiles:
             return None
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # one message, not one per retry
+    if sys.stderr.isatty():  # without a network, the client retries in silence for a while
+        print(f"Downloading {model} from huggingface.co, once.", file=sys.stderr)
     try:
         if found := _pick(fetch):
             return found
