@@ -6,9 +6,10 @@ import unicodedata
 
 INDEX = "MEMORY.md"
 ARCHIVE = "MEMORY-archive.md"
+_GENERATED = ("memory-focus-hints.md",)  # claude-memory-tidy rewrites it on every run
 # Syncthing, Dropbox, Nextcloud and their like, and the second index of iCloud or Google Drive.
 _CONFLICT = re.compile(
-    r"\.sync-conflict-|conflicted[ _-]copy|\((?:case )?conflict\b|[._-]conflict[._-]\d{8}"
+    r"\.sync-conflict-|\([^()]*\bconflict(?:ed)?\b|[._-]conflict[._-]\d{8}"
     r"|^memory(?:-archive)? (?:\d+|\(\d+\))\.md$"
 )
 
@@ -20,16 +21,18 @@ def key(name: str) -> str:
 
 def role(name: str) -> str:
     """Return `index`, `archive`, `hub`, `note`, `conflict` or `other` for a relative path."""
-    name = key(name)
-    if _CONFLICT.search(name):
+    folded = key(name)
+    if _CONFLICT.search(folded):
         return "conflict"
-    if not name.endswith(".md") or name.rpartition("/")[2].startswith("."):
+    if not folded.endswith(".md") or folded.rpartition("/")[2].startswith("."):
         return "other"
-    if name == key(INDEX):
+    if folded == key(INDEX):
         return "index"
-    if re.fullmatch(r"memory[-_]archive[^/]*", name):
+    if folded == key(ARCHIVE) or re.fullmatch(r"MEMORY[-_](?i:archive)[^/]*", name):
         return "archive"
-    return "hub" if re.fullmatch(r"hub-[^/]*", name) else "note"
+    if folded in _GENERATED or name.startswith("MEMORY."):  # such as MEMORY.backup.md
+        return "other"
+    return "hub" if re.fullmatch(r"hub-[^/]*", folded) else "note"
 
 
 def list_files(folder: str) -> list[str]:

@@ -1,0 +1,158 @@
+"""Mirroring the diary into the memory folder, behind at most three lines of the index."""
+
+from memtoad.diary import markdown
+from memtoad.diary.store import Diary
+from memtoad.errors import MemtoadError
+from memtoad.project import Project
+from memtoad_tools.native import layout, mirrors
+from memtoad_tools.native.draft import Draft, with_section
+from memtoad_tools.native.layout import ARCHIVE, INDEX
+from memtoad_tools.native.memory import Memory
+from memtoad_tools.native.mirrors import DIGEST_FIELD, GONE_FIELD, Mirror
+from memtoad_tools.native.notes import SOURCE_FIELD, Note
+from memtoad_tools.native.pointers import write_pointer
+from memtoad_tools.native.unrecorded import unrecorded
+from memtoad_tools.native.writing import Plan
+
+_HEADING = "## Project diary"
+
+
+def sync(memory: Memory, project: Project) -> Plan:
+    """Plan the mirror of a project's diary."""
+    diary = Diary.read(project)
+    for name, text in diary.texts.items():
+        if lines := markdown.conflict_lines(text):
+            raise MemtoadError(
+                "conflict", f"{name}:{lines[0]}: a merge conflict. Run `memtoad merge` first."
+            )
+    return _Sync(memory, diary, project.prefix).plan()
+
+
+class _Sync:
+    """Projects in one repository share a memory folder, so `prefix` keeps their mirrors apart."""
+
+    def __init__(self, memory: Memory, diary: Diary, prefix: str) -> None:
+        self._memory, self._diary = memory, diary
+        self._origin = f"{prefix}diary#"
+        self._stem = f"memtoad-{mirrors.slug(prefix)[:20]}".rstrip("-")
+        self._draft = Draft(memory)
+        self._archive = memory.find(ARCHIVE) or ARCHIVE
+        self._taken = {layout.key(name) for name in memory.names}
+        self._texts: dict[str, str] = {}
+        self._index_lines: list[str] = []
+        self._lines: list[str] = []
+        self._report: dict[str, list[str]] = {
+            name: [] for name in ("added", "updated", "unchanged", "edited", "source_gone")
+        }
+
+    def plan(self) -> Plan:
+        wanted = {mirror.source: mirror for mirror in mirrors.mirrors(self._diary)}
+        existing = {
+            source.removeprefix(self._origin): name
+            for name, note in reversed(list(self._memory.notes.items()))
+            if (source := str(note.fields.get(SOURCE_FIELD))).startswith(self._origin)
+        }
+        if not wanted and not existing:
+            raise MemtoadError(
+                "empty_diary",
+                "The diary has no state, decision or fact to mirror yet. Run /bootstrap first.",
+            )
+        for source, mirror in wanted.items():
+            self._put(mirror, existing.get(source))
+        for source in sorted(existing.keys() - wanted.keys()):
+            self._label_gone(source, existing[source])
+        for group in ("decisions", "entities"):
+            self._link_hub(group, [m.subject for m in wanted.values() if m.group == group])
+        texts = {**self._texts, **self._draft.texts()}
+        if self._index_lines:
+            index = texts.get(INDEX, self._memory.listings.get(INDEX, ""))
+            texts[INDEX] = with_section(index, _HEADING, self._index_lines)
+        native = unrecorded(self._memory.notes, self._diary)
+        counts = (f"{len(self._report[key])} {key}" for key in ("added", "updated", "unchanged"))
+        lines = [f"Mirrored notes: {', '.join(counts)}.", *self._lines]
+        if native:
+            lines.append("Not yet in the diary (`memtoad import native` brings them over):")
+            lines += [f"  {name}" for name in native]
+        return Plan(texts, {**self._report, "not_in_diary": native}, lines)
+
+    def _put(self, mirror: Mirror, name: str | None) -> None:
+        old = self._memory.notes[name] if name else None
+        name = name or self._free_name(mirror)
+        state = self._state(name, old, mirror) if old else "added"
+        self._report[state].append(name)
+        if state in ("added", "updated"):
+            source = self._origin + mirror.source
+            self._texts[name] = mirrors.note_text(name[:-3], mirror, source, old)
+        pointers = self._memory.pointing_at.get(name, [])
+        line = _pointer(name, mirror.description)
+        if old and GONE_FIELD in old.fields:  # its source is back, as after a change of branch
+            for pointer in pointers:
+                self._draft.remove(pointer)
+            pointers = []
+        elif name in self._texts:
+            for pointer in pointers:
+                if len(pointer.links) == 1:
+                    self._draft.reword(pointer, line)
+        if not pointers and mirror.group:
+            self._draft.add(self._hub(mirror.group), line, f"Diary {mirror.group}")
+        elif not pointers:
+            self._index_lines.append(line)
+
+    def _state(self, name: str, old: Note, mirror: Mirror) -> str:
+        if GONE_FIELD in old.fields:
+            return "updated"
+        edited = old.fields.get(DIGEST_FIELD) != mirrors.digest(old.body)
+        if old.fields.get(DIGEST_FIELD) != mirrors.digest(mirror.body):
+            if edited:
+                self._lines.append(f"Edited, but the diary changed too; see the backup: {name}")
+            return "updated"
+        if edited:
+            self._lines.append(f"Edited and left so; put the change in the diary: {name}")
+        return "edited" if edited else "unchanged"
+
+    def _free_name(self, mirror: Mirror) -> str:
+        kind = mirror.source.partition(":")[0]
+        stem = f"{self._stem}-{kind}-{mirrors.slug(mirror.subject)}".rstrip("-")
+        name, number = f"{stem}.md", 1
+        while layout.key(name) in self._taken:
+            number += 1
+            name = f"{stem}-{number}.md"
+        self._taken.add(layout.key(name))
+        return name
+
+    def _label_gone(self, source: str, name: str) -> None:
+        note, reason = self._memory.notes[name], self._reason(source)
+        self._report["source_gone"].append(name)
+        self._lines.append(f"Source gone ({reason}); kept and archived: {name}")
+        if GONE_FIELD in note.fields:
+            return
+        self._texts[name] = mirrors.gone_text(note, reason)
+        for pointer in self._memory.pointing_at.get(name, []):
+            if len(pointer.links) == 1:
+                self._draft.remove(pointer)
+        self._draft.add(self._archive, _pointer(name, mirrors.gone_description(note, reason)))
+
+    def _reason(self, source: str) -> str:
+        kind, _, key = source.partition(":")
+        entry = self._diary.by_key.get(key) if kind == "decision" else None
+        if entry and (newer := self._diary.current(entry)).key != key:
+            return f"superseded by {newer.slug}"
+        return entry.status if entry and entry.status != "active" else "not in the diary any more"
+
+    def _hub(self, group: str) -> str:
+        return f"hub-{self._stem}-{group}.md"
+
+    def _link_hub(self, group: str, subjects: list[str]) -> None:
+        """The hook names the newest subjects, since those words make the model open the hub."""
+        hub, title = self._hub(group), f"Diary {group}"
+        line = write_pointer(title, hub, ", ".join(dict.fromkeys(subjects)) or "none at present")
+        pointers = self._memory.pointing_at.get(hub, [])
+        for pointer in pointers:
+            if pointer.text.startswith(f"- [{title}]({hub})") and len(pointer.links) == 1:
+                self._draft.reword(pointer, line)
+        if subjects and not pointers and hub in {*self._memory.names, *self._draft.texts()}:
+            self._index_lines.append(line)
+
+
+def _pointer(name: str, description: str) -> str:
+    return write_pointer(name[:-3].removeprefix("memtoad-"), name, description)

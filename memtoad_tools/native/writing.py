@@ -1,0 +1,98 @@
+"""The one way in which a memory folder changes: locked, backed up, and with nothing deleted."""
+
+import hashlib
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+
+from memtoad import files, host
+from memtoad.diary.diff import unified
+from memtoad.errors import MemtoadError
+from memtoad.project import cache_home
+from memtoad_tools.native import layout
+from memtoad_tools.native.draft import require_merged
+from memtoad_tools.native.layout import INDEX
+from memtoad_tools.native.memory import Memory
+
+
+@dataclass
+class Plan:
+    """New texts by file name, with what to tell programs (`data`) and people (`lines`)."""
+
+    texts: dict[str, str]
+    data: dict[str, object]
+    lines: list[str]
+
+
+@dataclass
+class Outcome:
+    """What a plan changed, or would change."""
+
+    plan: Plan
+    cut_off: bool
+    changed: list[str] = field(default_factory=list)
+    diff: str = ""
+    backup: str | None = None
+
+
+def apply(
+    folder: str, planner: Callable[[Memory], Plan], *, dry_run: bool, may_be_empty: bool = False
+) -> Outcome:
+    """Read a folder, plan a change to it, and carry that out."""
+    with nullcontext() if dry_run else files.Lock(f"{cache_home()}/native/{_label(folder)}.lock"):
+        memory = Memory.read(folder, may_be_empty=may_be_empty)
+        require_merged(memory)
+        plan = planner(memory)
+        outcome = Outcome(plan, memory.after(plan.texts).load.cut is not None)
+        # The index goes last, so that a kill never leaves it pointing at a hub not yet written.
+        names = sorted(plan.texts, key=lambda name: (name == INDEX, name in memory.listings, name))
+        old = {name: _current(memory, name) for name in names}
+        outcome.changed = [name for name in names if old[name] != plan.texts[name]]
+        if dry_run:
+            diffs = (unified(name, old[name] or "", plan.texts[name]) for name in outcome.changed)
+            outcome.diff = "".join(diffs)
+        elif outcome.changed:
+            paths = {os.path.join(folder, name): plan.texts[name] for name in outcome.changed}
+            for path in paths:
+                files.require_writable(path)
+            outcome.backup = _back_up(folder, {name: old[name] for name in outcome.changed})
+            files.remove_spares(folder)
+            files.write_all(paths)
+        return outcome
+
+
+def _current(memory: Memory, name: str) -> str | None:
+    """Claude Code knows nothing of our lock, so look for a write since the folder was read."""
+    text = files.read_text(os.path.join(memory.folder, name))
+    if layout.role(name) != "note" and text != memory.listings.get(name):
+        raise MemtoadError(
+            "changed", f"{memory.folder}/{name} changed while it was being read. Try again."
+        )
+    return text
+
+
+def _label(folder: str) -> str:
+    real = os.path.realpath(folder)
+    digest = hashlib.sha256(os.fsencode(real)).hexdigest()[:8]
+    return f"{host.project_slug(real)[-60:].strip('-')}-{digest}"
+
+
+def _back_up(folder: str, texts: dict[str, str | None]) -> str | None:
+    """Copy the old files to the state folder: a cache may be wiped, and memory may be synced."""
+    existing = {name: text for name, text in texts.items() if text is not None}
+    if not existing:
+        return None
+    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    home = os.path.realpath(os.path.join(state, "memtoad", "backups", _label(folder)))
+    if home.startswith(os.path.join(os.path.realpath(folder), "")):
+        raise MemtoadError(
+            "backup_inside",
+            f"Backups would land inside {folder}. Set XDG_STATE_HOME to a folder outside it.",
+        )
+    files.make_folder(home, private=True)
+    backup = tempfile.mkdtemp(prefix=time.strftime("%Y-%m-%d-%H%M%S-"), dir=home)
+    files.write_all({os.path.join(backup, name): text for name, text in existing.items()})
+    return backup
