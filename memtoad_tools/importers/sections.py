@@ -1,0 +1,46 @@
+"""Splitting another tool's markdown at its headings."""
+
+import re
+from dataclasses import dataclass
+
+from memtoad.diary import markdown
+
+_HEADING = re.compile(
+    r"^ {0,3}(?P<marks>#{1,6})[ \t]+(?P<title>[^\n]*)"
+    r"|(?:\A|(?<=\n\n))(?P<underlined>\w[^\n]*)\n(?P<rule>={3,}|-{3,})[ \t]*$",
+    re.M,
+)
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading and the text up to the next one. The text before any heading has level 0."""
+
+    level: int
+    title: str
+    body: str
+
+    @property
+    def labelled(self) -> str:
+        """The section as prose, since a diary entry cannot hold headings."""
+        if not self.title:
+            return self.body
+        label = self.title if self.title.endswith((":", "?")) else f"{self.title}:"
+        return f"{label}\n{self.body}".strip()
+
+
+def split_sections(text: str) -> list[Section]:
+    """Return the text before the first heading, and then each section. Code is not searched."""
+    headings = list(_HEADING.finditer(markdown.mask(text)))
+    ends = [*(heading.start() for heading in headings), len(text)]
+    sections = [Section(0, "", _body(text[: ends[0]]))]
+    for heading, end in zip(headings, ends[1:], strict=True):
+        level = len(heading["marks"] or "") or (1 if heading["rule"][0] == "=" else 2)
+        title = text[slice(*heading.span("title" if heading["marks"] else "underlined"))]
+        title = re.sub(r" #+$", "", markdown.one_line(title))
+        sections.append(Section(level, title, _body(text[heading.end() : end])))
+    return sections
+
+
+def _body(text: str) -> str:
+    return markdown.split_gap(text)[0].strip()
