@@ -1,0 +1,1 @@
+"""Drift between the diary and the instruction files that Claude Code loads."""

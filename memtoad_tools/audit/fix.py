@@ -1,0 +1,107 @@
+"""Writing the rules that nothing mentions into the managed section."""
+
+import os
+from dataclasses import dataclass
+
+from memtoad import files
+from memtoad.diary import diff
+from memtoad.diary.store import Diary
+from memtoad.errors import MemtoadError
+from memtoad.install import block
+from memtoad.project import LESSONS, Project
+from memtoad_tools.audit import section
+from memtoad_tools.audit.drift import unmentioned
+from memtoad_tools.audit.instructions import NAMES, Instructions, is_the_projects
+
+
+@dataclass(frozen=True)
+class Fix:
+    """`listed` are the slugs in the section; `left_out` counts the rules that did not fit."""
+
+    file: str
+    listed: list[str]
+    left_out: int
+    diff: str
+    dry_run: bool
+
+
+def fix(project: Project, diary: Diary, instructions: list[Instructions], dry_run: bool) -> Fix:
+    """Rewrite the section from the diary. Nothing outside its markers changes."""
+    name = _target(project, instructions)
+    before = files.read_text(project.path(name)) or ""
+    block.find_block(before, name)  # the section must not land inside a block that has no end
+    others = [
+        passage
+        for file in instructions
+        for passage in file.passages
+        if not (passage.managed and _is_same(project, file.name, name))
+        # Teammates do not get this file, so what it says cannot stand in for a shared rule.
+        and (name == NAMES[1] or not file.name.endswith(NAMES[1]))
+    ]
+    rules = unmentioned(diary, others)
+    listed = section.fitting(rules)
+    left_out = len(rules) - len(listed)
+    after = section.with_section(before, name, listed, left_out, _hides_agents(project, before))
+    if after != before:
+        if section.find(after, name) is None:
+            raise MemtoadError(
+                "damaged_section",
+                f"{name} ends inside a comment or a code fence, which would hide the rules "
+                "section. Close it.",
+            )
+        files.require_writable(project.path(name))
+        if not dry_run:
+            files.write_all({project.path(name): after})
+    slugs = [rule.slug for rule in listed]
+    return Fix(name, slugs, left_out, diff.unified(name, before, after), dry_run)
+
+
+def _target(project: Project, instructions: list[Instructions]) -> str:
+    private = project.config.gitignore_mode == "private" or (
+        project.git_dir and project.git.ignored([LESSONS])
+    )
+    shared, local = NAMES
+    if private:
+        unshared = [name for name in NAMES if _is_unshared(project, name)]
+        if not unshared:
+            raise MemtoadError(
+                "not_private",
+                f"The diary is private, but git would share both {shared} and {local}. "
+                f"Add {local} to .gitignore, and make sure that it is not tracked.",
+            )
+        names = [name for name in unshared if os.path.exists(project.path(name))] or unshared[-1:]
+    else:
+        present = [file.name for file in instructions]
+        names = [name for name in (shared, f".claude/{shared}") if name in present] or [shared]
+    texts = {name: files.read_text(project.path(name)) or "" for name in names}
+    name = next((name for name in names if section.find(texts[name], name)), names[0])
+    if not is_the_projects(project, name):
+        raise MemtoadError(
+            "outside_project",
+            f"{name} is your global file or leads out of the project, so it is left alone. "
+            "Give the project a file of its own.",
+        )
+    return name
+
+
+def _is_unshared(project: Project, name: str) -> bool:
+    """A link counts as the file that it leads to. The local file is personal by convention."""
+    real = project.relative(os.path.realpath(project.path(name)))
+    if real is None or project.git.paths("ls-files", "--", f":(literal){real}"):
+        return False
+    return real == NAMES[1] or not project.git_dir or bool(project.git.ignored([real]))
+
+
+def _is_same(project: Project, one: str, other: str) -> bool:
+    return os.path.realpath(project.path(one)) == os.path.realpath(project.path(other))
+
+
+def _hides_agents(project: Project, before: str) -> bool:
+    """Claude Code reads AGENTS.md only without a CLAUDE.md, so one that we create passes it on."""
+    if not os.path.isfile(project.path("AGENTS.md")):
+        return False
+    if not any(os.path.exists(project.path(name)) for name in NAMES):
+        return True
+    return block.AGENTS_IMPORT in before and (
+        block.AGENTS_IMPORT not in block.without_rules_section(before)
+    )
