@@ -1,0 +1,1 @@
+"""Proposing lessons from Claude Code's transcripts."""

@@ -1,0 +1,66 @@
+"""Judging commands and their output."""
+
+import re
+
+from memtoad_tools.ingest.proposals import printable
+
+# These only look, and fail whenever a guess was wrong.
+_LOOKING = frozenset(
+    "ls ll cat head tail grep rg find fd which type test [ echo pwd wc diff stat file tree sed awk "
+    "sleep true false cd printenv ps".split()
+)
+_GIT_LOOKING = re.compile(r"git (?:status|diff|log|show|grep|blame|branch|ls-files)\b")
+_EXCEPTION = re.compile(r"(?:Error|Exception)(?:\[\w+\])?: \S")
+_COMPLAINT = re.compile(
+    r"(?i)\b(?:error|fatal|panic|not found|no such|no module|cannot|can't|could not|unable|denied"
+    r"|refused|missing|invalid|unknown|unrecognized|fail(?:ed|ure)?|err!|timed out)(?!\w)"
+)
+_HIDDEN_FAILURE = re.compile(
+    r"^(?:Traceback \(most|FAILED |FAIL\b|npm (?:ERR!|error)|error(?:\[\w+\])?: |fatal: )"
+    r"|: command not found$",
+    re.M,
+)
+
+
+def core(command: str) -> str:
+    """Return a command without the `cd` before it, or the paging of its output."""
+    command = re.sub(r"^(?:cd \S+ *(?:&&|;) *)+", "", " ".join(command.split()))
+    return re.sub(r"(?: 2>&1)?(?: ?\| ?(?:head|tail|cat|grep)\b[^|&;]*)*$", "", command)
+
+
+def only_looks(command: str) -> bool:
+    """Say whether a command changes and proves nothing."""
+    program = command.partition(" ")[0]
+    looks = program in _LOOKING or bool(_GIT_LOOKING.match(command))
+    return not command or (looks and not re.search(r"(?<!2)>|^sed -i|&&", command))
+
+
+def hides_failure(command: str, output: str) -> bool:
+    """`pytest | tail` exits 0 whatever pytest did."""
+    return "|" in command and bool(_HIDDEN_FAILURE.search(printable(output)))
+
+
+def error_line(output: str) -> str:
+    """Return the line that best names what went wrong."""
+    lines = [line.strip() for line in printable(output).splitlines()]
+    lines = [line for line in lines if line and not re.match(r"Exit code \d+$|Traceback", line)]
+    raised = (line for line in reversed(lines) if _EXCEPTION.search(line))
+    complaints = (line for line in lines if _COMPLAINT.search(line))
+    line = next(raised, "") or next(complaints, "") or "".join(lines[-1:])
+    return re.sub(r"^E {2,}", "", line)
+
+
+def is_reworded(failed: str, worked: str) -> bool:
+    """Say whether the second command is another try at the first, and not some other job."""
+    old, new = failed.split(), worked.split()
+    added = [word for word in new if word not in old]
+    if set(old) <= set(new):  # a new flag or wrapper; a new argument merely narrows the job
+        return old[0] != new[0] or any(word.startswith("-") for word in added)
+    if old[0] != new[0]:  # another program, with the same arguments
+        return len(old) > 1 and new[1 - len(old) :] == old[1:] and len(new) <= len(old) + 3
+    changed = set(old) ^ set(new)
+    return (
+        old[:2] == new[:2]
+        and len(changed) < len(old)
+        and any(word.startswith("-") or "=" in word for word in changed)
+    )
