@@ -93,6 +93,7 @@ def _render(
                 defaults=True,
                 overwrite=True,
                 pretend=pretend,
+                exclude=["*"] if pretend else [],  # only the answers are wanted
                 quiet=True,
                 skip_tasks=True,
                 unsafe=True,
