@@ -30,14 +30,15 @@ def read(path: Path) -> list[Record]:
 
 
 def _files(path: Path) -> list[Path]:
-    if path.is_file():
-        return [path]
     folder = sources.nested_store(path, "amnesia")
     memory, sessions = sources.child(folder, "memory"), sources.child(folder, "sessions")
-    if memory or sessions:
-        return sources.files_in(memory, ".json") + sources.files_in(sessions, ".md")
-    found = sources.files_in(folder, ".json", ".md")
-    if not found and any(folder.iterdir()):
+    if path.is_file():
+        found = [path] if path.suffix.lower() in (".json", ".md") else []
+    elif memory or sessions:
+        found = sources.files_in(memory, ".json") + sources.files_in(sessions, ".md")
+    else:
+        found = sources.files_in(folder, ".json", ".md")
+    if not found and (path.is_file() or any(file.is_file() for file in folder.rglob("[!.]*"))):
         advice = "Give the folder that holds memory/ and sessions/, usually .claude/amnesia."
         raise refusal("wrong_kind", f"{path} is not an Amnesia store", advice)
     return found

@@ -21,6 +21,8 @@ def read(path: Path) -> list[Record]:
 
 
 def _file_records(path: Path) -> list[Record]:
+    if ".json" not in path.name.lower():
+        raise refusal("wrong_kind", f"{path} is not a JSON file", _ADVICE)
     value = sources.read_json(path)
     if not value:
         return []

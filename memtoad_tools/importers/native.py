@@ -10,6 +10,7 @@ from memtoad_tools.importers import sources
 from memtoad_tools.importers.fields import Fields, paragraphs
 from memtoad_tools.importers.records import Record, refusal, skipped
 from memtoad_tools.importers.sections import Section, split_sections
+from memtoad_tools.native.folder import memory_folder
 from memtoad_tools.native.notes import Note, read_note, read_notes
 
 _LESSON_TYPES = ("feedback", "user")
@@ -27,16 +28,26 @@ _POINTER = re.compile(
 
 def read(path: Path) -> list[Record]:
     """Return a folder's notes and the prose in its index, or one note."""
-    if path.name.lower() == "memory.md":
-        path = path.parent
-    folder = path if sources.child(path, "memory.md") else sources.child(path, "memory") or path
+    folder = _memory_at(path)
     index = sources.child(folder, "memory.md")
     notes = [read_note(str(path))] if path.is_file() else read_notes(folder)
     recognised = index or any(note.description or note.type for note in notes)
-    if not recognised and (path.is_file() or any(folder.iterdir())):
-        problem = f"{path} has no MEMORY.md and no note with a description or a type"
+    if not recognised and (path.is_file() or any(folder.glob("*"))):
+        foreign = f"{path} has no MEMORY.md and no note with a description or a type"
+        problem = next((note.problem for note in notes if note.problem), foreign)
         raise refusal("wrong_kind", problem, "Give Claude Code's memory folder.")
     return [*map(note_record, notes), *(_index_records(index) if index else ())]
+
+
+def _memory_at(path: Path) -> Path:
+    """Step to the memory folder from its index, its parent or its project."""
+    if path.name.lower() == "memory.md":
+        return path.parent
+    if sources.child(path, "memory.md"):
+        return path
+    if (path / ".git").exists():  # a project's own markdown is not memory
+        return Path(memory_folder(str(path)))
+    return sources.child(path, "memory") or path
 
 
 def note_record(note: Note) -> Record:

@@ -1,5 +1,6 @@
 """One import: read a store, screen its records, and save the news in a single batch."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,7 +35,7 @@ class Transfer:
 
 def locate(project: Project, kind: str, given: str | None) -> Path:
     """Return the path that the user gave, or the usual one."""
-    path = Path(locations.usual_place(kind, project.root) if given is None else given).expanduser()
+    path = Path(os.path.expanduser(given) if given else locations.usual_place(kind, project.root))
     if given == "" or not path.exists():
         where = (
             f"There is no {kind} store at {path}" if given is None else f"'{given}' does not exist"

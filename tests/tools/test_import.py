@@ -143,6 +143,7 @@ def test_a_bad_store_is_refused_and_nothing_is_written(repo, content, code):
 def test_a_missing_or_foreign_store_is_named(repo, kind, monkeypatch):
     monkeypatch.delenv("MOMENTO_DB", raising=False)
     assert f"There is no {kind} store at" in repo.error("import", kind)["message"]
+    assert repo.error("import", kind, "~nobody-here/x")["code"] == "no_store"
     assert repo.error("import", kind, "src")["code"] == "wrong_kind"
 
 

@@ -51,7 +51,7 @@ def test_notes_and_index_prose_come_over_but_mirrored_notes_do_not(repo):
     )
     assert (entry["kind"], entry["why"]) == ("lesson", "A mock hid a broken migration.")
     assert (entry["date"], entry["tags"]) == ("3 February 2026", ["feedback"])
-    assert repo.data("import", "native")["diff"] == ""
+    assert len(repo.data("import", "native", ".")["already_there"]) == 3
 
 
 def test_a_note_that_changed_updates_its_entry(repo):
