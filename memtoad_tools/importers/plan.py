@@ -68,6 +68,8 @@ class Plan:
             record.settle("skipped", "an unrelated entry has its slug; rename that one")
         elif old:
             self._revise(record, draft, old)
+        elif record.kind == "profile" and (twin := self._held.same(draft)):
+            self._repeat(record, draft, twin)  # `save` would not write the same text twice
         elif not self._was_removed(record, _version(record, draft)):
             self._add(record, draft)
         self._singles.add(slug)

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memtoad.diary.lint import lint
@@ -172,7 +172,7 @@ fields = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=settings().max_examples * 2)
+@example([{"kind": "decision", "text": "A shop."}, {"kind": "profile", "text": "A shop."}])
 @given(st.lists(fields, min_size=1, max_size=4))
 def test_any_records_import_once_and_leave_a_sound_diary(rows):
     def run():
