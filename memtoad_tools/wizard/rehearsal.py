@@ -75,7 +75,8 @@ def rehearse(
     for name in plan.edits.changed():
         checks.require_room(project, name)
     changes |= plan.edits.changed() | Clone(future).changed()
-    notices = plan.notices + tracking.mismatches(future) if not first else plan.notices
+    notices = plan.notices + ([] if first else tracking.mismatches(future))
+    notices += [f"The project's own skill {name} would be kept." for name in answers["kept_skills"]]
     return Rehearsal(answers, rendered, changes, obsolete, skills, notices)
 
 
