@@ -12,7 +12,7 @@ FLOOR = ("python3", "-I", "-S", "-c", "pass")
 # A child's peak starts at its parent's size, so a bare interpreter stands in between.
 _PEAK = (
     "import os,sys;p=os.spawnvp(os.P_NOWAIT,sys.argv[1],sys.argv[1:]);"
-    "print(os.wait4(p,0)[2].ru_maxrss/(1024**2 if sys.platform=='darwin' else 1024))"
+    "u=os.wait4(p,0)[2];print();print(u.ru_maxrss/(1024**2 if sys.platform=='darwin' else 1024))"
 )
 
 

@@ -14,7 +14,7 @@ from memtoad import files, host, plugins
 from memtoad.diary import markdown
 from memtoad.recall.words import terms
 
-_STATE = "skill_inventory_state.json"
+STATE_FILE = "skill_inventory_state.json"
 _STALE_DAYS = 180
 _OVERLAP = 0.4
 # Built-in skills are not on disk. These ship with Claude Code 2.1; `--built-in` names others.
@@ -33,7 +33,7 @@ _BUILT_IN = {
 _LIFECYCLE = {
     "planning": r"\bplan|\bdesign|brainstorm",
     "coding": r"implement|refactor|\bcoding|scaffold|debug",
-    "testing": r"\btest|\btdd",
+    "testing": r"(?<!-)\btest|\btdd",
     "code review": r"code.review|pull request|\bpr review",
     "security review": r"security|vulnerab",
     "docs": r"\bdocs?\b|documentation|readme|changelog",
@@ -43,9 +43,14 @@ _LIFECYCLE = {
     "memory": r"memory|diary",
 }
 _STOP = re.compile(
-    r"(?i)\b(?:stop|halt|abort|refuse|wait for|do not (?:proceed|continue)|must not proceed)\b"
+    r"(?i)\b(?:stop|halt|abort|refuse|wait for|(?:do|must) not (?:proceed|continue)|and end"
+    r"|end here|save nothing|AskUserQuestion)\b"
 )
-_CONDITION = re.compile(r"(?i)\b(?:if|when|unless|otherwise|on (?:skip|failure))\b")
+_CONDITION = re.compile(r"\b(?i:if|when|unless|otherwise)\b|^\W*On ")
+_CALL = re.compile(
+    r"(?:\b(?i:run|invoke|call|use|follow)s? (?:the )?`?/|Skill\()(?:[\w-]+:)?([a-z][\w-]+)"
+    r"|/([\w-]+)/SKILL\.md"
+)
 
 
 def inventory(root: str, built_in: list[str]) -> dict[str, Any]:
@@ -56,7 +61,8 @@ def inventory(root: str, built_in: list[str]) -> dict[str, Any]:
         ("plugin", f"{plugin.name}:", plugin.folder) for plugin in installed if plugin.folder
     ]
     skills = [skill for place in places for skill in _skills_in(*place)]
-    for name, text in {**dict.fromkeys(built_in, ""), **_BUILT_IN}.items():
+    for name in dict.fromkeys([*_BUILT_IN, *built_in]):
+        text = _BUILT_IN.get(name, "")
         skills.append(_skill(name, "built-in", "", f"---\ndescription: {text}\n---\n"))
     names = {skill["name"].rpartition(":")[2] for skill in skills}
     for skill in skills:
@@ -90,6 +96,7 @@ def _skill(name: str, source: str, path: str, text: str) -> dict[str, Any]:
         r"(?m)^([\w-]+):[ \t]*(?:[>|][+-]?)?(.*(?:\n[ -].*)*)", front[1] if front else ""
     )
     fields = {key: markdown.one_line(value).strip("\"'") for key, value in pairs}
+    tools = re.sub(r'python3 "\$\S+/([\w-]+)"', r"\1", fields.get("allowed-tools", ""))
     body = text[front.end() :] if front else text
     stops = [s for s in map(markdown.one_line, re.split(r"\n|(?<=\.) ", body)) if _STOP.search(s)]
     modified = (
@@ -101,15 +108,8 @@ def _skill(name: str, source: str, path: str, text: str) -> dict[str, Any]:
         "path": path,
         "description": fields.get("description", ""),
         "subagent": fields.get("context") == "fork",
-        "tools": sorted(
-            set(
-                re.findall(
-                    r"(?:mcp__[\w-]+|[A-Z]\w+)",
-                    re.sub(r"\([^)]*\)", "", fields.get("allowed-tools", "")),
-                )
-            )
-        ),
-        "calls": re.findall(r"(?:(?<![\w./])/|Skill\()(?:[\w-]+:)?([a-z][\w-]+)", body),
+        "tools": re.findall(r"(?:mcp__[\w-]+|[A-Z]\w+)(?:\([^)]*\))?", tools),
+        "calls": [name or path for name, path in _CALL.findall(body)],
         "hard_stops": [stop[:200] for stop in stops if not _CONDITION.search(stop)],
         "soft_stops": [stop[:200] for stop in stops if _CONDITION.search(stop)],
         "stale": (datetime.date.today() - modified).days > _STALE_DAYS,
@@ -135,6 +135,8 @@ def _overlaps(skills: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     for index, (one, its) in enumerate(zip(skills, words)):
         for other, theirs in zip(skills[:index], words):
             names = [other["name"], one["name"]]
+            if one["source"] == other["source"] == "built-in":
+                continue  # the user can do nothing about these
             if len({name.rpartition(":")[2] for name in names}) == 1:
                 yield {"skills": names, "reason": f"same name ({other['source']}, {one['source']})"}
             elif len(its & theirs) > max(2, _OVERLAP * len(its | theirs)):
@@ -143,7 +145,10 @@ def _overlaps(skills: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
 
 def _remember(root: str, skills: list[dict[str, Any]]) -> list[str]:
     """Mark each skill `new`, `changed` or `known`, and return those that have gone."""
-    path, today = os.path.join(host.project_folder(root), _STATE), datetime.date.today().isoformat()
+    path, today = (
+        os.path.join(host.project_folder(root), STATE_FILE),
+        datetime.date.today().isoformat(),
+    )
     state = files.read_state(path)
     stored = state.get("skills")
     seen = (

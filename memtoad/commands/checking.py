@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from memtoad.commands import Result, positive
 from memtoad.gate import checks, replay
-from memtoad.project import current_project
+from memtoad.project import current_project, find_project
 
 
 def check_options(parser: ArgumentParser) -> None:
@@ -18,6 +19,9 @@ def check_options(parser: ArgumentParser) -> None:
 
 
 def check(args: Namespace) -> Result:
+    if (args.staged or args.range) and find_project(os.getcwd()) is None:
+        nothing = {"entries": 0, "errors": [], "warnings": [], "notes": []}
+        return Result(nothing, "" if args.quiet else "There is no diary here, so nothing is gated.")
     findings, entries = checks.run(current_project(), staged=args.staged, revisions=args.range)
     data = {
         f"{level}s": [asdict(finding) for finding in findings if finding.level == level]
@@ -42,9 +46,9 @@ def guard(args: Namespace) -> Result:
     project = current_project()
     tried = replay.guard_for(project, args.slug, args.forbid, args.applies_to)
     hits, commits = replay.replay(project, tried, args.commits, args.line)
-    lines = [f"{hit['commit'][:11]} {hit['file']}:{hit['line']}: {hit['text']}" for hit in hits]
-    lines.append(
-        f"{tried.slug} would have stopped {len(hits)} line(s) in the last {commits} commit(s) "
-        "and the uncommitted changes."
-    )
+    lines = [
+        f"{hit['commit'][:11]} added {hit['file']}:{hit['line']}: {hit['text']}" for hit in hits
+    ]
+    lines.append(f"{tried.slug} would have stopped {len(hits)} added line(s).")
+    lines.append(f"Replayed: the last {commits} commit(s), and any uncommitted changes.")
     return Result({"slug": tried.slug, "commits": commits, "hits": hits}, "\n".join(lines))

@@ -12,8 +12,10 @@ from memtoad.diary import dates, markdown
 from memtoad.diary.session import is_starter
 from memtoad.diary.store import Diary
 from memtoad.project import DIARY_FILES, current_project
+from memtoad.recall.brief import age
 
 SMALL_DIARY_BYTES = 24_000
+_SETTINGS = ("gitignore_mode", "commit_gate", "recall")
 
 
 def list_entries_options(parser: ArgumentParser) -> None:
@@ -81,7 +83,7 @@ def status(args: Namespace) -> Result:
     data = {
         "root": project.root,
         "installed": config.installed,
-        **{name: getattr(config, name) for name in ("gitignore_mode", "commit_gate", "recall")},
+        **{name: getattr(config, name) for name in _SETTINGS},
         "last_updated": dates.iso(session.updated) or None,
         "state": session.state,
         "open_items": session.open_items,
@@ -94,13 +96,19 @@ def status(args: Namespace) -> Result:
         **problems,
     }
     advice = "small enough to read whole" if data["small"] else "large, so use `brief` and `search`"
-    setup = f"Mode {config.gitignore_mode}, gate {config.commit_gate}, recall {config.recall}."
+    setup = "Settings: " + ", ".join(f"{name}={data[name]}" for name in _SETTINGS)
+    titles = {
+        "unfilled": "Nothing recorded yet in",
+        "missing": "Not in this clone",
+        "conflicted": "Conflict markers in",
+    }
     lines = [
-        f"{kinds['decision']} decisions and {kinds['lesson']} lessons ({history} superseded or "
-        f"retired), {len(session.notes)} notes. {size // 1000} KB: {advice}.",
+        f"Decisions: {kinds['decision']}. Lessons: {kinds['lesson']}. Of these, superseded or "
+        f"retired: {history}. Notes: {len(session.notes)}.",
+        f"At {size // 1000 + 1} KB the diary is {advice}.",
         setup if config.installed else "Memtoad is not set up here; `doctor` says how.",
-        *(f"{name.capitalize()}: {', '.join(names)}" for name, names in problems.items() if names),
-        f"\nState (last updated {data['last_updated'] or 'never'}): {session.state or 'none yet'}",
+        *(f"{titles[name]}: {', '.join(names)}" for name, names in problems.items() if names),
+        f"\nState ({age(session.updated)}): {session.state or 'none yet'}",
         "\nOpen items:" if session.open_items else "\nNo open items.",
         *(f"{n}. {markdown.one_line(item)}" for n, item in enumerate(session.open_items, 1)),
     ]

@@ -6,18 +6,21 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
+from memtoad.diary.markdown import one_line
 from memtoad.diary.store import Diary
 from memtoad.diary.tidy import pairs
 from memtoad.gate import mode
 from memtoad.inventory import inventory as take_inventory
-from memtoad.project import current_project, find_project
+from memtoad.project import DIARY_FILES, current_project, find_project
 
 
 def commit_mode(args: Namespace) -> Result:
     project = current_project()
     found = mode.commit_mode(project)
     here = [os.path.relpath(project.path(name)).replace(os.sep, "/") for name in found["stage"]]
-    stage = f"Stage with: git add -- {' '.join(here)}" if here else "No diary file is tracked."
+    stage = f"Stage with: git add -- {' '.join(here)}" if here else "There is nothing to stage."
+    if len(here) < len(DIARY_FILES):
+        stage += "\nThe other diary files are git-ignored. Updating one still satisfies the gate."
     return Result(found, "\n".join([f"{found['mode']}: {'; '.join(found['reasons'])}.", stage]))
 
 
@@ -29,7 +32,13 @@ def tidy(args: Namespace) -> Result:
         verdict = "can be folded into" if pair["foldable"] else "must stay beside"
         lines.append(f"=== {pair['slug']} {verdict} {pair['into']}: {pair['reason']}.")
         if pair["foldable"]:
-            lines += ["--- before", pair["before"], "--- after", pair["after"], ""]
+            lines += [
+                "--- before",
+                pair["before"],
+                "--- after, keeping every word",
+                pair["after"],
+                "",
+            ]
     return Result(found, "\n".join(lines) or "No decision reverses another; nothing to fold.")
 
 
@@ -46,13 +55,17 @@ def inventory_options(parser: ArgumentParser) -> None:
 def inventory(args: Namespace) -> Result:
     project = find_project(os.getcwd())
     found = take_inventory(project.root if project else os.getcwd(), args.built_in)
-    lines = []
+    new = sum(skill["status"] == "new" for skill in found["skills"])
+    lines = [f"{len(found['skills'])} skills, {new} of them new since the last inventory."]
     for skill in found["skills"]:
         marks = [skill["source"], skill["status"], *["stale"] * skill["stale"]]
-        lines.append(f"{skill['name']} ({', '.join(marks)}): {skill['description'][:140]}")
+        lines.append(f"{skill['name']} ({', '.join(marks)}): {one_line(skill['description'], 200)}")
+        lines += [f"    file: {skill['path']}"] if skill["path"] else []
         for name in ("tools", "calls", "hard_stops", "soft_stops"):
             if skill[name]:
-                lines.append(f"    {name.replace('_', ' ')}: {' | '.join(skill[name][:6])}")
+                lines.append(
+                    f"    {name.replace('_', ' ')}: {one_line(' | '.join(skill[name]), 600)}"
+                )
     for plugin in found["plugins"]:
         commit = plugin["commit"][:10] or "unknown"
         lines.append(

@@ -19,7 +19,7 @@ _NEGATIONS = {"no", "not", "never", "dont"}
 
 def derive_slug(text: str) -> str:
     """Make a slug from the first telling words of `text`."""
-    letters = unicodedata.normalize("NFKD", re.sub("['’]", "", text[:500].casefold()))
+    letters = unicodedata.normalize("NFKD", re.sub("['’]", "", text[:500])).casefold()
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
     words = re.findall(r"[^\W_]+", bare)
     telling = [word for word in words if word not in STOPWORDS or word in _NEGATIONS]
@@ -84,11 +84,16 @@ def folded(new: str, old: Entry, clause: str | None) -> str:
     newline = markdown.newline_of(new)
     if clause is None:
         body = re.sub(r"(?im)^\W*superseded by \(→ [^)]*\)[.*]*$", "", old.body)
-        body = re.sub(rf"(?m)^{markdown.FIELD}", lambda f: f"({f[1] or f[2]})", body).strip()
-        when = f", {old.date}" if old.date else ""
-        addition = markdown.hang(f"Before that ({old.slug}{when}):", body)
+        labels = list(re.finditer(rf"(?m)^[ \t]*{markdown.FIELD}", markdown.mask(body)))
+        for label in reversed(labels):  # or they would become fields of the new entry
+            body = (
+                f"{body[: label.start()]}Its {(label[1] or label[2]).lower()}:{body[label.end() :]}"
+            )
     else:
-        addition = markdown.escape(clause)
+        body = markdown.escape(clause)
+    when = f", {old.date}" if old.date else ""
+    addition = markdown.hang(f"Before that ({old.slug}{when}):", body.strip())
+    new = new.replace(" " + REVERSAL.format(old.slug), "", 1)  # the label says it from now on
     masked = markdown.mask(new)
     why = re.search(r"(?im)^\W*why\W*:", masked)
     after = re.compile(r"(?im)\s*^\*\*(?:when|applies to|forbid|tags)\W*:")

@@ -29,6 +29,8 @@ _SUPERSEDED = re.compile(
     re.I | re.M,
 )
 _DIGEST = re.compile(rf"^(?:#+ +|\*\*)`?({SLUG})`?(?:\*\*)?( ?\([^)\n]*\))?(?:\*\*)?[ .:—-]*", re.M)
+_PATTERN_LINE = re.compile(r"\W*(?:applies to|forbid)\b", re.I)
+_DOTTED = re.compile(r"\.\w")
 _CITATION = re.compile(r"(?<![\w/.:~@$<>*{}-])(?:\./)?(\.?[\w@-][\w@.-]*(?:/[\w@.\[\]-]+)*/?)")
 
 
@@ -94,8 +96,14 @@ class Entry:
     @cached_property
     def paths(self) -> list[str]:
         """The files and folders that the entry's prose or tags seem to name."""
-        prose = re.sub(r"(?m)^\W*(?i:applies to|forbid)\b.*|\w+://\S+", "", self._masked)
-        words = " ".join(word for word in prose.split() if "/" in word or "." in word[:-1])
+        lines = (line for line in self._masked.split("\n") if not _PATTERN_LINE.match(line))
+        words = " ".join(
+            word
+            for line in lines
+            if "/" in line or _DOTTED.search(line)
+            for word in line.split()
+            if ("/" in word or "." in word[:-1]) and "://" not in word
+        )
         names = (name.rstrip(".") for name in _CITATION.findall(words))
         pattern = r"/$|[^/][^/.]\.[a-zA-Z]\w{0,9}$|/.\.[a-z]+$"
         return list(dict.fromkeys(name for name in names if re.search(pattern, name)))

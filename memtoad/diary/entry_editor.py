@@ -252,6 +252,9 @@ class EntryEditor:
             part if isinstance(part, str) else part.content + part.gap if part.content else ""
             for part in layout
         ]
+        if not pieces[-1] and len(pieces) > 1:  # the last entry was folded away
+            last = max(index for index, piece in enumerate(pieces) if piece or not index)
+            pieces[last] = markdown.split_gap(pieces[last])[0] + newline
         newest_first = sorted(self._new[kind], key=lambda entry: -entry.day)
         contents = [c for entry in newest_first if (c := self._slots[entry].content)]
         if not contents:
@@ -303,7 +306,8 @@ def normalised(text: str) -> str:
 
 def _identity(entry: Entry) -> tuple[str, str]:
     """A status belongs to one entity, however many others say the same."""
-    return entry.slug if "status" in entry.tags else entry.kind, normalised(entry.statement)
+    is_status = "status" in entry.tags and entry.slug == status_slug(entry.tags[0])
+    return entry.slug if is_status else entry.kind, normalised(entry.statement)
 
 
 def _repeats(new: Entry, old: Entry) -> bool:

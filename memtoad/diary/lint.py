@@ -16,9 +16,10 @@ from memtoad.diary.store import Diary
 from memtoad.project import SESSION, Project
 
 _FOREIGN_PATHS = 5
-_HASH = re.compile(
-    r"(?i:\bcommit(?:ted)?s?|\b(?:fixed|landed|merged|see) (?:in|as)|\bsha)[ :`(]+(?:as |in )?`?"
-    r"(?=[0-9a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b|\b[0-9a-f]{40}\b"
+_HEX = re.compile(r"[0-9a-f]{7,}")
+_BEFORE_HASH = re.compile(
+    r"(?i)(?:\bcommit(?:ted)?s?|\b(?:fixed|landed|merged|see) (?:in|as)|\bsha)"
+    r"[ :`(]+(?:as |in )?`?$"
 )
 _CHANGE_LIST = re.compile(
     r"(?im)^\W*(?:files? (?:changed|modified|touched)|(?:changed|modified) files)\W*(?::|$)"
@@ -76,7 +77,9 @@ def _text_findings(name: str, text: str, diary: Diary) -> Iterator[Finding]:
             message = "this code fence is never closed. Close it."
             yield Finding("warning", "unclosed_fence", name, number, message)
     number, done = 1, 0
-    hashes = [(m.start(), "commit_hash", "a commit hash") for m in _HASH.finditer(masked)]
+    hashes = [
+        (m.start(), "commit_hash", "a commit hash") for m in _HEX.finditer(masked) if _is_hash(m)
+    ]
     lists = [
         (m.end() - 1, "change_list", "a list of changes") for m in _CHANGE_LIST.finditer(masked)
     ]
@@ -85,6 +88,12 @@ def _text_findings(name: str, text: str, diary: Diary) -> Iterator[Finding]:
         advice = "why the work was done" if name == SESSION else "the reason"
         message = f"{what} repeats what git knows. Keep only {advice}."
         yield Finding("warning", code, name, number, message)
+
+
+def _is_hash(found: re.Match[str]) -> bool:
+    before = found.string[max(0, found.start() - 30) : found.start()]
+    mixed = not (found[0].isdigit() or found[0].isalpha())
+    return len(found[0]) == 40 or (mixed and bool(_BEFORE_HASH.search(before)))
 
 
 def _entry_findings(entry: Entry) -> Iterator[Finding]:

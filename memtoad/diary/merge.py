@@ -68,7 +68,7 @@ class _Merger:
         if not ours.lstrip(" ").startswith("##"):
             return self._preamble(base, ours, theirs)
         headings, bodies = zip(*map(markdown.split_heading, (base, ours, theirs)))
-        heading, role = _pick(*headings), "" if is_entry(ours) else session.role(ours)
+        heading, role = _pick(*headings), session.role(ours)
         if heading is None and role in ("state", "notes", "items"):
             heading = _later(*headings[1:])
         body = _pick(*bodies)
@@ -178,7 +178,7 @@ def _section_key(index: int, content: str) -> str:
     heading = markdown.split_heading(content)[0]
     role = session.role(heading)
     name = heading_parts(heading)[0]
-    if role in ("state", "notes", "items") and " " in name:
+    if role in ("state", "notes", "items"):
         return f"\0{role}"
     return name.casefold() if role != "note" and is_entry(content) else heading
 

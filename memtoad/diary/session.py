@@ -20,7 +20,7 @@ _ROLES = {
     "state": r"current (?:state|status)\b",
     "items": r"open (?:items|questions|issues)\b",
     "notes": r"(?:(?:most )?recent|previous|past|earlier) (?:sessions|work)\b|session log",
-    "note": r"(?:(?:most )?recent |previous |prior |last |latest )?session\b",
+    "note": r"(?:(?:most )?recent |previous |prior |last |latest )?session(?![\w.-])",
 }
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 from memtoad.recall.words import terms
 
-_SIMILAR = 0.6
+_SIMILAR = 0.5
 _RAREST_WORDS = 8
 _RECENT_HOLDERS = 40
 _CANDIDATES = 5

@@ -13,11 +13,15 @@ def handle(event: Event) -> Reply:
     """Deny, or warn of, a command that would commit code without a diary update."""
     if not may_commit(event.command) or event.is_handled_by_project():
         return None
+    import contextlib
+
+    from memtoad.errors import MemtoadError
     from memtoad.gate import recorder, walk
 
     project = event.project()
     if project and project.git_dir:
-        recorder.start(project)
+        with contextlib.suppress(MemtoadError):  # the verdict does not depend on the count
+            recorder.start(project)
     for miss in walk.misses(event.command, event.cwd, event.launch_folder):
         config = miss.project.config
         skill = "/committer"

@@ -14,11 +14,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 _STATE = "historian_state.json"
+_CURSOR = "memtoad_last_recorded"
+_LOCK = "memtoad_recorder.lock"
+STATE_FILES = (_STATE, _CURSOR, _LOCK)
 
 
 def read_state(project: Project) -> dict[str, Any]:
     """Return the historian's state. Damaged fields start afresh, and unknown ones are kept."""
-    state = files.read_state(os.path.join(host.project_folder(project.root), _STATE))
+    state = files.read_state(_path(project, _STATE))
     count = state.get("commits_since_last_full")
     state["commits_since_last_full"] = count if type(count) is int and count > 0 else 0
     for name in ("last_full_run_commit", "last_full_run_date"):
@@ -34,7 +37,7 @@ def has_news(project: Project) -> bool:
 
 def start(project: Project) -> None:
     """Mark where counting begins, unless that is known."""
-    if not _cursor(project) and os.access(project.git_dir, os.W_OK):
+    if not _cursor(project):
         _move_cursor(project, _stamp(project), rule.CommitLog(project))
 
 
@@ -43,7 +46,7 @@ def record(project: Project, started: float, committing: bool) -> tuple[str, rul
 
     On the very first run, only a commit by the command that just ran (`committing`) is new.
     """
-    with files.Lock(project.clone_path("recorder.lock"), 3):
+    with files.Lock(_path(project, _LOCK), 3):
         stamp, log, cursor = _stamp(project), rule.CommitLog(project), _cursor(project)
         commits = [row[0] for row in log.rows]
         if cursor[1:] == ["none"] or (cursor[1:] and cursor[1] in commits):
@@ -71,8 +74,12 @@ def record(project: Project, started: float, committing: bool) -> tuple[str, rul
                 latest = None
         _move_cursor(project, stamp, log)
         if count:
-            files.write_state(os.path.join(host.project_folder(project.root), _STATE), state)
+            files.write_state(_path(project, _STATE), state)
         return latest
+
+
+def _path(project: Project, name: str) -> str:
+    return os.path.join(host.project_folder(project.root), name)
 
 
 def _stamp(project: Project) -> str:
@@ -86,10 +93,10 @@ def _stamp(project: Project) -> str:
 
 def _cursor(project: Project) -> list[str]:
     """Return the reflog's stamp and the last commit counted."""
-    data = files.read_bytes(project.clone_path("last-recorded"))
+    data = files.read_bytes(_path(project, _CURSOR))
     return data.decode("latin-1").split(" ") if data else []
 
 
 def _move_cursor(project: Project, stamp: str, log: rule.CommitLog) -> None:
     text = f"{stamp} {log.rows[0][0] if log.rows else 'none'}"
-    files.write_all({project.clone_path("last-recorded"): text}, durable=False)
+    files.write_all({_path(project, _CURSOR): text}, durable=False)

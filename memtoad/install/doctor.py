@@ -67,7 +67,10 @@ def examine(project: Project) -> list[Diagnosis]:
     found = [*_tools(project), *_files(project), *_hooks(project)]
     found += [Diagnosis("error", "mode", message) for message in tracking.mismatches(project)]
     if _misses_subfolders(project):
-        message = f"The hooks do not run when Claude Code is launched in a subfolder. {_FIX}"
+        message = (
+            "If you launch Claude Code in a subfolder, it skips the project's hooks. "
+            f"`doctor --fix` adds them to your {LOCAL_SETTINGS} for that."
+        )
         found.append(Diagnosis("note", "subfolder", message))
     return found
 

@@ -52,7 +52,8 @@ def hook_groups(config: Config | None) -> Groups:
     for event, matcher, script in _HOOKS:
         if wanted.get(event, True):
             command = (_PROJECT_COMMAND if config else _PLUGIN_COMMAND) % script
-            handler = {"type": "command", "command": command, "timeout": 20}
+            seconds = 120 if event == "SessionStart" else 20  # it may have to build the index
+            handler = {"type": "command", "command": command, "timeout": seconds}
             if script == "gate":
                 handler["if"] = "Bash(*git*)"  # `*commit*` would miss an alias
             matching = {"matcher": matcher} if matcher else {}

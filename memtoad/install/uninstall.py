@@ -6,9 +6,10 @@ import hashlib
 import os
 import re
 
-from memtoad import files
+from memtoad import files, host, inventory
 from memtoad.diary import markdown
 from memtoad.errors import MemtoadError
+from memtoad.gate import recorder
 from memtoad.install.clone import Clone
 from memtoad.install.edits import Edits
 from memtoad.install.plan import holds_ours, shared_files
@@ -71,13 +72,19 @@ class Removal:
         for name in [*self._own, *self._edits.changed()]:
             if name.startswith(".claude/"):
                 files.remove_empty_folders(os.path.dirname(project.path(name)), project.root)
-        for name in (
-            os.listdir(project.clone_path("")) if os.path.isdir(project.clone_path("")) else ()
-        ):
+        self._forget()
+
+    def _forget(self) -> None:
+        """Delete the state and the caches that live outside the work tree."""
+        project = self._project
+        clone = os.path.normpath(project.clone_path(""))
+        for name in os.listdir(clone) if os.path.isdir(clone) else ():
             if not name.endswith("%"):  # the state of a project in a subfolder
-                files.remove(project.clone_path(name))
-        files.remove_empty_folders(os.path.normpath(project.clone_path("")), project.git_dir)
+                files.remove(os.path.join(clone, name))
+        files.remove_empty_folders(clone, project.git_dir or os.path.dirname(clone))
         files.remove(project.cache_path(""))
+        for name in (*recorder.STATE_FILES, inventory.STATE_FILE):
+            files.remove(os.path.join(host.project_folder(project.root), name))
 
     def _keep_ignored(self) -> None:
         """With our ignore rules gone, a private diary would be one `git add` from public."""

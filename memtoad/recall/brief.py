@@ -85,7 +85,7 @@ def _brief(index: Index, cwd: str, room: int, explain: bool) -> Briefing:
     if any(index.fact(f"conflicted {name}") for name in DIARY_FILES):
         header.append("The diary has merge conflict markers; `merge` resolves them.")
     titles = {kind: f"\n## {title}" for kind, (title, _) in _SECTIONS.items()}
-    titles["state"] += f" ({_age(session['updated'])})"
+    titles["state"] += f" ({age(session['updated'])})"
     frame = [*header, _footer(index.project, totals)]
     _choose(
         items,
@@ -199,7 +199,8 @@ def _choose(items: list[Item], title_costs: dict[str, int], room: int) -> None:
             take(item, room)
 
 
-def _age(day: int) -> str:
+def age(day: int) -> str:
+    """Say how long ago the session file was updated."""
     if not day // 100 % 100:
         return "age unknown"
     then = datetime.date(day // 10000, day // 100 % 100, day % 100 or 1)

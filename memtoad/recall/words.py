@@ -33,6 +33,8 @@ def searchable(text: str) -> str:
         text = re.sub(rf"\b{form}\b", "add", text) if form in text else text
     if "++" in text or "#" in text:
         text = re.sub(r"(?<=\b[A-Za-z])(?:\+\+|#(?!\w))", lambda m: _SYMBOLIC[m[0]], text)
+    if not re.search(r"[A-Z](?<=\w[A-Z])", text):
+        return text
     return re.sub(r"\b[A-Za-z][a-z0-9]*(?:[A-Z]+[a-z0-9]+)+\b", _with_parts, text)
 
 

@@ -39,30 +39,30 @@ def mirrors(diary: Diary) -> Iterator[Mirror]:
         description = f"Current state: {session.state or 'open items'}"
         yield _mirror("state", "", "project", description, body, SESSION)
     facts: dict[str, list[Entry]] = {}
+    names: dict[str, str] = {}
     for entry in diary.entries:
         if entry.kind != "decision" or entry.status != "active":
             continue
         if diary.by_key[entry.key] is not entry:  # a repeated slug, which `check` reports
             continue
         tags = {tag.casefold() for tag in entry.tags}
-        if "fact" in tags and _entity(entry):
-            facts.setdefault(_entity(entry).casefold(), []).append(entry)
-        elif "status" in tags and _entity(entry):
-            description = f"Status of {_entity(entry)}: {entry.statement}"
-            yield _mirror("status", _entity(entry), "project", description, _text(entry), DECISIONS)
+        entities = [tag for tag in entry.tags if tag.casefold() not in ("fact", "status")]
+        if "fact" in tags and entities:
+            for name in entities:  # a fact that several entities share is stored once
+                facts.setdefault(name.casefold(), []).append(entry)
+                names[name.casefold()] = name
+        elif "status" in tags and entities:
+            description = f"Status of {entities[0]}: {entry.statement}"
+            yield _mirror("status", entities[0], "project", description, _text(entry), DECISIONS)
         else:
             description = entry.statement or entry.slug
             yield _mirror("decision", entry.slug, "feedback", description, _text(entry), DECISIONS)
-    for entries in facts.values():
-        name = _entity(entries[-1])
+    for key, entries in facts.items():
+        name = names[key]
         description = f"Facts about {name}: " + " ".join(e.statement for e in entries[:9])
         texts = (f"{e.statement}\n\n**Why**: {e.why}" if e.why else e.statement for e in entries)
         body = "\n".join(markdown.hang("-", text, 2) for text in texts)
         yield _mirror("facts", name, "reference", description, body, DECISIONS)
-
-
-def _entity(entry: Entry) -> str:
-    return next((tag for tag in entry.tags if tag.casefold() not in ("fact", "status")), "")
 
 
 def _text(entry: Entry) -> str:

@@ -64,7 +64,7 @@ def test_the_inventory_covers_every_source_and_remembers(repo, home):
     ship = skills["ship"]
     assert (ship["description"], ship["tools"], ship["calls"]) == (
         "Deploy it",
-        ["Bash", "Read"],
+        ["Read", "Bash(git *)"],
         ["lint"],
     )
     assert (ship["hard_stops"], ship["soft_stops"]) == (["Stop here."], ["If it fails, stop."])

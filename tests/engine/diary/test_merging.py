@@ -151,3 +151,11 @@ def test_merge_keeps_an_edit_made_after_the_conflict(conflicted):
     conflicted.data("merge")
     assert conflicted.read(DECISIONS).endswith("A hand edit.\n")
     assert conflicted.data("status")["decisions"] == 4
+
+
+def test_headings_that_resemble_each_other_keep_their_meaning():
+    base = ENTRIES.replace("one-database", "session-tokens")
+    labelled = saved(base, retire=[{"slug": "session-tokens"}])
+    assert merge_texts(base, labelled, base.replace("Redis", "Valkey"))[1] == 0
+    base = NOTES.replace("Open Items", "Open Items (March 2026)")
+    assert merge_texts(base, saved(base, open_items=["A."]), saved(base, open_items=["B."]))[1] == 0

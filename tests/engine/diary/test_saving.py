@@ -303,3 +303,9 @@ def test_tidy_folds_only_pairs_that_nothing_relies_on(repo):
     assert "integer cents" in folded["why"]
     assert "Floats drifted" in folded["why"]
     assert [pair["slug"] for pair in repo.data("tidy")] == ["one-database"]
+
+
+def test_a_derived_slug_is_lower_case_and_any_tag_can_repeat(repo):
+    lesson = {"rule": "Don't poll the café at 20 ℃.", "tags": ["status"]}
+    assert repo.save(lessons=[lesson])["added"] == ["dont-poll-cafe-20-c"]
+    assert repo.save(lessons=[lesson])["skipped"] == ["dont-poll-cafe-20-c"]

@@ -97,3 +97,9 @@ def test_a_range_says_that_it_cannot_see_an_ignored_diary(tmp_path):
     repo.commit()
     (repo / SESSION).unlink()
     assert SESSION in repo.data("check", "--range", "HEAD~..HEAD")["notes"][0]["message"]
+
+
+def test_a_repository_without_a_diary_is_not_gated(tmp_path):
+    repo = Repo.create(tmp_path)
+    repo.sh("echo x >> src/app.py; git add -A")
+    assert errors(repo, "--staged", code=0) == []

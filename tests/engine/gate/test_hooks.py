@@ -101,7 +101,7 @@ def test_a_commit_that_the_gate_could_not_see_is_reported_once(repo):
 
 def test_corrupt_state_starts_afresh(repo):
     Repo(state_file(repo).parent).write("historian_state.json", '{"commits_since_last_full": "x"')
-    repo.write(".git/memtoad/last-recorded", b"\xff")
+    state_file(repo).with_name("memtoad_last_recorded").write_bytes(b"\xff")
     agent_runs(repo, "git commit -q --allow-empty -m x")
     assert count(repo) == 1
 
