@@ -151,3 +151,9 @@ def test_cron_syncs_every_project_silently_from_a_bare_environment(repo, home, t
         done = Repo(home).call([*cron, "-m", "memtoad_tools", "native", action, "--all", "--quiet"])
         assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     assert repo.data("native", "check")["notes"] == len(read_notes(home / "moved")) == 3
+
+
+def test_a_shared_fact_is_mirrored_for_each_entity(repo, memory):
+    repo.save(entities=[{"name": name, "facts": ["Pays net 30."]} for name in ("acme", "beta")])
+    repo.data("native", "sync")
+    assert all("Pays net 30." in memory.read(f"memtoad-facts-{n}.md") for n in ("acme", "beta"))
