@@ -53,16 +53,10 @@ def uninstall(args: Namespace) -> Result:
         )
     data = {"changes": changes, "kept": removal.kept, "still_ignored": removal.still_ignored}
     if args.dry_run:
-        return Result(data, "\n".join(["A dry run. Uninstalling would leave these:", *lines]))
+        return Result(data, "\n".join(["A dry run. This would be the result:", *lines]))
     if not args.yes and sys.stdin and sys.stdin.isatty():
-        print(
-            "\n".join(lines),
-            "Remove Memtoad? [y/N] ",
-            sep="\n",
-            end="",
-            file=sys.stderr,
-            flush=True,
-        )
+        question = "\n".join(["This would be the result:", *lines, "Remove Memtoad? [y/N] "])
+        print(question, end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise MemtoadError("cancelled", "Nothing was changed.")
         lines = []

@@ -83,7 +83,7 @@ def folded(new: str, old: Entry, clause: str | None) -> str:
     """Return entry `new` with `old` folded into its Why and its heading."""
     newline = markdown.newline_of(new)
     if clause is None:
-        body = re.sub(r"(?im)^\W*superseded by \(→ [^)]*\)[.*]*$", "", old.body)
+        body = re.sub(r"(?im)^[ *_]*superseded by \(→ [^)]*\)[.*]*$", "", old.body)
         labels = list(re.finditer(rf"(?m)^[ \t]*{markdown.FIELD}", markdown.mask(body)))
         for label in reversed(labels):  # or they would become fields of the new entry
             body = (
@@ -95,10 +95,10 @@ def folded(new: str, old: Entry, clause: str | None) -> str:
     addition = markdown.hang(f"Before that ({old.slug}{when}):", body.strip())
     new = new.replace(" " + REVERSAL.format(old.slug), "", 1)  # the label says it from now on
     masked = markdown.mask(new)
-    why = re.search(r"(?im)^\W*why\W*:", masked)
-    after = re.compile(r"(?im)\s*^\*\*(?:when|applies to|forbid|tags)\W*:")
+    why = re.search(r"(?im)^[ *_-]*why[*_]*:", masked)
+    after = re.compile(r"(?im)^\*\*(?:when|applies to|forbid|tags)\**:")
     following = after.search(masked, why.end() if why else 0)
-    end = following.start() if following else len(new)
+    end = len(new[: following.start()].rstrip()) if following else len(new)
     addition = "\n\n" + (addition if why else markdown.hang("**Why**:", addition))
     new = new[:end] + markdown.with_newline(addition, newline) + new[end:]
     slugs = ", ".join([old.slug, *old.supersedes])

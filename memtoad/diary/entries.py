@@ -14,7 +14,8 @@ _ARROW = r"(?:→|->)\s*[`*]*"
 _HEADING = re.compile(r"[ #]*(?P<name>.*?)(?P<rest>(?:\(| [—–-] ).*)?")
 _FIELD = re.compile(rf"^[ \t]*{markdown.FIELD}", re.M)
 _INLINE_WHY = re.compile(r"(?<=[.!?] )\*\*(why)(?::\*\*|\*\*:)", re.I)
-_REFERENCE = re.compile(rf"(\(\s*)?{_ARROW}({SLUG})((?:[`*]*,\s*(?:→\s*)?`?{SLUG})*(?=[`*]*\)))?")
+_MORE_SLUGS = rf"(?:[`*]*,\s*(?:→\s*)?`?{SLUG})" + "{0,20}"
+_REFERENCE = re.compile(rf"(\(\s*)?{_ARROW}({SLUG})({_MORE_SLUGS}(?=[`*]*\)))?")
 _REVERSAL = re.compile(
     rf"\b(?:supersedes|reverses)[*:\s`]*((?:\(?{_ARROW}{SLUG}[`*]*\)?(?:,|\s|and)*)+)", re.I
 )
@@ -183,7 +184,7 @@ def _pattern(value: str) -> str:
     line = value.partition("\n")[0]
     if not line.startswith("`"):
         return line
-    quoted = [found[0] for found in re.finditer(r"(`+).+?(?<!`)\1(?!`)", line)]
+    quoted = [found[0] for found in re.finditer(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", line)]
     return "|".join(markdown.values(",".join(quoted)))
 
 

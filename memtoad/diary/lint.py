@@ -22,7 +22,7 @@ _BEFORE_HASH = re.compile(
     r"[ :`(]+(?:as |in )?`?$"
 )
 _CHANGE_LIST = re.compile(
-    r"(?im)^\W*(?:files? (?:changed|modified|touched)|(?:changed|modified) files)\W*(?::|$)"
+    r"(?im)^[ #*-]*(?:files? (?:changed|modified|touched)|(?:changed|modified) files)[ *]*(?::|$)"
     r"|(?:^ *[-*] +(?:(?:added|changed|modified|updated|removed|deleted|created|edited):? +"
     r"`?[\w./-]+\.\w+\b.*|`?[\w./-]+\.\w+`? *)(?:\n|\Z)){3}"
 )

@@ -182,7 +182,7 @@ def code_span(text: str) -> str:
 def values(text: str) -> list[str]:
     """Read a list whose values are code spans, or are separated by commas or lines."""
     found = []
-    for _, span, bare in re.findall(r"(`+)(.+?)(?<!`)\1(?!`)|([^,`\n]+)", text):
+    for _, span, bare in re.findall(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|([^,`\n]+)", text):
         if span:
             found.append(span[1:-1] if span[0] == span[-1] == " " else span)
         elif value := re.sub(r"^[-*] |^(?:and|or|[-*.;])$", "", bare.strip()):

@@ -41,9 +41,12 @@ class Shown:
         """Forget this context, and those that nobody used for two weeks."""
         files.remove(self._folder)
         sessions = os.path.dirname(self._folder)
-        for entry in os.scandir(sessions) if os.path.isdir(sessions) else ():
-            if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                files.remove(entry.path)
+        try:
+            used = {entry.path: entry.stat().st_mtime for entry in os.scandir(sessions)}
+        except OSError:  # there is none yet, or another session is tidying too
+            return
+        for path in (path for path in used if used[path] < time.time() - _KEPT_SECONDS):
+            files.remove(path)
 
     def _path(self, key: str) -> str:
         import zlib

@@ -76,7 +76,10 @@ def _install(project: Project, *, first: bool) -> list[str]:
     changes = {**plan.edits.changed(), **clone.changed()}
     notices = plan.notices + tracking.mismatches(project) + tracking.unshared_notice(project)
     if exposed := sorted(set(was_ignored) - set(git.ignored(was_ignored) if was_ignored else ())):
-        notices.append(f"No longer ignored, so read before you commit: {', '.join(exposed)}.")
+        notices.append(
+            f"No longer ignored, so read before you commit: {', '.join(exposed)}. A teammate who "
+            "has an ignored copy should move it aside before pulling, or git overwrites it."
+        )
     notices += [
         f"The project already has a skill called {n}; it was kept." for n in config.kept_skills
     ]
