@@ -1,0 +1,32 @@
+"""The README's commands, run as written."""
+
+import re
+import shutil
+
+import pytest
+
+from tests.support import SOURCE
+
+BLOCKS = re.findall(r"(?s)```\w+\n(.*?)\n```", (SOURCE / "README.md").read_text(encoding="utf-8"))
+
+
+@pytest.mark.skipif(not shutil.which("uvx"), reason="needs uv")
+def test_the_install_command_and_the_example(template, project):
+    install, _, lesson, denial = BLOCKS
+    assert "Next: commit" in template.sh(install.replace("path/to/project", str(project.root)))
+    project.sh(lesson)
+    edit = {"file_path": "src/billing/due.py", "content": "due = datetime.utcnow()\n"}
+    reply = project.hook("recall", "PreToolUse", tool_name="Write", tool_input=edit)
+    assert reply["hookSpecificOutput"]["permissionDecisionReason"] == denial
+
+
+def test_ci_runs_the_test_command():
+    assert BLOCKS[1] in (SOURCE / ".ci/run").read_text().splitlines()
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [SOURCE / "README.md", *SOURCE.glob("docs/*.md")]:
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+            text = (page.parent / (target or page.name)).read_text(encoding="utf-8").lower()
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text, (page, anchor)
