@@ -220,7 +220,9 @@ class Lock:
 
         try:
             make_folder(os.path.dirname(self._path))
-            self._connection = sqlite3.connect(self._path, self._seconds, isolation_level=None)
+            self._connection = sqlite3.connect(
+                self._path, timeout=self._seconds, isolation_level=None
+            )
             self._connection.execute("PRAGMA journal_mode = MEMORY")
             self._connection.execute("BEGIN IMMEDIATE")
         except (sqlite3.Error, OSError) as error:

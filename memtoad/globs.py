@@ -7,6 +7,12 @@ from fnmatch import fnmatchcase
 _BRACE_LIMIT = 64
 
 
+def covers(patterns: list[str], path: str) -> bool:
+    """Say whether a pattern matches, and none of those that start with `!` does."""
+    excluded = any(matches(p[1:], path) for p in patterns if p.startswith("!"))
+    return not excluded and any(matches(pattern, path) for pattern in patterns)
+
+
 def matches(pattern: str, path: str) -> bool:
     """Match as .gitignore does, plus `{a,b}`. Naming a folder covers everything in it."""
     names = path.split("/")

@@ -100,6 +100,8 @@ def main(argv: list[str] | None = None, commands: Table = COMMANDS) -> int:
         return _fail(error, as_json)
     except OSError as error:
         return _fail(MemtoadError("os_error", f"{error}. Fix that and try again."), as_json)
+    except UnicodeEncodeError:
+        return _fail(UsageError("An argument is not valid UTF-8 text. Type it again."), as_json)
     except KeyboardInterrupt:
         return 130
     _print(_envelope(result.data, None) if as_json else result.text)

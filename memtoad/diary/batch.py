@@ -10,7 +10,7 @@ from typing import Any
 
 from memtoad import files
 from memtoad.diary import dates
-from memtoad.diary.entries import SLUG
+from memtoad.diary.links import SLUG
 from memtoad.diary.secrets import find_secret
 from memtoad.errors import MemtoadError
 

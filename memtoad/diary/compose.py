@@ -73,7 +73,7 @@ def with_label(content: str, label: str) -> str:
     A retirement stays last, because its reason is free text.
     """
     heading, body = markdown.split_heading(content)
-    place = re.search(r"\((?!→)[^)]*?((?i:; *retired\b)|\))", heading)
+    place = re.search(r"\((?!→)[^)]*?((?i:; *retired(?![\w-]))|\))", heading)
     if place:
         return heading[: place.start(1)] + label + heading[place.start(1) :] + body
     return f"{heading.rstrip()} ({label[2:]}){body}"
@@ -103,7 +103,7 @@ def folded(new: str, old: Entry, clause: str | None) -> str:
     new = new[:end] + markdown.with_newline(addition, newline) + new[end:]
     slugs = ", ".join([old.slug, *old.supersedes])
     heading = markdown.split_heading(new)[0]
-    if listed := re.search(r"(?i)\bsupersedes\b[^;)]*", heading):
+    if listed := re.search(r"(?i)[(,;] *supersedes [^;)]*", heading):
         known = old.key in re.split(r"[\s,]+", listed[0].casefold())
         return new if known else f"{heading[: listed.end()]}, {slugs}{new[listed.end() :]}"
     return with_label(new, f", supersedes {slugs}")

@@ -23,13 +23,18 @@ _PATTERNS = [re.compile(spelling, re.I) for spelling in _SPELLINGS]
 _NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
 
 
+def find_date(text: str) -> re.Match[str] | None:
+    """Return the first thing in `text` that is spelled like a date."""
+    found = (match for pattern in _PATTERNS if (match := pattern.search(text)))
+    return min(found, key=lambda match: match.start(), default=None)
+
+
 def day_of(text: str) -> int:
     """Return the first date in `text`, or 0. `01/02/2026` is ambiguous and gives only its year."""
-    text = " ".join(text.split())
-    found = [match for pattern in _PATTERNS if (match := pattern.search(text))]
+    found = find_date(" ".join(text.split()))
     if not found:
         return 0
-    parts = min(found, key=lambda match: match.start()).groupdict()
+    parts = found.groupdict()
     year, month, day = (int(parts.get(key) or 0) for key in ("year", "month", "day"))
     if "name" in parts:
         month = _NUMBERS[parts["name"][:3].casefold()]

@@ -6,33 +6,25 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from memtoad.diary import dates, markdown
+from memtoad.diary import dates, links, markdown
+from memtoad.diary.links import SLUG
 from memtoad.project import ENTRY_FILES
 
-SLUG = r"[^\W_](?:[\w.-]*\w)?"
-_ARROW = r"(?:→|->)\s*[`*]*"
 _HEADING = re.compile(r"[ #]*(?P<name>.*?)(?P<rest>(?:\(| [—–-] ).*)?")
+# A label starts a part of the heading, so the same word inside a slug or a title is none.
+_LABEL = r"(?i)(?:^-|[;,()—–\[]| -)[ *]*%s(?![\w-])"
 _FIELD = re.compile(rf"^[ \t]*{markdown.FIELD}", re.M)
 _INLINE_WHY = re.compile(r"(?<=[.!?] )\*\*(why)(?::\*\*|\*\*:)", re.I)
-_MORE_SLUGS = rf"(?:[`*]*,\s*(?:→\s*)?`?{SLUG})" + "{0,20}"
-_REFERENCE = re.compile(rf"(\(\s*)?{_ARROW}({SLUG})({_MORE_SLUGS}(?=[`*]*\)))?")
-_REVERSAL = re.compile(
-    rf"\b(?:supersedes|reverses)[*:\s`]*((?:\(?{_ARROW}{SLUG}[`*]*\)?(?:,|\s|and)*)+)", re.I
-)
-_HEDGE = re.compile(
-    r"(?:\b(?:not|never|nor|neither|than|without|partly|partially|if|unless|which|that|nothing)"
-    r"|n['’]t|in part)\s+(?:\w+\s+)?$",
-    re.I,
-)
-_SUPERSEDED = re.compile(
-    r"(?:^|[.!] )[*_> (]*(?:status\W+|(?:this|it)(?: \w+)? (?:is|was|has been) )?(?:now )?"
-    rf"superseded by[*:\s]*\(?{_ARROW}({SLUG})",
-    re.I | re.M,
-)
+_ADR_PART = r"(?ms)^[*]*%s[*]*[:.][*]* (.+?)(?:\n\n|\Z)"
 _DIGEST = re.compile(rf"^(?:#+ +|\*\*)`?({SLUG})`?(?:\*\*)?( ?\([^)\n]*\))?(?:\*\*)?[ .:—-]*", re.M)
-_PATTERN_LINE = re.compile(r"\W*(?:applies to|forbid)\b", re.I)
-_DOTTED = re.compile(r"\.\w")
-_CITATION = re.compile(r"(?<![\w/.:~@$<>*{}-])(?:\./)?(\.?[\w@-][\w@.-]*(?:/[\w@.\[\]-]+)*/?)")
+_CODE_SPAN = r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)"
+# How a file's preamble starts. Careless edits leave it in the middle, below some entry.
+_PREAMBLES = (
+    "# Architectural Decisions",
+    "# Lessons Learned",
+    "Design principles and the reasoning",
+    "Anti-patterns, failure modes",
+)
 
 
 class Entry:
@@ -52,13 +44,13 @@ class Entry:
         name, rest = heading_parts(heading)
         self.slug = name if re.fullmatch(SLUG, name) else "-".join(re.findall(r"\w+", name.lower()))
         self.key = self.slug.casefold()
-        labels, *retirement = re.split(r"\bretired\b", rest, maxsplit=1, flags=re.I)
+        labels, *retirement = re.split(_LABEL % "retired", rest, maxsplit=1)
         self.retired = retirement[0].strip(" :)") if retirement else None
         self.date = re.split(r"(?i)[;)]|,? *\bsupersede|→", labels.lstrip("(—–- "))[0].strip()
-        newer = re.search(rf"(?i)\bsuperseded\b(?: by\W+({SLUG}))?", labels)
+        newer = re.search(_LABEL % "superseded" + rf"(?: by\W+({SLUG}))?", labels)
         self.superseded_by: str | None = newer[1] if newer else None
         self.status = "retired" if retirement else "superseded" if newer else "active"
-        older = re.search(r"(?i)\bsupersedes\b([^;)]*)", labels)
+        older = re.search(_LABEL % "supersedes" + "([^;)]*)", labels)
         self.supersedes = [s for s in re.findall(SLUG, older[1] if older else "") if s != "and"]
 
     def _read_body(self) -> None:
@@ -77,16 +69,21 @@ class Entry:
         joined = {name: "\n\n".join(parts) for name, parts in fields.items()}
         self.why = joined.get("why", "")
         self.statement = joined.get("rule") or markdown.plain(lead)
-        if not labels and (decision := re.search(r"(?ms)^Decision[:.] (.+?)(?:\n\n|\Z)", lead)):
-            self.statement = decision[1]  # the layout of an ADR
+        if not labels and (decision := re.search(_ADR_PART % "Decision", lead)):
+            context = re.search(_ADR_PART % "Context", lead)
+            self.statement, self.why = decision[1], context[1] if context else ""
+        elif not self.statement:
+            decision = re.search(_ADR_PART % "Decision", self.why)
+            self.statement = decision[1] if decision else self.why
         self.when = markdown.one_line(joined.get("when", ""))
-        self.applies_to = markdown.values(joined.get("applies", ""))
+        self.applies_to = _globs(joined.get("applies", ""))
         self.tags = markdown.values(joined.get("tags", ""))
-        self.forbid = "|".join(_pattern(value) for value in fields.get("forbid", ()) if value)
-        lowered = masked.lower()
-        self.reverses = _reversed_slugs(masked) if "rses" in lowered or "sedes" in lowered else []
-        if "superseded" in lowered and (newer := _SUPERSEDED.search(masked)):
-            self.superseded_by = self.superseded_by or newer[1]
+        self.forbid = "|".join(
+            part for value in fields.get("forbid", ()) for part in _patterns(value)
+        )
+        self.reverses = links.reversed_slugs(masked)
+        if newer := links.successor(masked):
+            self.superseded_by = self.superseded_by or newer
             self.status = "retired" if self.retired is not None else "superseded"
 
     @cached_property
@@ -97,17 +94,7 @@ class Entry:
     @cached_property
     def paths(self) -> list[str]:
         """The files and folders that the entry's prose or tags seem to name."""
-        lines = (line for line in self._masked.split("\n") if not _PATTERN_LINE.match(line))
-        words = " ".join(
-            word
-            for line in lines
-            if "/" in line or _DOTTED.search(line)
-            for word in line.split()
-            if ("/" in word or "." in word[:-1]) and "://" not in word
-        )
-        names = (name.rstrip(".") for name in _CITATION.findall(words))
-        pattern = r"/$|[^/][^/.]\.[a-zA-Z]\w{0,9}$|/.\.[a-z]+$"
-        return list(dict.fromkeys(name for name in names if re.search(pattern, name)))
+        return links.cited_files(self._masked)
 
     def summary(self) -> dict[str, object]:
         """Return the fields that `list`, `search` and `show` publish."""
@@ -138,6 +125,15 @@ def is_entry(section: str) -> bool:
     return bool(dates.day_of(rest) or _FIELD.search(markdown.mask(body)))
 
 
+def entry_content(section: str) -> str:
+    """Return an entry's section without what merely follows the entry."""
+    if any(f"\n{start}" in section for start in _PREAMBLES):
+        masked = markdown.mask(section)
+        places = (masked.find(f"\n{start}") for start in _PREAMBLES)
+        section = section[: min((place for place in places if place >= 0), default=None)]
+    return markdown.split_gap(section)[0]
+
+
 def entry_texts(text: str) -> Iterator[tuple[str, int, bool]]:
     """Yield each entry's text, its line, and whether it is only a digest."""
     line = 1
@@ -145,7 +141,7 @@ def entry_texts(text: str) -> Iterator[tuple[str, int, bool]]:
         if index and section.startswith(markdown.DIGESTS_START):
             yield from _digests(section.partition(markdown.DIGESTS_END)[0], line)
         elif index and is_entry(section):
-            yield markdown.split_gap(section)[0], line, False
+            yield entry_content(section), line, False
         line += section.count("\n")
 
 
@@ -154,38 +150,33 @@ def parse_entries(kind: str, text: str) -> list[Entry]:
     return [Entry(kind, body, line, digest=digest) for body, line, digest in entry_texts(text)]
 
 
-def references(text: str) -> Iterator[tuple[str, bool]]:
-    """Yield each word after an arrow, and whether it can only be meant as a slug.
-
-    Most arrows are just prose, so the others count only when such an entry exists.
-    """
-    if "→" not in text and "->" not in text:
-        return
-    masked = markdown.mask(text)
-    for found in _REFERENCE.finditer(masked):
-        bracketed, closed = bool(found[1]), found[3] is not None
-        for slug in (found[2], *re.findall(SLUG, found[3] or "")):
-            shaped = "-" in slug or (closed and slug.isalpha())
-            other = "." in slug or slug[0].isupper() or masked.startswith("/", found.end())
-            if shaped or bracketed:
-                yield slug, bracketed and shaped and not other and slug not in ("slug", "slug-name")
+def _globs(value: str) -> list[str]:
+    """Read `Applies to`. What follows the word "except" is excluded, and remarks are skipped."""
+    if "`" not in value or not re.search(r"[(\w]", re.sub(_CODE_SPAN, "", value)):
+        return markdown.values(value)
+    found, sign = [], ""
+    for token in re.finditer(rf"{_CODE_SPAN}|\b(except|excluding|not)\b|\n", value):
+        if token[1]:
+            found += [sign + glob for glob in markdown.values(token[0])]
+        else:
+            sign = "!" if token[2] else ""
+    return found
 
 
-def _reversed_slugs(masked: str) -> list[str]:
-    return [
-        slug
-        for found in _REVERSAL.finditer(masked)
-        if not _HEDGE.search(masked[max(0, found.start() - 30) : found.start()].replace("*", ""))
-        for slug in re.findall(rf"{_ARROW}({SLUG})", found[1])
-    ]
-
-
-def _pattern(value: str) -> str:
-    line = value.partition("\n")[0]
-    if not line.startswith("`"):
-        return line
-    quoted = [found[0] for found in re.finditer(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", line)]
-    return "|".join(markdown.values(",".join(quoted)))
+def _patterns(value: str) -> list[str]:
+    """Read `Forbid`: a bare line, code spans, a list or a fence. A remark after them is none."""
+    first, *rest = value.split("\n")
+    if re.fullmatch(r"```\w*", first.strip()):
+        return [line for line in rest if line.strip() and not line.strip().startswith("```")]
+    lines = [line.strip()[2:] for line in (first, *rest) if re.match(r" *[-*] `", line)] or [first]
+    if not lines[0].startswith("`"):
+        return [first] if first else []
+    spans = []
+    for line in lines:
+        while found := re.match(_CODE_SPAN, line):
+            spans += markdown.values(found[0])
+            line = re.sub(r"^[ ,]*(?:or |and )?", "", line[found.end() :])
+    return spans
 
 
 def _digests(region: str, line: int) -> Iterator[tuple[str, int, bool]]:

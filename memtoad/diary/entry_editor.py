@@ -5,32 +5,21 @@ from __future__ import annotations
 import hashlib
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from memtoad.diary import compose, dates, markdown
 from memtoad.diary.batch import Batch, require_entry_size
-from memtoad.diary.entries import Entry, is_entry
+from memtoad.diary.entries import Entry
+from memtoad.diary.entry_file import EntryFile
 from memtoad.diary.report import Report
 from memtoad.diary.secrets import mark_secrets
-from memtoad.diary.session import without_starter
 from memtoad.diary.store import Diary
 from memtoad.diary.twins import Twins
 from memtoad.errors import MemtoadError
 from memtoad.project import ENTRY_FILES
 
-SEPARATOR = "\n\n---\n\n"
-BLANK = {"decision": "# Architectural Decisions\n", "lesson": "# Lessons Learned\n"}
 _OPTIONAL = ("when", "applies_to", "forbid", "tags")
-
-
-@dataclass
-class _Slot:
-    """An entry's place in its file. Content of None takes the entry out."""
-
-    content: str | None
-    gap: str = ""
 
 
 def needs_why(entry: Entry) -> bool:
@@ -46,26 +35,13 @@ class EntryEditor:
         self._diary = diary
         self._report = report
         self._allow_secrets = allow_secrets
-        self._slots: dict[Entry, _Slot] = {}
-        self._layout = {kind: self._lay_out(kind) for kind in ENTRY_FILES}
-        self._new: dict[str, list[Entry]] = {kind: [] for kind in ENTRY_FILES}
-        self._changed: set[str] = set()
+        self._files = {
+            kind: EntryFile(kind, diary.texts.get(name, ""), diary.entries)
+            for kind, name in ENTRY_FILES.items()
+        }
         self._by_text: dict[tuple[str, str], list[Entry]] = {}
         for entry in diary.entries:
             self._by_text.setdefault(_identity(entry), []).append(entry)
-
-    def _lay_out(self, kind: str) -> list[_Slot | str]:
-        text = self._diary.texts.get(ENTRY_FILES[kind], "")
-        preamble, *sections = markdown.sections(without_starter(text or BLANK[kind]))
-        entries = (e for e in self._diary.entries if e.kind == kind and not e.digest)
-        layout: list[_Slot | str] = [preamble]
-        for section in sections:
-            if is_entry(section):
-                slot = self._slots[next(entries)] = _Slot(*markdown.split_gap(section))
-                layout.append(slot)
-            else:
-                layout.append(section)
-        return layout
 
     @cached_property
     def _twins(self) -> Twins:
@@ -82,6 +58,9 @@ class EntryEditor:
             entry = self._put(at, kind, fields)
             if entry and "reverses" in fields:
                 reversals.append((at, entry, fields["reverses"]))
+            elif entry:  # prose that says so has the same effect, so it is reported the same way
+                known = (s for s in entry.reverses if s.casefold() in self._diary.by_key)
+                reversals += [(at, entry, slug) for slug in known if slug != entry.slug]
         for at, entry, slug in reversals:  # afterwards, so the order in a batch does not matter
             self._supersede(at, self._diary.get(slug), entry)
         for index, fields in enumerate(batch.get("retire", ())):
@@ -100,21 +79,21 @@ class EntryEditor:
         text = f"## {slug} ({dates.spelled(day)})\n\n{body}"
         entry = Entry(kind, text)
         same = [old for old in self._by_text.get(_identity(entry), ()) if _repeats(entry, old)]
-        if named and (named not in same or _adds_fields(entry, named)):
+        if named and named not in same:
             raise MemtoadError(
                 "slug_exists",
                 f"{at}: '{slug}' already exists with different text ({named.file}:{named.line}). "
                 'Choose another slug, or add "replace": true to rewrite it.',
             )
+        if "slug" in fields and not named:  # a new name for old history brings it back into force
+            same = [old for old in same if old.status == "active"]
         if same:
             self._repeat(at, entry, named or same[0])
             return None
         self._warn(entry)
-        self._slots[entry] = _Slot(text)
-        self._new[kind].append(entry)
+        self._files[kind].add(entry)
         self._diary.by_key[entry.key] = entry
         self._by_text.setdefault(_identity(entry), []).append(entry)
-        self._changed.add(kind)
         self._report.record(at, slug, "added")
         return entry
 
@@ -179,7 +158,7 @@ class EntryEditor:
                 f"{old.slug} was already superseded by {old.superseded_by}, "
                 f"which {new.slug} may have to reverse instead."
             )
-        elif not old.digest and "superseded" not in self._heading(old).lower():
+        elif not old.digest and not self._is_labelled(old):
             label = f"; superseded by {new.slug}"
             self._rewrite(old, compose.with_label(self._content(old), label))
             old.superseded_by = new.slug
@@ -214,63 +193,23 @@ class EntryEditor:
         content = compose.folded(self._content(new), latest, fields.get("clause"))
         require_entry_size(content, at)
         self._rewrite(new, self._marked(content))
-        self._slots[old].content = None
+        self._rewrite(old, "")
         self._diary.by_key.update((s.casefold(), new) for s in (old.slug, *latest.supersedes))
         self._report.record(at, new.slug, "updated", f"{old.slug} was folded into it")
 
-    def _content(self, entry: Entry) -> str:
-        if entry.digest:
-            raise MemtoadError(
-                "digest",
-                f"{entry.slug} is a digest whose full text is in diary/memstore/. Change it there.",
-            )
-        return self._slots[entry].content or ""
+    def _is_labelled(self, entry: Entry) -> bool:
+        heading = Entry(entry.kind, markdown.split_heading(self._content(entry))[0])
+        return heading.status == "superseded" or bool(heading.superseded_by)
 
-    def _heading(self, entry: Entry) -> str:
-        return markdown.split_heading(self._content(entry))[0].partition("(")[2]
+    def _content(self, entry: Entry) -> str:
+        return self._files[entry.kind].content(entry)
 
     def _rewrite(self, entry: Entry, content: str) -> None:
-        if "\r" not in content:
-            content = markdown.with_newline(content, self._newlines[entry.kind])
-        self._slots[entry].content = content
-        self._changed.add(entry.kind)
-
-    @cached_property
-    def _newlines(self) -> dict[str, str]:
-        texts = self._diary.texts
-        return {
-            kind: markdown.newline_of(texts.get(name, "")) for kind, name in ENTRY_FILES.items()
-        }
+        self._files[entry.kind].rewrite(entry, content)
 
     def texts(self) -> dict[str, str]:
         """Return the new text of each file that changed."""
-        return {ENTRY_FILES[kind]: self._text(kind) for kind in self._changed}
-
-    def _text(self, kind: str) -> str:
-        layout, newline = self._layout[kind], self._newlines[kind]
-        pieces = [
-            part if isinstance(part, str) else part.content + part.gap if part.content else ""
-            for part in layout
-        ]
-        if not pieces[-1] and len(pieces) > 1:  # the last entry was folded away
-            last = max(index for index, piece in enumerate(pieces) if piece or not index)
-            pieces[last] = markdown.split_gap(pieces[last])[0] + newline
-        newest_first = sorted(self._new[kind], key=lambda entry: -entry.day)
-        contents = [c for entry in newest_first if (c := self._slots[entry].content)]
-        if not contents:
-            return "".join(pieces)
-        top = next((i for i, part in enumerate(layout) if isinstance(part, _Slot)), len(layout))
-        above, below = "".join(pieces[:top]), "".join(pieces[top:])
-        added = SEPARATOR.join(contents) + (SEPARATOR if below else "\n")
-        gap = markdown.blank_line_after(above, newline)
-        text = above + gap + markdown.with_newline(added, newline) + below
-        if len(markdown.sections(text)) != len(contents) + 1 + sum(map(bool, pieces[1:])):
-            raise MemtoadError(
-                "unclosed_fence",
-                f"{ENTRY_FILES[kind]} has a code fence or comment that is never closed, and it "
-                "would hide the new entry. Close it and save again.",
-            )
-        return text
+        return {file.name: file.text() for file in self._files.values() if file.changed}
 
 
 def _wanted_entries(batch: Batch) -> list[tuple[str, str, dict[str, Any]]]:
@@ -314,9 +253,7 @@ def _repeats(new: Entry, old: Entry) -> bool:
     reversed_too = {s.casefold() for s in (*old.reverses, *old.supersedes)}
     if any(slug.casefold() not in reversed_too for slug in new.reverses):
         return False
+    for name in ("when", "applies_to", "forbid"):
+        if getattr(new, name) and getattr(new, name) != getattr(old, name):
+            return False
     return normalised(new.why) in normalised(old.why)
-
-
-def _adds_fields(new: Entry, old: Entry) -> bool:
-    names = ("when", "applies_to", "forbid")
-    return any(getattr(new, name) and getattr(new, name) != getattr(old, name) for name in names)

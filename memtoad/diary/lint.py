@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 from memtoad.diary import markdown
 from memtoad.diary.batch import ENTRY_LIMIT
-from memtoad.diary.entries import Entry, references
+from memtoad.diary.entries import Entry
 from memtoad.diary.entry_editor import needs_why
+from memtoad.diary.links import references
 from memtoad.diary.secrets import find_secret
 from memtoad.diary.store import Diary
 from memtoad.project import SESSION, Project
@@ -147,10 +148,10 @@ def _dead_paths(project: Project, diary: Diary) -> Iterator[Finding]:
 
 def cited_paths(entry: Entry) -> list[str]:
     """Return the paths with a folder that an entry names or applies to."""
-    fixed = (
-        re.split(r"[^/]*[*?{]", glob.removeprefix("./").lstrip("/"))[0] for glob in entry.applies_to
-    )
-    named = (path for path in entry.paths if "/" in path.rstrip("/"))
+    globs = (glob.removeprefix("./").lstrip("/") for glob in entry.applies_to if glob[0] != "!")
+    fixed = (re.split(r"[^/]*[*?{]", glob)[0] for glob in globs)
+    # Not `and/or`, a branch such as `origin/main`, or an address such as `example.com/a.js`.
+    named = (path for path in entry.paths if re.fullmatch(r"\.?[^./]+/(?:.+/|.*\.\w+)", path))
     return [path for path in dict.fromkeys([*named, *fixed]) if path and ".." not in path]
 
 

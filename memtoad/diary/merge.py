@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from memtoad.diary import dates, markdown, session
 from memtoad.diary.entries import heading_parts, is_entry
-from memtoad.diary.entry_editor import SEPARATOR
+from memtoad.diary.entry_file import SEPARATOR
 from memtoad.diary.session_editor import renumbered
 
 _PREAMBLE = "\0preamble"
@@ -208,9 +208,9 @@ def _paired(base: Units, side: Units) -> Units:
     for key in fresh if len(gone) * len(fresh) < _PAIRING_LIMIT else ():
         words = set(key.lower().split()[1:])
         scores = {old: len(words & had) / (len(words | had) or 1) for old, had in gone.items()}
-        scores.update({old: 1 for old in gone if key.startswith(old.rstrip("."))})
+        scores.update({old: 1 for old in gone if key.startswith(old.rstrip(".") + " ")})
         best = max(scores, key=scores.__getitem__, default=None)
-        if best is not None and scores[best] >= 0.5:
+        if best is not None and scores[best] >= 0.75:
             renamed[key] = best
             del gone[best]
     return {renamed.get(key, key): unit for key, unit in side.items()}

@@ -25,24 +25,28 @@ _SHAPES = {
         r"\bxox[abeprs]-\d[\w-]{10}|hooks\.slack\.com/services/T\w+/B\w+/\w{20}",
     ),
     "a JSON web token": (("eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8}"),
-    "a password in a URL": (("://",), r"://[^\s:/@]{0,100}:(?P<value>[^\s/@]{3,200})@"),
+    "a password in a URL": (("://",), r"://([^\s:/@]{0,100}):(?!\1@)(?P<value>[^\s/@]{3,200})@"),
+    "a password for curl": (("curl ",), r" (?:-u|--user) [\w.@-]{1,100}:(?P<value>[^\s`]{6,200})"),
     "an authorization header": (
-        ("bearer ", "basic "),
-        r"(?i:\bbearer|authorization: basic) (?P<value>(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{20,200})",
+        ("bearer ", "authorization: "),
+        r"(?i:\bbearer|authorization: (?:basic|token)) "
+        r"(?P<value>(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{20,200})",
     ),
     "a password or token": (
         ("pass", "pwd", "secret", "token", "key"),
-        r"(?i:password|passwd|passphrase|pwd|secret|token|(?:api|access|secret|private)[ _-]?key)"
-        r"[\"'`*]{0,2}(?:[ \t]{0,9}[:=][ \t]{0,9}| is )(?P<quote>[\"']|`?)"
+        r"(?:(?i:password|passwd|passphrase|pwd|secret|token|(?:api|access|secret|private|account)"
+        r"[ _-]?key(?:_base)?)|(?<=_)PASS|(?<=_)KEY(?==\w{24}))[\"'`*]{0,2}"
+        r"(?:[ \t]{0,9}[:=](?:\*\*)?[ \t]{0,9}| is:? |(?<=--password) )(?P<quote>[\"']|`?)"
         r"(?P<value>[^\s\"'`,;]{6,200})",
     ),
 }
 _PROSE = (
-    r"[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|[A-Za-z]+-\d{1,4}|\d{1,4}-?[a-z-]+|[\w-]+-[a-z]+ed"
-    r"|(?i:base64\w*|argon2\w*|pbkdf2\S*|sha-?\d+|[a-z]+\d?(?:_[a-z]+\d?)+)"
+    r"[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|[A-Za-z]+-\d{1,4}(?:-[A-Z]+)?|\d{1,4}-?[a-z-]+|[\w-]+-[a-z]+ed"
+    r"|[a-z_-]+(?:/[a-z_-]+\d{0,2})+|id_\w+|(?i:base64\w*|argon2\w*|pbkdf2\S*|sha-?\d+)"
+    r"|(?i:[a-z]+\d?(?:_[a-z]+\d?)+)"
 )
 _STAND_IN = re.compile(
-    r"^[$<%{\[(]|[(\[]|^[/~.]|://|\*\*\*|\.\.\.|…|^[A-Z_]+$|"
+    r"^[$<%{\[(]|^[\w.]+[(\[]|^[/~.]|://|\*\*\*|\.\.\.|…|^[A-Z_]+$|"
     r"(?i:xxx|your[_-]|redacted|placeholder|changeme|^(?:pass(?:word)?|pwd|secret|token)$)"
 )
 

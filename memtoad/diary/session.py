@@ -118,7 +118,9 @@ def note_pieces(body: str) -> list[str]:
 
 def item_pieces(body: str) -> list[str]:
     """Split a section's body into its leading blank lines, its list items and the text between."""
-    pattern = rf"(?m)^(?={ITEM.pattern})|(?:\A\r?\n|\n[ \t]*\r?\n)(?=\S)"
+    pattern = (
+        rf"(?m)^(?={ITEM.pattern}|#+ |\*\*[^\n]*\*\*:?[ \r]*$)|(?:\A\r?\n|\n[ \t]*\r?\n)(?=\S)"
+    )
     starts = {found.end() for found in re.finditer(pattern, markdown.mask(body))}
     return markdown.cut(body, sorted(starts))
 

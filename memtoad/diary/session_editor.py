@@ -45,11 +45,19 @@ class SessionEditor:
         return self._dated("".join(self._sections)) if self._changed else None
 
     def _set_state(self, state: str) -> None:
-        if markdown.with_newline(state).strip() == self._before.state:
+        written = self._newline * 2 + self._written(markdown.escape(state))
+
+        def replaced(body: str) -> str:
+            below = re.search(r"(?m)^#+ ", markdown.mask(body))  # a part with its own heading stays
+            return written + (self._newline * 2 + body[below.start() :] if below else "")
+
+        sections, changed = list(self._sections), self._changed
+        self._edit("state", replaced)
+        if self._sections == sections or markdown.with_newline(state).strip() == self._before.state:
+            self._sections, self._changed = sections, changed
             self._report.record("state", "state", "skipped", "unchanged")
-            return
-        self._edit("state", lambda _: self._newline * 2 + self._written(markdown.escape(state)))
-        self._report.record("state", "state", "updated")
+        else:
+            self._report.record("state", "state", "updated")
 
     def _add_notes(self, notes: dict[str, Note]) -> None:
         known = {_note_identity(note) for note in self._before.notes}
@@ -92,6 +100,8 @@ class SessionEditor:
         for index, name in enumerate(names):
             at = f"close_items[{index}]"
             number = _find_item(items, name, at)
+            if number is not None and name.strip().isdecimal():
+                self._require_number(number, at)
             if number is None:
                 shown = f"open item: {markdown.one_line(name, 60)}"
                 self._report.record(at, shown, "skipped", "no open item says this")
@@ -102,6 +112,22 @@ class SessionEditor:
         if closed:
             self._remove_items(closed)
         return closed
+
+    def _require_number(self, index: int, at: str) -> None:
+        """A list numbered by hand may show other numbers than `status` does."""
+        lists = (section for section in self._sections[1:] if session.role(section) == "items")
+        bodies = (markdown.split_heading(section)[1] for section in lists)
+        markers = [
+            m[0].strip(" .)\t")
+            for b in bodies
+            for p in session.item_pieces(b)
+            if (m := ITEM.match(p))
+        ]
+        if markers[index].isdecimal() and markers[index] != str(index + 1):
+            raise MemtoadError(
+                "ambiguous",
+                f"{at}: the open items are not numbered in order. Give the item's text.",
+            )
 
     def _remove_items(self, closed: set[int]) -> None:
         numbers = iter(range(len(self._before.open_items)))
@@ -168,9 +194,9 @@ class SessionEditor:
         today = dates.iso(dates.today())
         found = session.UPDATED.search(markdown.mask(text))
         if found:
-            date = re.match(r"[^(—]*?(?=\s*(?:[(—]|$))", found[1])
-            end = found.start(1) + (date.end() if date and dates.day_of(date[0]) else len(found[1]))
-            return text[: found.start(1)] + today + text[end:]
+            date = dates.find_date(found[1])
+            start, end = date.span() if date else (0, len(found[1]))
+            return text[: found.start(1) + start] + today + text[found.start(1) + end :]
         preamble = self._sections[0]
         line = markdown.blank_line_after(preamble, self._newline) + f"**Last Updated**: {today}"
         return preamble + line + self._newline * 2 + text[len(preamble) :]

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from memtoad import files
-from memtoad.diary.entries import Entry, parse_entries, references
+from memtoad.diary.entries import Entry, parse_entries
+from memtoad.diary.links import references
 from memtoad.diary.session import Session, parse_session
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, ENTRY_FILES, SESSION, Project

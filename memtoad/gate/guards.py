@@ -32,9 +32,7 @@ class Guard:
 
     def covers(self, path: str) -> bool:
         """Say whether the guard watches a file. The diary has to be able to quote the mistake."""
-        return not path.startswith("diary/") and any(
-            globs.matches(g, path) for g in self.applies_to
-        )
+        return not path.startswith("diary/") and globs.covers(self.applies_to, path)
 
     def offending(self, added: Mapping[int, str], removed: Iterable[str]) -> list[int]:
         """Return the added lines that match, unless they only move or touch up an old match."""
@@ -68,9 +66,10 @@ class Guard:
 
 
 def _take_similar(line: str, spare: list[str]) -> bool:
-    if line in spare:
-        spare.remove(line)
-        return True
+    for old in [line] if line in spare else spare[:50]:
+        if line.startswith(old) and (line == old or line[len(old) :].lstrip()[0] in "#/-<"):
+            spare.remove(old)  # the same line, at most with a comment added
+            return True
     if not spare:
         return False
     from difflib import get_close_matches

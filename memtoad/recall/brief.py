@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import DIARY_FILES, SESSION, Project
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.surroundings import Surroundings
 
@@ -102,6 +102,8 @@ def _brief(index: Index, cwd: str, room: int, explain: bool) -> Briefing:
         text = f"Left out: all {sum(totals.values())} items. Raise --budget."[:room]
     briefing = Briefing(text, items, left_out)
     if explain:
+        if (older := totals["note"] - _LATEST_NOTES) > 0:
+            briefing.unweighed.append(("note", f"{older} more", "only three notes are weighed"))
         weighed = {item.name.casefold() for item in items}
         for kind, key, status in index.rows(
             "SELECT kind, key, status FROM entries ORDER BY kind, line"
@@ -211,4 +213,5 @@ def age(day: int) -> str:
 def _footer(project: Project, left_out: dict[str, int]) -> str:
     parts = [f"{count} {kind}{'s' * (count > 1)}" for kind, count in left_out.items() if count]
     more = f"`{project.command} search WORDS`, `show SLUG` or `status`"
+    more += f"; the notes are in {SESSION}" if left_out["note"] else ""
     return f"\nLeft out: {', '.join(parts) or 'nothing'}. For more: {more}."

@@ -38,7 +38,7 @@ class Filter:
             or any(
                 name.removeprefix("./").startswith(f"{self.path}/") for name in applies_to + cited
             )
-            or any(globs.matches(pattern, self.path) for pattern in applies_to)
+            or globs.covers(applies_to, self.path)
             or any(cites(citation, self.path) for citation in cited)
         )
 

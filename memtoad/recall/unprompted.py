@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from memtoad import globs
 from memtoad.recall.brief import flowed
 from memtoad.recall.index import Index
 from memtoad.recall.ranking import Match, Ranking
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 
 PROMPT_ENTRIES = 3
 _CLEAR_EVIDENCE = 2.44
+# Among a few entries every word looks rare, so two stray words of a Why must not be enough.
+_FEW_ENTRIES = 20
+_CLEAR_AMONG_FEW = 4
 _SHARE_OF_PROMPT = 0.12
 _NEAR_THE_BEST = 0.6
 _FILE_CANDIDATES = 60
@@ -52,8 +56,9 @@ def _is_clear(ranking: Ranking, best: list[tuple[Match, dict[str, Any]]]) -> boo
         for match, entry in best
         for sentence in re.split(r"[.:!?]\s", searchable(entry["text"]).lower())
     )
+    bar = _CLEAR_EVIDENCE if ranking.total >= _FEW_ENTRIES else _CLEAR_AMONG_FEW
     covers_prompt = score >= _SHARE_OF_PROMPT * sum(weights.values())
-    return covers_prompt and score * together >= _CLEAR_EVIDENCE * rare**2
+    return covers_prompt and score * together >= bar * rare**2
 
 
 def for_file(index: Index, path: str) -> list[dict[str, Any]]:
@@ -64,7 +69,8 @@ def for_file(index: Index, path: str) -> list[dict[str, Any]]:
         "ORDER BY kind DESC, day DESC, line"
     )
     numbers = sorted((number for (number,) in index.rows(query)), key=lambda n: not found[n])
-    return [index.entry(number) for number in numbers[:_FILE_CANDIDATES]]
+    entries = ((found[number], index.entry(number)) for number in numbers[:_FILE_CANDIDATES])
+    return [e for applies, e in entries if not applies or globs.covers(e["applies_to"], path)]
 
 
 def guarding(index: Index, path: str) -> list[dict[str, Any]]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from memtoad.diary import markdown
-from memtoad.diary.entries import Entry, references
+from memtoad.diary.entries import Entry
+from memtoad.diary.links import references
 from memtoad.diary.lint import lint
 from memtoad.diary.store import Diary
 from memtoad.install import block

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from memtoad.diary.entries import SLUG, Entry
+from memtoad.diary.entries import Entry
+from memtoad.diary.links import SLUG
 from memtoad.recall.words import terms
 from memtoad_tools.audit.instructions import Passage
 

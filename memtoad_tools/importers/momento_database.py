@@ -46,7 +46,7 @@ def _database_rows(path: Path, *, logged: bool) -> list[Row]:
     at_rest = logged and not Path(f"{path}-wal").exists()
     options = "immutable=1" if at_rest else "mode=ro&readonly_shm=1"
     try:
-        return _rows(sqlite3.connect(f"{path.as_uri()}?{options}", _WAIT_SECONDS, uri=True))
+        return _rows(sqlite3.connect(f"{path.as_uri()}?{options}", timeout=_WAIT_SECONDS, uri=True))
     except sqlite3.OperationalError as error:
         if not error.sqlite_errorname.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY")):
             raise

@@ -159,3 +159,9 @@ def test_headings_that_resemble_each_other_keep_their_meaning():
     assert merge_texts(base, labelled, base.replace("Redis", "Valkey"))[1] == 0
     base = NOTES.replace("Open Items", "Open Items (March 2026)")
     assert merge_texts(base, saved(base, open_items=["A."]), saved(base, open_items=["B."]))[1] == 0
+
+
+def test_a_new_item_like_a_closed_one_is_no_edit():
+    closed = saved(NOTES, close_items=["old cart"])
+    ours = saved(closed, open_items=["Remove the old checkout."])
+    assert merge_texts(NOTES, ours, saved(closed, note="Theirs."))[1] == 0

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 
 from memtoad.diary import dates, markdown, session
-from memtoad.diary.entries import references
+from memtoad.diary.links import references
 from memtoad.diary.store import Diary
 from tests.engine.strategies import file_text
 from tests.support import DECISIONS, DIARY, LESSONS, SESSION, SMALL_DIARY

@@ -103,3 +103,10 @@ def test_a_repository_without_a_diary_is_not_gated(tmp_path):
     repo = Repo.create(tmp_path)
     repo.sh("echo x >> src/app.py; git add -A")
     assert errors(repo, "--staged", code=0) == []
+
+
+def test_excluded_files_and_a_comment_on_an_old_line_pass(repo):
+    repo.write(LESSONS, repo.read(LESSONS).replace("/**`", "/**`, `!src/billing/tests/`"))
+    assert not edit(repo, "Write", "src/billing/tests/a.py", content=OLD)
+    repo.write(FILE, OLD)
+    assert not edit(repo, old_string="()", new_string="()  # TODO: move to aware datetimes soon")

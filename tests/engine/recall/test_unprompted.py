@@ -21,6 +21,7 @@ def on_read(repo, path, **fields):
         ("store the refund amounts as floats", ["money-in-cents"]),
         ("yes do that", []),
         ("what time is it", []),
+        ("fix the service so it can run", []),
         ("make the logo in the readme smaller", []),
     ],
 )
