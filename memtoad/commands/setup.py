@@ -48,8 +48,8 @@ def uninstall(args: Namespace) -> Result:
     lines = _listed(changes) + _listed(dict.fromkeys(["diary/", *removal.kept], "kept"))
     if removal.still_ignored:
         lines.append(
-            f"{', '.join(removal.still_ignored)} stays ignored in this clone, through "
-            ".git/info/exclude. Other clones need a rule of their own."
+            f"Still ignored in this clone, through .git/info/exclude if need be: "
+            f"{', '.join(removal.still_ignored)}. Other clones need rules of their own."
         )
     data = {"changes": changes, "kept": removal.kept, "still_ignored": removal.still_ignored}
     if args.dry_run:

@@ -29,10 +29,12 @@ def handle(event: Event) -> Reply:
     found = [recorder.record(project, started, committing) for project in projects]
     for commit, miss in filter(None, found):
         git = miss.project.git
-        message = git.ask("log", "-1", "--no-show-signature", "--format=%B", commit)
-        waived = f"{rule.SKIP_VARIABLE}=" in event.command or rule.is_skipped({}, message)
-        replayed = rule.concludes_operation(miss.project) or rule.is_replayed(message)
-        if miss.project.config.commit_gate == "off" or waived or replayed:
+        waived = f"{rule.SKIP_VARIABLE}=" in event.command or rule.is_waived(git, commit)
+        if (
+            miss.project.config.commit_gate == "off"
+            or waived
+            or rule.concludes_operation(miss.project)
+        ):
             continue
         amend = "`git commit --amend --no-edit`, unless it is already pushed"
         advice = amend if commit == git.commit_id("HEAD") else "commit the diary"

@@ -57,7 +57,7 @@ def check_staged(project: Project, guards: list[Guard]) -> list[Finding]:
     options = ("--cached", "--ita-invisible-in-index", base, "--")
     findings = []
     miss = rule.judge(project, git.changes("diff-index", *options)) if project.has_diary() else None
-    if miss:
+    if miss and not (amending and rule.is_waived(git, "HEAD")):
         since = rule.CommitLog(project).time_before(0, amending=amending)
         if not rule.ignored_update(project, since):
             advice = f'Run /committer or `{project.command} note "why"`, and stage the diary.'
@@ -81,7 +81,7 @@ def check_range(project: Project, guards: list[Guard], revisions: str) -> list[F
     unseen = rule.unseen_files(project, list(DIARY_FILES))
     findings, hidden = [], 0
     for commit, _, message in (row.partition(" ") for row in output.split("\0") if row):
-        if rule.is_replayed(message) or rule.is_skipped({}, message):
+        if rule.is_exempt(message):
             continue
         miss = rule.judge(project, git.commit_changes(commit))
         if miss and unseen:

@@ -25,7 +25,7 @@ _RECIPES = {"make": "Makefile", "just": "justfile"} | dict.fromkeys(
     ("npm", "pnpm", "yarn", "bun"), "package.json"
 )
 _DIARY = r"(?i)diary|memtoad|session_context|architectural_decisions|lessons_learned"
-_DIARY_READER = r"memtoad['\"]? (?:check|status|list|show|search|brief|commit-mode|tidy)\b"
+_READING_COMMANDS = set("check status list show search brief commit-mode tidy".split())
 _SCRIPT_LIMIT = 200_000
 
 
@@ -64,6 +64,8 @@ def test(argv: list[str], scope: Scope) -> bool | None:
         return None
     if len(terms) == 3 and terms[1] in ("=", "==", "!="):
         return (terms[0] == terms[2]) ^ (terms[1] == "!=") ^ negated
+    if len(terms) == 3 and terms[1] in ("-eq", "-ne") and (terms[0] + terms[2]).isdecimal():
+        return (terms[0].lstrip("0") == terms[2].lstrip("0")) ^ (terms[1] == "-ne") ^ negated
     if len(terms) == 2 and terms[0] in ("-n", "-z"):
         return bool(terms[1]) ^ (terms[0] == "-z") ^ negated
     checks = {"-e": os.path.exists, "-f": os.path.isfile, "-d": os.path.isdir}
@@ -74,8 +76,9 @@ def test(argv: list[str], scope: Scope) -> bool | None:
 
 def may_write_diary(argv: list[str], text: str, scope: Scope, written: set[str]) -> bool:
     """Say whether a program could update the diary or the index. `text` is how it was called."""
-    if re.search(_DIARY_READER, text):
-        return False
+    for word, following in zip(argv[:2], argv[1:]):
+        if os.path.basename(word) == "memtoad":
+            return following not in _READING_COMMANDS
     if UNKNOWN in argv[0] + scope.cwd or os.path.basename(scope.cwd) == "diary":
         return True
     if re.search(_DIARY, text + " ".join(argv[1:])):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from memtoad import files
 from memtoad.gate import rule
 from memtoad.gate.expand import UNKNOWN, Scope
 from memtoad.gate.git_options import Options
@@ -90,7 +91,8 @@ class Rehearsal:
             return None
         self.steps += 1
         if command == "commit":
-            return sandbox.commit(options, scope.cwd, rule.is_skipped(scope.variables, source))
+            message = " ".join([source, *argv, _message_file(options, scope)])
+            return sandbox.commit(options, scope.cwd, rule.is_skipped(scope.variables, message))
         worked = self._stage(sandbox, command, options, scope)
         if not worked and self.files_changed:
             raise UnsureError  # an earlier step may have created what git could not find
@@ -115,8 +117,10 @@ class Rehearsal:
         if options.has("create", "force-create") and not options.everything:
             self.steps -= 1
             return True
-        if options.has("source", "create", "force-create") or not options.everything:
+        if options.has("source") or not options.everything:
             raise UnsureError
+        if options.has("create", "force-create"):
+            return sandbox.switch(options.operands)
         if command == "restore" or options.paths or os.path.exists(scope.path(options.operands[0])):
             return self._restore(sandbox, command, options, scope)
         return sandbox.switch(options.operands)
@@ -177,6 +181,12 @@ def _apply_global_options(argv: list[str], scope: Scope, aliases: dict[str, str]
         if not os.path.join(scope.cwd, "").startswith(os.path.join(scope.path(tree), "")):
             scope.cwd = scope.path(tree)
     return argv
+
+
+def _message_file(options: Options, scope: Scope) -> str:
+    path = scope.path(options.given.get("file", ""))
+    data = files.read_bytes(path) if UNKNOWN not in path and os.path.isfile(path) else None
+    return (data or b"").decode("utf-8", "replace")
 
 
 def _split(alias: str) -> list[str]:

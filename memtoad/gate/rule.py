@@ -11,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from memtoad.git import Git
+
 SKIP_VARIABLE = "MEMTOAD_SKIP"
 SKIP_PHRASE = "[skip diary]"
 _OPERATIONS = "MERGE_HEAD SQUASH_MSG CHERRY_PICK_HEAD REVERT_HEAD rebase-merge rebase-apply"
@@ -44,7 +46,7 @@ def _is_documentation(path: str, config: Config) -> bool:
         return False
     from memtoad import globs
 
-    return any(globs.matches(pattern, path) for pattern in config.extra_docs)
+    return globs.covers(config.extra_docs, path)
 
 
 def code_in(project: Project, changes: Mapping[str, str]) -> list[str]:
@@ -67,10 +69,15 @@ def is_skipped(variables: Mapping[str, str], message: str) -> bool:
     return value not in ("", "0") or SKIP_PHRASE in message.lower()
 
 
-def is_replayed(message: str) -> bool:
-    """Say whether git wrote a commit message for a revert, a cherry-pick or a squashed merge."""
+def is_exempt(message: str) -> bool:
+    """Say whether a commit's message waives the rule, or shows that git only replayed changes."""
     signs = ("\nThis reverts commit ", "\n(cherry picked from commit ", "Squashed commit of the")
-    return any(sign in message for sign in signs)
+    return is_skipped({}, message) or any(sign in message for sign in signs)
+
+
+def is_waived(git: Git, commit: str) -> bool:
+    """Say whether an existing commit `is_exempt`."""
+    return is_exempt(git.ask("log", "-1", "--no-show-signature", "--format=%B", commit))
 
 
 def concludes_operation(project: Project) -> bool:
@@ -102,6 +109,29 @@ def _words(path: str) -> list[bytes]:
     return (files.read_bytes(path) or b"").split()
 
 
+def _is_commit(action: str) -> bool:
+    merged = action.startswith("merge ") and ": Merge made by" in action
+    return merged or (action.startswith(("commit", "revert:", "cherry-pick:")))
+
+
+def _undone(rows: list[tuple[str, int, str]]) -> set[str]:
+    """Return the commits that a reset took back, since their update is free to serve again."""
+    undone: set[str] = set()
+    passed: list[str] = []
+    target = ""
+    for commit, _, action in rows:
+        if commit == target:
+            undone.update(passed)
+            target = ""
+        if action.startswith("reset:") and not target:
+            target, passed = commit, []
+        elif action.startswith("commit"):
+            passed.append(commit)
+        else:
+            target = ""
+    return undone - {rows[0][0]} if rows else undone
+
+
 class CommitLog:
     """The commits made in this checkout, newest first, from the reflog. A pull is not one."""
 
@@ -115,7 +145,8 @@ class CommitLog:
             rows = [line.split(" ", 2) for line in lines]
         stamped = [(commit, int(at.strip("HEAD@{}")), action) for commit, at, action in rows]
         self._start = stamped[-1][1] if stamped else 0
-        self.rows = [row for row in stamped if row[2].startswith("commit")]
+        self.rows = [row for row in stamped if _is_commit(row[2])]
+        self._undone = _undone(stamped)
 
     def is_amend(self, index: int) -> bool:
         """Say whether a row rewrote the commit before it."""
@@ -127,7 +158,11 @@ class CommitLog:
 
     def time_before(self, index: int, *, amending: bool = False) -> float:
         """Return the time of the latest commit from row `index` on; for an amend, of the prior."""
-        rows = [row for row in range(index, len(self.rows)) if self.is_gated(row)]
+        rows = [
+            row
+            for row in range(index, len(self.rows))
+            if self.is_gated(row) and self.rows[row][0] not in self._undone
+        ]
         if amending:
             original = next((n for n, row in enumerate(rows) if not self.is_amend(row)), len(rows))
             rows = rows[original + 1 :]

@@ -157,6 +157,8 @@ class Sandbox:
         miss = rule.judge(self.project, certain)
         if miss is None or self.verdicts:  # an earlier commit of this command used the update up
             return miss
+        if amend and rule.is_waived(self._git(self.project.top), self._head):
+            return None
         log = rule.CommitLog(self.project)
         since = log.time_of(self._head) if self._rewound else log.time_before(0, amending=amend)
         return None if rule.ignored_update(self.project, since) else miss

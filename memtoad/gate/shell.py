@@ -143,7 +143,7 @@ class _Parser:
             self._expect(")" if opener == "(" else "}")
             return node
         if opener == "[[":
-            return self._unknown_until("]]")
+            return self._double_brackets()
         if opener in ("while", "until"):
             return Node("branches", [self.commands(), self._loop_body()])
         if opener == "function":
@@ -154,6 +154,12 @@ class _Parser:
     def _unknown_until(self, closer: str) -> Node:
         self.at = self._find(closer) + len(closer)
         return Node("branches")
+
+    def _double_brackets(self) -> Node:
+        """A plain file test means what it does in `[`; the rest of `[[` is its own language."""
+        start, unknown = self.at, self._unknown_until("]]")
+        plain = re.fullmatch(r"(?: !)? -[efd] [\w./\"'-]+ ", self.text[start : self.at - 2])
+        return parse(f"test{plain[0]}") if plain else unknown
 
     def _find(self, closer: str) -> int:
         end = self.text.find(closer, self.at)

@@ -188,6 +188,8 @@ class _Walker:
             scope.arguments = outer
 
     def _git(self, argv: list[str], node: Node, scope: Scope) -> Status:
+        for target in node.outputs:  # `git show HEAD:x > x` takes a change back
+            self._rehearsal.doubt(scope.path(scope.text(target)))
         result = self._rehearsal.git(argv, scope, node.source + node.stdin)
         return self.subshell(parse(result), scope) if isinstance(result, str) else result
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import zlib
 from dataclasses import dataclass
@@ -47,11 +48,7 @@ def fingerprint(line: str) -> str:
 def find_block(text: str, name: str) -> Block | None:
     """Return the file's block, and refuse one that is damaged."""
     lines = _lines(text.removeprefix(BOM))
-    offsets = [0]
-    for line in lines:
-        offsets.append(offsets[-1] + len(line))
-    masked = markdown.mask("".join(lines))
-    shown = [masked[a:b].rstrip() for a, b in zip(offsets, offsets[1:])]
+    shown = [line.rstrip() for line in _masked(lines)]
     shown = [line if line.startswith(("    ", "\t")) else line.lstrip() for line in shown]
     opens = [i for i, line in enumerate(shown) if _VERSION.fullmatch(line)]
     ends = [i for i, line in enumerate(shown) if line == END]
@@ -157,9 +154,14 @@ def _lines(text: str) -> list[str]:
     return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
 
 
+def _masked(lines: list[str]) -> list[str]:
+    ends = itertools.accumulate(map(len, lines))
+    return markdown.cut(markdown.mask("".join(lines)), list(ends))[:-1]
+
+
 def _below_title(lines: list[str]) -> int:
     """Return the first line of text after any front matter and title."""
-    stripped = [line.strip() for line in lines]
+    stripped = [line.strip() for line in _masked(lines)]
 
     def skip_blank(at: int) -> int:
         return next((i for i in range(at, len(lines)) if stripped[i]), len(lines))

@@ -5,17 +5,30 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import zlib
 
 from memtoad import files
+from memtoad.errors import MemtoadError
 from memtoad.project import ENGINE, Project
 
-_DRIVER = "merge.memtoad.driver"
-_HOOK_SWITCH = "memtoad.gitHook"
 _MOVED = ".before-memtoad"
-_HOOK_BLOCK = re.compile(rb"(?ms)^# Memtoad\r?\n.*?^# End Memtoad\r?\n")
 _SHELL_SCRIPT = re.compile(rb"#![^\n]*\b(?:ba|da|z|k)?sh\b[^\n]*\n")
 _OWN_HOOK = b"#!/bin/sh\n"
-_CHAIN = b'[ ! -x "$0%s" ] || exec "$0%s" "$@"\n' % (_MOVED.encode(), _MOVED.encode())
+_CHAIN = rb"""old="$0.before-memtoad"
+[ -x "$old" ] || exit 0
+grep -qE 'basename|0##|argv\[0\]' "$old" || exec "$old" "$@"
+# That hook acts on its own name, so it is called by that name.
+link=$(mktemp -d)/pre-commit
+ln -s "$(cd "$(dirname "$old")" && pwd)/pre-commit.before-memtoad" "$link" && "$link" "$@"
+status=$?
+rm -r "$(dirname "$link")"
+exit $status
+"""
+
+
+def driver_name(project: Project) -> str:
+    """Return the project's name in git's config, which all projects of a repository share."""
+    return f"memtoad-{zlib.crc32(os.fsencode(project.prefix)):08x}" if project.prefix else "memtoad"
 
 
 def _guarded(project: Project, arguments: str, otherwise: str) -> str:
@@ -26,21 +39,14 @@ def _guarded(project: Project, arguments: str, otherwise: str) -> str:
     return f"if {command} --version >/dev/null 2>&1; then {run}; else {otherwise}; fi"
 
 
-def _settings(project: Project, installed: bool) -> dict[str, str]:
-    merging = installed and project.config.gitignore_mode != "private"
-    fallback = "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B"
-    return {
-        _DRIVER: _guarded(project, "merge --marker-size %L %O %A %B", fallback) if merging else "",
-        _HOOK_SWITCH: "true" if installed and project.config.git_hook else "",
-    }
-
-
 class Clone:
     """The changes that this clone needs, to have Memtoad or to be without it."""
 
     def __init__(self, project: Project, *, installed: bool = True) -> None:
         self._project = project
         self._settings: dict[str, str] = {}
+        self._driver = f"merge.{driver_name(project)}.driver"
+        self._switch = f"{driver_name(project)}.gitHook"
         self._hook = ""
         self._old: bytes | None = None
         self._new: bytes | None = None
@@ -48,26 +54,42 @@ class Clone:
             return
         listed = project.git.paths("config", "--local", "--list")
         present = dict(line.partition("\n")[::2] for line in listed)
-        wanted = _settings(project, installed)
+        config = project.config
+        fallback = "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B"
+        driver = _guarded(project, "merge --marker-size %L %O %A %B", fallback)
+        wanted = {
+            self._driver: driver if installed and config.gitignore_mode != "private" else "",
+            self._switch: "true" if installed and config.git_hook else "",
+        }
         self._settings = {k: v for k, v in wanted.items() if present.get(k.lower(), "") != v}
-        if wanted[_HOOK_SWITCH] or _HOOK_SWITCH in self._settings:
-            self._plan_hook(bool(wanted[_HOOK_SWITCH]))
+        if config.git_hook or self._switch in self._settings:
+            self._plan_hook(bool(wanted[self._switch]))
 
     def _plan_hook(self, wanted: bool) -> None:
         project = self._project
         self._hook = project.path(project.git.ask("rev-parse", "--git-path", "hooks/pre-commit"))
         self._old = old = files.read_bytes(self._hook)
-        bare = _HOOK_BLOCK.sub(b"", old or b"")
+        title = f"# Memtoad {project.prefix}".rstrip()
+        block = re.escape(os.fsencode(title)) + rb"\r?\n.*?^# End Memtoad\r?\n"
+        bare = re.sub(b"(?ms)^" + block, b"", old or b"")
         # The hooks folder may serve other repositories, whose code must not run uninvited.
         folder = f"-C {shlex.quote(project.prefix)} " if project.prefix else ""
         check = _guarded(project, f"{folder}check --staged --quiet || exit 1", ":")
-        switch = f'[ "$(git config --local {_HOOK_SWITCH})" != true ] ||'
-        ours = os.fsencode(f"# Memtoad\n{switch} {check}\n# End Memtoad\n")
+        switch = f'[ "$(git config --local {self._switch})" != true ] ||'
+        ours = os.fsencode(f"{title}\n{switch} {check}\n# End Memtoad\n")
         shebang = _SHELL_SCRIPT.match(bare)
         if not wanted:
             self._new = None if bare in (b"", _OWN_HOOK + _CHAIN) else bare
+        elif old and ours in old:
+            self._new = old
         elif shebang and os.access(self._hook, os.X_OK) and not os.path.islink(self._hook):
             self._new = shebang[0] + ours + bare[shebang.end() :]  # before it can `exec` or `exit`
+        elif old and not old.endswith(_CHAIN) and os.path.lexists(self._hook + _MOVED):
+            raise MemtoadError(
+                "in_the_way",
+                f"{self._hook} was replaced, and your earlier hook is still in {_MOVED} beside it. "
+                "Delete or rename the one that you no longer need.",
+            )
         else:
             self._new = _OWN_HOOK + ours + _CHAIN
         if self._new != old:
@@ -75,7 +97,7 @@ class Clone:
 
     def changed(self) -> dict[str, str]:
         """Map each thing that differs to `set`, `updated` or `removed`."""
-        names = {_DRIVER: "merge driver", _HOOK_SWITCH: "git hook switch"}
+        names = {self._driver: "merge driver", self._switch: "git hook switch"}
         found = {
             f"this clone's {names[key]}": "set" if value else "removed"
             for key, value in self._settings.items()

@@ -67,15 +67,15 @@ def _bring_back_ignored_files(project: Project, answers_file: str) -> None:
 
 
 def _install(project: Project, *, first: bool) -> list[str]:
-    config, git = project.config, project.git
+    config = project.config
     present = [name for name in DIARY_FILES if os.path.exists(project.path(name))]
-    was_ignored = git.ignored(present) if present else []
+    was_ignored = tracking.ignored_notes(project)
     plan, clone = Plan(project, first=first), Clone(project)
     plan.edits.write()
     clone.write()
     changes = {**plan.edits.changed(), **clone.changed()}
     notices = plan.notices + tracking.mismatches(project) + tracking.unshared_notice(project)
-    if exposed := sorted(set(was_ignored) - set(git.ignored(was_ignored) if was_ignored else ())):
+    if exposed := tracking.exposed(project, was_ignored):
         notices.append(
             f"No longer ignored, so read before you commit: {', '.join(exposed)}. A teammate who "
             "has an ignored copy should move it aside before pulling, or git overwrites it."

@@ -40,6 +40,11 @@ class Edits:
         """Return the files that were edited in this clone."""
         return list(self._ledger)
 
+    def was_edited_since(self, name: str) -> bool:
+        """Say whether a file that Memtoad wrote in this clone has other changes."""
+        record, text = self._ledger.get(name), self._before.get(name)
+        return isinstance(record, dict) and record.get("written") != _digest(text or "")
+
     def is_planned(self, name: str) -> bool:
         """Say whether this file, under any of its names, has been dealt with."""
         return self._names.get(os.path.realpath(self._project.path(name))) in self._after

@@ -9,14 +9,15 @@ from memtoad.files import BOM
 
 END = "# End Memtoad"
 _HEADER = re.compile(r"# Memtoad(?: \[[^\]]*\])?")
-_REWORDED = re.compile(r"#.*(?:memtoad|diary)", re.I)
+_REWORDED = re.compile(r"#(?! End Memtoad).*memtoad", re.I)
 _OLD_RULE = re.compile(
     r"/?diary/(?:session_context\.md)?|CLAUDE\.md|# diary/ is fully tracked \(shared mode\)"
 )
 _RULE = re.compile(
     rf"{_OLD_RULE.pattern}|# Nothing is ignored in shared mode\.|/\.copier-answers.*|/AGENTS\.md"
     r"|/\.mcp\.json|/(?:.*/)?(?:CLAUDE(?:\.local)?\.md|\.claude/settings\.local\.json)"
-    r"|/\.claude/(?:memtoad/|hooks/memtoad_\*\.py|skills/[a-z-]+/)|/?diary/\S+ merge=memtoad"
+    r"|/\.claude/(?:memtoad/|hooks/memtoad_\*\.py|skills/[a-z-]+/)"
+    r"|/?diary/\S+ merge=memtoad\S*|/\.claude/(?:memtoad|hooks/memtoad|skills/)\S+ text=auto eol=lf"
 )
 
 
@@ -64,13 +65,6 @@ def _classified(text: str) -> tuple[list[str], list[int]]:
             start = None
         elif index and _OLD_RULE.fullmatch(line):  # the original wrote no end marker
             above = bare[index - 1]
-            if (index - 1 in ours and above != END) or _introduces(above, bare[index : index + 2]):
+            if (index - 1 in ours and above != END) or _REWORDED.match(above):
                 ours.append(index)
     return lines, sorted(set(ours))
-
-
-def _introduces(comment: str, rules: list[str]) -> bool:
-    """Recognise the original's rules under a comment that the user reworded."""
-    typical = rules[0] == "diary/session_context.md" or rules == ["diary/", "CLAUDE.md"]
-    named = "memtoad" in comment.lower() and comment != END
-    return bool(_REWORDED.match(comment)) and (typical or named)

@@ -8,6 +8,7 @@ from functools import partial
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.install import block, git_rules, json_edit, registration
+from memtoad.install.clone import driver_name
 from memtoad.install.edits import Edits
 from memtoad.install.registration import LOCAL_SETTINGS, SHARED_SETTINGS
 from memtoad.project import CONFIG, DIARY_FILES, RENDERED, SESSION, Project
@@ -98,7 +99,15 @@ class Plan:
         self.edits.change(".gitignore", lambda text: git_rules.with_rules(text, ignore))
         if not self._private:
             shared = self._config.gitignore_mode == "shared"
-            lines = [f"{name} merge=memtoad" for name in DIARY_FILES if shared or name != SESSION]
+            driver = driver_name(self._project)
+            lines = [f"{name} merge={driver}" for name in DIARY_FILES if shared or name != SESSION]
+            # Copier writes LF, so with core.autocrlf every update would leave its files dirty.
+            skills = (path for path in self._config.shipped if path.startswith("skills/"))
+            own = [
+                self._config.answers_file,
+                *(f".claude/{p}" for p in ("memtoad/**", "hooks/memtoad_*", *skills)),
+            ]
+            lines += [f"/{pattern} text=auto eol=lf" for pattern in own]
             rules = "\n".join(["# Memtoad", *lines, git_rules.END])
             self.edits.change(".gitattributes", lambda text: git_rules.with_rules(text, rules))
 

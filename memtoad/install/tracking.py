@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 
+from memtoad.install.registration import LOCAL_SETTINGS
 from memtoad.project import CONFIG, DIARY_FILES, ENGINE, SESSION, Project
 
 
@@ -40,3 +42,23 @@ def unshared_notice(project: Project) -> list[str]:
         "Your ignore rules cover .claude/. Everything works for you, but teammates will not get "
         "the skills and hooks, and an update resets your edits to them."
     ]
+
+
+def ignored_notes(project: Project) -> list[str]:
+    """Return the ignored files that hold someone's own words, to see later if that changed."""
+    listed = project.git.paths("ls-files", "-oi", "--exclude-standard", "--directory")
+    personal = ("CLAUDE.md", "CLAUDE.local.md", "settings.local.json")
+    names = [*DIARY_FILES, LOCAL_SETTINGS, *(name for name in listed if name.endswith(personal))]
+    return _ignored(project, list(dict.fromkeys(names)))
+
+
+def _ignored(project: Project, names: list[str]) -> list[str]:
+    """Return those of `names` that exist and are ignored."""
+    present = [name for name in names if os.path.exists(project.path(name))]
+    return project.git.ignored(present) if present and project.git_dir else []
+
+
+def exposed(project: Project, were_ignored: list[str]) -> list[str]:
+    """Return those of `ignored_notes` that could now be committed."""
+    hidden = _ignored(project, were_ignored)
+    return [n for n in were_ignored if n not in hidden and os.path.exists(project.path(n))]

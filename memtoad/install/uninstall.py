@@ -10,6 +10,7 @@ from memtoad import files, host, inventory
 from memtoad.diary import markdown
 from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
+from memtoad.install import tracking
 from memtoad.install.clone import Clone
 from memtoad.install.edits import Edits
 from memtoad.install.plan import holds_ours, shared_files
@@ -34,9 +35,12 @@ class Removal:
         shipped = [f".claude/{path}" for path in config.shipped if _skill(path) not in self.kept]
         own = (CONFIG, RENDERED, f"{ENGINE}/.gitignore", f"{ENGINE}/ruff.toml", config.answers_file)
         self._own = [name for name in (*shipped, *own) if os.path.lexists(project.path(name))]
-        present = [name for name in DIARY_FILES if os.path.exists(project.path(name))]
-        ignored = project.git.ignored(present) if present else []
-        self.still_ignored = ["diary/"] if config.gitignore_mode == "private" else ignored
+        gone = [name for name, verb in self._edits.changed().items() if verb == "removed"]
+        self.still_ignored = [
+            name
+            for name in tracking.ignored_notes(project)
+            if name in DIARY_FILES or (self._edits.was_edited_since(name) and name not in gone)
+        ]
 
     def _is_edited(self, path: str) -> bool:
         if not path.startswith("skills/"):
@@ -89,13 +93,15 @@ class Removal:
     def _keep_ignored(self) -> None:
         """With our ignore rules gone, a private diary would be one `git add` from public."""
         project = self._project
-        probes = [DIARY_FILES[1] if name == "diary/" else name for name in self.still_ignored]
-        if not project.git_dir or len(project.git.ignored(probes)) == len(probes):
+        names = tracking.exposed(project, self.still_ignored)
+        if project.config.gitignore_mode == "private" and set(names) & set(DIARY_FILES):
+            names = ["diary/", *(name for name in names if name not in DIARY_FILES)]
+        if not names:
             return
         path = os.path.join(project.common_git_dir, "info", "exclude")
         text = files.read_text(path) or ""
         prefix = re.sub(r"[\\*?\[]", r"\\\g<0>", project.prefix)
-        rules = "".join(f"/{prefix}{name}\n" for name in self.still_ignored)
+        rules = "".join(f"/{prefix}{name}\n" for name in names)
         gap = markdown.blank_line_after(text, "\n")
         files.write_all(
             {path: f"{text}{gap}# These notes were never meant to be committed.\n{rules}"}

@@ -109,3 +109,38 @@ def test_uninstall_in_a_clone_restores_files_and_keeps_edited_skills(clone):
     left = {name for name in clone.snapshot() if name.startswith(".")}
     assert left == {SETTINGS, ".claude/skills/tidy/SKILL.md"}
     assert "memtoad" not in (clone.read(".git/config") + clone.read(".git/info/exclude")).lower()
+
+
+def test_a_hook_that_acts_on_its_name_still_does_and_is_never_overwritten(clone):
+    script = '#!/bin/sh\n[ "$(basename "$0")" != pre-commit ]\n'
+    clone.write(".git/hooks/dispatch", script).chmod(0o755)
+    os.symlink("dispatch", clone / ".git/hooks/pre-commit")
+    clone.data("doctor", "--fix")
+    assert clone.call(["git", "commit", "--allow-empty", "-m", "x"]).returncode == 1
+    clone.write(".git/hooks/pre-commit", "#!/usr/bin/env python3\n")
+    assert clone.error("doctor", "--fix")["code"] == "in_the_way"
+    assert clone.read(".git/hooks/pre-commit.before-memtoad") == script
+
+
+def test_local_settings_with_your_own_values_stay_ignored_after_uninstall(clone):
+    clone.data("doctor", "--fix")
+    name = ".claude/settings.local.json"
+    clone.write(name, clone.read(name).replace("{", '{"env": {},', 1))
+    clone.data("uninstall")
+    assert (json.loads(clone.read(name)), clone.is_ignored(name)) == ({"env": {}}, True)
+
+
+def test_two_projects_share_a_repository(copier, project):
+    shops = [Repo(project / name, (sys.executable, ".claude/memtoad")) for name in "ab"]
+    for shop in shops:
+        copier.copy(shop.root, git_hook=True)
+    assert all(shop.data("doctor")["ok"] for shop in shops)
+    shops[1].data("uninstall")
+    assert shops[0].data("doctor")["ok"]
+
+
+def test_an_update_leaves_a_crlf_clone_clean(clone):
+    clone.sh("git config core.autocrlf true && git rm -rq --cached . && git reset -q --hard")
+    assert "\r\n" in clone.read("CLAUDE.md")
+    clone.copier("update")
+    assert clone.git("status", "--porcelain") == ""

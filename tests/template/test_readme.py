@@ -1,5 +1,6 @@
 """The README's commands, run as written."""
 
+import json
 import re
 import shutil
 
@@ -16,7 +17,8 @@ def test_the_install_command_and_the_example(template, project):
     assert "Next: commit" in template.sh(install.replace("path/to/project", str(project.root)))
     project.sh(lesson)
     edit = {"file_path": "src/billing/due.py", "content": "due = datetime.utcnow()\n"}
-    reply = project.hook("recall", "PreToolUse", tool_name="Write", tool_input=edit)
+    event = {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": edit}
+    reply = json.loads(project.sh("python3 .claude/hooks/memtoad_recall.py", stdin=json.dumps(event)))
     assert reply["hookSpecificOutput"]["permissionDecisionReason"] == denial
 
 

@@ -187,3 +187,21 @@ def test_the_screen_passes_only_possible_commits():
 def test_the_hosts_folder_names():
     assert host.project_slug("/a b/é😀") == "-a-b----"
     assert host.project_slug("a" * 201) == "a" * 200 + "-rkvsv5"
+
+
+def test_a_waiver_holds_however_the_message_arrives(repo):
+    repo.sh(f"{CHANGE}; echo '[skip diary]' > ../message")
+    assert repo.gate("git commit -aF ../message") == "allow"
+    assert repo.gate('M="[skip diary]"; git commit -am "$M"') == "allow"
+    repo.git("commit", "-qaF", "../message")
+    assert repo.gate("git commit --amend --no-edit") == "allow"
+
+
+def test_a_reset_gives_an_ignored_update_back_and_a_revert_counts(tmp_path):
+    repo = Repo.with_diary(tmp_path, "hybrid")
+    agent_runs(repo, f"echo >> {SESSION}; {CHANGE}; sleep 0.02; git commit -qam a")
+    agent_runs(repo, "git reset -q --soft HEAD~")
+    assert repo.gate("git commit -m b") == "allow"
+    assert agent_runs(repo, "git commit -qm b") == ""
+    assert agent_runs(repo, "git revert --no-edit HEAD") == ""
+    assert count(repo) == 3

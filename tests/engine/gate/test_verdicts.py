@@ -43,6 +43,11 @@ CHECKED_BY_GIT = [
     (CODE, "case x in x) git commit -am x;; esac"),
     (CODE, "git -c alias.c=commit c -am x"),
     (CODE, "git --git-dir=.git --work-tree=. commit -am x"),
+    (CODE, "git checkout -q -b topic main && git commit -am x"),
+    (CODE, "[[ -f nothing ]] && git commit -am x"),
+    (CODE, "[[ -f src/app.py ]] && git commit -am x"),
+    (CODE, "[ 1 -eq 2 ] && git commit -am x"),
+    (f"{CODE}; {DOCS}", "git show HEAD:src/app.py > src/app.py && git commit -am x"),
     (CODE, "git add -n . && git commit -m x"),
     (CODE, "false && git commit -am x"),
     (CODE, "true || git commit -am x"),
@@ -144,7 +149,10 @@ def test_an_ignored_update_serves_one_commit(tmp_path_factory, mode):
     assert repo.gate("git add -A && git commit -m b") == "deny"
     assert repo.gate("git add -A && git commit --amend -m b") == "allow"
     assert repo.gate("git reset --soft HEAD~ && git add -A && git commit -m b") == "allow"
-    assert repo.gate("python3 .claude/memtoad note x && git add -A && git commit -m b") == "allow"
+    assert (
+        repo.gate("python3 .claude/memtoad note 'memtoad check' && git add -A && git commit -m b")
+        == "allow"
+    )
     assert repo.gate("python3 .claude/memtoad check && git add -A && git commit -m b") == "deny"
 
 

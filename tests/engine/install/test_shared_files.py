@@ -66,6 +66,7 @@ def test_adding_is_idempotent_and_removing_gives_the_file_back(text, top, crlf):
             "# Memtoad [mode: hybrid]\nX.md\ndiary/session_context.md\n# End Memtoad\n",
             f"{RULES}X.md\n",
         ),
+        ("# My diary\ndiary/\n", f"# My diary\ndiary/\n\n{RULES}"),
         ("# Mine\nCLAUDE.md\n", f"# Mine\nCLAUDE.md\n\n{RULES}"),
     ],
 )
@@ -98,3 +99,8 @@ def test_settings_keep_every_other_byte(settings, indent, newline):
     assert registration.with_hooks(added, wanted, "f") == added
     assert registration.with_hooks(added, {}, "f") == text
     assert registration.with_server(registration.with_server(text, True, "f"), False, "f") == text
+
+
+def test_a_rule_inside_a_fence_does_not_end_front_matter():
+    text = "---\nIntro\n\n```yaml\n---\na: 1\n```\n"
+    assert block.with_block(text, FRAGMENT, "f").endswith(text)
