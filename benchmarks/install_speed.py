@@ -18,11 +18,16 @@ def report(workspace: Workspace, runs: int) -> None:
     write(empty, _EMPTY)
     commit(empty)
     templates = (empty, workspace.template)
-    rows = [("`copier copy`", medians([_copy(t) for t in templates], runs))]
-    rows.append(("`copier update`", medians([_update(t, "hybrid") for t in templates], runs)))
-    rows.append(
-        ("`copier update`, private", medians([_update(t, "private") for t in templates], runs))
-    )
+    rows = [
+        (name, medians([job(template, "-d", answer) for template in templates], runs))
+        for name, job, answer in (
+            ("`copier copy`", _copy, "gitignore_mode=hybrid"),
+            ("`copier update`", _update, "gitignore_mode=hybrid"),
+            ("`copier update`, private", _update, "gitignore_mode=private"),
+            ("`copier copy`, plugin delivery", _copy, "delivery=plugin"),
+            ("`copier update`, plugin delivery", _update, "delivery=plugin"),
+        )
+    ]
     table(
         "Copier",
         ("", "Empty template", "Memtoad", "Ratio"),
@@ -46,8 +51,8 @@ def _copy(template: Path, *options: str) -> Job:
     )
 
 
-def _update(template: Path, mode: str) -> Job:
-    _copy(template, "-d", f"gitignore_mode={mode}").run()
+def _update(template: Path, *options: str) -> Job:
+    _copy(template, *options).run()
     root = template.with_name(f"from-{template.name}")
 
     def release() -> None:
