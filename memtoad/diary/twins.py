@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
 
 from memtoad.recall.words import terms
@@ -16,12 +17,13 @@ class Twins:
     """Statements, indexed by their words."""
 
     def __init__(self) -> None:
-        self._words: dict[str, frozenset[str]] = {}
+        self._words: dict[str, tuple[str, ...]] = {}
         self._holders: dict[str, list[str]] = {}
 
     def add(self, slug: str, statement: str) -> None:
         """Make a statement findable."""
-        self._words[slug] = words = _roots(statement)
+        # A set for each statement, with its own copy of each word, would outweigh the diary.
+        self._words[slug] = words = tuple(map(sys.intern, _roots(statement)))
         for word in words:
             self._holders.setdefault(word, []).append(slug)
 
@@ -33,9 +35,9 @@ class Twins:
         for _, word in known[:_RAREST_WORDS]:
             votes.update(self._holders[word][-_RECENT_HOLDERS:])
         scored = [
-            (2 * len(words & other) / (len(words) + len(other)), slug)
+            (2 * shared / (len(words) + len(self._words[slug])), slug)
             for slug, _ in votes.most_common(_CANDIDATES)
-            if len(words & (other := self._words[slug])) > 1
+            if (shared := len(words.intersection(self._words[slug]))) > 1
         ]
         score, slug = max(scored, default=(0.0, ""))
         return slug if score >= _SIMILAR else None
