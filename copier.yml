@@ -148,7 +148,7 @@ sources:
   when: false
   default: >-
     {% set root = _copier_conf.src_path | string %}{% set found = [] %}
-    {% for pattern in ['skills/*/*', 'hooks/*.py', 'memtoad/*.py', 'memtoad/*/*.py', 'memtoad/*/*.json']
+    {% for pattern in ['skills/*/*', 'hooks/*.py', 'memtoad/*.py', 'memtoad/*/*.py', 'memtoad/*/*/*.py', 'memtoad/*/*/*.json']
     if delivery == 'project' %}
     {% for path in ((root | regex_replace('[*?[]', '[\\g<0>]')) ~ '/' ~ pattern) | fileglob
     if memory_tidy or 'memory-tidy' not in path[root | length:] %}

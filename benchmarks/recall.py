@@ -18,7 +18,7 @@ def report(corpus: Path, *, semantic: bool) -> None:
     """Print recall at 1 and 5, and how often the prompt hook speaks."""
     lines = (corpus / "queries.jsonl").read_text(encoding="utf-8-sig").splitlines()
     queries = [json.loads(line) for line in lines if line.strip()]
-    projects = {query["corpus"]: Project(str(corpus / query["corpus"])) for query in queries}
+    projects = {query["corpus"]: Project.at(str(corpus / query["corpus"])) for query in queries}
     real = [query for query in queries if query["relevant"]]
     methods: dict[str, Search] = {"`search`": search}
     if semantic:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from memtoad import commands
+from memtoad import cli
 from memtoad_tools.cli import COMMANDS
 
 PAGE = Path(__file__).with_name("commands.md")
@@ -50,8 +50,8 @@ def section(parser: argparse.ArgumentParser, note: str) -> Iterator[str]:
 def main() -> None:
     lines = [INTRODUCTION.rstrip()]
     for name in COMMANDS:
-        note = "" if name in commands.COMMANDS else " *Installed command only.*"
-        lines += section(commands.parser_for(name, COMMANDS), note)
+        note = "" if name in cli.COMMANDS else " *Installed command only.*"
+        lines += section(cli.parser_for(name, COMMANDS), note)
     text = "\n".join(lines) + "\n"
     if "--check" not in sys.argv:
         PAGE.write_text(text, encoding="utf-8")

@@ -8,6 +8,6 @@ import sys
 
 if __name__ == "__main__":
     sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-    from memtoad.events import run
+    from memtoad.hook import main
 
-    run(__file__, "after_command")
+    main(__file__)

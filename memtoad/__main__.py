@@ -9,6 +9,6 @@ if not __package__:
     sys.path[:] = [os.path.dirname(_here), *(p for p in sys.path if os.path.abspath(p) != _here)]
     sys.dont_write_bytecode = False  # it is git-ignored, and compiling doubles a command's time
 
-from memtoad.commands import main
+from memtoad.cli import main
 
 sys.exit(main())

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import os
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from memtoad.errors import MemtoadError
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
-
 MEGABYTE = 1024 * 1024
 FILE_LIMIT = 50 * MEGABYTE
-BOM = "\ufeff"
 
 
 def read_bytes(path: str) -> bytes | None:
@@ -56,8 +54,6 @@ def read_text(path: str) -> str | None:
 
 def read_state(path: str) -> dict[str, Any]:
     """Return the JSON object in a file that we can live without. Damage reads as empty."""
-    import json
-
     try:
         value = json.loads(read_bytes(path) or b"{}")
     except (ValueError, RecursionError, MemtoadError):
@@ -67,8 +63,6 @@ def read_state(path: str) -> dict[str, Any]:
 
 def write_state(path: str, value: Mapping[str, Any]) -> None:
     """Store a JSON object that `read_state` can read."""
-    import json
-
     write_all({path: json.dumps(value, indent=2) + "\n"}, durable=False)
 
 
@@ -159,29 +153,6 @@ def move(source: str, target: str) -> None:
     os.replace(source, target)
 
 
-def copy_with_time(source: str, target: str) -> None:
-    """Copy a file together with its modification time."""
-    with open(source, "rb") as reader, open(target, "wb") as writer:
-        status = os.fstat(reader.fileno())
-        writer.write(reader.read())
-    os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
-
-
-def remove(path: str) -> None:
-    """Delete a file or a whole folder of ours, as far as that is possible."""
-    try:
-        if os.path.isdir(path) and not os.path.islink(path):
-            for name in os.listdir(path):
-                remove(os.path.join(path, name))
-            os.rmdir(path)
-        else:
-            if os.name == "nt":
-                os.chmod(path, 0o600)  # git's objects are read-only, which stops Windows
-            os.remove(path)
-    except OSError:
-        pass
-
-
 def remove_empty_folders(path: str, stop: str) -> None:
     """Delete `path` and then its parents below `stop`, while they are empty."""
     while path != stop and os.path.isdir(path) and not os.path.islink(path):
@@ -191,46 +162,36 @@ def remove_empty_folders(path: str, stop: str) -> None:
         path = os.path.dirname(path)
 
 
-class ScratchFolder:
-    """A private temporary folder. Importing `tempfile` would cost a hook an interpreter start."""
+def remove(path: str) -> None:
+    """Delete a file or a whole folder of ours, as far as that is possible."""
+    if os.path.isdir(path) and not os.path.islink(path):
+        import shutil  # it loads three compressors, which few hooks should pay for
 
-    def __enter__(self) -> str:
-        places = (os.environ.get("TMPDIR"), os.environ.get("TEMP"))
-        base = next((place for place in places if place and os.path.isdir(place)), "/tmp")
-        self._path = os.path.abspath(os.path.join(base, f"memtoad-{os.urandom(8).hex()}"))
-        os.mkdir(self._path, 0o700)
-        return self._path
-
-    def __exit__(self, *_: object) -> None:
-        remove(self._path)
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        with contextlib.suppress(OSError):
+            os.remove(path)
 
 
-class Lock:
-    """Excludes other processes and threads.
+@contextlib.contextmanager
+def locked(path: str, seconds: float = 60) -> Iterator[None]:
+    """Keep other processes and threads out.
 
-    It borrows SQLite's file lock, which works on every platform and dies with its owner.
+    This borrows SQLite's file lock, which works on every platform and dies with its owner.
     """
+    import sqlite3  # a hook with nothing to do takes no lock, and should not load it
 
-    def __init__(self, path: str, seconds: float = 60) -> None:
-        self._path = path
-        self._seconds = seconds
-
-    def __enter__(self) -> None:
-        import sqlite3
-
+    with contextlib.ExitStack() as cleanup:
         try:
-            make_folder(os.path.dirname(self._path))
-            self._connection = sqlite3.connect(
-                self._path, timeout=self._seconds, isolation_level=None
-            )
-            self._connection.execute("PRAGMA journal_mode = MEMORY")
-            self._connection.execute("BEGIN IMMEDIATE")
+            make_folder(os.path.dirname(path))
+            connection = sqlite3.connect(path, timeout=seconds, isolation_level=None)
+            cleanup.callback(connection.close)
+            connection.execute("PRAGMA journal_mode = MEMORY")  # so no second file appears
+            connection.execute("BEGIN IMMEDIATE")
         except (sqlite3.Error, OSError) as error:
             raise MemtoadError(
                 "locked",
-                f"Cannot take the lock {self._path}: {error}. "
+                f"Cannot take the lock {path}: {error}. "
                 "Try again; if no other memtoad command is running, delete that file.",
             ) from None
-
-    def __exit__(self, *_: object) -> None:
-        self._connection.close()
+        yield

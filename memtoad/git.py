@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import os
-import subprocess
+from collections.abc import Mapping
 
 from memtoad.errors import MemtoadError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
 
 
 class GitError(MemtoadError):
@@ -26,6 +22,8 @@ class Git:
 
     def call(self, *args: str, stdin: str = "") -> tuple[int, str, str]:
         """Return the exit code, the output and the error output."""
+        import subprocess  # most hook calls run no git, and this costs half an interpreter start
+
         try:
             done = subprocess.run(
                 ["git", *args],

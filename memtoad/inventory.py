@@ -10,9 +10,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from memtoad import files, host, plugins
-from memtoad.diary import markdown
-from memtoad.recall.words import terms
+from memtoad import files
+from memtoad.hosts import claude_folders, plugins
+from memtoad.text.lines import one_line, with_newline
+from memtoad.text.words import terms
 
 STATE_FILE = "skill_inventory_state.json"
 _STALE_DAYS = 180
@@ -56,7 +57,7 @@ _CALL = re.compile(
 def inventory(root: str, built_in: list[str]) -> dict[str, Any]:
     """Return the skills, plugins, overlaps and gaps, and remember what was seen."""
     installed = [p for p in plugins.installed() if p.project in ("", root)]
-    places = [("local", "", f"{root}/.claude"), ("personal", "", host.config_folder())]
+    places = [("local", "", f"{root}/.claude"), ("personal", "", claude_folders.config_folder())]
     places += [
         ("plugin", f"{plugin.name}:", plugin.folder) for plugin in installed if plugin.folder
     ]
@@ -87,7 +88,7 @@ def _skills_in(source: str, prefix: str, folder: str) -> Iterator[dict[str, Any]
         for path in sorted(filter(os.path.isfile, glob.glob(f"{glob.escape(folder)}/{pattern}"))):
             name = os.path.basename(os.path.dirname(path) if "SKILL" in pattern else path[:-3])
             text = (files.read_bytes(path) or b"").decode("utf-8-sig", "replace")
-            yield _skill(prefix + name, source, path, markdown.with_newline(text))
+            yield _skill(prefix + name, source, path, with_newline(text))
 
 
 def _skill(name: str, source: str, path: str, text: str) -> dict[str, Any]:
@@ -95,10 +96,10 @@ def _skill(name: str, source: str, path: str, text: str) -> dict[str, Any]:
     pairs = re.findall(
         r"(?m)^([\w-]+):[ \t]*(?:[>|][+-]?)?(.*(?:\n[ -].*)*)", front[1] if front else ""
     )
-    fields = {key: markdown.one_line(value).strip("\"'") for key, value in pairs}
+    fields = {key: one_line(value).strip("\"'") for key, value in pairs}
     tools = re.sub(r'python3 "\$\S+/([\w-]+)"', r"\1", fields.get("allowed-tools", ""))
     body = text[front.end() :] if front else text
-    stops = [s for s in map(markdown.one_line, re.split(r"\n|(?<=\.) ", body)) if _STOP.search(s)]
+    stops = [s for s in map(one_line, re.split(r"\n|(?<=\.) ", body)) if _STOP.search(s)]
     modified = (
         datetime.date.fromtimestamp(os.path.getmtime(path)) if path else datetime.date.today()
     )
@@ -146,7 +147,7 @@ def _overlaps(skills: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
 def _remember(root: str, skills: list[dict[str, Any]]) -> list[str]:
     """Mark each skill `new`, `changed` or `known`, and return those that have gone."""
     path, today = (
-        os.path.join(host.project_folder(root), STATE_FILE),
+        os.path.join(claude_folders.project_folder(root), STATE_FILE),
         datetime.date.today().isoformat(),
     )
     state = files.read_state(path)

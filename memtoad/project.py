@@ -3,55 +3,38 @@
 from __future__ import annotations
 
 import os
+import zlib
+from collections.abc import Iterator
+from functools import cached_property
 
 from memtoad import files
+from memtoad.config import Config, read_config
 from memtoad.errors import MemtoadError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
-
-    from memtoad.git import Git
+from memtoad.git import Git
 
 SESSION = "diary/session_context.md"
 DECISIONS = "diary/architectural_decisions.md"
 LESSONS = "diary/lessons_learned.md"
 DIARY_FILES = (SESSION, DECISIONS, LESSONS)
-ENTRY_FILES = {"decision": DECISIONS, "lesson": LESSONS}
 ENGINE = ".claude/memtoad"
 RENDERED = f"{ENGINE}/rendered"
 CONFIG = f"{ENGINE}/config.json"
 
 
-class Config:
-    """The questionnaire's answers as Copier rendered them, or defaults for a bare diary."""
-
-    def __init__(self, values: dict[str, Any]) -> None:
-        self.installed = bool(values)
-        self.answers_file: str = values.get("answers_file", ".copier-answers.yml")
-        self.gitignore_mode: str = values.get("gitignore_mode", "hybrid")
-        self.components: list[str] = values.get("components", [])
-        self.commit_gate: str = values.get("commit_gate", "deny")
-        self.extra_docs: list[str] = values.get("extra_docs", [])
-        self.recall: str = values.get("recall", "full")
-        self.delivery: str = values.get("delivery", "project")
-        self.git_hook: bool = values.get("git_hook", False)
-        self.checkpoint_reminder: bool = values.get("checkpoint_reminder", False)
-        self.mcp_server: bool = values.get("mcp_server", False)
-        self.agents_md: bool = values.get("agents_md", False)
-        self.kept_skills: list[str] = values.get("kept_skills", [])
-        self.shipped: list[str] = values.get("shipped", [])
-        self.checksums: dict[str, str] = values.get("checksums", {})
-
-
 class Project:
     """A folder with a diary, or with Memtoad installed."""
 
-    def __init__(self, root: str) -> None:
-        self.root = os.path.realpath(root)
-        self.top, self.git_dir = find_repository(self.root) or ("", "")
-        self._config: Config | None = None
+    def __init__(self, root: str, top: str, git_dir: str) -> None:
+        self.root = root
+        self.top = top  # of the work tree. Outside git, this and `git_dir` are empty.
+        self.git_dir = git_dir
+
+    @classmethod
+    def at(cls, folder: str) -> Project:
+        """Return the project whose root is `folder`."""
+        root = os.path.realpath(folder)
+        top, git_dir = find_repository(root) or ("", "")
+        return cls(root, top, git_dir)
 
     def path(self, name: str) -> str:
         """Return the absolute form of a name like `diary/lessons_learned.md`."""
@@ -68,24 +51,14 @@ class Project:
         """Say whether any of the three files exists."""
         return _has_any(self.root, DIARY_FILES)
 
-    @property
+    @cached_property
     def config(self) -> Config:
         """The configuration, read on first use."""
-        if self._config is None:
-            values = files.read_state(self.path(CONFIG))
-            if not values and os.path.exists(self.path(CONFIG)):
-                raise MemtoadError(
-                    "bad_config",
-                    f"{CONFIG} is damaged. Restore it from git, or run `copier recopy --trust`.",
-                )
-            self._config = Config(values)
-        return self._config
+        return read_config(self.path(CONFIG))
 
     @property
     def git(self) -> Git:
         """Git, run in the project's root."""
-        from memtoad.git import Git
-
         return Git(self.root)
 
     @property
@@ -108,8 +81,6 @@ class Project:
 
     def cache_path(self, name: str) -> str:
         """Return a path for something derived, which may be deleted at any time."""
-        import zlib
-
         key = zlib.crc32(os.fsencode(self.root))
         return os.path.join(cache_home(), f"{os.path.basename(self.root)[:40]}-{key:08x}", name)
 
@@ -141,7 +112,7 @@ def find_project(start: str) -> Project | None:
     """Return the nearest project at or above `start`, without leaving its repository."""
     for folder in _upwards(os.path.realpath(start)):
         if _has_any(folder, (*DIARY_FILES, CONFIG)):
-            return Project(folder)
+            return Project.at(folder)
         if os.path.exists(os.path.join(folder, ".git")):
             break
     return None

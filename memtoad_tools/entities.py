@@ -4,11 +4,9 @@ import difflib
 import unicodedata
 from dataclasses import dataclass, field
 
-from memtoad.diary import dates
-from memtoad.diary.entries import Entry
-from memtoad.diary.entry_editor import status_slug
-from memtoad.diary.session import Note
+from memtoad.diary.model import Entry, Note
 from memtoad.diary.store import Diary
+from memtoad.diary.write.entry_editor import status_slug
 from memtoad.errors import MemtoadError
 
 _ROLES = ("fact", "status")
@@ -38,18 +36,18 @@ class Entity:
             "status": self.status.statement if self.status else None,
             **{name: len(entries) for name, entries in self.groups.items()},
             "notes": len(self.notes),
-            "last_session": (dates.iso(self.notes[0].day) or None) if self.notes else None,
+            "last_session": (self.notes[0].day.iso() or None) if self.notes else None,
         }
 
     def details(self) -> dict[str, object]:
         """Return the fields that `entity NAME` publishes."""
         notes = [
-            {"date": dates.iso(note.day) or None, "branch": note.branch, "text": note.text}
+            {"date": note.day.iso() or None, "branch": note.branch, "text": note.text}
             for note in self.notes
         ]
         return {
             **self.overview(),
-            **{name: [e.summary() for e in entries] for name, entries in self.groups.items()},
+            **{name: [e.published() for e in entries] for name, entries in self.groups.items()},
             "notes": notes,
             "last_session": notes[0] if notes else None,
         }
@@ -63,7 +61,7 @@ def all_entities(diary: Diary) -> list[Entity]:
         names = {_key(tag): tag for tag in reversed(tags)}
         return [(name, found.setdefault(key, Entity(name))) for key, name in names.items()]
 
-    for entry in sorted(diary.entries, key=lambda entry: -entry.day):
+    for entry in sorted(diary.entries, key=lambda entry: entry.day, reverse=True):
         # `save` writes the entity's name and then the role, so a first tag is always a name.
         roles = {tag.casefold() for tag in entry.tags} & set(_ROLES)
         names = [t for i, t in enumerate(entry.tags) if not i or t.casefold() not in _ROLES]
@@ -76,7 +74,7 @@ def all_entities(diary: Diary) -> list[Entity]:
                 entity.facts.append(entry)
             else:
                 entity.groups[f"{entry.kind}s"].append(entry)
-    for note in sorted(diary.session.notes, key=lambda note: -note.day):
+    for note in sorted(diary.session.notes, key=lambda note: note.day, reverse=True):
         for _, entity in tagged(note.tags):
             entity.notes.append(note)
     return sorted(found.values(), key=lambda e: (not (e.status or e.facts), _key(e.name)))

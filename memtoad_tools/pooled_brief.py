@@ -3,12 +3,12 @@
 from functools import partial
 from itertools import zip_longest
 
-from memtoad.diary import markdown
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from memtoad.recall.brief import HOST_CAP, Briefing, Item, brief, size
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.ranking import Ranking
+from memtoad.text.lines import one_line
 from memtoad_tools import projects
 
 KIND = "other project's entry"
@@ -77,7 +77,7 @@ def _candidates(name: str, work: str, index: Index) -> tuple[list[Item], int]:
     items = []
     for number, reason in reasons.items():
         entry = index.entry(number)
-        statement = markdown.one_line(entry["statement"], _STATEMENT_LENGTH)
+        statement = one_line(entry["statement"], _STATEMENT_LENGTH)
         line = f"- {entry['slug']} (from {name}): {statement}"
         items.append(Item(entry["kind"], f"{entry['slug']} (from {name})", line, reason))
     return items, len(active)

@@ -2,11 +2,13 @@
 
 import json
 import os
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from memtoad import files
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import Project, find_project
+from memtoad.text.lines import BOM
 
 _NAME_LIMIT = 60
 
@@ -20,7 +22,7 @@ def registry_path() -> str:
 def parse_registry(text: str, source: str) -> dict[str, str]:
     """Return folders by name. Damage is refused, because the next write would lose the list."""
     try:
-        value = json.loads(text.removeprefix(files.BOM).strip() or "{}")
+        value = json.loads(text.removeprefix(BOM).strip() or "{}")
     except (ValueError, RecursionError) as error:
         problem = f"{source}:{getattr(error, 'lineno', 1)}: this is not valid JSON"
     else:
@@ -43,7 +45,7 @@ def registered() -> dict[str, str]:
 
 def is_present(folder: str) -> bool:
     """Say whether a registered folder still has its diary."""
-    return os.path.isdir(folder) and Project(folder).has_diary()
+    return os.path.isdir(folder) and Project.at(folder).has_diary()
 
 
 def other_projects(current: Project | None) -> tuple[list[tuple[str, Project]], list[str]]:
@@ -56,7 +58,7 @@ def other_projects(current: Project | None) -> tuple[list[tuple[str, Project]], 
                 f"The project '{name}' has no diary at {folder} any more, so it was skipped. "
                 "Run `memtoad projects add` in its new folder, or `memtoad projects remove` it."
             )
-        elif (identity := _identity(project := Project(folder))) not in seen:
+        elif (identity := _identity(project := Project.at(folder))) not in seen:
             seen.add(identity)
             found.append((name, project))
     return found, warnings
@@ -71,7 +73,7 @@ def name_of(project: Project) -> str:
     """Return a project's registered name, or else one that no registered project has."""
     known = registered()
     for name, folder in known.items():
-        if is_present(folder) and _identity(Project(folder)) == _identity(project):
+        if is_present(folder) and _identity(Project.at(folder)) == _identity(project):
             return name
     return _free_name(project, known)
 
@@ -144,8 +146,8 @@ def _free_name(project: Project, known: dict[str, str]) -> str:
     return next((name for name in names if not _spelled(name, known)), project.root)
 
 
-def _lock() -> files.Lock:
-    return files.Lock(f"{registry_path()}.lock")
+def _lock() -> AbstractContextManager[None]:
+    return files.locked(f"{registry_path()}.lock")
 
 
 def _write(known: dict[str, str]) -> None:

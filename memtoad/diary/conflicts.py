@@ -6,11 +6,11 @@ import os
 import re
 
 from memtoad import files
-from memtoad.diary import markdown
 from memtoad.diary.merge import merge_texts
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
 from memtoad.project import DIARY_FILES, Project
+from memtoad.text import markdown
 
 _HUNK = re.compile(
     r"(?ms)^<{7}(?: [^\n]*)?\r?\n(.*?)(?:^\|{7}(?: [^\n]*)?\r?\n(.*?))?"
@@ -35,7 +35,7 @@ def drive(base: str, ours: str, theirs: str, marker_size: int) -> int:
 def resolve(project: Project, names: list[str]) -> dict[str, int]:
     """Merge each conflicted diary file again. Returns the conflicts that each has left."""
     left: dict[str, int] = {}
-    with files.Lock(project.clone_path("diary.lock")):
+    with files.locked(project.clone_path("diary.lock")):
         texts: dict[str, str] = {}
         unmerged = set(
             project.git.paths("diff-files", "--name-only", "--relative", "--diff-filter=U")

@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from memtoad.diary import markdown
-from memtoad.diary.batch import ENTRY_LIMIT
-from memtoad.diary.entries import Entry
-from memtoad.diary.entry_editor import needs_why
-from memtoad.diary.links import references
-from memtoad.diary.secrets import find_secret
+from memtoad.diary.model import Entry
+from memtoad.diary.read.links import cited_files, references
 from memtoad.diary.store import Diary
+from memtoad.diary.write.batch import ENTRY_LIMIT
+from memtoad.diary.write.entry_editor import needs_why
+from memtoad.findings import Finding
 from memtoad.project import SESSION, Project
+from memtoad.text import markdown
+from memtoad.text.lines import with_newline
+from memtoad.text.secrets import find_secret
 
 _FOREIGN_PATHS = 5
 _HEX = re.compile(r"[0-9a-f]{7,}")
@@ -29,26 +30,11 @@ _CHANGE_LIST = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Finding:
-    """One thing to fix. An `error` fails the check; a `warning` does not."""
-
-    level: str
-    code: str
-    file: str
-    line: int
-    message: str
-
-    def __str__(self) -> str:
-        place = f"{self.file}:{self.line}" if self.line else self.file
-        return f"{place}: {self.level}: {self.message}"
-
-
 def lint(project: Project, diary: Diary) -> list[Finding]:
     """Return the diary's errors and warnings, by file and line."""
     findings = [*_slugs(diary), *_dead_paths(project, diary)]
     for name, text in diary.texts.items():
-        findings += _text_findings(name, markdown.with_newline(text), diary)
+        findings += _text_findings(name, with_newline(text), diary)
     for entry in diary.entries:
         findings += _entry_findings(entry)
     return sorted(findings, key=lambda finding: (finding.file, finding.line))
@@ -56,27 +42,27 @@ def lint(project: Project, diary: Diary) -> list[Finding]:
 
 def warning(entry: Entry, code: str, message: str) -> Finding:
     """Return a warning at an entry's heading."""
-    return Finding("warning", code, entry.file, entry.line, f"{entry.slug} {message}")
+    return Finding("warning", code, f"{entry.slug} {message}", entry.file, entry.line, entry.slug)
 
 
 def _text_findings(name: str, text: str, diary: Diary) -> Iterator[Finding]:
     for number in markdown.conflict_lines(text):
         message = "merge conflict marker. Run `merge`, or resolve the conflict by hand."
-        yield Finding("error", "conflict_marker", name, number, message)
+        yield Finding("error", "conflict_marker", message, name, number)
     masked, start = markdown.mask(text), 0
     for number, line in enumerate(text.split("\n"), 1):
         visible, start = masked[start : start + len(line)], start + len(line) + 1
         if len(line) > 7 and markdown.ALLOW_SECRET not in line and (kind := find_secret(line)):
             message = f"this looks like {kind}. Remove it, or end the line with "
-            yield Finding("error", "secret", name, number, message + markdown.ALLOW_SECRET)
+            yield Finding("error", "secret", message + markdown.ALLOW_SECRET, name, number)
             continue
         for slug, certain in references(visible):
             if certain and slug.casefold() not in diary.by_key:
                 message = f"no entry is called {slug}. Correct or remove the reference."
-                yield Finding("warning", "dangling_reference", name, number, message)
+                yield Finding("warning", "dangling_reference", message, name, number)
         if re.match(r" *(?:````*[^`]*$|~~~)", visible):
             message = "this code fence is never closed. Close it."
-            yield Finding("warning", "unclosed_fence", name, number, message)
+            yield Finding("warning", "unclosed_fence", message, name, number)
     number, done = 1, 0
     hashes = [
         (m.start(), "commit_hash", "a commit hash") for m in _HEX.finditer(masked) if _is_hash(m)
@@ -88,7 +74,7 @@ def _text_findings(name: str, text: str, diary: Diary) -> Iterator[Finding]:
         number, done = number + text.count("\n", done, offset), offset
         advice = "why the work was done" if name == SESSION else "the reason"
         message = f"{what} repeats what git knows. Keep only {advice}."
-        yield Finding("warning", code, name, number, message)
+        yield Finding("warning", code, message, name, number)
 
 
 def _is_hash(found: re.Match[str]) -> bool:
@@ -102,7 +88,7 @@ def _entry_findings(entry: Entry) -> Iterator[Finding]:
         yield warning(entry, "missing_why", "has no Why. Say what was rejected or what went wrong.")
     if len(entry.text.encode()) > ENTRY_LIMIT + 1024:
         message = f"{entry.slug} is over the 64 KB limit for an entry. Split or shorten it."
-        yield Finding("error", "too_large", entry.file, entry.line, message)
+        yield Finding("error", "too_large", message, entry.file, entry.line)
 
 
 def _slugs(diary: Diary) -> Iterator[Finding]:
@@ -113,7 +99,7 @@ def _slugs(diary: Diary) -> Iterator[Finding]:
             message = (
                 f"the slug {entry.slug} is also used at {first.file}:{first.line}. Rename one."
             )
-            yield Finding("error", "duplicate_slug", entry.file, entry.line, message)
+            yield Finding("error", "duplicate_slug", message, entry.file, entry.line)
         if entry.superseded_by and entry.superseded_by.casefold() not in diary.by_key:
             message = f"is superseded by {entry.superseded_by}, which does not exist. Correct it."
             yield warning(entry, "dangling_reference", message)
@@ -143,7 +129,7 @@ def _dead_paths(project: Project, diary: Diary) -> Iterator[Finding]:
     else:  # they probably describe another repository, and a long list would go unread
         first = foreign[0]
         more = f" {len(foreign) - 1} more entries cite folders that this project does not have."
-        yield Finding("warning", "dead_path", first.file, first.line, first.message + more)
+        yield Finding("warning", "dead_path", first.message + more, first.file, first.line)
 
 
 def cited_paths(entry: Entry) -> list[str]:
@@ -151,7 +137,9 @@ def cited_paths(entry: Entry) -> list[str]:
     globs = (glob.removeprefix("./").lstrip("/") for glob in entry.applies_to if glob[0] != "!")
     fixed = (re.split(r"[^/]*[*?{]", glob)[0] for glob in globs)
     # Not `and/or`, a branch such as `origin/main`, or an address such as `example.com/a.js`.
-    named = (path for path in entry.paths if re.fullmatch(r"\.?[^./]+/(?:.+/|.*\.\w+)", path))
+    named = (
+        path for path in cited_files(entry.body) if re.fullmatch(r"\.?[^./]+/(?:.+/|.*\.\w+)", path)
+    )
     return [path for path in dict.fromkeys([*named, *fixed]) if path and ".." not in path]
 
 

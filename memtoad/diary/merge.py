@@ -6,10 +6,14 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from memtoad.diary import dates, markdown, session
-from memtoad.diary.entries import heading_parts, is_entry
-from memtoad.diary.entry_file import SEPARATOR
-from memtoad.diary.session_editor import renumbered
+from memtoad.diary.read import session
+from memtoad.diary.read.entries import is_entry
+from memtoad.diary.read.headings import heading_parts
+from memtoad.diary.read.starter import is_starter, without_starter
+from memtoad.diary.write.entry_file import SEPARATOR
+from memtoad.diary.write.session_editor import renumbered
+from memtoad.text import dates, markdown
+from memtoad.text.lines import newline_of, with_newline
 
 _PREAMBLE = "\0preamble"
 _PAIRING_LIMIT = 250_000
@@ -37,13 +41,13 @@ def merge_texts(
     """
     if base in (ours, theirs) or ours == theirs:
         return (theirs if ours == base else ours), 0
-    newline = markdown.newline_of(ours)
+    newline = newline_of(ours)
     base, theirs = (
-        text if markdown.newline_of(text) == newline else markdown.with_newline(text, newline)
+        text if newline_of(text) == newline else with_newline(text, newline)
         for text in (base, theirs)
     )
-    if not all(map(session.is_starter, (ours, theirs))):
-        base, ours, theirs = map(session.without_starter, (base, ours, theirs))
+    if not all(map(is_starter, (ours, theirs))):
+        base, ours, theirs = map(without_starter, (base, ours, theirs))
     merger = _Merger(newline, marker_size, strict)
     return merger.file(base, ours, theirs), merger.conflicts
 
@@ -59,7 +63,7 @@ class _Merger:
         sides = [_keyed(markdown.sections(text), _section_key) for text in texts]
         merged = self._units(sides, self._section, _day)
         is_session = any(key.startswith("\0state") for side in sides for key in side)
-        separator = markdown.with_newline("\n\n" if is_session else SEPARATOR, self._newline)
+        separator = with_newline("\n\n" if is_session else SEPARATOR, self._newline)
         text = _joined(merged, lambda u: self._newline * 2 if u.key == _PREAMBLE else separator)
         return text + (markdown.split_gap(texts[1])[1] or self._newline)
 
@@ -103,7 +107,9 @@ class _Merger:
         def resolve(old: str, left: str, right: str) -> str:
             return self._conflict(left, right)
 
-        merged = self._units(sides, resolve, _day if role == "notes" else lambda _: 0, _unnumbered)
+        merged = self._units(
+            sides, resolve, _day if role == "notes" else lambda _: dates.UNDATED, _unnumbered
+        )
         if role == "items":
             contents = renumbered([unit.content for unit in merged])
             merged = [replace(unit, content=text) for unit, text in zip(merged, contents)]
@@ -118,7 +124,7 @@ class _Merger:
         self,
         sides: list[Units],
         resolve: Resolver,
-        day: Callable[[str], int],
+        day: Callable[[str], dates.Date],
         view: Callable[[str], str] = str,
     ) -> list[_Unit]:
         merged = []
@@ -159,7 +165,7 @@ def _later(ours: str, theirs: str) -> str | None:
     """Choose between two lines that differ only in their date."""
     if _undated(ours) != _undated(theirs):
         return None
-    return max(ours, theirs, key=dates.day_of)
+    return max(ours, theirs, key=dates.read_date)
 
 
 def _undated(line: str) -> list[str]:
@@ -168,8 +174,8 @@ def _undated(line: str) -> list[str]:
     return [word for word in words if word not in months]
 
 
-def _day(content: str) -> int:
-    return dates.day_of(markdown.split_heading(content)[0][:200])
+def _day(content: str) -> dates.Date:
+    return dates.read_date(markdown.split_heading(content)[0][:200])
 
 
 def _section_key(index: int, content: str) -> str:
@@ -216,7 +222,7 @@ def _paired(base: Units, side: Units) -> Units:
     return {renamed.get(key, key): unit for key, unit in side.items()}
 
 
-def _order(sides: list[Units], day: Callable[[str], int]) -> list[str]:
+def _order(sides: list[Units], day: Callable[[str], dates.Date]) -> list[str]:
     """Keep one side's order, and place the other's additions after the piece they followed."""
     base, ours, theirs = sides
     shared = [[key for key in side if all(key in other for other in sides)] for side in sides]
@@ -235,7 +241,10 @@ def _order(sides: list[Units], day: Callable[[str], int]) -> list[str]:
         order += [] if anchor is None else [anchor]
         added = left + right
         if left and right:
-            added.sort(key=lambda k: (k in base, -day((first.get(k) or second[k]).content)))
+            added.sort(
+                key=lambda k: (k not in base, day((first.get(k) or second[k]).content)),
+                reverse=True,
+            )
         order += added
     return order
 

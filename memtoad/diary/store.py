@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import difflib
 from collections.abc import Mapping
 from functools import cached_property
 
 from memtoad import files
-from memtoad.diary.entries import Entry, parse_entries
-from memtoad.diary.links import references
-from memtoad.diary.session import Session, parse_session
+from memtoad.diary.model import ENTRY_FILES, Entry, Session
+from memtoad.diary.read.entries import parse_entries
+from memtoad.diary.read.links import references
+from memtoad.diary.read.session import parse_session
+from memtoad.diary.supersession import successors, with_successor
 from memtoad.errors import MemtoadError
-from memtoad.project import DIARY_FILES, ENTRY_FILES, SESSION, Project
+from memtoad.project import DIARY_FILES, SESSION, Project
+
+_SUGGESTIONS = 3
+_SLUG_LENGTH = 200  # the longest that `save` accepts
 
 
 class Diary:
@@ -22,8 +28,12 @@ class Diary:
     @classmethod
     def read(cls, project: Project) -> Diary:
         """Read a project's diary from its work tree."""
-        texts = {name: files.read_text(project.path(name)) for name in DIARY_FILES}
-        return cls({name: text for name, text in texts.items() if text is not None})
+        texts = {}
+        for name in DIARY_FILES:
+            text = files.read_text(project.path(name))
+            if text is not None:
+                texts[name] = text
+        return cls(texts)
 
     @cached_property
     def session(self) -> Session:
@@ -33,56 +43,61 @@ class Diary:
     @cached_property
     def entries(self) -> list[Entry]:
         """Decisions and then lessons. One that another entry reverses is superseded."""
-        entries = [
-            entry
-            for kind, name in ENTRY_FILES.items()
-            for entry in parse_entries(kind, self.texts.get(name, ""))
-        ]
-        by_key = {entry.key: entry for entry in reversed(entries)}
-        for entry in entries:
-            for slug in (*entry.supersedes, *entry.reverses):
-                old = by_key.get(slug.casefold())
-                if old and old is not entry:
-                    old.superseded_by = old.superseded_by or entry.slug
-                    old.status = "superseded" if old.status == "active" else old.status
-        return entries
+        entries = []
+        for kind, name in ENTRY_FILES.items():
+            entries += parse_entries(kind, self.texts.get(name, ""))
+        replaced = successors(entries)
+        return [with_successor(entry, replaced.get(entry.key)) for entry in entries]
 
     @cached_property
     def by_key(self) -> dict[str, Entry]:
-        """Entries by folded-case slug. A slug that was folded away leads to its successor."""
-        found = {slug.casefold(): entry for entry in self.entries for slug in entry.supersedes}
-        found.update((entry.key, entry) for entry in reversed(self.entries))
+        """Entries by key. A slug that was folded away leads to the entry that took it in."""
+        found = {}
+        for entry in self.entries:
+            for slug in entry.supersedes:
+                found[slug.casefold()] = entry
+        for entry in reversed(self.entries):  # where a slug is used twice, the first one wins
+            found[entry.key] = entry
         return found
 
     def get(self, slug: str) -> Entry:
         """Return the entry that a slug names, or refuse with the near misses."""
-        key = slug.strip("()→` ").casefold()
+        key = slug.strip("()→` ").casefold()  # it may have been pasted as `(→ slug)`
         if key in self.by_key:
             return self.by_key[key]
-        import difflib
+        advice = "`list` shows every slug."
+        if near := self._near_misses(key):
+            advice = f"Did you mean {' or '.join(near)}?"
+        raise MemtoadError("not_found", f"No entry is called '{slug[:_SLUG_LENGTH]}'. {advice}")
 
-        near = [known for known in self.by_key if key and key in known][:3]
-        near += difflib.get_close_matches(key[:200], list(self.by_key), 3)
-        names = list(dict.fromkeys(self.by_key[known].slug for known in near))[:3]
-        advice = f"Did you mean {' or '.join(names)}?" if names else "`list` shows every slug."
-        raise MemtoadError("not_found", f"No entry is called '{slug[:200]}'. {advice}")
+    def _near_misses(self, key: str) -> list[str]:
+        keys = [known for known in self.by_key if key and key in known][:_SUGGESTIONS]
+        keys += difflib.get_close_matches(key[:_SLUG_LENGTH], list(self.by_key), _SUGGESTIONS)
+        slugs = dict.fromkeys(self.by_key[known].slug for known in keys)
+        return list(slugs)[:_SUGGESTIONS]
+
+    def successor(self, entry: Entry) -> Entry | None:
+        """Return the entry that superseded `entry`, if the diary has it."""
+        return self.by_key.get((entry.superseded_by or "").casefold())
 
     def current(self, entry: Entry) -> Entry:
-        """Follow supersession to the latest entry."""
+        """Follow supersession to the latest entry. Hand-written labels may form a circle."""
         seen = {entry.key}
-        while (newer := self.by_key.get((entry.superseded_by or "").casefold())) is not None:
-            if newer.key in seen:
-                break
+        while (newer := self.successor(entry)) and newer.key not in seen:
             seen.add(newer.key)
             entry = newer
         return entry
 
     def cited_by(self, entry: Entry) -> list[Entry]:
         """Return the entries that `entry` refers to."""
-        slugs = [slug for slug, _ in references(entry.text)]
+        slugs = [reference.slug for reference in references(entry.text)]
         slugs += [*entry.supersedes, entry.superseded_by or ""]
-        cited = (self.by_key.get(slug.casefold()) for slug in slugs)
-        return list(dict.fromkeys(other for other in cited if other and other is not entry))
+        cited = {}
+        for slug in slugs:
+            other = self.by_key.get(slug.casefold())
+            if other and other is not entry:
+                cited[other.key] = other
+        return list(cited.values())
 
     @cached_property
     def citing(self) -> dict[str, list[Entry]]:

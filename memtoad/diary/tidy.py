@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from memtoad.diary import compose
-from memtoad.diary.entries import Entry
+from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
+from memtoad.diary.write import compose
 from memtoad.project import DECISIONS, DIARY_FILES, SESSION, Project
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from memtoad.diary.lint import Finding, lint, warning
+from memtoad.diary.lint import lint, warning
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
+from memtoad.findings import Finding
 from memtoad.gate import commits
 from memtoad.project import DIARY_FILES, Project
 
@@ -29,7 +30,7 @@ def run(project: Project, *, staged: bool, revisions: str | None) -> tuple[list[
         entry = diary.by_key[guard.slug.casefold()]
         if guard.problem:
             findings.append(
-                Finding("warning", "bad_guard", entry.file, entry.line, guard.complaint())
+                Finding("warning", "bad_guard", guard.complaint(), entry.file, entry.line)
             )
         elif not guard.applies_to:
             findings.append(warning(entry, "idle_guard", "guards nothing. Add `**Applies to**:`."))
@@ -50,6 +51,6 @@ def _only_if_committed(project: Project, findings: list[Finding]) -> list[Findin
     """A fault in a file that git never sees is no reason to stop a commit."""
     tracked = project.git.paths("ls-files", "--", *DIARY_FILES)
     return [
-        f if f.file in tracked else Finding("warning", f.code, f.file, f.line, f.message)
+        f if f.file in tracked else Finding("warning", f.code, f.message, f.file, f.line)
         for f in findings
     ]

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from memtoad import files
-from memtoad.diary.lint import Finding
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
+from memtoad.findings import Finding
 from memtoad.gate import rule
-from memtoad.gate.guards import Guard
+from memtoad.guards.guard import Guard
 from memtoad.project import DIARY_FILES, Project
 
 PATCH = (
@@ -97,13 +97,13 @@ def check_range(project: Project, guards: list[Guard], revisions: str) -> list[F
             f"a range cannot see git-ignored files ({', '.join(unseen)}), so {hidden} code "
             "commit(s) without a tracked diary change were not judged."
         )
-        findings.append(Finding("note", "ignored_diary", revisions, 0, message))
+        findings.append(Finding("note", "ignored_diary", message, revisions, 0))
     return findings
 
 
 def _missed(project: Project, place: str, message: str) -> list[Finding]:
     level = {"deny": "error", "warn": "warning"}.get(project.config.commit_gate)
-    return [Finding(level, "no_diary_update", place, 0, message)] if level else []
+    return [Finding(level, "no_diary_update", message, place, 0)] if level else []
 
 
 def _guard_findings(guards: list[Guard], patch: str, where: str) -> Iterator[Finding]:
@@ -113,7 +113,7 @@ def _guard_findings(guards: list[Guard], patch: str, where: str) -> Iterator[Fin
             f"Why: {' '.join(guard.why.split()) or 'not recorded.'} "
             f"To keep the line, name {guard.slug} in a comment on it."
         )
-        yield Finding("error", "guard", file.path, number, message)
+        yield Finding("error", "guard", message, file.path, number)
 
 
 def violations(guards: list[Guard], patch: str) -> Iterator[tuple[Guard, FilePatch, int]]:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import datetime
 import os
 from typing import Any
 
-from memtoad.diary import dates
 from memtoad.gate import recorder, rule
 from memtoad.project import DIARY_FILES, Project
+from memtoad.text import dates
 
 _COMMITS = 5
 _DAYS = 3
@@ -64,9 +63,9 @@ def _reasons_for_full(project: Project, code: dict[str, str]) -> list[str]:
     state = recorder.read_state(project)
     if state["commits_since_last_full"] >= _COMMITS:
         reasons.append(f"{state['commits_since_last_full']} commits since the last full run")
-    day = dates.day_of(state["last_full_run_date"] or "")
-    if day % 100:
-        age = (datetime.date.today() - datetime.date.fromisoformat(dates.iso(day))).days
+    day = dates.read_date(state["last_full_run_date"] or "")
+    if day.day:
+        age = day.days_ago()
         if age > _DAYS:
             reasons.append(f"the last full run was {age} days ago")
     return reasons

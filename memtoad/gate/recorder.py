@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from memtoad import files, host
+from memtoad import files
 from memtoad.gate import rule
+from memtoad.hosts import claude_folders
 from memtoad.project import DECISIONS, Project
 
 TYPE_CHECKING = False
@@ -46,7 +47,7 @@ def record(project: Project, started: float, committing: bool) -> tuple[str, rul
 
     On the very first run, only a commit by the command that just ran (`committing`) is new.
     """
-    with files.Lock(_path(project, _LOCK), 3):
+    with files.locked(_path(project, _LOCK), 3):
         stamp, log, cursor = _stamp(project), rule.CommitLog(project), _cursor(project)
         commits = [row[0] for row in log.rows]
         if cursor[1:] == ["none"] or (cursor[1:] and cursor[1] in commits):
@@ -79,7 +80,7 @@ def record(project: Project, started: float, committing: bool) -> tuple[str, rul
 
 
 def _path(project: Project, name: str) -> str:
-    return os.path.join(host.project_folder(project.root), name)
+    return os.path.join(claude_folders.project_folder(project.root), name)
 
 
 def _stamp(project: Project) -> str:

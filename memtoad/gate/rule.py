@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from memtoad import files
-from memtoad.project import CONFIG, DIARY_FILES, RENDERED, Config, Project
+from memtoad.config import Config
+from memtoad.project import CONFIG, DIARY_FILES, RENDERED, Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def _is_documentation(path: str, config: Config) -> bool:
         return True
     if not config.extra_docs:
         return False
-    from memtoad import globs
+    from memtoad.text import globs
 
     return globs.covers(config.extra_docs, path)
 

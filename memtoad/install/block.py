@@ -7,9 +7,9 @@ import re
 import zlib
 from dataclasses import dataclass
 
-from memtoad.diary import markdown
 from memtoad.errors import MemtoadError
-from memtoad.files import BOM
+from memtoad.text import markdown
+from memtoad.text.lines import BOM, blank_line_after, cut, newline_of, with_newline
 
 VERSION = 4
 END = "<!-- memtoad:end -->"
@@ -107,9 +107,9 @@ def _block(
 
 def with_block(text: str, fragment: str, name: str, *, import_agents: bool = False) -> str:
     """Add or refresh the block. Text that the user put inside an outdated one moves below it."""
-    bom, newline = BOM * text.startswith(BOM), markdown.newline_of(text)
+    bom, newline = BOM * text.startswith(BOM), newline_of(text)
     lines, old = _lines(text.removeprefix(BOM)), find_block(text, name)
-    wanted = markdown.with_newline(fragment).strip().split("\n")[:-1]
+    wanted = with_newline(fragment).strip().split("\n")[:-1]
     if import_agents:
         wanted += [AGENTS_IMPORT, ""]
     prints = " ".join(fingerprint(line) for line in wanted[2:] if line)
@@ -124,7 +124,7 @@ def with_block(text: str, fragment: str, name: str, *, import_agents: bool = Fal
             return text
     above, below = "".join(lines[:start]), "".join([*(old.foreign if old else ()), *lines[end:]])
     if old is None and not below:
-        above += markdown.blank_line_after(above, newline)
+        above += blank_line_after(above, newline)
     gap = newline if below[:1] not in "\r\n" else ""
     return bom + above + newline.join(wanted) + newline + gap + below
 
@@ -156,7 +156,7 @@ def _lines(text: str) -> list[str]:
 
 def _masked(lines: list[str]) -> list[str]:
     ends = itertools.accumulate(map(len, lines))
-    return markdown.cut(markdown.mask("".join(lines)), list(ends))[:-1]
+    return cut(markdown.mask("".join(lines)), list(ends))[:-1]
 
 
 def _below_title(lines: list[str]) -> int:

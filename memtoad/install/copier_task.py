@@ -26,15 +26,15 @@ def main(step: str, answers_file: str, refusal: str = "") -> int:
         if refusal:
             raise MemtoadError("refused", refusal)
         if step == "check":
-            _check(Project("."))
+            _check(Project.at("."))
         else:
             if step == "update":
-                _bring_back_ignored_files(Project("."), answers_file)
-            _say(_install(Project("."), first=step == "copy"))
+                _bring_back_ignored_files(Project.at("."), answers_file)
+            _say(_install(Project.at("."), first=step == "copy"))
     except MemtoadError as error:
         again = "run the same command again"
         if step == "update":  # Copier has moved on already, and refuses a dirty tree
-            again = f"run `{Project('.').command} doctor --fix`"
+            again = f"run `{Project.at('.').command} doctor --fix`"
         _say([f"Memtoad stopped: {error}", f"None of your files was changed. Then {again}."], True)
         return 1
     return 0

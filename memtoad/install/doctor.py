@@ -9,8 +9,9 @@ import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memtoad import files, host, plugins
+from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.hosts import claude_folders, plugins
 from memtoad.install import block, git_rules, proof, registration, tracking
 from memtoad.install.clone import Clone
 from memtoad.install.plan import Plan, holds_ours
@@ -139,7 +140,7 @@ def _files(project: Project) -> Iterator[Diagnosis]:
 
 
 def _hooks(project: Project) -> Iterator[Diagnosis]:
-    personal = os.path.join(host.config_folder(), "settings.json")
+    personal = os.path.join(claude_folders.config_folder(), "settings.json")
     commands: list[tuple[str, str]] = []
     for name in (SHARED_SETTINGS, LOCAL_SETTINGS, personal):
         settings = files.read_state(project.path(name))

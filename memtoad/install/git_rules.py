@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from memtoad.diary import markdown
-from memtoad.files import BOM
+from memtoad.text.lines import BOM, blank_line_after, newline_of, with_newline
 
 END = "# End Memtoad"
 _HEADER = re.compile(r"# Memtoad(?: \[[^\]]*\])?")
@@ -23,14 +22,14 @@ _RULE = re.compile(
 
 def with_rules(text: str, fragment: str) -> str:
     """Add the fragment at the end, or put it in place of our earlier lines."""
-    newline = markdown.newline_of(text)
-    wanted = markdown.with_newline(fragment).strip().split("\n")
+    newline = newline_of(text)
+    wanted = with_newline(fragment).strip().split("\n")
     lines, ours = _classified(text)
     if [lines[index].strip() for index in ours] == wanted:
         return text
     block = newline.join(wanted) + newline
     if not ours:
-        return text + markdown.blank_line_after(text, newline) + block
+        return text + blank_line_after(text, newline) + block
     rest = [line for index, line in enumerate(lines) if index > ours[0] and index not in ours]
     return BOM * text.startswith(BOM) + "".join([*lines[: ours[0]], block, *rest])
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from memtoad.errors import MemtoadError
-from memtoad.files import BOM
+from memtoad.text.lines import BOM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ import json
 import os
 import shutil
 import subprocess
+from tempfile import TemporaryDirectory
 
 from memtoad import files
 from memtoad.git import Git
@@ -27,7 +28,7 @@ _PROBES: dict[tuple[str, str], tuple[dict[str, object], str]] = {
 
 def failures(project: Project, commands: list[tuple[str, str]], plugin_root: str = "") -> list[str]:
     """Return what went wrong when each (event, command) was run as the host would run it."""
-    with files.ScratchFolder() as scratch:
+    with TemporaryDirectory(prefix="memtoad-") as scratch:
         root = os.path.join(scratch, "project")
         env = {
             name: value

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
-from memtoad import files
+from memtoad.config import Config
 from memtoad.install import json_edit
-from memtoad.project import Config, find_repository
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -115,22 +112,3 @@ def with_server(text: str, wanted: bool, name: str) -> str:
     if not wanted and servers.get("memtoad") == MCP_SERVER:
         return json_edit.remove(text, ["mcpServers", "memtoad"][: 1 + (len(servers) > 1)])
     return text
-
-
-def is_registered(launch_folder: str, script: str, event: str) -> bool:
-    """Say whether a session launched in a folder runs the project's copy of a hook."""
-    top = (find_repository(launch_folder) or (launch_folder,))[0]
-    if not any(
-        os.path.isfile(f"{folder}/.claude/hooks/{script}") for folder in (launch_folder, top)
-    ):
-        return False
-    loaded = (
-        (launch_folder, SHARED_SETTINGS),
-        (launch_folder, LOCAL_SETTINGS),
-        (top, LOCAL_SETTINGS),
-    )
-    return any(
-        name == event and script in handler["command"]
-        for folder, settings in set(loaded)
-        for name, _, _, handler in our_handlers(files.read_state(os.path.join(folder, settings)))
-    )

@@ -6,15 +6,16 @@ import hashlib
 import os
 import re
 
-from memtoad import files, host, inventory
-from memtoad.diary import markdown
+from memtoad import files, inventory
 from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
+from memtoad.hosts import claude_folders
 from memtoad.install import tracking
 from memtoad.install.clone import Clone
 from memtoad.install.edits import Edits
 from memtoad.install.plan import holds_ours, shared_files
 from memtoad.project import CONFIG, DIARY_FILES, ENGINE, RENDERED, Project
+from memtoad.text.lines import blank_line_after
 
 
 class Removal:
@@ -88,7 +89,7 @@ class Removal:
         files.remove_empty_folders(clone, project.git_dir or os.path.dirname(clone))
         files.remove(project.cache_path(""))
         for name in (*recorder.STATE_FILES, inventory.STATE_FILE):
-            files.remove(os.path.join(host.project_folder(project.root), name))
+            files.remove(os.path.join(claude_folders.project_folder(project.root), name))
 
     def _keep_ignored(self) -> None:
         """With our ignore rules gone, a private diary would be one `git add` from public."""
@@ -102,7 +103,7 @@ class Removal:
         text = files.read_text(path) or ""
         prefix = re.sub(r"[\\*?\[]", r"\\\g<0>", project.prefix)
         rules = "".join(f"/{prefix}{name}\n" for name in names)
-        gap = markdown.blank_line_after(text, "\n")
+        gap = blank_line_after(text, "\n")
         files.write_all(
             {path: f"{text}{gap}# These notes were never meant to be committed.\n{rules}"}
         )

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import datetime
-
 from memtoad.project import DIARY_FILES, SESSION, Project
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.surroundings import Surroundings
+from memtoad.text.dates import Date
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -85,7 +84,7 @@ def _brief(index: Index, cwd: str, room: int, explain: bool) -> Briefing:
     if any(index.fact(f"conflicted {name}") for name in DIARY_FILES):
         header.append("The diary has merge conflict markers; `merge` resolves them.")
     titles = {kind: f"\n## {title}" for kind, (title, _) in _SECTIONS.items()}
-    titles["state"] += f" ({age(session['updated'])})"
+    titles["state"] += f" ({age(Date(*session['updated']))})"
     frame = [*header, _footer(index.project, totals)]
     _choose(
         items,
@@ -128,8 +127,8 @@ def _session_items(session: dict[str, Any], around: Surroundings, room: int) -> 
     notes = session["notes"]
     notes.sort(key=lambda note: tier(note["text"], note["branch"]))
     for note in notes[:_LATEST_NOTES]:
-        day = f"{note['day'] // 10000}-{note['day'] // 100 % 100:02}-{note['day'] % 100:02}"
-        lead = f"{day.replace('-00', '')}: " if note["day"] else ""
+        day = Date(*note["day"])
+        lead = f"{day.iso()}: " if day else ""
         text = _clipped(note["text"], room * 0.08)
         items.append(
             Item("note", text[:50], f"- {lead}{text}", _TIERS[tier(note["text"], note["branch"])])
@@ -201,12 +200,11 @@ def _choose(items: list[Item], title_costs: dict[str, int], room: int) -> None:
             take(item, room)
 
 
-def age(day: int) -> str:
+def age(day: Date) -> str:
     """Say how long ago the session file was updated."""
-    if not day // 100 % 100:
+    if not day.month:
         return "age unknown"
-    then = datetime.date(day // 10000, day // 100 % 100, day % 100 or 1)
-    days = max(0, (datetime.date.today() - then).days)
+    days = day.days_ago()
     return f"updated {days} day{'s' * (days != 1)} ago" if days else "updated today"
 
 

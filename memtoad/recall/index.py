@@ -7,9 +7,10 @@ import os
 import sqlite3
 import time
 
-from memtoad import __version__, files, globs
+from memtoad import __version__, files
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project
+from memtoad.text import globs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,14 +6,15 @@ import hashlib
 import json
 import re
 import sqlite3
-from dataclasses import asdict
 
-from memtoad import files, globs
-from memtoad.diary import markdown
-from memtoad.diary.entries import Entry, entry_texts
-from memtoad.diary.session import parse_session
-from memtoad.project import ENTRY_FILES, SESSION, Project
-from memtoad.recall.words import searchable
+from memtoad import files
+from memtoad.diary.model import ENTRY_FILES, Entry
+from memtoad.diary.read.entries import entry_texts, parse_entry
+from memtoad.diary.read.links import cited_files
+from memtoad.diary.read.session import parse_session
+from memtoad.project import SESSION, Project
+from memtoad.text import globs, markdown
+from memtoad.text.words import searchable
 
 _KEPT_NOTES = 50
 _KEPT_ITEMS = 200
@@ -64,11 +65,11 @@ def refresh(
 
 def _session_facts(text: str) -> dict[str, object]:
     session = parse_session(text)
-    latest = sorted(session.notes, key=lambda note: -note.day)[:_KEPT_NOTES]
+    latest = sorted(session.notes, key=lambda note: note.day, reverse=True)[:_KEPT_NOTES]
     return {
         "updated": session.updated,
         "state": session.state,
-        "notes": [{**asdict(note), "text": note.text[:2000]} for note in latest],
+        "notes": [{**note._asdict(), "text": note.text[:2000]} for note in latest],
         "items": [item[:2000] for item in session.open_items[:_KEPT_ITEMS]],
         "note_count": len(session.notes),
         "item_count": len(session.open_items),
@@ -88,7 +89,7 @@ def _refresh_entries(db: sqlite3.Connection, kind: str, text: str) -> None:
             number, old_line = known[digest].pop()
             moved += [(line, number)] if line != old_line else []
         else:
-            _insert(db, Entry(kind, body, line, digest=is_digest), digest)
+            _insert(db, parse_entry(kind, body, line, digest=is_digest), digest)
     db.executemany("UPDATE entries SET line = ? WHERE id = ?", moved)
     gone = ", ".join(str(number) for rows in known.values() for number, _ in rows)
     for table in [name for name in _TABLES if name != "facts" and gone]:
@@ -97,9 +98,17 @@ def _refresh_entries(db: sqlite3.Connection, kind: str, text: str) -> None:
 
 def _insert(db: sqlite3.Connection, entry: Entry, digest: bytes) -> None:
     standing = (entry.status, entry.superseded_by)
-    row = (digest, entry.kind, entry.key, entry.day, entry.line, bool(entry.forbid), *standing * 2)
+    row = (
+        digest,
+        entry.kind,
+        entry.key,
+        entry.day.iso(),
+        entry.line,
+        bool(entry.forbid),
+        *standing * 2,
+    )
     number = db.execute(f"INSERT INTO entries VALUES (NULL{', ?' * len(row)})", row).lastrowid
-    texts = (entry.slug, entry.statement, json.dumps(entry.summary()), entry.text)
+    texts = (entry.slug, entry.statement, json.dumps(entry.published()), entry.text)
     db.execute("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", (number, *texts))
     name, cue = " ".join([entry.slug, *entry.supersedes]), " ".join([entry.when, *entry.tags])
     body = re.sub(
@@ -124,7 +133,7 @@ def _insert(db: sqlite3.Connection, entry: Entry, digest: bytes) -> None:
     ]
     paths = [
         (_anchor(p), p, applies, number)
-        for applies, group in enumerate((entry.paths, patterns))
+        for applies, group in enumerate((cited_files(entry.body), patterns))
         for p in group
     ]
     db.executemany("INSERT OR IGNORE INTO paths VALUES (?, ?, ?, ?)", paths)

@@ -6,7 +6,7 @@ import math
 
 from memtoad.recall.index import Index
 from memtoad.recall.synonyms import synonyms
-from memtoad.recall.words import terms, words
+from memtoad.text.words import terms, words
 
 _WORD_LIMIT = 48
 _PREFIX_WEIGHT = 0.7
@@ -90,7 +90,8 @@ class Ranking:
         shortlist = self._best(limit + _SHORTLIST)
         numbers = ", ".join(str(match.number) for match in shortlist)
         query = (
-            f"SELECT id, status = 'active', -day, kind, line FROM entries WHERE id IN ({numbers})"
+            "SELECT id, status = 'active', -replace(substr(day || '-00-00', 1, 10), '-', ''), "
+            f"kind, line FROM entries WHERE id IN ({numbers})"
         )
         ties = {}
         for number, active, *tie in self._index.rows(query):

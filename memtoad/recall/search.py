@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from memtoad import globs
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from memtoad.recall.index import Index, cites, with_index
 from memtoad.recall.ranking import Ranking
-from memtoad.recall.words import root
+from memtoad.text import globs
+from memtoad.text.words import root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

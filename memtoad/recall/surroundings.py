@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from memtoad import files
+from memtoad.diary.model import ENTRY_FILES
 from memtoad.errors import MemtoadError
-from memtoad.project import DIARY_FILES, ENTRY_FILES
+from memtoad.project import DIARY_FILES
 from memtoad.recall.index import Index
 
 _TRUNKS = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")

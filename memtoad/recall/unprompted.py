@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from memtoad import globs
 from memtoad.recall.brief import flowed
 from memtoad.recall.index import Index
 from memtoad.recall.ranking import Match, Ranking
 from memtoad.recall.search import QUERY_LIMIT, passage
-from memtoad.recall.words import root, searchable
+from memtoad.text import globs
+from memtoad.text.words import root, searchable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

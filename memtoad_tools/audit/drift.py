@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memtoad.diary import markdown
-from memtoad.diary.entries import Entry
-from memtoad.diary.links import references
 from memtoad.diary.lint import lint
+from memtoad.diary.model import Entry
+from memtoad.diary.read.links import references
 from memtoad.diary.store import Diary
 from memtoad.install import block
 from memtoad.project import DIARY_FILES, Project
+from memtoad.text.lines import one_line
 from memtoad_tools.audit.instructions import Instructions, Passage
 from memtoad_tools.audit.mentions import Mentions
 from memtoad_tools.audit.paths import dead_paths
@@ -49,7 +49,7 @@ def active_rules(diary: Diary) -> list[Entry]:
         and entry.key != "project-profile"
         and not {"fact", "status"} & set(entry.tags)
     ]
-    return sorted(rules, key=lambda entry: (entry.kind != "lesson", -entry.day))
+    return sorted(rules, key=lambda entry: (entry.kind == "lesson", entry.day), reverse=True)
 
 
 def unmentioned(diary: Diary, passages: list[Passage]) -> list[Entry]:
@@ -78,8 +78,7 @@ def measure(project: Project, diary: Diary, instructions: list[Instructions]) ->
     missing = unmentioned(diary, passages)
     passages = [passage for passage in passages if passage.file not in DIARY_FILES]
     findings = [
-        Finding("unmentioned", e.file, e.line, e.slug, markdown.one_line(e.statement, 160))
-        for e in missing
+        Finding("unmentioned", e.file, e.line, e.slug, one_line(e.statement, 160)) for e in missing
     ]
     findings += [
         Finding("dead_path", file, line, path, "It does not exist. Correct or remove it.")

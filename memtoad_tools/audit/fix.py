@@ -4,11 +4,11 @@ import os
 from dataclasses import dataclass
 
 from memtoad import files
-from memtoad.diary import diff
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.install import block
 from memtoad.project import LESSONS, Project
+from memtoad.text import diff
 from memtoad_tools.audit import section
 from memtoad_tools.audit.drift import unmentioned
 from memtoad_tools.audit.instructions import NAMES, Instructions, is_the_projects

@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from memtoad import files, host
-from memtoad.diary import markdown
+from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.hosts import claude_folders
 from memtoad.install.block import AGENTS_IMPORT, Block, find_block
 from memtoad.project import Project, find_project
+from memtoad.text import markdown
+from memtoad.text.lines import BOM, with_newline
 from memtoad_tools.audit import section
 
 NAMES = ("CLAUDE.md", "CLAUDE.local.md")
@@ -65,13 +67,13 @@ def read_instructions(project: Project) -> list[Instructions]:
 def is_the_projects(project: Project, name: str) -> bool:
     """Say whether a file lies in the project, and is not the user's global one under any name."""
     path = os.path.realpath(project.path(name))
-    personal = os.path.realpath(os.path.join(host.config_folder(), NAMES[0]))
+    personal = os.path.realpath(os.path.join(claude_folders.config_folder(), NAMES[0]))
     return path != personal and project.relative(path) is not None
 
 
 def parse(name: str, text: str) -> Instructions:
     """Read one file's text."""
-    text = markdown.with_newline(text.removeprefix(files.BOM))
+    text = with_newline(text.removeprefix(BOM))
     parsed = Instructions(name)
     managed = range(0)
     try:

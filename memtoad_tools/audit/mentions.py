@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from memtoad.diary.entries import Entry
-from memtoad.diary.links import SLUG
-from memtoad.recall.words import terms
+from memtoad.diary.model import Entry
+from memtoad.diary.read.links import SLUG
+from memtoad.text.words import terms
 from memtoad_tools.audit.instructions import Passage
 
 _ENOUGH = 0.6

@@ -2,11 +2,11 @@
 
 import re
 
-from memtoad.diary import markdown
-from memtoad.diary.entries import Entry
+from memtoad.diary.model import Entry
 from memtoad.errors import MemtoadError
-from memtoad.files import BOM
 from memtoad.install.block import AGENTS_IMPORT, RULES_END, RULES_START
+from memtoad.text import markdown
+from memtoad.text.lines import BOM, newline_of, one_line
 
 # The file is loaded into every session, so the section must not grow with the diary.
 MOST_RULES = 25
@@ -51,7 +51,7 @@ def fitting(rules: list[Entry]) -> list[Entry]:
 
 def with_section(text: str, name: str, rules: list[Entry], more: int, import_agents: bool) -> str:
     """Put the rules in the section, adding it at the end if there is none."""
-    old, newline = find(text, name), markdown.newline_of(text)
+    old, newline = find(text, name), newline_of(text)
     if old is None and not rules:
         return text
     body = [*_HEADING, "", *map(_bullet, rules)] if rules else []
@@ -67,7 +67,7 @@ def with_section(text: str, name: str, rules: list[Entry], more: int, import_age
 
 def _bullet(rule: Entry) -> str:
     lead = rule.statement.partition("\n\n")[0].partition("```")[0]
-    line = markdown.one_line(lead)
+    line = one_line(lead)
     if len(line) > _LONGEST_RULE:
         whole = re.match(r".{40,}[.!?](?= )", line[: _LONGEST_RULE + 1])
         line = whole[0] if whole else line[:_LONGEST_RULE].rsplit(" ", 1)[0] + "…"

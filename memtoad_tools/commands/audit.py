@@ -11,7 +11,7 @@ from memtoad_tools.audit.fix import fix
 from memtoad_tools.audit.instructions import read_instructions
 
 
-def audit_options(parser: ArgumentParser) -> None:
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fix", action="store_true", help="list unmentioned rules in a section of CLAUDE.md"
     )
@@ -21,7 +21,7 @@ def audit_options(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="exit 1 if anything has drifted")
 
 
-def audit(args: Namespace) -> Result:
+def run(args: Namespace) -> Result:
     from memtoad_tools.audit.report import describe
 
     project = current_project()

@@ -5,18 +5,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
-from memtoad.diary import dates, markdown
-from memtoad.diary.entries import Entry
-from memtoad.diary.session import Note
+from memtoad.diary.model import Entry, Note
 from memtoad.diary.store import Diary
 from memtoad.errors import UsageError
 from memtoad.project import current_project
+from memtoad.text.lines import one_line
 from memtoad_tools.entities import Entity, all_entities, find_entity
 
 _COLUMNS = ("name", "facts", "decisions", "lessons", "notes", "last_session", "status")
 
 
-def entity_options(parser: ArgumentParser) -> None:
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "name",
         nargs="*",
@@ -25,7 +24,7 @@ def entity_options(parser: ArgumentParser) -> None:
     )
 
 
-def entity(args: Namespace) -> Result:
+def run(args: Namespace) -> Result:
     diary = Diary.read(current_project())
     if args.name in ([], ["list"]):
         rows = [found.overview() for found in all_entities(diary)]
@@ -59,7 +58,7 @@ def _table(rows: list[dict[str, object]]) -> str:
 
 
 def _cell(value: object) -> str:
-    return "-" if value is None else _printable(markdown.one_line(str(value).replace("\n", "; ")))
+    return "-" if value is None else _printable(one_line(str(value).replace("\n", "; ")))
 
 
 def _page(found: Entity) -> str:
@@ -82,7 +81,7 @@ def _entry(entry: Entry) -> str:
 
 def _note(note: Note) -> str:
     branch = note.branch and f" on {note.branch}"
-    return _item(f"{dates.iso(note.day)}{branch}: {note.text}")
+    return _item(f"{note.day.iso()}{branch}: {note.text}")
 
 
 def _item(text: str) -> str:

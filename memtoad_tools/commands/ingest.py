@@ -7,11 +7,11 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from typing import Any
 
-from memtoad import host
 from memtoad.commands import Result, positive
-from memtoad.commands.writing import described
-from memtoad.diary.save import save
+from memtoad.commands._saving import described
 from memtoad.diary.store import Diary
+from memtoad.diary.write.save import save
+from memtoad.hosts import claude_folders
 from memtoad.project import current_project
 from memtoad_tools.ingest.locate import named_transcripts, project_transcripts
 from memtoad_tools.ingest.mining import mine
@@ -26,7 +26,7 @@ _COUNTS = {
 }
 
 
-def ingest_options(parser: ArgumentParser) -> None:
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "paths", nargs="*", metavar="PATH", help="transcripts or folders (default: this project's)"
     )
@@ -36,7 +36,7 @@ def ingest_options(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="do not offer to save anything")
 
 
-def ingest(args: Namespace) -> Result:
+def run(args: Namespace) -> Result:
     from memtoad_tools.ingest import review
 
     project = current_project()
@@ -60,7 +60,7 @@ def ingest(args: Namespace) -> Result:
     }
     if args.json:
         return Result(data, "")
-    looked_in = ", ".join(args.paths) or host.project_folder(project.root)
+    looked_in = ", ".join(args.paths) or claude_folders.project_folder(project.root)
     summary = _summary(data) if paths else f"There are no transcripts in {looked_in}."
     print(summary, file=sys.stderr)
     if not os.isatty(1):

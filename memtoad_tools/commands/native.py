@@ -22,7 +22,7 @@ _ACTIONS = {
 }
 
 
-def native_options(parser: ArgumentParser) -> None:
+def add_options(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True, help="each has its own --help")
     parser.set_defaults(all=False, scope=None, machine=None)
     for name, text in _ACTIONS.items():
@@ -44,7 +44,7 @@ def native_options(parser: ArgumentParser) -> None:
         add("--json", action="store_true", help="print JSON")
 
 
-def native(args: Namespace) -> Result:
+def run(args: Namespace) -> Result:
     from memtoad_tools.native.pins import read_pins
     from memtoad_tools.native.targets import current_folder
 

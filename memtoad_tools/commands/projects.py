@@ -9,7 +9,7 @@ from memtoad.errors import UsageError
 from memtoad_tools import projects as register
 
 
-def projects_options(parser: ArgumentParser) -> None:
+def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "action", nargs="?", choices=("add", "list", "remove"), default="list", help="default: list"
     )
@@ -22,7 +22,7 @@ def projects_options(parser: ArgumentParser) -> None:
     parser.add_argument("--name", help="what `add` calls the project (default: its folder's name)")
 
 
-def projects(args: Namespace) -> Result:
+def run(args: Namespace) -> Result:
     if args.name is not None and args.action != "add":
         raise UsageError("--name goes with `projects add`. See `memtoad projects --help`.")
     if args.action == "add":

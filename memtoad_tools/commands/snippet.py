@@ -10,7 +10,7 @@ from memtoad.project import current_project, find_project
 from memtoad_tools.snippet import collect, formats, period
 
 
-def snippet_options(parser: ArgumentParser) -> None:
+def add_options(parser: ArgumentParser) -> None:
     days = parser.add_mutually_exclusive_group()
     for name, text in (
         ("today", "today's work (the default)"),
@@ -32,7 +32,7 @@ def snippet_options(parser: ArgumentParser) -> None:
     )
 
 
-def snippet(args: Namespace) -> Result:
+def run(args: Namespace) -> Result:
     days = period.between(*args.range) if args.range else period.named(args.period or "today")
     branch = (args.branch or "").strip()
     if args.branch is not None and not branch:

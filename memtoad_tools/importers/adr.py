@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from memtoad.diary import dates, markdown
 from memtoad.errors import MemtoadError
+from memtoad.text import dates
+from memtoad.text.lines import cut
 from memtoad_tools.importers import locations, sources
 from memtoad_tools.importers.adr_text import NUMBER, Adr, parse_adr
 from memtoad_tools.importers.fields import paragraphs
@@ -98,7 +99,7 @@ def _links(status: str) -> Iterator[tuple[bool, list[str | int]]]:
         # A link's label is a title, which may hold any of the verbs.
         unlabelled = re.sub(r"\[[^\[\]]*\](?:\([^()]*\))?", lambda m: "[" * len(m[0]), line)
         verbs = list(_VERB.finditer(unlabelled))
-        pieces = markdown.cut(line, [verb.start() for verb in verbs])[1:]
+        pieces = cut(line, [verb.start() for verb in verbs])[1:]
         for verb, piece in zip(verbs, pieces, strict=True):
             if verb["partly"] or not (verb["newer"] or verb["older"]):
                 continue
@@ -124,7 +125,9 @@ def _break_cycles(records: list[Record]) -> None:
             trail.append(at)
             at = at.successor
         if at and walked[at] is start and trail:
-            latest = max(trail[trail.index(at) :], key=lambda r: (dates.day_of(r.date), r.source))
+            latest = max(
+                trail[trail.index(at) :], key=lambda r: (dates.read_date(r.date), r.source)
+            )
             latest.successor = None
             latest.remarks.append(_CIRCLE)
 

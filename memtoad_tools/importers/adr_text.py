@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from memtoad.diary import markdown
+from memtoad.text import markdown
 from memtoad_tools.importers.fields import Fields, bare_key, paragraphs
 from memtoad_tools.importers.records import Record
 from memtoad_tools.importers.sections import Section, split_sections

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from memtoad.diary import dates
 from memtoad.errors import MemtoadError
+from memtoad.text import dates
 from memtoad_tools.importers import sources
 from memtoad_tools.importers.fields import paragraphs
 from memtoad_tools.importers.records import Record, skipped
@@ -21,13 +21,13 @@ def read_log(path: Path) -> list[Record]:
 def parse_log(name: str, text: str) -> list[Record]:
     """Read a log's text. Its date is in the file's name, or else in its title."""
     blocks: list[tuple[str, str, list[Section]]] = [("", "", [])]
-    date = name if dates.day_of(name) else ""
+    date = name if dates.read_date(name) else ""
     for section in split_sections(text):
         found = _BLOCK.fullmatch(section.title)
         if found and section.level == 2 and (found.start(1) or found[2]):
             blocks.append((found[1], found[2] or "", [Section(0, "", section.body)]))
         elif section.level == 1 and len(blocks) == 1:
-            date = date or (section.title if dates.day_of(section.title) else "")
+            date = date or (section.title if dates.read_date(section.title) else "")
             blocks[0][2].append(Section(0, "", section.body))
         else:
             blocks[-1][2].append(section)

@@ -1,8 +1,8 @@
 """Adding to a plan the labels of records that no longer apply."""
 
-from memtoad.diary import compose
-from memtoad.diary.batch import ENTRY_LIMIT
-from memtoad.diary.entries import Entry
+from memtoad.diary.model import Entry
+from memtoad.diary.write import compose
+from memtoad.diary.write.batch import ENTRY_LIMIT
 from memtoad_tools.importers.plan import Plan
 from memtoad_tools.importers.records import Record
 

@@ -2,17 +2,17 @@
 
 import re
 
-from memtoad.diary import dates
-from memtoad.diary.entries import Entry
-from memtoad.diary.entry_editor import normalised
+from memtoad.diary.model import Entry
+from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.store import Diary
+from memtoad.diary.write.entry_editor import normalised
 from memtoad_tools.importers.records import Record
 from memtoad_tools.importers.screening import written
 
 
 def as_entry(record: Record, slug: str = "draft") -> Entry:
     """Return a record as it would be read back from the diary."""
-    return Entry(
+    return parse_entry(
         "lesson" if record.kind == "lesson" else "decision", f"## {slug}\n\n{written(record)}"
     )
 
@@ -44,7 +44,7 @@ class Holdings:
         self.by_key = dict(diary.by_key)
         self.session = set(map(_item_identity, diary.session.open_items))
         for note in diary.session.notes:
-            days = ("", dates.iso(note.day))
+            days = ("", note.day.iso())
             self.session.update(_note_identity(note.text, note.tags, day) for day in days)
         self._by_text: dict[str, list[Entry]] = {}
         self._by_origin: dict[str, Entry] = {}

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.text.lines import BOM
 from memtoad_tools.native.folder import memory_folder
 
 KINDS = ("momento", "cmemory", "amnesia", "native", "adr")
@@ -41,7 +42,7 @@ def usual_place(kind: str, root: str) -> str:
 
 def adr_folder(root: str) -> str | None:
     """Return a project's folder of ADRs. adr-tools records an unusual one in `.adr-dir`."""
-    stated = (files.read_text(os.path.join(root, ".adr-dir")) or "").lstrip(files.BOM).strip()
+    stated = (files.read_text(os.path.join(root, ".adr-dir")) or "").lstrip(BOM).strip()
     names = [stated, *_ADR_FOLDERS] if stated else _ADR_FOLDERS
     folders = (os.path.normpath(os.path.join(root, name)) for name in names)
     return next((folder for folder in folders if _holds_something("adr", folder)), None)

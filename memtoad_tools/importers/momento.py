@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from memtoad.diary import markdown
+from memtoad.text.lines import one_line
 from memtoad_tools.importers import sources
 from memtoad_tools.importers.fields import Fields, as_text
 from memtoad_tools.importers.momento_database import Row, read_rows
@@ -40,7 +40,7 @@ def _owners(rows: list[Row]) -> list[str]:
     """Name each row's project. One name can have several ids, as each origin URL has its own."""
     pairs = [(as_text(row.get("project_id")), as_text(row.get("project_name"))) for row in rows]
     names = {key: name for key, name in pairs if key and name}
-    return [markdown.one_line(name or names.get(key, key[:12])) for key, name in pairs]
+    return [one_line(name or names.get(key, key[:12])) for key, name in pairs]
 
 
 def _chosen(path: Path, sizes: Counter[str], wanted: str | None) -> str:

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from memtoad.diary import markdown
-from memtoad.diary.entry_editor import normalised
+from memtoad.diary.write.entry_editor import normalised
 from memtoad.errors import MemtoadError
+from memtoad.text import markdown
 from memtoad_tools.importers import sources
 from memtoad_tools.importers.fields import Fields, paragraphs
 from memtoad_tools.importers.records import Record, refusal, skipped

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from typing import Any
 
-from memtoad.diary import dates, markdown
-from memtoad.diary.entries import Entry
-from memtoad.diary.entry_editor import normalised, status_slug
+from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
+from memtoad.diary.write.entry_editor import normalised, status_slug
+from memtoad.text import dates
+from memtoad.text.lines import one_line
 from memtoad_tools.importers.holdings import Holdings, as_entry, entry_identity, session_identity
 from memtoad_tools.importers.ledger import Ledger
 from memtoad_tools.importers.records import PENDING_TAGS, Record
@@ -41,7 +42,7 @@ class Plan:
 
     def _take_session_text(self, record: Record) -> None:
         identity = session_identity(record)
-        record.name = markdown.one_line(record.text, 60)
+        record.name = one_line(record.text, 60)
         if identity in self._held.session:
             record.settle("already_there")
         elif not self._was_removed(record, identity):
@@ -51,7 +52,7 @@ class Plan:
             if record.kind == "open item":
                 self.batch["open_items"].append(record.text)
                 return
-            date = record.date or record.store_date or dates.iso(dates.today())
+            date = record.date or record.store_date or dates.today().iso()
             note = {"text": record.text, "date": date, "branch": record.branch}
             self.batch["notes"].append({**note, "tags": record.tags})
 
@@ -87,7 +88,7 @@ class Plan:
             record.name = namesake.slug
             record.settle("already_there", "it was folded into that entry")
         elif not self._was_removed(record, _version(record, draft)):
-            draft.slug = draft.key = self._held.free_slug(wanted)
+            draft = draft._replace(slug=self._held.free_slug(wanted))
             if namesake and record.slug:
                 record.remarks.append(f"the slug {wanted} was taken")
             self._add(record, draft)

@@ -1,8 +1,8 @@
 """Giving an entry the tags of the records that repeat it."""
 
-from memtoad.diary import compose
-from memtoad.diary.batch import ENTRY_LIMIT
-from memtoad.diary.entries import Entry
+from memtoad.diary.model import Entry
+from memtoad.diary.write import compose
+from memtoad.diary.write.batch import ENTRY_LIMIT
 
 
 class Retagging:

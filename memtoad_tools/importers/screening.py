@@ -2,9 +2,11 @@
 
 import re
 
-from memtoad.diary import compose, dates, markdown
-from memtoad.diary.batch import ENTRY_LIMIT
-from memtoad.diary.secrets import find_secret, mark_secrets
+from memtoad.diary.write import compose
+from memtoad.diary.write.batch import ENTRY_LIMIT
+from memtoad.text import dates
+from memtoad.text.lines import one_line, with_newline
+from memtoad.text.secrets import find_secret, mark_secrets
 from memtoad_tools.importers.fields import paragraphs
 from memtoad_tools.importers.records import Record
 
@@ -50,12 +52,12 @@ def _repair_characters(record: Record) -> None:
         text, count = _BROKEN.subn(lambda found: " " if found[0] == "\0" else "\ufffd", text)
         if count:
             record.remarks.append("a NUL or a broken character was replaced")
-        return markdown.with_newline(text).strip()
+        return with_newline(text).strip()
 
     record.text, record.why = repaired(record.text), repaired(record.why)
     for name in ("date", "branch", "entity", "origin"):
-        setattr(record, name, markdown.one_line(repaired(getattr(record, name))))
-    record.tags = [line for tag in record.tags if (line := markdown.one_line(repaired(tag)))]
+        setattr(record, name, one_line(repaired(getattr(record, name))))
+    record.tags = [line for tag in record.tags if (line := one_line(repaired(tag)))]
 
 
 def _repair_date(record: Record) -> None:
@@ -68,8 +70,8 @@ def _repair_date(record: Record) -> None:
 
 
 def _iso(text: str) -> str:
-    day = dates.day_of(text)
-    return dates.iso(day) if day % 10000 else ""
+    day = dates.read_date(text)
+    return day.iso() if day.month else ""
 
 
 def _plan_details(record: Record) -> str:

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from memtoad.diary import markdown
+from memtoad.text import markdown
+from memtoad.text.lines import one_line
 
 _HEADING = re.compile(
     r"^ {0,3}(?P<marks>#{1,6})[ \t]+(?P<title>[^\n]*)"
@@ -37,7 +38,7 @@ def split_sections(text: str) -> list[Section]:
     for heading, end in zip(headings, ends[1:], strict=True):
         level = len(heading["marks"] or "") or (1 if heading["rule"][0] == "=" else 2)
         title = text[slice(*heading.span("title" if heading["marks"] else "underlined"))]
-        title = re.sub(r" #+$", "", markdown.one_line(title))
+        title = re.sub(r" #+$", "", one_line(title))
         sections.append(Section(level, title, _body(text[heading.end() : end])))
     return sections
 

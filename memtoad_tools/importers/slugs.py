@@ -2,7 +2,7 @@
 
 import re
 
-from memtoad.diary import compose
+from memtoad.diary.write import compose
 from memtoad_tools.importers.records import Record
 
 PROFILE = "project-profile"

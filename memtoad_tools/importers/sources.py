@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from memtoad import files
-from memtoad.diary import markdown
 from memtoad.errors import MemtoadError
+from memtoad.text.lines import BOM, with_newline
 
 
 def read_text(path: Path) -> str:
@@ -15,7 +15,7 @@ def read_text(path: Path) -> str:
     data = files.read_bytes(str(path)) or b""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.decode("utf-16", "replace").encode()
-    return markdown.with_newline(files.decode(data, str(path)).removeprefix(files.BOM))
+    return with_newline(files.decode(data, str(path)).removeprefix(BOM))
 
 
 def read_json(path: Path) -> Any:

@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtoad.diary.save import save
-from memtoad.diary.secrets import find_secret
 from memtoad.diary.store import Diary
+from memtoad.diary.write.save import save
 from memtoad.project import Project
+from memtoad.text.secrets import find_secret
 from memtoad_tools.importers import adr, amnesia, cmemory, locations, momento, native
 from memtoad_tools.importers.history import label_history
 from memtoad_tools.importers.ledger import Ledger

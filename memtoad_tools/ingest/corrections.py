@@ -2,8 +2,8 @@
 
 import re
 
-from memtoad.diary.markdown import one_line
-from memtoad.recall.words import terms
+from memtoad.text.lines import one_line
+from memtoad.text.words import terms
 from memtoad_tools.ingest.proposals import Proposal
 
 _LONGEST_MESSAGE = 2000

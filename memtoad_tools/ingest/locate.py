@@ -4,8 +4,8 @@ import os
 from itertools import islice
 from pathlib import Path
 
-from memtoad import host
 from memtoad.errors import MemtoadError
+from memtoad.hosts import claude_folders
 from memtoad.project import Project
 from memtoad_tools.ingest.transcript import Tally, rows
 
@@ -17,10 +17,10 @@ def project_transcripts(project: Project) -> list[Path]:
     fields = project.git.ask("worktree", "list", "--porcelain").splitlines()
     trees = [field[9:] for field in fields if field.startswith("worktree ")]
     roots = {project.root, *(os.path.normpath(f"{tree}/{project.prefix}") for tree in trees)}
-    slugs = {host.project_slug(root) for root in roots}
+    slugs = {claude_folders.project_slug(root) for root in roots}
     starts = tuple(f"{slug}-"[:200] for slug in slugs)
     found = []
-    for folder in Path(host.config_folder(), "projects").glob("*"):
+    for folder in Path(claude_folders.config_folder(), "projects").glob("*"):
         if folder.name in slugs or folder.name.startswith(starts):
             found += [path for path in _within(folder) if _belongs(path, folder.name, roots, slugs)]
     return sorted(found, key=lambda path: (-path.stat().st_mtime, path))
@@ -48,4 +48,4 @@ def _belongs(path: Path, folder: str, roots: set[str], slugs: set[str]) -> bool:
     cwd = next((place for place in places if isinstance(place, str)), "")
     if any(Path(cwd).is_relative_to(root) for root in roots):
         return True
-    return folder in slugs and host.project_slug(cwd) != folder
+    return folder in slugs and claude_folders.project_slug(cwd) != folder

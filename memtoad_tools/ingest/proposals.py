@@ -4,12 +4,12 @@ import os
 import re
 from dataclasses import dataclass
 
-from memtoad.diary import dates
-from memtoad.diary.compose import derive_slug
-from memtoad.diary.secrets import find_secret
 from memtoad.diary.store import Diary
-from memtoad.diary.twins import Twins
-from memtoad.recall.words import words
+from memtoad.diary.write.compose import derive_slug
+from memtoad.diary.write.near_duplicates import NearDuplicates
+from memtoad.text import dates
+from memtoad.text.secrets import find_secret
+from memtoad.text.words import words
 
 _MOST_KEPT = 5000
 # Shell history shows secrets in ways that prose does not, and here a false alarm costs little.
@@ -50,7 +50,7 @@ class Proposals:
         self._diary, self._root = diary, root
         self._kept: dict[str, Proposal] = {}
         self._recorded = {_key(entry.statement) for entry in diary.entries}
-        self._twins = Twins()
+        self._twins = NearDuplicates()
         for entry in diary.entries:
             self._twins.add(entry.slug, entry.statement)
 
@@ -98,7 +98,7 @@ class Proposals:
             taken.add(slug.casefold())
             lesson = {"slug": slug, "rule": proposal.rule, "why": proposal.why}
             lesson |= {"when": proposal.when} if proposal.when else {}
-            if re.fullmatch(r"\d{4}-\d\d-\d\d", proposal.day) and dates.day_of(proposal.day) % 100:
+            if re.fullmatch(r"\d{4}-\d\d-\d\d", proposal.day) and dates.read_date(proposal.day).day:
                 lesson["date"] = proposal.day
             lessons.append(lesson)
         return {"lessons": lessons}

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from memtoad.diary.markdown import code_span, one_line
+from memtoad.text.lines import one_line
+from memtoad.text.markdown import code_span
 from memtoad_tools.ingest import shell
 from memtoad_tools.ingest.proposals import Proposal, Proposals
 from memtoad_tools.ingest.transcript import Event

@@ -8,7 +8,7 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
-from memtoad.diary.markdown import one_line
+from memtoad.text.lines import one_line
 from memtoad_tools.ingest.proposals import Proposal
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memtoad.diary import markdown
+from memtoad.text import markdown
+from memtoad.text.lines import with_newline
 from memtoad_tools.native import layout
 from memtoad_tools.native.layout import INDEX
 from memtoad_tools.native.loading import HOST_LINES, HOST_UNITS
@@ -62,7 +63,7 @@ def _budgets(memory: Memory) -> Iterator[Finding]:
 def _cut_off(memory: Memory) -> Iterator[Finding]:
     if (cut := memory.load.cut) is None:
         return
-    line = markdown.with_newline(memory.listings[INDEX][:cut]).count("\n") + 1
+    line = with_newline(memory.listings[INDEX][:cut]).count("\n") + 1
     message = (
         f"Claude Code cuts the index off here, at {HOST_LINES} lines or {HOST_UNITS} characters. "
         "Make what is above shorter."

@@ -2,9 +2,9 @@
 
 import re
 
-from memtoad.diary import markdown
 from memtoad.errors import MemtoadError
-from memtoad.files import BOM
+from memtoad.text import markdown
+from memtoad.text.lines import BOM, blank_line_after, newline_of, one_line, with_newline
 from memtoad_tools.native import layout
 from memtoad_tools.native.layout import INDEX
 from memtoad_tools.native.memory import Memory
@@ -56,7 +56,7 @@ class Draft:
         if file not in self._added:
             return text
         if file not in self._memory.listings:
-            text = f"# {markdown.one_line(self._titles[file])}\n"
+            text = f"# {one_line(self._titles[file])}\n"
         return _insert(text, len(text), self._added[file])
 
 
@@ -82,14 +82,14 @@ def with_section(text: str, heading: str, lines: list[str], *, on_top: bool = Fa
 
 
 def _insert(text: str, offset: int, lines: list[str]) -> str:
-    above, newline = text[:offset], markdown.newline_of(text)
+    above, newline = text[:offset], newline_of(text)
     if above.removeprefix(BOM):
         last = above.rstrip().rpartition("\n")[2]
         if lines[0].startswith("#") or not re.match(rf"\s|##|{markdown.LIST_MARKER}\s", last):
-            above += markdown.blank_line_after(above, newline)
+            above += blank_line_after(above, newline)
         elif not above.endswith(("\n", "\r")):
             above += newline
-    return above + markdown.with_newline("\n".join(lines) + "\n", newline) + text[offset:]
+    return above + with_newline("\n".join(lines) + "\n", newline) + text[offset:]
 
 
 def require_merged(memory: Memory) -> None:

@@ -3,7 +3,8 @@
 import json
 import os
 
-from memtoad import files, host
+from memtoad import files
+from memtoad.hosts import claude_folders
 from memtoad.project import Project
 
 _SETTING = "autoMemoryDirectory"
@@ -17,20 +18,20 @@ def memory_folder(root: str) -> str:
         os.path.join(main, ".claude", "settings.local.json"),
         os.path.join(root, ".claude", "settings.local.json"),
         os.path.join(root, ".claude", "settings.json"),
-        os.path.join(host.config_folder(), "settings.json"),
+        os.path.join(claude_folders.config_folder(), "settings.json"),
     )
     moved = next(filter(None, map(_setting, by_precedence)), "")
     if moved.startswith("~/"):
         moved = os.path.expanduser(moved)
     # Given a relative path, the host uses its default folder, not the next file's setting.
     if not os.path.isabs(moved):
-        moved = os.path.join(host.project_folder(main), "memory")
+        moved = os.path.join(claude_folders.project_folder(main), "memory")
     return os.path.abspath(moved)
 
 
 def _main_root(root: str) -> str:
     """All work trees and subfolders of a repository share one memory."""
-    project = Project(root)
+    project = Project.at(root)
     if not project.git_dir or not os.path.isfile(os.path.join(project.git_dir, "commondir")):
         return project.top or root
     shared = os.path.realpath(project.common_git_dir)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from memtoad.files import BOM
+from memtoad.text.lines import BOM
 
 HOST_LINES = 200
 HOST_UNITS = 25_000

@@ -5,8 +5,8 @@ import sys
 from dataclasses import dataclass
 
 from memtoad import files
-from memtoad.diary.markdown import one_line
 from memtoad.errors import MemtoadError
+from memtoad.text.lines import one_line
 from memtoad_tools.native import layout
 from memtoad_tools.native.json_input import JsonInput
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import yaml
 
-from memtoad.diary import markdown
-from memtoad.diary.entries import Entry
+from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
 from memtoad.project import DECISIONS, SESSION
+from memtoad.text import markdown
+from memtoad.text.lines import one_line
 from memtoad_tools.native.notes import SOURCE_FIELD, Note
 
 DIGEST_FIELD = "memtoad_digest"
@@ -78,7 +79,7 @@ def _mirror(kind: str, subject: str, type: str, description: str, body: str, fil
         group,
         subject,
         type,
-        markdown.one_line(description, _DESCRIPTION),
+        one_line(description, _DESCRIPTION),
         f"{body.strip()}\n\n{origin}".strip(),
     )
 

@@ -8,8 +8,8 @@ from typing import Any
 import yaml
 
 from memtoad import files
-from memtoad.diary import markdown
 from memtoad.errors import MemtoadError
+from memtoad.text.lines import BOM, one_line, with_newline
 from memtoad_tools.native import layout
 
 SOURCE_FIELD = "memtoad_source"
@@ -54,7 +54,7 @@ def read_note(path: str) -> Note:
 
 def parse_note(path: str, text: str) -> Note:
     """Read a note's text. Front matter is optional."""
-    text = markdown.with_newline(text.removeprefix(files.BOM))
+    text = with_newline(text.removeprefix(BOM))
     front = _FRONT_MATTER.match(text)
     fields = _fields(front[1]) if front else {}
     name, description, kind = (_take(fields, key) for key in ("name", "description", "type"))
@@ -68,7 +68,7 @@ def _stem(path: str) -> str:
 
 def _take(fields: dict[str, Any], name: str) -> str:
     keys = [key for key in fields if key.lower() == name and isinstance(fields[key], str)]
-    return markdown.one_line(fields.pop(keys[0])) if keys else ""
+    return one_line(fields.pop(keys[0])) if keys else ""
 
 
 def _fields(front: str) -> dict[str, Any]:

@@ -2,8 +2,10 @@
 
 import os
 
-from memtoad import files, host
+from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.hosts import claude_folders
+from memtoad.text.lines import BOM
 from memtoad_tools.native.memory import Memory
 
 PIN_FILE = "memory_pins.txt"
@@ -11,10 +13,10 @@ PIN_FILE = "memory_pins.txt"
 
 def read_pins(path: str | None) -> list[str]:
     """Return the names in a pin list. Only the default list may be missing."""
-    text = files.read_text(path or os.path.join(host.config_folder(), PIN_FILE))
+    text = files.read_text(path or os.path.join(claude_folders.config_folder(), PIN_FILE))
     if text is None and path:
         raise MemtoadError("no_pins", f"{path} does not exist. Give --pins a list of note names.")
-    lines = (line.strip() for line in (text or "").removeprefix(files.BOM).splitlines())
+    lines = (line.strip() for line in (text or "").removeprefix(BOM).splitlines())
     return [line.removeprefix("- ") for line in lines if line and not line.startswith("#")]
 
 

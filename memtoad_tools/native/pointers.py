@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from memtoad.diary import markdown
-from memtoad.files import BOM
+from memtoad.text import markdown
+from memtoad.text.lines import BOM, cut, one_line
 from memtoad_tools.native.loading import hidden_spans
 
 LONGEST = 150
@@ -44,7 +44,7 @@ class Pointer:
 def visible_lines(text: str) -> Iterator[tuple[int, int, str]]:
     """Yield each line's start, end and text, which is empty inside a fence or a comment."""
     spans = hidden_spans(text)
-    pieces = markdown.cut(text, [edge for span in spans for edge in span])
+    pieces = cut(text, [edge for span in spans for edge in span])
     masked = markdown.mask(
         "".join("\n" * len(piece) if index % 2 else piece for index, piece in enumerate(pieces))
     )
@@ -84,12 +84,12 @@ def _links(line: str) -> tuple[str, ...]:
 
 def write_pointer(title: str, name: str, hook: str, *, shorten: bool = True) -> str:
     """Return one line that links to `name` and to nothing else, whatever the texts hold."""
-    title = re.sub(r"([\[\]\\])", r"\\\1", markdown.one_line(title, 60).rstrip("\\"))
+    title = re.sub(r"([\[\]\\])", r"\\\1", one_line(title, 60).rstrip("\\"))
     title = title.replace("`", "'").replace("<!--", "<\\!--")
     target = re.sub(r"[\s()<>%#`\"\\:\x00-\x1f\udc80-\udcff]", _escaped, name)
     link = f"- [{title}]({target})"
     room = max(LONGEST - len(link) - len(" — "), _SHORTEST_HOOK) if shorten else None
-    hook = markdown.one_line(hook.replace("](", "]\\("), room)
+    hook = one_line(hook.replace("](", "]\\("), room)
     return (f"{link} — {hook}" if hook else link).encode(errors="replace").decode()
 
 

@@ -5,8 +5,9 @@ import socket
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from memtoad import files, host
+from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.hosts import claude_folders
 from memtoad_tools.native.json_input import JsonInput
 
 SCOPE_FILE = "memory_scope.json"
@@ -59,8 +60,10 @@ def parse_scope(data: bytes, path: str, machine: str) -> Scope:
 
 
 def _default_path() -> str:
-    ours = os.path.join(host.config_folder(), SCOPE_FILE)
-    theirs = os.path.join(host.config_folder(), "scripts", SCOPE_FILE)  # claude-memory-tidy's
+    ours = os.path.join(claude_folders.config_folder(), SCOPE_FILE)
+    theirs = os.path.join(
+        claude_folders.config_folder(), "scripts", SCOPE_FILE
+    )  # claude-memory-tidy's
     return theirs if os.path.exists(theirs) and not os.path.exists(ours) else ours
 
 

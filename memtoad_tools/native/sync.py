@@ -1,9 +1,9 @@
 """Mirroring the diary into the memory folder, behind at most three lines of the index."""
 
-from memtoad.diary import markdown
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
+from memtoad.text import markdown
 from memtoad_tools.native import layout, mirrors
 from memtoad_tools.native.draft import Draft, with_section
 from memtoad_tools.native.layout import ARCHIVE, INDEX

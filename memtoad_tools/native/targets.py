@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memtoad import host
 from memtoad.errors import MemtoadError
+from memtoad.hosts import claude_folders
 from memtoad.project import Project, find_project, find_repository
 from memtoad_tools.native.folder import memory_folder
 from memtoad_tools.native.scope import Scope
@@ -31,7 +31,7 @@ def current_folder() -> str:
 
 def owned_targets(scope: Scope) -> list[Target]:
     """Return the memory folder of each project that Claude Code knows and the scope allows."""
-    home = os.path.abspath(os.path.join(host.config_folder(), "projects"))
+    home = os.path.abspath(os.path.join(claude_folders.config_folder(), "projects"))
     slugs = sorted(os.listdir(home)) if os.path.isdir(home) else []
     found: dict[str, Target] = {}
     for slug in filter(scope.allows, slugs):
@@ -41,7 +41,7 @@ def owned_targets(scope: Scope) -> list[Target]:
         roots = {r: f for r, f in roots.items() if f == default or not f.startswith(home + os.sep)}
         for folder in sorted(set(roots.values())) or [default]:
             target = found.setdefault(os.path.realpath(folder), Target(folder, []))
-            projects = (Project(root) for root in roots if roots[root] == folder)
+            projects = (Project.at(root) for root in roots if roots[root] == folder)
             target.projects.extend(project for project in projects if project.has_diary())
     return list(found.values())
 
@@ -61,7 +61,7 @@ def only_project(target: Target) -> Project:
 
 def _roots(folder: str, slug: str) -> Iterator[str]:
     """A slug cannot be read back as a path, so descend through the folders that could spell it."""
-    spelled = host.project_slug(folder)
+    spelled = claude_folders.project_slug(folder)
     if spelled == slug:
         yield folder
     elif slug.startswith((spelled.removesuffix("-") + "-")[:_SLUG_LIMIT]):

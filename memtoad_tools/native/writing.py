@@ -8,10 +8,11 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 
-from memtoad import files, host
-from memtoad.diary.diff import unified
+from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.hosts import claude_folders
 from memtoad.project import cache_home
+from memtoad.text.diff import unified
 from memtoad_tools.native import layout
 from memtoad_tools.native.draft import require_merged
 from memtoad_tools.native.layout import INDEX
@@ -42,7 +43,7 @@ def apply(
     folder: str, planner: Callable[[Memory], Plan], *, dry_run: bool, may_be_empty: bool = False
 ) -> Outcome:
     """Read a folder, plan a change to it, and carry that out."""
-    with nullcontext() if dry_run else files.Lock(f"{cache_home()}/native/{_label(folder)}.lock"):
+    with nullcontext() if dry_run else files.locked(f"{cache_home()}/native/{_label(folder)}.lock"):
         memory = Memory.read(folder, may_be_empty=may_be_empty)
         require_merged(memory)
         plan = planner(memory)
@@ -77,7 +78,7 @@ def _current(memory: Memory, name: str) -> str | None:
 def _label(folder: str) -> str:
     real = os.path.realpath(folder)
     digest = hashlib.sha256(os.fsencode(real)).hexdigest()[:8]
-    return f"{host.project_slug(real)[-60:].strip('-')}-{digest}"
+    return f"{claude_folders.project_slug(real)[-60:].strip('-')}-{digest}"
 
 
 def _back_up(folder: str, texts: dict[str, str | None]) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from memtoad.diary import markdown
+from memtoad.text import markdown
 
 _WINDOW = 30  # words: a sentence or two
 _LONGEST = 120  # words in a list or a code block, which has no full stops

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from memtoad.project import Project
 from memtoad.recall.index import with_index
-from memtoad.recall.words import words
+from memtoad.text.words import words
 from memtoad_tools.semantic.embedder import Embedder
 from memtoad_tools.semantic.passages import passages, plain
 from memtoad_tools.semantic.vectors import vectors

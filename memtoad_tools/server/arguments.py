@@ -6,9 +6,9 @@ from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from memtoad.diary.secrets import find_secret
 from memtoad.errors import UsageError
 from memtoad.project import Project
+from memtoad.text.secrets import find_secret
 
 _PROBLEMS_SHOWN = 5
 

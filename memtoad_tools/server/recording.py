@@ -2,12 +2,13 @@
 
 import re
 
-from memtoad.commands.writing import described
-from memtoad.diary import markdown
-from memtoad.diary.batch import Batch, validate
-from memtoad.diary.save import save
+from memtoad.commands._saving import described
+from memtoad.diary.write.batch import Batch, validate
+from memtoad.diary.write.save import save
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import Project
+from memtoad.text import markdown
+from memtoad.text.lines import one_line
 from memtoad_tools.server import meaning
 
 _WHY = re.compile(r"\n(?:\*\*)?why(?::\*\*|\*\*:|:)", re.I)
@@ -18,7 +19,7 @@ def log(project: Project, kind: str, content: str, tags: list[str], why: str) ->
     """Save something of one of Momento's types."""
     if not content.strip():
         raise UsageError("`content` is empty. Give the text to remember.")
-    tags = [markdown.one_line(tag) for tag in tags if tag.strip()]
+    tags = [one_line(tag) for tag in tags if tag.strip()]
     try:
         answer = record(project, batch_for(kind, content, tags, why))
     except MemtoadError as error:

@@ -7,11 +7,11 @@ from contextlib import closing
 from typing import Any
 
 from memtoad import files
-from memtoad.diary import dates, markdown
-from memtoad.diary.session import parse_session
+from memtoad.diary.read.session import parse_session
 from memtoad.project import SESSION, Project
 from memtoad.recall.brief import brief
-from memtoad.recall.words import searchable, terms
+from memtoad.text.lines import one_line
+from memtoad.text.words import searchable, terms
 from memtoad_tools.server import meaning
 
 _ENTRIES = 8
@@ -37,7 +37,7 @@ def matches(project: Project, query: str, with_session_state: bool) -> str:
     if with_session_state:
         groups["Current state"] = [(session.state, session.state)]
         groups["Notes"] = [
-            (f"{dates.iso(note.day) or 'Undated'}: {note.text}", " ".join([note.text, *note.tags]))
+            (f"{note.day.iso() or 'Undated'}: {note.text}", " ".join([note.text, *note.tags]))
             for note in session.notes
         ]
     wanted = terms(query)
@@ -86,4 +86,4 @@ def _shared_words(texts: list[str], wanted: list[str]) -> Counter[int]:
 
 
 def _clipped(text: str) -> str:
-    return markdown.one_line(text, _TEXT_LENGTH)
+    return one_line(text, _TEXT_LENGTH)

@@ -4,11 +4,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from memtoad.commands.reading import shown
-from memtoad.diary import batch, markdown
+from memtoad.commands.show import shown
 from memtoad.diary.store import Diary
+from memtoad.diary.write import batch
 from memtoad.errors import UsageError
 from memtoad.project import Project
+from memtoad.text import markdown
 from memtoad_tools.server import recording, retrieval
 from memtoad_tools.server.arguments import Tool
 from memtoad_tools.snippet import collect, formats, period

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memtoad.diary import dates, markdown
-from memtoad.diary.entries import Entry
-from memtoad.diary.session import Note
+from memtoad.diary.model import Entry, Note
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, SESSION, Project
+from memtoad.text import markdown
 from memtoad_tools.snippet.dating import UNCOMMITTED, FileDates, When
 from memtoad_tools.snippet.period import Period
 
@@ -143,7 +142,7 @@ def _in_period(work: Work, period: Period, warnings: list[str]) -> Work:
     everything = [when for when, _ in work.notes] + [when for when, _ in work.entries]
     if doubtful := [w for w in everything if _overlaps(w, period) and not belongs(w)]:
         last = max((when.latest for when in doubtful if when.earliest), default=0)
-        advice = f" A range that ends on {dates.iso(last)} shows the dated ones." if last else ""
+        advice = f" A range that ends on {last.iso()} shows the dated ones." if last else ""
         warnings.append(
             f"Left out {_items(len(doubtful))} that may belong to this period: neither the diary "
             f"nor git gives the day.{advice}"

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from memtoad.diary import dates
-from memtoad.diary.entries import Entry, parse_entries
-from memtoad.diary.session import ITEM, Note, parse_session
-from memtoad.project import ENTRY_FILES, SESSION, Project
+from memtoad.diary.model import ENTRY_FILES, Entry, Note
+from memtoad.diary.read.entries import parse_entries, parse_entry
+from memtoad.diary.read.session import ITEM, parse_session
+from memtoad.project import SESSION, Project
+from memtoad.text import dates
 from memtoad_tools.snippet.period import local_day
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class When:
 
 def entry_key(line: str) -> str:
     """Return the slug in an entry's heading, so that rewording or labelling it is no news."""
-    return Entry("decision", line).key if re.match(r" ?##[ \t]", line) else ""
+    return parse_entry("decision", line).key if re.match(r" ?##[ \t]", line) else ""
 
 
 def note_key(line: str) -> str:

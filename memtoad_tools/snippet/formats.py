@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from memtoad.diary import dates, markdown
-from memtoad.diary.entries import Entry
-from memtoad.diary.session import Note
+from memtoad.diary.model import Entry, Note
+from memtoad.text import dates, markdown
+from memtoad.text.lines import one_line
 from memtoad_tools.snippet import slack
 from memtoad_tools.snippet.collect import Summary, Work
 from memtoad_tools.snippet.dating import When
@@ -43,8 +43,8 @@ def render(summary: Summary, name: str) -> str:
 def as_data(summary: Summary) -> dict[str, Any]:
     """Return the published JSON form. Each item names its project."""
     data: dict[str, Any] = {
-        "start": dates.iso(summary.period.start),
-        "end": dates.iso(summary.period.end),
+        "start": summary.period.start.iso(),
+        "end": summary.period.end.iso(),
         "branch": summary.branch or None,
         "projects": [work.project for work in summary.works],
         **{name: [] for name in ("notes", "decisions", "lessons", "open_items")},
@@ -54,10 +54,10 @@ def as_data(summary: Summary) -> dict[str, Any]:
         source = {"project": work.project}
         for when, note in work.notes:
             fields = {"text": note.text, "branch": note.branch or None, "tags": note.tags}
-            data["notes"].append({**source, "day": dates.iso(when.day) or None, **fields})
+            data["notes"].append({**source, "day": when.day.iso() or None, **fields})
         for when, entry in work.entries:
-            day = dates.iso(when.day) or None
-            data[f"{entry.kind}s"].append({**source, "day": day, **entry.summary()})
+            day = when.day.iso() or None
+            data[f"{entry.kind}s"].append({**source, "day": day, **entry.published()})
         data["open_items"] += [{**source, "text": text} for text in work.open_items]
     return data
 
@@ -67,7 +67,7 @@ def _markdown(summary: Summary) -> Iterator[str]:
     level = "###" if summary.names_projects else "##"
     for work in summary.works:
         if summary.names_projects:
-            yield f"\n## {markdown.one_line(work.project)}"
+            yield f"\n## {one_line(work.project)}"
         if not (work.notes or work.entries):
             yield f"\n{NOTHING}"
         for title, items in _sections(summary, work, _TITLES):
@@ -95,7 +95,7 @@ def _message(
     """Write one line for each item: its first paragraph, without markdown's bold."""
 
     def line(text: str) -> str:
-        plain = _CODE_OR_BOLD.sub(r"\1\2", markdown.one_line(text))
+        plain = _CODE_OR_BOLD.sub(r"\1\2", one_line(text))
         return safe(_CONTROLS.sub("", plain))
 
     yield line(_title(summary))
@@ -114,7 +114,7 @@ def _message(
 def _title(summary: Summary) -> str:
     name = "All projects" if summary.names_projects else summary.works[0].project
     branch = f" on {summary.branch}" if summary.branch else ""
-    return markdown.one_line(f"{name}{branch}, {summary.period}")
+    return one_line(f"{name}{branch}, {summary.period}")
 
 
 def _sections(
@@ -132,7 +132,7 @@ def _sections(
 
 def _note_item(when: When, note: Note, one_day: bool) -> _Item:
     heading = _SESSION_HEADING.match(note.text)
-    label = "" if one_day else dates.iso(when.day)
+    label = "" if one_day else when.day.iso()
     return _Item(note.text[heading.end() if heading else 0 :], _remark(when), label)
 
 

@@ -3,8 +3,8 @@
 import datetime
 from dataclasses import dataclass
 
-from memtoad.diary import dates
 from memtoad.errors import UsageError
+from memtoad.text import dates
 
 # How many days ago each named period starts and ends.
 _NAMED = {"today": (0, 0), "yesterday": (1, 1), "week": (6, 0)}
@@ -36,8 +36,8 @@ def between(start: str, end: str) -> Period:
     period = Period(_typed_day(start, "start"), _typed_day(end, "end"))
     if period.start > period.end:
         raise UsageError(
-            f"The range is reversed: its start, {dates.iso(period.start)}, is after its end, "
-            f"{dates.iso(period.end)}. Give the earlier date first."
+            f"The range is reversed: its start, {period.start.iso()}, is after its end, "
+            f"{period.end.iso()}. Give the earlier date first."
         )
     return period
 
@@ -54,7 +54,7 @@ def _typed_day(text: str, role: str) -> int:
     try:
         return _number(datetime.date.fromisoformat(word))
     except ValueError:
-        day = dates.day_of(word[:100])
+        day = dates.read_date(word[:100])
     if not day % 100:
         raise UsageError(
             f"The {role} date {text[:40]!r} is not one clear day. Write it as YYYY-MM-DD."

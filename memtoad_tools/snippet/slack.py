@@ -3,7 +3,7 @@
 import html
 import re
 
-from memtoad.diary import markdown
+from memtoad.text.lines import cut
 
 _JOINER = "\u2060"  # invisible, and it stops a name from being read as a mention
 _CODE = re.compile(r"(`[^`]+`)")
@@ -22,7 +22,7 @@ def as_text(line: str) -> str:
     # Markers inside code do nothing, but a pair around code still styles it.
     masked = "".join("\0" * len(p) if index % 2 else p for index, p in enumerate(pieces))
     edges = [edge for found in _EMPHASIS.finditer(masked) for edge in found.span()]
-    pieces = markdown.cut("".join(pieces), edges)
+    pieces = cut("".join(pieces), edges)
     pieces[1::2] = [f"`{styled.replace('`', '')}`" for styled in pieces[1::2]]
     joined = "".join(pieces).replace("``", "` `")
     return _MENTION.sub(f"@{_JOINER}", html.escape(joined, quote=False))

@@ -6,8 +6,9 @@ from pathlib import Path
 import yaml
 
 from memtoad import files
+from memtoad.config import Config
 from memtoad.errors import MemtoadError, UsageError
-from memtoad.project import CONFIG, Config, Project, find_project
+from memtoad.project import Project, find_project
 from memtoad_tools.wizard.questions import Answers
 
 
@@ -17,7 +18,7 @@ def repository(folder: str) -> Project:
         raise MemtoadError(
             "no_folder", f"{folder} is not a folder. Check the name, or make it with `git init`."
         )
-    project = Project(folder)
+    project = Project.at(folder)
     code, _, errors = project.git.call("rev-parse", "--show-toplevel")
     if not project.git_dir:
         raise MemtoadError(
@@ -39,7 +40,10 @@ def enclosing_project(folder: str) -> Project:
 
 def old_config(project: Project) -> Config:
     """Return the installed configuration. A damaged one reads as none: an update replaces it."""
-    return Config(files.read_state(project.path(CONFIG)))
+    try:
+        return project.config
+    except MemtoadError:
+        return Config()
 
 
 def answers_name(project: Project, given: str | None) -> str:

@@ -40,7 +40,8 @@ class _AsRendered(Project):
     """The real project, as the installer will find it once Copier has written."""
 
     def __init__(self, root: str, rendered: Path) -> None:
-        super().__init__(root)
+        real = Project.at(root)
+        super().__init__(real.root, real.top, real.git_dir)
         self._rendered = rendered
 
     def path(self, name: str) -> str:

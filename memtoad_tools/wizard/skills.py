@@ -6,9 +6,11 @@ Copier does that only for files that git tracks, and only when it has the templa
 import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from memtoad import files
-from memtoad.project import Config, Project
+from memtoad.config import Config
+from memtoad.project import Project
 
 _ORIGINALS = "skill-originals"
 _RECENT_VERSIONS = 100
@@ -57,7 +59,7 @@ def _merge(
     project: Project, name: str, ours: bytes, checksum: str, new: Path, carried: Carried
 ) -> None:
     if (base := _original(project, name, checksum)) is not None:
-        with files.ScratchFolder() as folder:
+        with TemporaryDirectory(prefix="memtoad-") as folder:
             mine, common = Path(folder, "mine"), Path(folder, "common")
             mine.write_bytes(ours.replace(b"\r\n", b"\n"))
             common.write_bytes(base.replace(b"\r\n", b"\n"))

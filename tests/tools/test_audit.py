@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad.diary.entries import Entry
+from memtoad.diary.read.entries import parse_entry
 from memtoad.install.block import RULES_END, RULES_START, without_rules_section
 from memtoad_tools.audit import instructions, paths, section
 from tests.support import Repo
@@ -139,7 +139,7 @@ def test_any_text_is_read_with_real_line_numbers(text):
 
 @given(MARKDOWN)
 def test_no_rule_can_break_out_of_the_section_or_import_a_file(rule):
-    entry = Entry("lesson", "## a-rule\n")
+    entry = parse_entry("lesson", "## a-rule\n")
     entry.statement = rule
     text = section.with_section("Mine.\n", "CLAUDE.md", [entry], 0, False)
     assert without_rules_section(text) == "Mine.\n"

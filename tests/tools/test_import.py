@@ -183,7 +183,7 @@ def test_any_records_import_once_and_leave_a_sound_diary(rows):
         return transfer(project, Path(folder), records)
 
     with tempfile.TemporaryDirectory() as folder:
-        project = Project(folder)
+        project = Project.at(folder)
         assert all(record.outcome for record in run().records)
         Path(project.clone_path("imported.json")).unlink(missing_ok=True)
         again = run()

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad import host
-from memtoad.diary.batch import validate
 from memtoad.diary.store import Diary
+from memtoad.diary.write.batch import validate
+from memtoad.hosts import claude_folders
 from memtoad_tools.ingest.corrections import correction
 from memtoad_tools.ingest.mining import mine
 from memtoad_tools.ingest.proposals import Proposals
@@ -44,7 +44,7 @@ def write(path, rows, newline="\n"):
 
 
 def session(folder, *rows):
-    path = Path(host.project_folder(str(folder)), f"{folder.name}.jsonl")
+    path = Path(claude_folders.project_folder(str(folder)), f"{folder.name}.jsonl")
     return write(path, [row("user", "Hello", cwd=str(folder)), *rows])
 
 

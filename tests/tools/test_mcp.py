@@ -44,7 +44,7 @@ def call(repo, monkeypatch):
     """Run a tool in this process, with plain search."""
     monkeypatch.setattr(semantic, "is_ready", lambda: False)
     root = str(repo.root)
-    return lambda tool, **arguments: TOOLS[tool].parse(arguments).run(Project(root), root)
+    return lambda tool, **arguments: TOOLS[tool].parse(arguments).run(Project.at(root), root)
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from memtoad import commands
+from memtoad import cli
 from memtoad_tools.cli import COMMANDS
 
 INDEX = """# Memory
@@ -47,7 +47,7 @@ class Folder:
 
     def run(self, *args, code=0):
         argv = ["native", *map(str, args), "--dir", str(self.path), "--json"]
-        exit_code = commands.main(argv, COMMANDS)
+        exit_code = cli.main(argv, COMMANDS)
         answer = json.loads(self._capsys.readouterr().out)
         assert exit_code == code, answer
         return answer["data"] or answer["error"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from memtoad.host import project_folder
+from memtoad.hosts.claude_folders import project_folder
 from memtoad_tools.native.folder import memory_folder
 from memtoad_tools.native.notes import read_notes
 from tests.support import DECISIONS, SOURCE, Repo

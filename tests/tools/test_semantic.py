@@ -21,7 +21,7 @@ RETRIES = "Retry failed webhooks with exponential backoff."
 
 @pytest.fixture
 def project(repo):
-    return Project(str(repo.root))
+    return Project.at(str(repo.root))
 
 
 @pytest.fixture

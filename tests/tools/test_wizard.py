@@ -8,7 +8,7 @@ import sys
 import pytest
 import yaml
 
-from memtoad import commands
+from memtoad import cli
 from memtoad_tools.cli import COMMANDS
 from tests.support import DECISIONS, SOURCE, TEMPLATE_PATHS, Repo
 
@@ -47,7 +47,7 @@ def memtoad(project, capfd):
 
     def run(command, *args, code=0):
         argv = [command, str(project.root), *map(str, args), "--json"]
-        exit_code = commands.main(argv, COMMANDS)
+        exit_code = cli.main(argv, COMMANDS)
         answer = json.loads(capfd.readouterr().out)
         assert exit_code == code, answer
         return answer["error"] if code else answer["data"]

@@ -56,9 +56,9 @@ def test_the_mode_follows_the_people_and_components_their_manifests(repo):
         repo.write(name, "")
     commit_as("Test <test@home.example>")
     commit_as("dependabot[bot] <bot@example.com>")
-    assert survey(Project(str(repo.root))) == Survey(1, ["api", "web/app"])
+    assert survey(Project.at(str(repo.root))) == Survey(1, ["api", "web/app"])
     commit_as("Other <other@example.com>")
-    assert survey(Project(str(repo.root))).mode == "hybrid"
+    assert survey(Project.at(str(repo.root))).mode == "hybrid"
 
 
 def answered(keys, names):

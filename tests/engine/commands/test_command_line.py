@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from memtoad import commands
+from memtoad import cli
 from tests.support import SOURCE, Repo
 
 
@@ -35,9 +35,9 @@ def test_the_engine_imports_only_itself_and_the_standard_library():
         assert {name.split(".")[0] for name in names} <= {"memtoad", *sys.stdlib_module_names}, path
 
 
-@pytest.mark.parametrize("name", commands.COMMANDS)
+@pytest.mark.parametrize("name", cli.COMMANDS)
 def test_every_command_has_help(repo, name):
-    assert commands.COMMANDS[name][1] in repo.run(name, "--help").stdout
+    assert cli.COMMANDS[name][1] in repo.run(name, "--help").stdout
 
 
 def test_the_inventory_covers_every_source_and_remembers(repo, home):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from memtoad.diary.entries import Entry
+from memtoad.diary.read.entries import parse_entry
+from memtoad.diary.read.links import cited_files
 from tests.support import DECISIONS, SESSION, SMALL_DIARY
 
 NEWER = {"slug": "newer", "text": "Decimals.", "why": "Yen.", "reverses": "money-in-cents"}
@@ -57,7 +58,7 @@ def test_a_label_word_inside_a_slug_is_no_label(repo, slug):
     ],
 )
 def test_only_a_plain_statement_reverses(prose, reverses):
-    assert Entry("decision", f"## x\n\n{prose}").reverses == reverses
+    assert parse_entry("decision", f"## x\n\n{prose}").reverses == reverses
 
 
 def test_a_reversal_in_prose_is_labelled_and_reported(repo):
@@ -83,16 +84,20 @@ def test_new_fields_or_a_new_name_for_history_are_no_repeat(repo):
     ],
 )
 def test_guards_written_by_hand(fields, applies_to, forbid):
-    entry = Entry("lesson", f"## x\n\n**Rule**: R.\n\n{fields}")
+    entry = parse_entry("lesson", f"## x\n\n**Rule**: R.\n\n{fields}")
     assert (entry.applies_to, entry.forbid) == (applies_to, forbid)
 
 
 def test_other_layouts_still_have_a_statement_and_cite_files():
-    adr = Entry("decision", "## x\n\nContext: Slow.\n\nDecision: Cache it.\n\nAlternatives: none")
+    adr = parse_entry(
+        "decision", "## x\n\nContext: Slow.\n\nDecision: Cache it.\n\nAlternatives: none"
+    )
     assert (adr.statement, adr.why) == ("Cache it.", "Slow.")
     assert (
-        Entry("decision", "## x\n\n**Why**: Slow.\n\n**Decision**: Cache it.").statement
+        parse_entry("decision", "## x\n\n**Why**: Slow.\n\n**Decision**: Cache it.").statement
         == "Cache it."
     )
-    entry = Entry("lesson", "## x\n\n`Dockerfile`, `.env`, `bin/deploy` and [a](../src/link.py).")
-    assert set(entry.paths) == {"Dockerfile", ".env", "bin/deploy", "src/link.py"}
+    entry = parse_entry(
+        "lesson", "## x\n\n`Dockerfile`, `.env`, `bin/deploy` and [a](../src/link.py)."
+    )
+    assert set(cited_files(entry.body)) == {"Dockerfile", ".env", "bin/deploy", "src/link.py"}

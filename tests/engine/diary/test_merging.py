@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad.diary.entry_editor import EntryEditor
 from memtoad.diary.merge import merge_texts
-from memtoad.diary.report import Report
-from memtoad.diary.session_editor import SessionEditor
 from memtoad.diary.store import Diary
+from memtoad.diary.write.entry_editor import EntryEditor
+from memtoad.diary.write.report import Report
+from memtoad.diary.write.session_editor import SessionEditor
+from memtoad.text.dates import Date
 from tests.engine.strategies import file_text
 from tests.support import DECISIONS, SESSION, SMALL_DIARY
 
@@ -48,7 +49,7 @@ def test_the_session_file_merges_note_by_note_and_item_by_item():
     theirs = re.sub(r"Updated\*\*: .*", "Updated**: 3 January 2099", theirs)
     text, count = merge_texts(NOTES, ours, theirs.replace("old cart.", "old cart soon."))
     session = Diary({SESSION: text}).session
-    assert (count, session.state, session.updated) == (0, "New.", 20990103)
+    assert (count, session.state, session.updated) == (0, "New.", Date(2099, 1, 3))
     assert [note.text[:6] for note in session.notes] == ["Ours.", "Theirs", "Split "]
     assert text.endswith("\n1. Remove the old cart soon.\n2. Our item.\n3. Their item.\n")
 

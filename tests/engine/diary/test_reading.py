@@ -1,9 +1,11 @@
 import pytest
 from hypothesis import given
 
-from memtoad.diary import dates, markdown, session
-from memtoad.diary.links import references
+from memtoad.diary.read import session
+from memtoad.diary.read.links import references
 from memtoad.diary.store import Diary
+from memtoad.text import dates, markdown
+from memtoad.text.dates import Date
 from tests.engine.strategies import file_text
 from tests.support import DECISIONS, DIARY, LESSONS, SESSION, SMALL_DIARY
 
@@ -64,13 +66,13 @@ One API.
 def test_departures_from_the_format_are_read():
     diary = Diary({DECISIONS: UNTIDY})
     assert [(e.slug, e.status, e.superseded_by, e.day) for e in diary.entries] == [
-        ("short-form", "active", None, 20260400),
-        ("queue-first", "active", None, 20261118),
-        ("small-images", "active", None, 0),
-        ("Cron-Jobs", "superseded", "queue-first", 20260600),
-        ("polling", "superseded", "Cron-Jobs", 20260500),
-        ("old-cache", "retired", None, 20250300),
-        ("new-api", "active", None, 20260300),
+        ("short-form", "active", None, Date(2026, 4)),
+        ("queue-first", "active", None, Date(2026, 11, 18)),
+        ("small-images", "active", None, Date()),
+        ("Cron-Jobs", "superseded", "queue-first", Date(2026, 6)),
+        ("polling", "superseded", "Cron-Jobs", Date(2026, 5)),
+        ("old-cache", "retired", None, Date(2025, 3)),
+        ("new-api", "active", None, Date(2026, 3)),
     ]
     assert diary.get("small-images").why.startswith("Pulls were slow")
     assert diary.get("older-api").slug == "new-api"
@@ -113,8 +115,8 @@ def test_a_session_file_with_its_own_headings():
         "## Previous Session (July 14, 2026) — import\n\n### Part\n\nText.\n\n"
         "## Open Items for Next Session\n\n**Soon:**\n\n- One\n  continued\n- Two\n"
     )
-    assert (found.state, found.updated) == ("Fine.", 20260714)
-    assert [note.day for note in found.notes] == [20260714]
+    assert (found.state, found.updated) == ("Fine.", Date(2026, 7, 14))
+    assert [note.day for note in found.notes] == [Date(2026, 7, 14)]
     assert found.open_items == ["One\ncontinued", "Two"]
 
 
@@ -127,17 +129,17 @@ def test_only_real_references_can_dangle():
 @pytest.mark.parametrize(
     ("text", "day"),
     [
-        ("2026-03-02T10:00:00Z", 20260302),
-        ("Sept. 3rd, 2026", 20260903),
-        ("25/12/2026", 20261225),
-        ("12/25/2026", 20261225),
-        ("02.03.2026", 20260302),
-        ("01/02/2026", 20260000),
-        ("2026-02-30", 0),
+        ("2026-03-02T10:00:00Z", Date(2026, 3, 2)),
+        ("Sept. 3rd, 2026", Date(2026, 9, 3)),
+        ("25/12/2026", Date(2026, 12, 25)),
+        ("12/25/2026", Date(2026, 12, 25)),
+        ("02.03.2026", Date(2026, 3, 2)),
+        ("01/02/2026", Date(2026)),
+        ("2026-02-30", Date()),
     ],
 )
 def test_date_spellings(text, day):
-    assert dates.day_of(text) == day
+    assert dates.read_date(text) == day
 
 
 @given(file_text)
@@ -147,7 +149,7 @@ def test_any_text_parses_and_joins_back_to_the_same_bytes(text):
     assert "".join(markdown.split_gap(text)) == text
     assert "".join(session.note_pieces(text)) == "".join(session.item_pieces(text)) == text
     diary = Diary(dict.fromkeys(DIARY, text))
-    assert all(entry.summary()["slug"] for entry in diary.entries)
+    assert all(entry.published()["slug"] for entry in diary.entries)
     assert all(isinstance(item, str) for item in diary.session.open_items)
 
 

@@ -8,12 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad.diary import diff, markdown
-from memtoad.diary.entry_editor import EntryEditor
-from memtoad.diary.report import Report
-from memtoad.diary.secrets import find_secret
-from memtoad.diary.session_editor import SessionEditor
 from memtoad.diary.store import Diary
+from memtoad.diary.write.entry_editor import EntryEditor
+from memtoad.diary.write.report import Report
+from memtoad.diary.write.session_editor import SessionEditor
+from memtoad.text import diff, markdown
+from memtoad.text.dates import Date
+from memtoad.text.lines import one_line
+from memtoad.text.secrets import find_secret
 from tests.engine.strategies import file_text, user_text
 from tests.support import DECISIONS, DIARY, LESSONS, SESSION, SMALL_DIARY, SOURCE
 
@@ -83,7 +85,7 @@ def test_starters_lose_their_placeholders_and_a_missing_file_is_made(repo):
     assert repo.data("status")["last_updated"] == str(TODAY)
 
 
-@given(user_text, user_text, st.lists(user_text.map(markdown.one_line), max_size=2, unique=True))
+@given(user_text, user_text, st.lists(user_text.map(one_line), max_size=2, unique=True))
 def test_any_text_stays_inside_its_entry(text, why, names):
     editor = EntryEditor(Diary(SMALL_DIARY), Report())
     fields = {"slug": "new", "why": why, "applies_to": names, "tags": names}
@@ -127,9 +129,9 @@ def test_dated_notes_find_their_place(repo):
     )
     notes = Diary({SESSION: repo.read(SESSION)}).session.notes
     assert [(n.day, n.tags) for n in notes] == [
-        (20260401, ["acme"]),
-        (20260302, []),
-        (20260105, ["acme"]),
+        (Date(2026, 4, 1), ["acme"]),
+        (Date(2026, 3, 2), []),
+        (Date(2026, 1, 5), ["acme"]),
     ]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memtoad.gate.guards import Guard
+from memtoad.guards.guard import Guard
 from tests.support import LESSONS, SESSION, Repo
 
 FILE = "src/billing/due date.py"

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad import host
-from memtoad.gate import shell
+from memtoad.gate.predict import shell
 from memtoad.gate.screen import may_commit
+from memtoad.hosts import claude_folders
 from tests.support import DECISIONS, SESSION, SOURCE, Repo, context
 
 CHANGE = "echo x >> src/app.py"
@@ -30,7 +30,7 @@ def agent_runs(repo, command):
 
 
 def state_file(repo):
-    return Repo(host.project_folder(str(repo.root))) / "historian_state.json"
+    return Repo(claude_folders.project_folder(str(repo.root))) / "historian_state.json"
 
 
 def count(repo):
@@ -185,8 +185,8 @@ def test_the_screen_passes_only_possible_commits():
 
 
 def test_the_hosts_folder_names():
-    assert host.project_slug("/a b/é😀") == "-a-b----"
-    assert host.project_slug("a" * 201) == "a" * 200 + "-rkvsv5"
+    assert claude_folders.project_slug("/a b/é😀") == "-a-b----"
+    assert claude_folders.project_slug("a" * 201) == "a" * 200 + "-rkvsv5"
 
 
 def test_a_waiver_holds_however_the_message_arrives(repo):

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memtoad.config import Config
 from memtoad.install import block, git_rules, registration
-from memtoad.project import Config
 from tests.engine.strategies import user_text
 
 FRAGMENT = "## Project Memory\n<!-- memtoad:version:4 -->\n\nOur line.\n\n<!-- memtoad:end -->\n"

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad import globs
 from memtoad.project import Project
 from memtoad.recall.search import search
+from memtoad.text import globs
 from tests.support import DECISIONS, LESSONS, Repo
 
 RULES = {
@@ -45,7 +45,7 @@ def test_any_kind_of_word_finds_its_entry(repo, query, slug):
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
-    return Project(str(Repo.with_diary(tmp_path_factory.mktemp("search")).root))
+    return Project.at(str(Repo.with_diary(tmp_path_factory.mktemp("search")).root))
 
 
 @given(st.text(max_size=30))

@@ -1,0 +1,168 @@
+"""The command line: find the command, parse its options, call it and print its result."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import json
+import os
+import sys
+from collections.abc import Mapping
+from typing import Any, NamedTuple, NoReturn
+
+from memtoad import __version__
+from memtoad.commands import Result, needs_install
+from memtoad.errors import MemtoadError, UsageError
+
+_HELP_WIDTH = 96  # asking the terminal would import shutil on every run
+_QUOTED_LENGTH = 300  # of the user's arguments, in an error message
+_INTERRUPTED = 130  # as a shell reports Ctrl-C
+
+
+class Command(NamedTuple):
+    """A command's module loads on demand, so that one command never pays for another."""
+
+    module: str
+    help: str
+
+
+def _core(module: str, help: str) -> Command:
+    return Command(f"memtoad.commands.{module}", help)
+
+
+COMMANDS = {
+    "brief": _core("brief", "Print the briefing that a session starts with."),
+    "search": _core("search", "Find entries by their words."),
+    "list": _core("list", "List every entry, history included."),
+    "show": _core("show", "Print one entry, with its references."),
+    "status": _core("status", "Print the state, the open items and the diary's size."),
+    "save": _core("save", "Apply a JSON batch from standard input."),
+    "add": _core("add", "Add a decision or a lesson."),
+    "note": _core("note", "Add a dated note to the session file."),
+    "retire": _core("retire", "Label an entry that no longer applies."),
+    "undo": _core("undo", "Take back the last save."),
+    "check": _core("check", "Lint the diary, and judge staged or past commits."),
+    "guard": _core("guard", "Replay history against a Forbid pattern."),
+    "merge": _core("merge", "Resolve a conflicted diary, or act as git's merge driver."),
+    "commit-mode": _core("commit_mode", "Say how much diary work the next commit needs."),
+    "tidy": _core("tidy", "List reversed decisions that could be folded."),
+    "inventory": _core("inventory", "List the skills and plugins that are available."),
+    "doctor": _core("doctor", "Prove the installation, and mend it."),
+    "uninstall": _core("uninstall", "Remove Memtoad, keeping the diary."),
+}
+INSTALLED_ONLY = "init update mcp projects snippet audit ingest entity native import".split()
+
+
+class Parser(argparse.ArgumentParser):
+    """Raises instead of exiting, so that wrong usage can be answered in JSON too."""
+
+    def __init__(self, **options: Any) -> None:
+        options["formatter_class"] = lambda prog: argparse.HelpFormatter(prog, width=_HELP_WIDTH)
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message[:_QUOTED_LENGTH]}. See `{self.prog} --help`.")
+
+
+def main(argv: list[str] | None = None, commands: Mapping[str, Command] = COMMANDS) -> int:
+    """Run a command and return its exit code."""
+    argv, as_json = _without_json_flag(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        result = _run(argv, commands, as_json)
+    except MemtoadError as error:
+        return _fail(error, as_json)
+    except OSError as error:
+        return _fail(MemtoadError("os_error", f"{error}. Fix that and try again."), as_json)
+    except UnicodeEncodeError:
+        return _fail(UsageError("An argument is not valid UTF-8 text. Type it again."), as_json)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    if as_json:
+        _print(json.dumps({"data": result.data, "error": None}))
+    else:
+        _print(result.text)
+    return result.code
+
+
+def _without_json_flag(argv: list[str]) -> tuple[list[str], bool]:
+    """Take `--json` out, wherever it stands before `--`. Even a usage error has to honour it."""
+    end = argv.index("--") if "--" in argv else len(argv)
+    options = [word for word in argv[:end] if word != "--json"]
+    return options + argv[end:], len(options) < end
+
+
+def _run(argv: list[str], commands: Mapping[str, Command], as_json: bool) -> Result:
+    if len(argv) >= 2 and argv[0] == "-C":
+        os.chdir(argv[1])
+        argv = argv[2:]
+    if not argv:
+        raise UsageError(f"Name a command.\n\n{_overview(commands)}")
+    name, *arguments = argv
+    if name in commands:
+        args = _parse(parser_for(name, commands), arguments)
+        args.json = as_json
+        result: Result = args.run(args)
+        return result
+    if name == "--version":
+        return Result({"version": __version__}, f"memtoad {__version__}")
+    if name in ("-h", "--help", "help"):
+        helps = {name: command.help for name, command in commands.items()}
+        return Result(helps, _overview(commands))
+    if name in INSTALLED_ONLY:
+        raise needs_install(name)
+    raise UsageError(f"'{name[:_QUOTED_LENGTH]}' is not a command.\n\n{_overview(commands)}")
+
+
+def parser_for(name: str, commands: Mapping[str, Command]) -> Parser:
+    """Return one command's parser."""
+    command = commands[name]
+    module = importlib.import_module(command.module)
+    parser = Parser(prog=f"memtoad {name}", description=command.help)
+    if hasattr(module, "add_options"):
+        module.add_options(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.set_defaults(run=module.run)
+    return parser
+
+
+def _parse(parser: Parser, arguments: list[str]) -> argparse.Namespace:
+    """A command's free text, `words`, may go on after an option or start with a dash."""
+    args, unknown = parser.parse_known_args(arguments)
+    if hasattr(args, "words"):
+        mistyped_option = args.words and any(word.startswith("-") for word in unknown)
+        if not mistyped_option:
+            args.words += unknown
+            return args
+    if unknown:
+        names = [word.partition("=")[0] for word in unknown]  # a value could be a secret
+        parser.error(f"unrecognized arguments: {' '.join(names)}")
+    return args
+
+
+def _overview(commands: Mapping[str, Command]) -> str:
+    lines = ["usage: memtoad [-C FOLDER] COMMAND [--json] [--help] | --version", ""]
+    for name, command in commands.items():
+        lines.append(f"  {name:12} {command.help}")
+    return "\n".join(lines)
+
+
+def _fail(error: MemtoadError, as_json: bool) -> int:
+    if as_json:
+        _print(json.dumps({"data": None, "error": {"code": error.code, "message": error.message}}))
+    else:
+        print(f"memtoad: {error.message}", file=sys.stderr)
+    return error.exit_code
+
+
+def _print(text: str) -> None:
+    if not text:
+        return
+    try:
+        print(text.removesuffix("\n"), flush=True)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,30 @@
+"""`guard`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from memtoad.commands import Result, positive
+from memtoad.guards import replay
+from memtoad.project import current_project
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("action", choices=("test",), help="show what the guard would have stopped")
+    parser.add_argument("slug", metavar="SLUG", help="the entry, which need not exist yet")
+    parser.add_argument("--forbid", metavar="REGEX", help="try this pattern instead")
+    parser.add_argument("--applies-to", action="append", metavar="GLOB", help="try these files")
+    parser.add_argument("--line", action="append", default=[], help="also try a line of your own")
+    parser.add_argument("--commits", type=positive, default=200, metavar="N", help="default: 200")
+
+
+def run(args: Namespace) -> Result:
+    project = current_project()
+    tried = replay.guard_for(project, args.slug, args.forbid, args.applies_to)
+    hits, commits = replay.replay(project, tried, args.commits, args.line)
+    lines = [
+        f"{hit['commit'][:11]} added {hit['file']}:{hit['line']}: {hit['text']}" for hit in hits
+    ]
+    lines.append(f"{tried.slug} would have stopped {len(hits)} added line(s).")
+    lines.append(f"Replayed: the last {commits} commit(s), and any uncommitted changes.")
+    return Result({"slug": tried.slug, "commits": commits, "hits": hits}, "\n".join(lines))

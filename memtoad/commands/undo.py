@@ -1,0 +1,19 @@
+"""`undo`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from memtoad.commands import Result
+from memtoad.diary.write import save as writer
+from memtoad.project import current_project
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="show the diff and write nothing")
+
+
+def run(args: Namespace) -> Result:
+    diff = writer.undo(current_project(), dry_run=args.dry_run)
+    verb = "Would take" if args.dry_run else "Took"
+    return Result({"diff": diff, "dry_run": args.dry_run}, f"{verb} back the last save:\n\n{diff}")

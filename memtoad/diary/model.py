@@ -1,0 +1,88 @@
+"""The values that the diary is made of. Every layer above passes these around."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from memtoad.project import DECISIONS, LESSONS
+from memtoad.text.dates import UNDATED, Date
+
+Kind = Literal["decision", "lesson"]
+Status = Literal["active", "superseded", "retired"]
+
+ENTRY_FILES: dict[Kind, str] = {"decision": DECISIONS, "lesson": LESSONS}
+_PUBLISHED = """
+    slug kind status date statement why when applies_to forbid tags superseded_by supersedes
+    retired digest file line
+""".split()
+
+
+class Entry(NamedTuple):
+    """One decision or lesson. `text` is all of it, and the other fields are read from that."""
+
+    kind: Kind
+    text: str
+    line: int
+    digest: bool  # only a summary is here; the full text lives in diary/memstore/
+
+    # From the heading.
+    slug: str
+    date: str  # as it is written
+    day: Date
+    retired: str | None  # the date and reason, which may both be empty
+    superseded_by: str | None
+    supersedes: list[str]  # the slugs that were folded into this entry
+
+    # From the body.
+    statement: str
+    why: str
+    when: str
+    applies_to: list[str]
+    forbid: str
+    tags: list[str]
+    reverses: list[str]  # the slugs that the prose says this entry replaces
+
+    status: Status
+
+    @property
+    def key(self) -> str:
+        """The slug as it is looked up, since letter case does not count."""
+        return self.slug.casefold()
+
+    @property
+    def file(self) -> str:
+        """The diary file that holds the entry."""
+        return ENTRY_FILES[self.kind]
+
+    @property
+    def body(self) -> str:
+        """The text below the heading."""
+        return self.text.partition("\n")[2]
+
+    @property
+    def is_active(self) -> bool:
+        """Whether the entry is a rule today, and not history."""
+        return self.status == "active"
+
+    def published(self) -> dict[str, object]:
+        """Return the JSON form that `list`, `search` and `show` share."""
+        return {name: getattr(self, name) for name in _PUBLISHED}
+
+
+class Note(NamedTuple):
+    """What one sitting did, and why."""
+
+    text: str
+    day: Date = UNDATED
+    branch: str = ""
+    tags: Sequence[str] = ()
+
+
+class Session(NamedTuple):
+    """The session file's content. A starter's placeholders read as nothing."""
+
+    updated: Date
+    state: str
+    notes: list[Note]
+    open_items: list[str]

@@ -1,0 +1,139 @@
+"""Reading the session file: its state, notes and open items."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+from memtoad.diary.model import Note, Session
+from memtoad.diary.read.starter import without_starter
+from memtoad.text import markdown
+from memtoad.text.dates import UNDATED, Date, read_date
+from memtoad.text.lines import cut, one_line, split_lines, with_newline
+
+# What a section holds. `note` is a whole section for one sitting, as some teams write them.
+Role = Literal["state", "items", "notes", "note"]
+_NoteStyle = Literal["heading", "item", "paragraph"]
+
+UPDATED = re.compile(r"^\ufeff?[*_]*last updated[*_: \t]+([^\r\n]*)", re.I | re.M)
+ITEM = re.compile(rf" ?{markdown.LIST_MARKER}(?:[ \t]|(?=[\r\n])|$)")
+_OUR_NOTE = re.compile(
+    r"- \*\*(?P<date>\d{4}-\d\d(?:-\d\d)?)\*\*(?: on (?P<ticks>`+) ?(?P<branch>.+?) ?(?P=ticks))?:"
+)
+_ROLES: dict[Role, str] = {
+    "state": r"current (?:state|status)\b",
+    "items": r"open (?:items|questions|issues)\b",
+    "notes": r"(?:(?:most )?recent|previous|past|earlier) (?:sessions|work)\b|session log",
+    "note": r"(?:(?:most )?recent |previous |prior |last |latest )?session(?![\w.-])",
+}
+# A date further in than these belongs to the prose, and does not date a note.
+_DATED_PARAGRAPH = 40
+_DATED_NOTE = 200
+
+
+def parse_session(text: str) -> Session:
+    """Read a session file, whichever headings it uses."""
+    text = without_starter(with_newline(text))
+    state, state_day = "", UNDATED
+    notes: list[Note] = []
+    items: list[str] = []
+    for section in markdown.sections(text)[1:]:
+        heading, body = markdown.split_heading(markdown.without_gap(section))
+        holds = role(heading)
+        if holds == "state" and not state:
+            state, state_day = markdown.plain(body), read_date(heading)
+        elif holds == "notes":
+            notes += map(read_note, note_pieces(body)[1:])
+        elif holds == "note":
+            notes.append(read_note(heading + body))
+        elif holds == "items":
+            items += [item_text(piece) for piece in item_pieces(body) if ITEM.match(piece)]
+    latest = max([state_day, *(note.day for note in notes)])
+    return Session(_stated_update(text) or latest, state, notes, items)
+
+
+def _stated_update(text: str) -> Date:
+    stated = UPDATED.search(markdown.mask(text))
+    return read_date(stated[1]) if stated else UNDATED
+
+
+def role(section: str) -> Role | None:
+    """Return what a section holds, going by its heading."""
+    heading, _ = markdown.split_heading(section)
+    title = re.sub(r"^[\W\d_]+", "", one_line(heading).lower())  # `## 2. 📌 Open items`
+    for name, pattern in _ROLES.items():
+        if re.match(pattern, title):
+            return name
+    return None
+
+
+def note_pieces(body: str) -> list[str]:
+    """Split a section's body into its leading blank lines and its notes."""
+    starts = []
+    style: _NoteStyle | None = None
+    offset, after_blank = 0, True
+    for line in split_lines(markdown.mask(body)):
+        if new_style := _note_starting_at(line, style, after_blank):
+            starts.append(offset)
+            style = new_style
+        offset += len(line)
+        after_blank = not line.strip()
+    return cut(body, starts)
+
+
+def _note_starting_at(line: str, style: _NoteStyle | None, after_blank: bool) -> _NoteStyle | None:
+    """Return the style of the note that `line` starts, given that of the note it may continue."""
+    if line.startswith("### "):
+        return "heading"
+    if _OUR_NOTE.match(line):
+        return "item"
+    if style == "heading":  # all the text below a heading is one note
+        return None
+    if line[0] in " \t\r\n" or not markdown.without_gap(line):
+        return None
+    if style == "paragraph" and not read_date(line[:_DATED_PARAGRAPH]):
+        return None  # a note in prose runs on until the next date
+    if ITEM.match(line):
+        return "item"
+    return "paragraph" if after_blank else None
+
+
+def item_pieces(body: str) -> list[str]:
+    """Split a section's body into its leading blank lines, its list items and the text between."""
+    subheading = r"#+ |\*\*[^\n]*\*\*:?[ \r]*$"
+    paragraph = r"(?:\A\r?\n|\n[ \t]*\r?\n)(?=\S)"
+    pattern = rf"(?m)^(?={ITEM.pattern}|{subheading})|{paragraph}"
+    starts = {found.end() for found in re.finditer(pattern, markdown.mask(body))}
+    return cut(body, sorted(starts))
+
+
+def item_text(piece: str) -> str:
+    """Return a list item without its marker and indentation."""
+    found = ITEM.match(piece)
+    marker = found[0] if found else ""
+    text = with_newline(markdown.without_gap(piece)[len(marker) :])
+    # Further lines are indented as far as the first one's text, or less when written by hand.
+    indentation = r"\n " + " ?" * len(marker.rstrip())
+    return markdown.plain(re.sub(indentation, "\n", text))
+
+
+def read_note(piece: str) -> Note:
+    """Read one note, in our format or a hand-written one."""
+    ours = _OUR_NOTE.match(piece)
+    if not ours:
+        return _hand_written_note(piece)
+    text = markdown.without_gap(with_newline(piece[ours.end() :]))
+    tags = []
+    if found := re.search(r"\n  \*\*Tags\*\*: (.*)$", text):
+        text, tags = text[: found.start()], markdown.values(markdown.unmarked(found[1]))
+    text = item_text(f"- {text.lstrip(' ')}")
+    return Note(text, read_date(ours["date"]), ours["branch"] or "", tags)
+
+
+def _hand_written_note(piece: str) -> Note:
+    if ITEM.match(piece):
+        text = item_text(piece)
+    else:
+        text = with_newline(markdown.without_gap(piece).lstrip("# "))
+    first_line = text.partition("\n")[0]
+    return Note(text, read_date(first_line[:_DATED_NOTE]))

@@ -1,0 +1,126 @@
+"""Checking a `save` batch against its published schema, before anything is written."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from functools import cache
+from typing import Any
+
+from memtoad import files
+from memtoad.diary.read.links import SLUG
+from memtoad.errors import MemtoadError
+from memtoad.text import dates
+from memtoad.text.secrets import find_secret
+
+Batch = dict[str, Any]
+ENTRY_LIMIT = 64 * 1024
+_TYPES = {"object": dict, "array": list, "string": str, "boolean": bool}
+_WANTED = {"object": "an object", "array": "a list", "string": "text", "boolean": "true or false"}
+
+
+@cache
+def schema() -> dict[str, Any]:
+    """Return the batch's JSON Schema."""
+    return files.read_state(os.path.join(os.path.dirname(__file__), "batch.schema.json"))
+
+
+def parse_batch(data: bytes) -> Any:
+    """Decode a batch as it arrives on standard input."""
+    if len(data) > files.FILE_LIMIT:
+        raise MemtoadError("too_large", "The batch is over the 50 MB limit. Save it in parts.")
+    try:
+        # Given bytes, json also reads a BOM and the UTF-16 that PowerShell pipes.
+        return json.loads(data, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        problem = f"is not valid JSON (line {error.lineno}, column {error.colno}: {error.msg})"
+    except UnicodeDecodeError:
+        problem = "is not UTF-8 text"
+    except (RecursionError, ValueError):
+        problem = "is nested too deeply or holds an endless number"
+    raise _invalid("The batch", problem)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise _invalid("The batch", "has the same field twice in one object; join the two")
+    return found
+
+
+def validate(batch: Any) -> None:
+    """Refuse a batch that is malformed, too large or holds a secret."""
+    allowed = isinstance(batch, dict) and batch.get("allow_secrets") is True
+    _check(batch, schema(), "", allowed)
+    for name in ("decisions", "lessons"):
+        for index, entry in enumerate(batch.get(name, ())):
+            _check_entry(entry, f"{name}[{index}]")
+
+
+def _check(value: Any, rule: dict[str, Any], at: str, allow_secrets: bool) -> None:
+    while "$ref" in rule:
+        rule = schema()["$defs"][rule["$ref"].rpartition("/")[2]]
+    if "allOf" in rule:
+        for part in rule["allOf"]:
+            _check(value, part, at, allow_secrets)
+    elif not isinstance(value, _TYPES[rule["type"]]):
+        raise _invalid(at or "The batch", f"must be {_WANTED[rule['type']]}")
+    elif isinstance(value, dict):
+        _check_fields(value, rule, at, allow_secrets)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            _check(item, rule["items"], f"{at}[{index}]", allow_secrets)
+    elif isinstance(value, str):
+        _check_text(value, rule, at, allow_secrets)
+
+
+def _check_fields(value: Batch, rule: dict[str, Any], at: str, allow_secrets: bool) -> None:
+    for name, item in value.items():
+        if name not in rule["properties"]:
+            shown = "" if find_secret(name) else f" '{name[:40]}'"
+            known = ", ".join(rule["properties"])
+            raise _invalid(at or "The batch", f"has an unknown field{shown} (known: {known})")
+        _check(item, rule["properties"][name], f"{at}.{name}".lstrip("."), allow_secrets)
+    for name in rule.get("required", ()):
+        if name not in value:
+            raise _invalid(at, f"needs the field '{name}'")
+
+
+def _check_text(text: str, rule: dict[str, Any], at: str, allow_secrets: bool) -> None:
+    if re.search(r"[\0\ud800-\udfff]", text):
+        raise _invalid(at, "holds a NUL or a broken character; remove it")
+    require_entry_size(text, at)
+    if not allow_secrets and (kind := find_secret(text)):
+        raise MemtoadError(
+            "secret",
+            f"{at} looks like it holds {kind}, and the diary gets committed. Say where the secret "
+            "is kept instead. If it is not one, save with --allow-secrets.",
+        )
+    if not re.search(rule.get("pattern", "").replace("$", r"\Z"), text):
+        raise _invalid(at, f"must be {rule['title']}")
+    if at.endswith("slug") and not re.fullmatch(SLUG, text):
+        raise _invalid(at, f"must be {rule['title']}")
+    if at.endswith(".date") and not dates.read_date(text).month:
+        raise _invalid(at, "is not a clear date; write it as 2026-03-02 or March 2026")
+
+
+def _check_entry(entry: Batch, at: str) -> None:
+    if entry.get("replace") and "slug" not in entry:
+        raise _invalid(at, "needs the slug of the entry to replace")
+    try:
+        re.compile(entry.get("forbid", ""))
+    except (re.error, OverflowError, RecursionError) as error:
+        raise _invalid(f"{at}.forbid", f"is not a valid regular expression ({error})") from None
+
+
+def require_entry_size(text: str, at: str) -> None:
+    """Refuse text past the limit for one entry."""
+    if len(text.encode()) > ENTRY_LIMIT:
+        raise MemtoadError("too_large", f"{at} is over the 64 KB limit for an entry. Shorten it.")
+
+
+def _invalid(at: str, problem: str) -> MemtoadError:
+    return MemtoadError(
+        "invalid_batch", f"{at} {problem}. Nothing was saved; `save --schema` shows the format."
+    )

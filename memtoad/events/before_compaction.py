@@ -1,0 +1,18 @@
+"""Advice for the summariser."""
+
+from __future__ import annotations
+
+from memtoad.events import project_of
+from memtoad.hosts.messages import SILENCE, Event, Reply
+
+_BEFORE_COMPACTION = (
+    "Keep in the summary, each with its reason, every decision made and every lesson learned in "
+    "this session that is not yet recorded in diary/, along with rejected options and open work."
+)
+
+
+def handle(event: Event) -> Reply:
+    project = project_of(event)
+    if project is None:
+        return SILENCE
+    return SILENCE if project.config.recall == "off" else Reply(context=_BEFORE_COMPACTION)

@@ -1,0 +1,1 @@
+"""Working out what a shell command would commit, without running it."""

@@ -1,0 +1,252 @@
+"""A repository's index and HEAD as a command would leave them.
+
+Staging is played by real git on a copy of the index, with new objects in a scratch folder, so
+pathspecs and ignore rules mean exactly what they mean to git. The repository is only read.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+from tempfile import TemporaryDirectory
+
+from memtoad import files
+from memtoad.gate import rule
+from memtoad.gate.predict.git_options import Options
+from memtoad.gate.predict.shell import UnsureError
+from memtoad.git import Git, GitError
+from memtoad.project import DIARY_FILES, Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from contextlib import ExitStack
+
+_SECONDS = 4
+_QUIET = ("core.hooksPath=" + os.devnull, "core.splitIndex=false", "core.looseCompression=0")
+_AUTHOR = {
+    f"GIT_{who}_{what}": "memtoad" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
+}
+
+
+class Sandbox:
+    """`verdicts` has one item per commit made so far: a miss, or None."""
+
+    def __init__(
+        self, project: Project, cleanup: ExitStack, doubts: list[tuple[str, bool]]
+    ) -> None:
+        if os.path.exists(os.path.join(project.git_dir, "index.lock")):
+            raise UnsureError
+        self.project = project
+        self.verdicts: list[rule.Miss | None] = []
+        self._cleanup = cleanup
+        self._doubts = doubts
+        self._doubts_staged = 0
+        self._env: dict[str, str] = {}
+        self._scratch = ""
+        self._head = "HEAD"
+        self._rewound = False
+        self._switched = False
+        self._unwritten: tuple[str, str] | None = None
+        self._index_edits = ""
+
+    def add(self, flags: list[str], paths: list[str], cwd: str) -> bool:
+        """Play `git add`."""
+        self._doubts_staged = len(self._doubts)
+        worked = self._change(cwd, "add", *flags, "--", *paths)
+        if self._index_edits:  # the work tree does not show an earlier `git rm` or `git mv` yet
+            self._edit_index("")
+        return worked
+
+    def remove(self, options: Options, cwd: str) -> bool:
+        """Play `git rm`."""
+        entries = self._entries(options.everything, cwd)
+        flags = ["-r" if flag == "--recursive" else flag for flag in options.flags()]
+        worked = self._change(cwd, "rm", "--cached", *flags, "--", *options.everything)
+        if worked and not options.has("cached"):
+            self._index_edits += "".join(_removal(*entry) for entry in entries)
+        return worked
+
+    def move(self, paths: list[str], cwd: str) -> bool:
+        """Play `git mv`."""
+        edits = ""
+        for source in paths[:-1]:
+            old, new = (os.path.normpath(os.path.join(cwd, path)) for path in (source, paths[-1]))
+            if os.path.isdir(new) or paths[-1].endswith("/"):
+                new = os.path.join(new, os.path.basename(old))
+            old, new = (
+                os.path.relpath(p, self.project.top).replace(os.sep, "/") for p in (old, new)
+            )
+            for info, name in self._entries([f":(literal){source}"], cwd):
+                edits += f"{_removal(info, name)}{info}\t{new}{name[len(old) :]}\0"
+        if edits:
+            self._edit_index(edits)
+        return bool(edits)
+
+    def reset(self, options: Options, cwd: str) -> bool:
+        """Play `git reset`, soft or mixed."""
+        operands = options.operands
+        commit = self._resolve(operands[0]) if operands else ""
+        paths = operands[bool(commit) :] + options.paths
+        if commit and not paths and commit != self._resolve("HEAD"):
+            self._head, self._rewound = commit, True
+            self.verdicts = []
+        return options.has("soft") or self.unstage(commit or "HEAD", paths or [":/"], cwd)
+
+    def unstage(self, revision: str, paths: list[str], cwd: str) -> bool:
+        """Set paths in the index to what a commit has. With paths, reset moves no branch."""
+        if not paths:
+            return False
+        self._index_edits = ""
+        commit = self._resolve(revision)
+        return self._change(cwd, "reset", "-q", *([commit] if commit else []), "--", *paths)
+
+    def switch(self, operands: list[str]) -> bool:
+        """Play a change of branch, which carries uncommitted changes along."""
+        commit = self._resolve(operands[0]) if len(operands) == 1 and not self.verdicts else ""
+        git = self.project.git
+        if not commit or not (
+            git.paths("ls-tree", commit, *DIARY_FILES) or git.ignored(["diary/"])
+        ):
+            raise UnsureError
+        self._switched = True
+        return True
+
+    def is_clean(self, options: Options, cwd: str) -> bool:
+        """Answer `git diff --quiet`."""
+        self._own_index()  # porcelain diff may refresh the index that it reads
+        against = ["--cached", self._resolve("HEAD")] if options.has("cached", "staged") else []
+        argv = filter(None, ("diff", "--quiet", "--no-ext-diff", *against, "--", *options.paths))
+        return self._change(cwd, *argv)
+
+    def commit(self, options: Options, cwd: str, skipped: bool) -> bool | None:
+        """Judge a commit, and return whether git would make it."""
+        amend, paths = options.has("amend"), options.everything
+        if amend and self._switched:
+            raise UnsureError
+        self._write_commit()
+        if options.has("all") and paths:
+            return False
+        if (options.has("all") or paths) and not self.add(["--update"], paths, cwd):
+            raise UnsureError
+        reword = options.given.get("fixup", "").startswith("reword:")
+        partial = (paths and not options.has("include")) or options.has("only") or reword
+        index = self._partial_index(paths, cwd) if partial else ""
+        if amend and self._resolve("HEAD^2"):
+            raise UnsureError  # it stays a merge
+        parent = self._resolve("HEAD^") if amend else self._head
+        changes = self._staged(parent, index)
+        if not changes and not amend and not options.has("allow-empty"):
+            return None if self.project.prefix else False
+        if amend and self.verdicts:
+            self.verdicts.pop()
+        exempt = skipped or rule.concludes_operation(self.project)
+        self.verdicts.append(None if exempt else self._judge(changes, amend))
+        self._unwritten = parent, index
+        return True
+
+    def _judge(self, changes: dict[str, str], amend: bool) -> rule.Miss | None:
+        doubts = self._doubts[: self._doubts_staged]
+        certain = {
+            path: status
+            for path, status in changes.items()
+            if path in DIARY_FILES
+            or not any(
+                os.path.join(self.project.path(path), "").startswith(os.path.join(folder, ""))
+                for folder, only_new in doubts
+                if status == "A" or not only_new
+            )
+        }
+        miss = rule.judge(self.project, certain)
+        if miss is None or self.verdicts:  # an earlier commit of this command used the update up
+            return miss
+        if amend and rule.is_waived(self._git(self.project.top), self._head):
+            return None
+        log = rule.CommitLog(self.project)
+        since = log.time_of(self._head) if self._rewound else log.time_before(0, amending=amend)
+        return None if rule.ignored_update(self.project, since) else miss
+
+    def _staged(self, parent: str, index: str) -> dict[str, str]:
+        git = self._git(self.project.root, index)
+        options = ("diff-index", "--cached", "--ita-invisible-in-index")
+        try:
+            changes = git.changes(*options, parent or git.empty_tree(), "--")
+        except GitError:
+            if self._resolve("HEAD"):
+                raise
+            changes = git.changes(*options, git.empty_tree(), "--")
+        if "U" in changes.values():
+            raise UnsureError
+        return changes
+
+    def _partial_index(self, paths: list[str], cwd: str) -> str:
+        """Build the index of `git commit PATH`: HEAD, plus those paths."""
+        self._own_index()
+        index, head = os.path.join(self._scratch, "partial"), self._resolve("HEAD")
+        git = self._git(cwd, index)
+        git.run(*_quietly("read-tree", head or "--empty"))
+        if paths:
+            listed = git.paths("ls-files", "--stage", "--full-name", "--", *paths)
+            edits = "".join(_removal(*line.split("\t", 1)) for line in listed)
+            edits += "".join(f"{info}\t{name}\0" for info, name in self._entries(paths, cwd))
+            top = self._git(self.project.top, index)
+            top.run(*_quietly("update-index", "-z", "--index-info"), stdin=edits)
+        return index
+
+    def _write_commit(self) -> None:
+        """Make the last commit real in the scratch folder. Most commands never need that."""
+        if self._unwritten is None:
+            return
+        (parent, index), self._unwritten = self._unwritten, None
+        self._own_index()
+        git = self._git(self.project.top, index)
+        tree = git.run(*_quietly("write-tree")).strip()
+        parents = ["-p", parent] if parent and git.commit_id(parent) else []
+        self._head = git.run("commit-tree", "--no-gpg-sign", *parents, "-m", "x", tree).strip()
+
+    def _resolve(self, revision: str) -> str:
+        self._write_commit()
+        for name in ("HEAD", "@"):
+            if revision == name or revision.startswith((name + "~", name + "^")):
+                revision = self._head + revision[len(name) :]
+        return self._git(self.project.top).commit_id(revision)
+
+    def _entries(self, paths: list[str], cwd: str) -> list[list[str]]:
+        lines = self._git(cwd).paths("ls-files", "--stage", "--full-name", "--", *paths)
+        return [line.split("\t", 1) for line in lines]
+
+    def _edit_index(self, edits: str) -> None:
+        self._write_commit()
+        self._own_index()
+        self._index_edits += edits
+        git = self._git(self.project.top)
+        git.run(*_quietly("update-index", "-z", "--index-info"), stdin=self._index_edits)
+
+    def _change(self, cwd: str, *args: str) -> bool:
+        self._write_commit()
+        self._own_index()
+        return self._git(cwd).call(*_quietly(*args))[0] == 0
+
+    def _own_index(self) -> None:
+        if self._scratch:
+            return
+        self._scratch = self._cleanup.enter_context(TemporaryDirectory(prefix="memtoad-"))
+        index, objects = (os.path.join(self._scratch, name) for name in ("index", "objects"))
+        real = os.path.join(self.project.git_dir, "index")
+        if os.path.exists(real):
+            shutil.copy2(real, index)  # git trusts cached stats by the index's own time
+        alternates = os.path.join(objects, "info", "alternates")
+        shared = os.path.join(self.project.common_git_dir, "objects")
+        files.write_all({alternates: os.fsencode(shared) + b"\n"}, durable=False)
+        self._env = {"GIT_INDEX_FILE": index, "GIT_OBJECT_DIRECTORY": objects, **_AUTHOR}
+
+    def _git(self, cwd: str, index: str = "") -> Git:
+        return Git(cwd, {**self._env, "GIT_INDEX_FILE": index} if index else self._env, _SECONDS)
+
+
+def _quietly(*args: str) -> list[str]:
+    """Keep git from running the user's hooks or writing beside the real index."""
+    return [*(word for setting in _QUIET for word in ("-c", setting)), *args]
+
+
+def _removal(info: str, name: str) -> str:
+    return f"0 {info.split()[1]} 0\t{name}\0"

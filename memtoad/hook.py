@@ -1,0 +1,71 @@
+"""Running a hook: read the event, act on it, and never stand in the user's way."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import os
+import sys
+import threading
+
+from memtoad.errors import MemtoadError
+from memtoad.files import MEGABYTE
+from memtoad.hosts import claude, claude_settings
+from memtoad.hosts.messages import SILENCE, Event, Reply
+from memtoad.hosts.payload import Payload
+from memtoad.recall.shown import Shown
+
+_EVENT_LIMIT = 10 * MEGABYTE
+_STDIN_SECONDS = 1.5  # a host that never closes the pipe must not stall the session
+
+
+def main(script: str) -> None:
+    """Answer the event on standard input. `script` is the hook file that the host started."""
+    event = claude.read_event(_read_payload())
+    if event is None:
+        return
+    try:
+        reply = _handle(event, os.path.abspath(script))
+    except Exception as error:  # whatever broke, the user's action goes through
+        reply = _apology(event, error)
+    sys.stdout.buffer.write(claude.write_reply(event, reply).encode("utf-8", "replace"))
+
+
+def _handle(event: Event, script: str) -> Reply:
+    if _is_second_copy(event, script):
+        return SILENCE
+    # Each moment loads only its own code, because the host waits for every import.
+    reply: Reply = importlib.import_module(f"memtoad.events.{event.moment}").handle(event)
+    return reply
+
+
+def _is_second_copy(event: Event, script: str) -> bool:
+    """Say whether this is the plugin's hook, and the host also runs the project's own."""
+    folder, name = os.path.split(script)
+    if os.path.basename(os.path.dirname(folder)) == ".claude":
+        return False
+    return claude_settings.is_registered(event.launch_folder, name, event.name)
+
+
+def _apology(event: Event, error: Exception) -> Reply:
+    """Tell the user of a failure, once in a session."""
+    cause = error.message if isinstance(error, MemtoadError) else f"{error!r}."
+    if not Shown(event.session, event.agent).add_new([f"apology {cause}"]):
+        return SILENCE
+    return Reply(notice=f"Memtoad let this through unchecked: {cause} `doctor` can tell more.")
+
+
+def _read_payload() -> Payload:
+    """Read standard input. Anything that is not a JSON object reads as an empty one."""
+    watchdog = threading.Timer(_STDIN_SECONDS, os._exit, [0])
+    watchdog.start()
+    try:
+        with open(0, "rb", closefd=False) as stdin:
+            data = stdin.read(_EVENT_LIMIT + 1)
+        if len(data) > _EVENT_LIMIT:
+            return Payload(None)
+        return Payload(json.loads(data.decode("utf-8-sig", "replace"), strict=False))
+    except (OSError, ValueError, RecursionError):
+        return Payload(None)
+    finally:
+        watchdog.cancel()

@@ -1,0 +1,91 @@
+"""Claude Code's hook protocol: from its payloads to our events, and from our replies to its own."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from memtoad.hosts.messages import Event, FileUse, Moment, Replacement, Reply
+from memtoad.hosts.payload import Payload
+
+_MOMENTS: dict[str, Moment] = {
+    "SessionStart": "session_start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before_command",
+    "PostToolUse": "after_command",
+    "PostToolUseFailure": "after_command",
+    "PreCompact": "before_compaction",
+    "Stop": "stop",
+}
+
+
+def read_event(payload: Payload) -> Event | None:
+    """Return the event, or None for one that Memtoad has no part in."""
+    name = payload.text("hook_event_name")
+    if name not in _MOMENTS:
+        return None
+    launch_folder = os.environ.get("CLAUDE_PROJECT_DIR", "")
+    cwd = payload.text("cwd") or launch_folder or os.getcwd()
+    tool_input = payload.part("tool_input")
+    file = _file_use(payload.text("tool_name"), tool_input, cwd)
+    milliseconds = payload.number("duration_ms")
+    event = Event(
+        moment=_MOMENTS[name],
+        name=name,
+        cwd=cwd,
+        launch_folder=launch_folder or cwd,
+        session=payload.text("session_id"),
+        agent=payload.text("agent_id"),
+        resumed=payload.text("source") in ("resume", "fork"),
+        prompt=payload.text("prompt"),
+        command=tool_input.text("command"),
+        failed=name == "PostToolUseFailure",
+        seconds=None if milliseconds is None else milliseconds / 1000,
+        forced=payload.flag("stop_hook_active"),
+    )
+    if name == "PreToolUse" and file:
+        return event._replace(moment="before_file", files=[file])
+    return event
+
+
+def _file_use(tool: str, tool_input: Payload, cwd: str) -> FileUse | None:
+    named = tool_input.text("file_path") or tool_input.text("notebook_path")
+    if not named or "\0" in named:
+        return None
+    path = os.path.join(cwd, named)
+    if tool == "Read":
+        return FileUse(path, "read")
+    if tool_input.has_text("content"):
+        return FileUse(path, "write", tool_input.text("content"))
+    if tool_input.has_text("new_source"):
+        deleting = tool_input.text("edit_mode") == "delete"
+        source = "" if deleting else tool_input.text("new_source")
+        return FileUse(path, "write_cell", source, cell=tool_input.text("cell_id"))
+    replacements = [
+        Replacement(edit.text("old_string"), edit.text("new_string"), edit.flag("replace_all"))
+        for edit in tool_input.parts("edits") or [tool_input]
+    ]
+    return FileUse(path, "replace", replacements=replacements)
+
+
+def write_reply(event: Event, reply: Reply) -> str:
+    """Return what the hook prints."""
+    if event.moment == "before_compaction" and reply.context:
+        return reply.context  # only plain text reaches the summariser
+    answer: dict[str, object] = {}
+    if reply.notice:
+        answer["systemMessage"] = reply.notice
+    if reply.denial and event.moment == "stop":
+        answer.update(decision="block", reason=reply.denial)
+    elif reply.denial:
+        answer["hookSpecificOutput"] = {
+            "hookEventName": event.name,
+            "permissionDecision": "deny",
+            "permissionDecisionReason": reply.denial,
+        }
+    elif reply.context:
+        answer["hookSpecificOutput"] = {
+            "hookEventName": event.name,
+            "additionalContext": reply.context,
+        }
+    return json.dumps(answer) + "\n" if answer else ""

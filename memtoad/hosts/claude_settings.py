@@ -1,0 +1,53 @@
+"""Finding Memtoad's hooks in Claude Code's settings files."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtoad import files
+from memtoad.hosts.payload import Payload
+from memtoad.project import find_repository
+
+SHARED_SETTINGS = ".claude/settings.json"
+LOCAL_SETTINGS = ".claude/settings.local.json"
+SCRIPT_PREFIX = ".claude/hooks/memtoad_"
+
+
+class Handler(NamedTuple):
+    """One of our hooks. It stands at `settings["hooks"][event][group]["hooks"][place]`."""
+
+    event: str
+    group: int
+    place: int
+    command: str
+
+
+def our_handlers(settings: object) -> Iterator[Handler]:
+    """Yield each hook of ours in the parsed settings."""
+    events = Payload(settings).part("hooks")
+    for event in events.names():
+        for number, group in enumerate(events.parts(event)):
+            for place, handler in enumerate(group.parts("hooks")):
+                if SCRIPT_PREFIX in handler.text("command"):
+                    yield Handler(event, number, place, handler.text("command"))
+
+
+def is_registered(launch_folder: str, script: str, event: str) -> bool:
+    """Say whether a session launched in a folder runs the project's copy of a hook."""
+    top, _ = find_repository(launch_folder) or (launch_folder, "")
+    copies = [f"{folder}/.claude/hooks/{script}" for folder in (launch_folder, top)]
+    if not any(map(os.path.isfile, copies)):
+        return False
+    # From a subfolder, the host reads only the local settings of the repository's root.
+    loaded = {
+        os.path.join(launch_folder, SHARED_SETTINGS),
+        os.path.join(launch_folder, LOCAL_SETTINGS),
+        os.path.join(top, LOCAL_SETTINGS),
+    }
+    for path in loaded:
+        for handler in our_handlers(files.read_state(path)):
+            if handler.event == event and script in handler.command:
+                return True
+    return False

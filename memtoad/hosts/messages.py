@@ -1,0 +1,65 @@
+"""What a host tells a hook, and what a hook answers, in terms that belong to no host."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+# Each of these names a module in `memtoad.events`.
+Moment = Literal[
+    "session_start",
+    "prompt",
+    "before_file",
+    "before_command",
+    "after_command",
+    "before_compaction",
+    "stop",
+]
+
+
+class Replacement(NamedTuple):
+    """One piece of a file's text, and what takes its place."""
+
+    old: str
+    new: str
+    everywhere: bool = False
+
+
+class FileUse(NamedTuple):
+    """A file that the agent is about to read or change."""
+
+    path: str  # absolute
+    action: Literal["read", "write", "replace", "write_cell"]
+    content: str = ""  # what `write` and `write_cell` put there
+    replacements: Sequence[Replacement] = ()
+    cell: str = ""  # a notebook cell's id
+
+
+class Event(NamedTuple):
+    """One call of a hook. Fields that do not concern its moment keep their defaults."""
+
+    moment: Moment
+    name: str  # the host's own name for the event
+    cwd: str
+    launch_folder: str  # where the session started, which may be a subfolder of the project
+    session: str = ""
+    agent: str = ""  # set within a subagent
+
+    resumed: bool = False  # session_start: the context still holds what it was told before
+    prompt: str = ""
+    files: Sequence[FileUse] = ()
+    command: str = ""
+    failed: bool = False  # after_command
+    seconds: float | None = None  # after_command: how long it ran
+    forced: bool = False  # stop: this turn was itself forced by a stop hook
+
+
+class Reply(NamedTuple):
+    """A hook's answer. There is no way to allow something, as that would skip the user's prompt."""
+
+    context: str = ""  # for the model
+    denial: str = ""  # refuses the action, or at `stop` forces another turn; for the model
+    notice: str = ""  # for the user
+
+
+SILENCE = Reply()

@@ -1,0 +1,84 @@
+"""Path patterns, as in `Applies to` and `extra_docs`: those of `.gitignore`, plus `{a,b}`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+_FORM_LIMIT = 64  # each pair of braces multiplies the forms of a pattern
+
+
+def covers(patterns: Sequence[str], path: str) -> bool:
+    """Say whether a list of patterns takes in a file, or a folder if `path` ends in a slash.
+
+    The last pattern that matches decides, and one that starts with `!` excludes. Git never looks
+    inside a folder that it has matched; here `src/**, !src/generated/` means what it says.
+    """
+    for pattern in reversed(patterns):
+        if matches(pattern.removeprefix("!"), path):
+            return not pattern.startswith("!")
+    return False
+
+
+def matches(pattern: str, path: str) -> bool:
+    """Say whether one pattern matches `path` or a folder that holds it."""
+    return any(_form_matches(form, path) for form in expand_braces(pattern.strip()))
+
+
+def _form_matches(form: str, path: str) -> bool:
+    if not form:
+        return False
+    parts = [part for part in form.split("/") if part not in ("", ".")]
+    names = path.rstrip("/").split("/")
+    if parts and "/" not in form.rstrip("/"):  # a bare name matches at any depth
+        parts.insert(0, "**")
+    # `build/` and `build/**` both need `build` to be a folder, which a file's own name is not.
+    if form.endswith(("/", "/**")) and not path.endswith("/"):
+        names.pop()
+    return _matches_start(parts, names)
+
+
+def _matches_start(parts: list[str], names: list[str]) -> bool:
+    """Follow every way in which `**` can be spent at once, which keeps the time linear."""
+    reached = {0}  # how many names the parts so far can have used up
+    for part in parts:
+        if part == "**":
+            reached = set(range(min(reached), len(names) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(names) and _fits(names[at], part)}
+        if not reached:
+            return False
+    return True
+
+
+def _fits(name: str, part: str) -> bool:
+    if name == part:  # web frameworks have folders such as `[id]`
+        return True
+    # fnmatch spells a negated set `[!a]` only, and has no backslash.
+    part = re.sub(r"\\(.)|\[\^", _for_fnmatch, part)
+    return fnmatchcase(name, part)
+
+
+def _for_fnmatch(found: re.Match[str]) -> str:
+    escaped = found[1]
+    if escaped is None:
+        return "[!"
+    return f"[{escaped}]" if escaped in "*?[" else escaped
+
+
+def expand_braces(pattern: str) -> list[str]:
+    """Turn `a.{x,y}` into `a.x` and `a.y`."""
+    done: list[str] = []
+    waiting = [pattern]
+    while waiting and len(done) < _FORM_LIMIT:
+        form = waiting.pop(0)
+        end = form.find("}")
+        start = form.rfind("{", 0, max(end, 0))
+        if start < 0 or "," not in form[start:end]:
+            done.append(form)
+            continue
+        before, after = form[:start], form[end + 1 :]
+        options = form[start + 1 : end].split(",")
+        waiting = [before + option + after for option in options] + waiting
+    return done

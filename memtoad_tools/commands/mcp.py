@@ -1,0 +1,15 @@
+"""`mcp`."""
+
+import sys
+from argparse import Namespace
+
+from memtoad.commands import Result
+
+
+def run(args: Namespace) -> Result:
+    from memtoad_tools.server.protocol import serve
+
+    if sys.stdin.isatty():
+        print("Waiting for an MCP client on standard input. Ctrl-D ends.", file=sys.stderr)
+    serve()
+    return Result(None, "")

@@ -1,0 +1,40 @@
+"""`search`."""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from memtoad.commands import Result
+from memtoad.commands import search as core_search
+from memtoad.commands._filtering import filter_of
+from memtoad.errors import UsageError
+from memtoad.project import Project, current_project
+from memtoad_tools.commands._all_projects import starting_point, warn
+
+
+def add_options(parser: ArgumentParser) -> None:
+    core_search.add_options(parser)
+    parser.add_argument(
+        "--model",
+        metavar="NAME_OR_FOLDER",
+        help="the ONNX model for --semantic (default: $MEMTOAD_MODEL, or all-MiniLM-L6-v2)",
+    )
+
+
+def run(args: Namespace) -> Result:
+    if args.model is not None and not args.semantic:
+        raise UsageError("--model chooses the model for --semantic. Add --semantic, or drop it.")
+    if not args.semantic and not args.all_projects:
+        return core_search.run(args)
+    from memtoad_tools import pooled_search, semantic
+
+    query = core_search.query_of(args)
+    project = starting_point() if args.all_projects else current_project()
+    only = filter_of(args, project or Project.at(os.getcwd()))
+    meaning = semantic.meaning_of(query, args.model) if args.semantic else None
+    if project and not args.all_projects:
+        return core_search.found(
+            pooled_search.search_one(project, query, args.limit, only, meaning)
+        )
+    hits, warnings = pooled_search.search_all(project, query, args.limit, only, meaning)
+    warn(warnings)
+    return core_search.found(hits)
