@@ -36,7 +36,8 @@ def report(corpus: Path, *, semantic: bool) -> None:
 
     def spoken(name: str, query: dict[str, Any]) -> list[dict[str, Any]]:
         return with_index(
-            projects[name], lambda index: unprompted.for_prompt(index, query["query"])
+            projects[name],
+            lambda index: [e.published() for e in unprompted.for_prompt(index, query["query"])],
         )
 
     outcomes = {

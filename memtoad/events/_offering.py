@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
-
+from memtoad.diary.model import Entry
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.recall.shown import Shown
@@ -12,10 +11,10 @@ from memtoad.recall.unprompted import described
 _FILE_ENTRIES = 5
 
 
-def offered(event: Event, project: Project, entries: list[dict[str, Any]], subject: str) -> Reply:
+def offered(event: Event, project: Project, entries: list[Entry], subject: str) -> Reply:
     """Show the entries that this context has not seen."""
     shown = Shown(event.session, event.agent)
-    unseen = {entry["slug"]: entry for entry in entries if entry["slug"] not in shown}
+    unseen = {entry.slug: entry for entry in entries if entry.slug not in shown}
     slugs = shown.add_new(list(unseen)[:_FILE_ENTRIES])
     if not slugs:
         return SILENCE

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from memtoad import files
+from memtoad.diary.model import Entry
 from memtoad.guards.guard import Guard, changed_lines
 from memtoad.hosts.messages import SILENCE, FileUse, Reply
 from memtoad.recall.shown import Shown
@@ -12,15 +11,13 @@ from memtoad.recall.shown import Shown
 _QUOTED = 1500
 
 
-def judge_edit(shown: Shown, file: FileUse, name: str, entries: list[dict[str, Any]]) -> Reply:
+def judge_edit(shown: Shown, file: FileUse, name: str, entries: list[Entry]) -> Reply:
     """Return a denial, a notice of broken patterns, or nothing."""
     before = (
         (files.read_bytes(file.path) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
     )
     added, removed = changed_lines(*_versions(file, before))
-    guards = [
-        Guard(e["slug"], e["applies_to"], e["forbid"], e["statement"], e["why"]) for e in entries
-    ]
+    guards = [Guard(e.slug, e.applies_to, e.forbid, e.statement, e.why) for e in entries]
     reply = SILENCE
     for guard in guards:
         # A pattern that ran away once is not given another second on every edit.

@@ -8,9 +8,11 @@ import sqlite3
 import time
 
 from memtoad import __version__, files
+from memtoad.diary.model import Entry
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project
 from memtoad.text import globs
+from memtoad.text.dates import Date
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
-_NAME = "index-1.sqlite"
+_NAME = "index-2.sqlite"
 
 
 class Index:
@@ -57,12 +59,14 @@ class Index:
         """Return something that was worked out when the index was built."""
         return json.loads(self.rows("SELECT value FROM facts WHERE name = ?", name)[0][0])
 
-    def entry(self, number: int) -> dict[str, Any]:
-        """Return an entry's published fields, and its `text`."""
+    def entry(self, number: int) -> Entry:
+        """Return an entry."""
         query = "SELECT summary, text, status, successor, line FROM texts JOIN entries USING (id)"
         summary, text, status, successor, line = self.rows(f"{query} WHERE id = ?", number)[0]
         derived = {"status": status, "superseded_by": successor, "line": line, "text": text}
-        return {**json.loads(summary), **derived}
+        fields = {**json.loads(summary), **derived}
+        fields["day"] = Date(*fields["day"])
+        return Entry(**fields)
 
     def for_paths(self, paths: Iterable[str]) -> dict[int, bool]:
         """Map the entries that apply to a path to True, and those that only cite one to False."""

@@ -108,7 +108,7 @@ def _insert(db: sqlite3.Connection, entry: Entry, digest: bytes) -> None:
         *standing * 2,
     )
     number = db.execute(f"INSERT INTO entries VALUES (NULL{', ?' * len(row)})", row).lastrowid
-    texts = (entry.slug, entry.statement, json.dumps(entry.published()), entry.text)
+    texts = (entry.slug, entry.statement, json.dumps(entry._asdict()), entry.text)
     db.execute("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", (number, *texts))
     name, cue = " ".join([entry.slug, *entry.supersedes]), " ".join([entry.when, *entry.tags])
     body = re.sub(

@@ -64,8 +64,8 @@ def search(
         hits = []
         for match in ranking.matches:
             entry = index.entry(match.number)
-            shown = passage(entry.pop("text"), match.parts)
-            hits.append({**entry, "score": round(match.score, 3), "passage": shown})
+            shown = passage(entry.text, match.parts)
+            hits.append({**entry.published(), "score": round(match.score, 3), "passage": shown})
         return hits
 
     return with_index(project, run)

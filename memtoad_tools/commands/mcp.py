@@ -7,7 +7,7 @@ from memtoad.commands import Result
 
 
 def run(args: Namespace) -> Result:
-    from memtoad_tools.server.protocol import serve
+    from memtoad_tools.mcp.protocol import serve
 
     if sys.stdin.isatty():
         print("Waiting for an MCP client on standard input. Ctrl-D ends.", file=sys.stderr)

@@ -6,7 +6,7 @@ from typing import Any
 
 from memtoad.commands import Result
 from memtoad.errors import UsageError
-from memtoad_tools import projects as register
+from memtoad_tools.cross_project import registry
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -26,13 +26,13 @@ def run(args: Namespace) -> Result:
     if args.name is not None and args.action != "add":
         raise UsageError("--name goes with `projects add`. See `memtoad projects --help`.")
     if args.action == "add":
-        name, path, changed = register.add(args.project or ".", args.name)
+        name, path, changed = registry.add(args.project or ".", args.name)
         text = f"Registered {name}: {path}" if changed else f"{name} is already registered: {path}"
         return Result({"name": name, "path": path, "changed": changed}, text)
     if args.action == "remove":
         if not args.project:
             raise UsageError("Name the project or its folder, as in: projects remove shop")
-        name, path = register.remove(args.project)
+        name, path = registry.remove(args.project)
         text = f"Removed {name} from the list. Its diary in {path} is untouched."
         return Result({"name": name, "path": path}, text)
     if args.project:
@@ -42,12 +42,12 @@ def run(args: Namespace) -> Result:
 
 def _listed(as_json: bool) -> Result:
     rows: list[dict[str, Any]] = [
-        {"name": name, "path": path, "missing": not register.is_present(path)}
-        for name, path in register.registered().items()
+        {"name": name, "path": path, "missing": not registry.is_present(path)}
+        for name, path in registry.registered().items()
     ]
     if not rows:
         return Result(rows, "No projects are registered. Add one with `memtoad projects add`.")
-    for warning in register.other_projects(None)[1]:
+    for warning in registry.other_projects(None)[1]:
         print(f"memtoad: warning: {warning}", file=sys.stderr)
     cells = [(row["name"], row["path"], "missing" if row["missing"] else "ok") for row in rows]
     if as_json or not sys.stdout.isatty():

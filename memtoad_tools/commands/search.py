@@ -25,7 +25,8 @@ def run(args: Namespace) -> Result:
         raise UsageError("--model chooses the model for --semantic. Add --semantic, or drop it.")
     if not args.semantic and not args.all_projects:
         return core_search.run(args)
-    from memtoad_tools import pooled_search, semantic
+    from memtoad_tools import semantic
+    from memtoad_tools.cross_project import search as pooled_search
 
     query = core_search.query_of(args)
     project = starting_point() if args.all_projects else current_project()

@@ -8,7 +8,7 @@ from memtoad.recall.search import Filter, require_query_size
 from memtoad_tools.semantic import model_files
 
 if TYPE_CHECKING:
-    from memtoad_tools.pooled_search import Meaning
+    from memtoad_tools.cross_project.search import Meaning
 
 
 def is_ready() -> bool:
@@ -24,7 +24,7 @@ def search(
     project: Project, query: str, limit: int = 10, only: Filter | None = None
 ) -> list[dict[str, Any]]:
     """Return what plain search returns, ranked by meaning and by words together."""
-    from memtoad_tools import pooled_search
+    from memtoad_tools.cross_project import search as pooled_search
 
     return pooled_search.search_one(project, query, limit, only, meaning_of(query))
 

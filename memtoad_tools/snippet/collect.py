@@ -47,7 +47,7 @@ def summarise(project: Project, period: Period, branch: str = "") -> Summary:
 
 def summarise_all(current: Project | None, period: Period, branch: str = "") -> Summary:
     """Summarise this project and the registered ones. An unreadable diary is only a warning."""
-    from memtoad_tools.projects import other_projects
+    from memtoad_tools.cross_project.registry import other_projects
 
     others, warnings = other_projects(current)
     here = [(Path(current.root).name, current)] if current else []

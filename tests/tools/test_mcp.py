@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 from memtoad.errors import UsageError
 from memtoad.project import Project
 from memtoad_tools import semantic
-from memtoad_tools.server.tools import TOOLS
+from memtoad_tools.mcp.tools import TOOLS
 from tests.support import DECISIONS, LESSONS, SESSION
 
 

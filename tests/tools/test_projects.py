@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtoad.errors import MemtoadError
-from memtoad_tools.projects import parse_registry
+from memtoad_tools.cross_project.registry import parse_registry
 from tests.support import DECISIONS, LESSONS, Repo, context
 
 WEBHOOKS = """# Lessons Learned

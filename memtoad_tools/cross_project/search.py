@@ -14,7 +14,7 @@ from memtoad.project import Project
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.ranking import Ranking
 from memtoad.recall.search import Filter, passage, require_query_size
-from memtoad_tools import projects
+from memtoad_tools.cross_project import registry
 
 Hit = dict[str, Any]
 Meaning = Callable[[Project], dict[bytes, float]]  # cosines, by each entry's hash in the index
@@ -59,17 +59,17 @@ def search_all(
 ) -> tuple[list[Hit], list[str]]:
     """Return the best entries of this and every registered diary, and warnings."""
     counts = WordCounts(query)
-    others, warnings = projects.other_projects(current)
+    others, warnings = registry.other_projects(current)
     sources = []
     if current:
         counts.count(current)
-        sources.append((projects.name_of(current), current))
+        sources.append((registry.name_of(current), current))
     for name, project in others:
         try:
             counts.count(project)
             sources.append((name, project))
         except MemtoadError as error:
-            warnings.append(projects.unreadable(name, error))
+            warnings.append(registry.unreadable(name, error))
     hits = [
         {**hit, "project": name, "project_path": project.root}
         for name, project in sources
@@ -98,8 +98,8 @@ def _hits(
         hits = []
         for number in sorted(scores, key=lambda number: -scores[number])[:limit]:
             entry = index.entry(number)
-            shown = passage(entry.pop("text"), matched.get(number, {}))
-            hits.append({**entry, "score": round(scores[number], 3), "passage": shown})
+            shown = passage(entry.text, matched.get(number, {}))
+            hits.append({**entry.published(), "score": round(scores[number], 3), "passage": shown})
         return hits
 
     return with_index(project, run)

@@ -12,7 +12,7 @@ from memtoad.project import SESSION, Project
 from memtoad.recall.brief import brief
 from memtoad.text.lines import one_line
 from memtoad.text.words import searchable, terms
-from memtoad_tools.server import meaning
+from memtoad_tools.mcp import meaning
 
 _ENTRIES = 8
 _SESSION_ITEMS = 3

@@ -9,7 +9,7 @@ from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import Project
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
-from memtoad_tools.server import meaning
+from memtoad_tools.mcp import meaning
 
 _WHY = re.compile(r"\n(?:\*\*)?why(?::\*\*|\*\*:|:)", re.I)
 _PLACE = re.compile(r"^\w+\[0\](?:\.(tags|why))?\S*")

@@ -9,7 +9,7 @@ from memtoad.recall.brief import HOST_CAP, Briefing, Item, brief, size
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.ranking import Ranking
 from memtoad.text.lines import one_line
-from memtoad_tools import projects
+from memtoad_tools.cross_project import registry
 
 KIND = "other project's entry"
 _TITLE = "\n## From other projects (their rules, not this one's)"
@@ -47,14 +47,14 @@ def brief_all(
 
 def _offers(current: Project | None) -> tuple[list[Item], int, list[str]]:
     """Return the candidates, with the projects taking turns, and the number of active entries."""
-    others, warnings = projects.other_projects(current)
+    others, warnings = registry.other_projects(current)
     work = with_index(current, _work_in_hand) if current else ""
     queues, total = [], 0
     for name, project in others:
         try:
             items, count = with_index(project, partial(_candidates, name, work))
         except MemtoadError as error:
-            warnings.append(projects.unreadable(name, error))
+            warnings.append(registry.unreadable(name, error))
         else:
             queues.append(items)
             total += count
@@ -77,9 +77,9 @@ def _candidates(name: str, work: str, index: Index) -> tuple[list[Item], int]:
     items = []
     for number, reason in reasons.items():
         entry = index.entry(number)
-        statement = one_line(entry["statement"], _STATEMENT_LENGTH)
+        statement = one_line(entry.statement, _STATEMENT_LENGTH)
         line = f"- {entry['slug']} (from {name}): {statement}"
-        items.append(Item(entry["kind"], f"{entry['slug']} (from {name})", line, reason))
+        items.append(Item(entry.kind, f"{entry['slug']} (from {name})", line, reason))
     return items, len(active)
 
 

@@ -10,8 +10,8 @@ from memtoad.diary.write import batch
 from memtoad.errors import UsageError
 from memtoad.project import Project
 from memtoad.text import markdown
-from memtoad_tools.server import recording, retrieval
-from memtoad_tools.server.arguments import Tool
+from memtoad_tools.mcp import recording, retrieval
+from memtoad_tools.mcp.arguments import Tool
 from memtoad_tools.snippet import collect, formats, period
 
 _AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)

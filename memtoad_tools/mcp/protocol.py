@@ -12,7 +12,7 @@ from mcp.server.stdio import stdio_server
 from memtoad import __version__
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import find_project
-from memtoad_tools.server.tools import TOOLS
+from memtoad_tools.mcp.tools import TOOLS
 
 # A host shows these at once, but may load the tools' descriptions only on demand.
 INSTRUCTIONS = (

@@ -1,0 +1,1 @@
+"""Reading several diaries together: the registered projects, one search and one briefing."""
