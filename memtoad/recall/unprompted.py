@@ -77,7 +77,7 @@ def described(entry: Entry) -> str:
     """Return an entry as one list item: its statement, or a passage of a long one, and its Why."""
     statement = flowed(entry.statement)
     if len(statement) > _STATEMENT_LENGTH or not statement:
-        statement = f"(an excerpt) {passage(entry['text'], {})}"
+        statement = f"(an excerpt) {passage(entry.text, {})}"
     why = " ".join(entry.why.split())
     why = why if len(why) <= _WHY_LENGTH else why[:_WHY_LENGTH].rpartition(" ")[0] + "…"
-    return f"- {entry['slug']} ({entry['kind']}): {statement}" + (f"\n  Why: {why}" if why else "")
+    return f"- {entry.slug} ({entry.kind}): {statement}" + (f"\n  Why: {why}" if why else "")

@@ -78,8 +78,8 @@ def _candidates(name: str, work: str, index: Index) -> tuple[list[Item], int]:
     for number, reason in reasons.items():
         entry = index.entry(number)
         statement = one_line(entry.statement, _STATEMENT_LENGTH)
-        line = f"- {entry['slug']} (from {name}): {statement}"
-        items.append(Item(entry.kind, f"{entry['slug']} (from {name})", line, reason))
+        line = f"- {entry.slug} (from {name}): {statement}"
+        items.append(Item(entry.kind, f"{entry.slug} (from {name})", line, reason))
     return items, len(active)
 
 
