@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from typing import get_args
 
 from memtoad.commands import Result
 from memtoad.errors import UsageError
@@ -26,14 +27,16 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         type=str.lower,
-        choices=("markdown", "standup", "slack", "json"),
+        choices=get_args(formats.Format),
         default="markdown",
         help="default: markdown",
     )
 
 
 def run(args: Namespace) -> Result:
-    days = period.between(*args.range) if args.range else period.named(args.period or "today")
+    days = period.named(args.period or "today")
+    if args.range:
+        days = period.between(*args.range)
     branch = (args.branch or "").strip()
     if args.branch is not None and not branch:
         raise UsageError("--branch is empty. Name a branch, or leave the option out.")

@@ -4,18 +4,21 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from memtoad.diary.model import Entry, Note
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, SESSION, Project
 from memtoad.text import markdown
+from memtoad_tools.cross_project.registry import other_projects
 from memtoad_tools.snippet.dating import UNCOMMITTED, FileDates, When
 from memtoad_tools.snippet.period import Period
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # GitPython cannot be imported on a machine without git
     from memtoad_tools.snippet.history import History
+
+_Written = TypeVar("_Written", Note, Entry)
 
 
 @dataclass
@@ -47,17 +50,16 @@ def summarise(project: Project, period: Period, branch: str = "") -> Summary:
 
 def summarise_all(current: Project | None, period: Period, branch: str = "") -> Summary:
     """Summarise this project and the registered ones. An unreadable diary is only a warning."""
-    from memtoad_tools.cross_project.registry import other_projects
-
-    others, warnings = other_projects(current)
-    here = [(Path(current.root).name, current)] if current else []
-    if not (here or others or warnings):
+    projects, warnings = other_projects(current)
+    if current:
+        projects = [(Path(current.root).name, current), *projects]
+    if not projects and not warnings:
         raise MemtoadError(
             "no_diary",
             "There is no diary here, and none is registered. Run `memtoad projects add FOLDER`.",
         )
     summary = Summary(period, branch, names_projects=True, warnings=list(warnings))
-    for name, project in here + others:
+    for name, project in projects:
         try:
             work, warnings = _collect(name, project, period, branch)
             summary.works.append(work)
@@ -69,28 +71,45 @@ def summarise_all(current: Project | None, period: Period, branch: str = "") -> 
 
 def _collect(name: str, project: Project, period: Period, branch: str) -> tuple[Work, list[str]]:
     diary = Diary.read(project)
-    warnings = [
-        f"{file} has merge conflict markers, so both sides are read. Run `memtoad merge`."
-        for file, text in diary.texts.items()
-        if markdown.conflict_lines(text)
-    ]
+    warnings = []
+    for file, text in diary.texts.items():
+        if markdown.conflict_lines(text):
+            warnings.append(
+                f"{file} has merge conflict markers, so both sides are read. Run `memtoad merge`."
+            )
     with _history(project, branch, warnings) as history:
         notes = diary.session.notes
         if history and not history.is_checked_out:
-            committed = {file: history.committed_text(file) for file in DIARY_FILES}
-            diary = Diary({**diary.texts, **{f: t for f, t in committed.items() if t is not None}})
-            known = {(note.day, note.text) for note in notes}
-            notes = notes + [n for n in diary.session.notes if (n.day, n.text) not in known]
-        dated = {file: FileDates(project, file, history) for file in DIARY_FILES}
+            diary = _as_committed(diary, history)
+            # The work tree's notes still count, since each of them names its own branch.
+            notes = _without_repeats(notes, diary.session.notes)
+        if branch:
+            notes = [note for note in notes if note.branch == branch]
+        dates = {file: FileDates(project, file, history) for file in DIARY_FILES}
         work = Work(
             name,
             diary.session.open_items,
-            [(dated[SESSION].of_note(n), n) for n in notes if branch in ("", n.branch)],
-            [(dated[entry.file].of_entry(entry), entry) for entry in diary.entries],
+            notes=[(dates[SESSION].of_note(note), note) for note in notes],
+            entries=[(dates[entry.file].of_entry(entry), entry) for entry in diary.entries],
         )
         if branch:
             work = _on_branch(work, period, branch, history, warnings)
     return _in_period(work, period, warnings), warnings
+
+
+def _as_committed(diary: Diary, history: "History") -> Diary:
+    """Return the branch's diary. A file that git does not hold is the same on every branch."""
+    texts = dict(diary.texts)
+    for file in DIARY_FILES:
+        committed = history.committed_text(file)
+        if committed is not None:
+            texts[file] = committed
+    return Diary(texts)
+
+
+def _without_repeats(notes: list[Note], more: list[Note]) -> list[Note]:
+    known = {(note.day, note.text) for note in notes}
+    return notes + [note for note in more if (note.day, note.text) not in known]
 
 
 @contextmanager
@@ -106,7 +125,7 @@ def _history(project: Project, branch: str, warnings: list[str]) -> Iterator["Hi
         yield None
         return
     try:
-        history = History(project, branch)
+        history = History.open(project, branch)
     except git.GitError:
         warnings.append(f"{project.root} is not in a git repository that can be read, {advice}")
         yield None
@@ -126,40 +145,42 @@ def _on_branch(
     commits = history.branch_commits() if history else set()
     if history and history.current_branch == branch:
         commits.add(UNCOMMITTED)
+    lost = [when for when, _ in work.entries if not when.commit and when.overlaps(period)]
     if history and not history.knows_branch:
         warnings.append(f"Git has no branch {branch!r}, so only notes that name it are shown.")
-    elif lost := sum(not when.commit and _overlaps(when, period) for when, _ in work.entries):
-        warnings.append(f"Left out {_items(lost)} with no git history to tell the branch.")
-    return replace(work, entries=[pair for pair in work.entries if pair[0].commit in commits])
+    elif lost:
+        warnings.append(f"Left out {_items(len(lost))} with no git history to tell the branch.")
+    entries = [(when, entry) for when, entry in work.entries if when.commit in commits]
+    return replace(work, entries=entries)
 
 
 def _in_period(work: Work, period: Period, warnings: list[str]) -> Work:
-    """Something without a day goes under its last possible day, not under every one."""
-
-    def belongs(when: When) -> bool:
-        return bool(when.earliest) and when.latest in period
-
     everything = [when for when, _ in work.notes] + [when for when, _ in work.entries]
-    if doubtful := [w for w in everything if _overlaps(w, period) and not belongs(w)]:
-        last = max((when.latest for when in doubtful if when.earliest), default=0)
-        advice = f" A range that ends on {last.iso()} shows the dated ones." if last else ""
-        warnings.append(
-            f"Left out {_items(len(doubtful))} that may belong to this period: neither the diary "
-            f"nor git gives the day.{advice}"
-        )
-    # The files are newest first, so reversing them orders what happened on one day.
-    notes = [pair for pair in reversed(work.notes) if belongs(pair[0])]
-    entries = [pair for pair in reversed(work.entries) if belongs(pair[0])]
+    possible = [when for when in everything if when.overlaps(period)]
+    if doubtful := [when for when in possible if not when.belongs_to(period)]:
+        warnings.append(_left_out(doubtful))
     return replace(
-        work,
-        notes=sorted(notes, key=lambda pair: pair[0].latest),
-        entries=sorted(entries, key=lambda pair: pair[0].latest),
+        work, notes=_oldest_first(work.notes, period), entries=_oldest_first(work.entries, period)
     )
 
 
-def _overlaps(when: When, period: Period) -> bool:
-    return when.earliest <= period.end and period.start <= when.latest
+def _oldest_first(
+    dated: list[tuple[When, _Written]], period: Period
+) -> list[tuple[When, _Written]]:
+    # The files are newest first, so reversing them orders what happened on one day.
+    within = [(when, written) for when, written in reversed(dated) if when.belongs_to(period)]
+    return sorted(within, key=lambda pair: pair[0].latest)
+
+
+def _left_out(doubtful: list[When]) -> str:
+    warning = (
+        f"Left out {_items(len(doubtful))} that may belong to this period: neither the diary "
+        "nor git gives the day."
+    )
+    if last_days := [when.latest for when in doubtful if when.earliest]:
+        warning += f" A range that ends on {max(last_days).iso()} shows the dated ones."
+    return warning
 
 
 def _items(count: int) -> str:
-    return f"{count} item{'s' * (count != 1)}"
+    return "1 item" if count == 1 else f"{count} items"

@@ -3,7 +3,6 @@
 import calendar
 import os
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -12,42 +11,65 @@ from memtoad.diary.model import ENTRY_FILES, Entry, Note
 from memtoad.diary.read.entries import parse_entries, parse_entry
 from memtoad.diary.read.session import ITEM, parse_session
 from memtoad.project import SESSION, Project
-from memtoad.text import dates
-from memtoad_tools.snippet.period import local_day
+from memtoad.text.dates import UNDATED, Date, today
+from memtoad_tools.snippet.period import Period, local_day
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # GitPython cannot be imported on a machine without git
     from memtoad_tools.snippet.history import Addition, History
 
 UNCOMMITTED = "uncommitted"
+_LAST_DAY = Date(9999, 12, 31)
+_ENTRY_HEADING = re.compile(r" ?##[ \t]")
+_SAVED_NOTE_LEAD = re.compile(r"^- \*\*[\d-]+\*\*(?: on `.+?`)?:")  # - **2026-03-10** on `main`:
 
 
 @dataclass(frozen=True)
 class When:
     """The first and last day that are possible, and the `commit` that added it, if one is known.
 
-    `earliest` is 0 when nothing gives a date.
+    `earliest` is `UNDATED` when nothing gives a date.
     """
 
-    earliest: int
-    latest: int
+    earliest: Date
+    latest: Date
     commit: str = ""
 
     @property
-    def day(self) -> int:
-        """The day itself, or 0 when it is not known."""
-        return self.latest if self.earliest == self.latest else 0
+    def day(self) -> Date:
+        """The day itself, or `UNDATED` when it is not known."""
+        return self.latest if self.earliest == self.latest else UNDATED
+
+    def overlaps(self, period: Period) -> bool:
+        """Say whether any of the possible days is in the period."""
+        return self.earliest <= period.end and period.start <= self.latest
+
+    def belongs_to(self, period: Period) -> bool:
+        """Something without a day goes under its last possible day, not under every one."""
+        return bool(self.earliest) and self.latest in period
+
+
+@dataclass(frozen=True)
+class _Sighting:
+    """The first day on which something is known to have been in its file."""
+
+    day: Date
+    commit: str = ""
+    may_be_older: bool = True  # it came with the file, as when a diary is adopted
 
 
 def entry_key(line: str) -> str:
     """Return the slug in an entry's heading, so that rewording or labelling it is no news."""
-    return parse_entry("decision", line).key if re.match(r" ?##[ \t]", line) else ""
+    if not _ENTRY_HEADING.match(line):
+        return ""
+    return parse_entry("decision", line).key  # both kinds of heading read alike
 
 
 def note_key(line: str) -> str:
     """Return the words of a note's first line, without what `save` or a list puts before them."""
-    line = re.sub(r"^- \*\*[\d-]+\*\*(?: on `.+?`)?:", "", line)
-    marker = ITEM.match(line)
-    return " ".join(re.findall(r"\w+", line[marker.end() if marker else 0 :].casefold()))
+    line = _SAVED_NOTE_LEAD.sub("", line)
+    if marker := ITEM.match(line):
+        line = line[marker.end() :]
+    return " ".join(re.findall(r"\w+", line.casefold()))
 
 
 class FileDates:
@@ -57,36 +79,32 @@ class FileDates:
         self._path = project.path(name)
         self._name = name
         self._history = history
-        self._key_of: Callable[[str], str] = note_key if name == SESSION else entry_key
 
     def of_note(self, note: Note) -> When:
         """Date a note."""
-        if note.day % 100:
+        if note.day.day:
             return When(note.day, note.day)
-        return self._when(_first_line_key(note), note.day)
+        return _reconcile(note.day, self._sighting(_first_line_key(note)))
 
     def of_entry(self, entry: Entry) -> When:
         """Date an entry."""
-        return self._when(entry.key, entry.day)
+        return _reconcile(entry.day, self._sighting(entry.key))
 
-    def _when(self, key: str, stated: int) -> When:
-        added = self._additions.get(key)
-        if added and not added.cut:
-            commit, seen, first = added.commit, added.day, added.first
-        elif not added and self._committed is not None and key not in self._committed:
-            commit, seen, first = UNCOMMITTED, self._modified, not self._committed
-        else:
-            commit, seen, first = "", added.day if added else self._modified, True
-        if stated % 100:
-            return When(stated, stated, commit)
-        earliest, latest = _span(stated)
-        if commit and not (first and latest < seen):
-            return When(seen, seen, commit)
-        return When(earliest, min(latest, seen) if earliest <= seen else latest, commit)
+    def _sighting(self, key: str) -> _Sighting:
+        if added := self._additions.get(key):
+            if added.cut:
+                return _Sighting(added.day)
+            return _Sighting(added.day, added.commit, may_be_older=added.first)
+        if self._committed is not None and key not in self._committed:
+            return _Sighting(self._modified, UNCOMMITTED, may_be_older=not self._committed)
+        return _Sighting(self._modified)
 
     @cached_property
     def _additions(self) -> "dict[str, Addition]":
-        return self._history.additions(self._name, self._key_of) if self._history else {}
+        if not self._history:
+            return {}
+        key_of = note_key if self._name == SESSION else entry_key
+        return self._history.additions(self._name, key_of)
 
     @cached_property
     def _committed(self) -> set[str] | None:
@@ -100,20 +118,33 @@ class FileDates:
         return {entry.key for entry in parse_entries(kind, text)}
 
     @cached_property
-    def _modified(self) -> int:
-        exists = os.path.exists(self._path)
-        return local_day(os.path.getmtime(self._path)) if exists else dates.today()
+    def _modified(self) -> Date:
+        if not os.path.exists(self._path):  # it was read from another branch
+            return today()
+        return local_day(os.path.getmtime(self._path))
 
 
 def _first_line_key(note: Note) -> str:
     return note_key(note.text.partition("\n")[0])
 
 
-def _span(stated: int) -> tuple[int, int]:
+def _reconcile(stated: Date, seen: _Sighting) -> When:
+    """Combine the date that the diary states with what git or the file's age shows."""
+    if stated.day:
+        return When(stated, stated, seen.commit)
+    earliest, latest = _possible_days(stated)
+    was_adopted = seen.may_be_older and latest < seen.day
+    if seen.commit and not was_adopted:
+        return When(seen.day, seen.day, seen.commit)
+    if earliest <= seen.day < latest:  # it cannot have been written after it was seen
+        latest = seen.day
+    return When(earliest, latest, seen.commit)
+
+
+def _possible_days(stated: Date) -> tuple[Date, Date]:
     """Return the first and last day of a month or a year. With no date, any day is possible."""
     if not stated:
-        return 0, 99991231
-    year, month = divmod(stated // 100, 100)
-    if not month:
-        return stated + 101, stated + 1231
-    return stated + 1, stated + calendar.monthrange(year, month)[1]
+        return UNDATED, _LAST_DAY
+    last_month = stated.month or 12
+    _, last_day = calendar.monthrange(stated.year, last_month)
+    return Date.of(stated.first_day()), Date(stated.year, last_month, last_day)

@@ -4,21 +4,32 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from memtoad.diary.model import Entry, Note
-from memtoad.text import dates, markdown
+from memtoad.text import markdown
 from memtoad.text.lines import one_line
 from memtoad_tools.snippet import slack
 from memtoad_tools.snippet.collect import Summary, Work
 from memtoad_tools.snippet.dating import When
 
+Format = Literal["markdown", "standup", "slack", "json"]
+
+
+class _Titles(NamedTuple):
+    notes: str
+    decisions: str
+    lessons: str
+    open_items: str
+
+
 NOTHING = "No work was recorded in this period."
-_TITLES = ("Work done", "Decisions", "Lessons", "Still open")
+_TITLES = _Titles("Work done", "Decisions", "Lessons", "Still open")
 _PERIODS = {"today": "Today", "yesterday": "Yesterday", "week": "This week", "custom": "Done"}
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a terminal would act on these
 # A hand-written note often opens with a heading that only says when it was.
 _SESSION_HEADING = re.compile(r"(?i)(?:[a-z]+ ){0,2}session \([^\n)]*\)[\s:—–-]*(?:#+ )?(?=\S)")
+# Stars in a code span are not bold. The length is bounded so that the search stays linear.
 _CODE_OR_BOLD = re.compile(r"(`[^`]*`)|(?<![\w*])\*\*(?=[\w`])(.{1,300}?)(?<=\S)\*\*(?![\w*])")
 
 
@@ -32,7 +43,7 @@ class _Item:
     why: str = ""
 
 
-def render(summary: Summary, name: str) -> str:
+def render(summary: Summary, name: Format) -> str:
     """Return the summary in one of the four formats."""
     if name == "json":
         return json.dumps(as_data(summary), indent=2)
@@ -47,7 +58,10 @@ def as_data(summary: Summary) -> dict[str, Any]:
         "end": summary.period.end.iso(),
         "branch": summary.branch or None,
         "projects": [work.project for work in summary.works],
-        **{name: [] for name in ("notes", "decisions", "lessons", "open_items")},
+        "notes": [],
+        "decisions": [],
+        "lessons": [],
+        "open_items": [],
         "warnings": summary.warnings,
     }
     for work in summary.works:
@@ -73,15 +87,16 @@ def _markdown(summary: Summary) -> Iterator[str]:
         for title, items in _sections(summary, work, _TITLES):
             yield f"\n{level} {title}\n"
             for item in items:
-                lead = "- " + " ".join(filter(None, (item.label, item.remark)))
-                lead = "-" if lead == "- " else f"{lead}:"
+                lead = "-"
+                if caption := f"{item.label} {item.remark}".strip():
+                    lead = f"- {caption}:"
                 yield markdown.hang(lead, markdown.escape(item.text), 2)
                 if item.why:
                     yield markdown.hang("  - Why:", markdown.escape(item.why), 4)
 
 
 def _standup(summary: Summary) -> Iterator[str]:
-    titles = (_PERIODS[summary.period.name], "Decided", "Learned", "Next")
+    titles = _Titles(_PERIODS[summary.period.name], "Decided", "Learned", "Next")
     return _message(summary, titles, "{}:", "-", str)
 
 
@@ -90,7 +105,7 @@ def _slack(summary: Summary) -> Iterator[str]:
 
 
 def _message(
-    summary: Summary, titles: tuple[str, ...], heading: str, bullet: str, safe: Callable[[str], str]
+    summary: Summary, titles: _Titles, heading: str, bullet: str, safe: Callable[[str], str]
 ) -> Iterator[str]:
     """Write one line for each item: its first paragraph, without markdown's bold."""
 
@@ -108,18 +123,19 @@ def _message(
             yield "\n" + heading.format(title)
             for item in items:
                 first, *more = re.split(r"\n\s*\n", item.text.strip(), maxsplit=1)
-                yield f"{bullet} " + line(f"{first} {'…' * len(more)} {item.remark}")
+                if more:
+                    first += " …"
+                yield f"{bullet} " + line(f"{first} {item.remark}")
 
 
 def _title(summary: Summary) -> str:
     name = "All projects" if summary.names_projects else summary.works[0].project
-    branch = f" on {summary.branch}" if summary.branch else ""
-    return one_line(f"{name}{branch}, {summary.period}")
+    if summary.branch:
+        name += f" on {summary.branch}"
+    return one_line(f"{name}, {summary.period}")
 
 
-def _sections(
-    summary: Summary, work: Work, titles: tuple[str, ...]
-) -> list[tuple[str, list[_Item]]]:
+def _sections(summary: Summary, work: Work, titles: _Titles) -> list[tuple[str, list[_Item]]]:
     one_day = summary.period.start == summary.period.end
     groups = (
         [_note_item(when, note, one_day) for when, note in work.notes],
@@ -131,21 +147,37 @@ def _sections(
 
 
 def _note_item(when: When, note: Note, one_day: bool) -> _Item:
-    heading = _SESSION_HEADING.match(note.text)
+    text = note.text
+    if heading := _SESSION_HEADING.match(text):
+        text = text[heading.end() :]
     label = "" if one_day else when.day.iso()
-    return _Item(note.text[heading.end() if heading else 0 :], _remark(when), label)
+    return _Item(text, _remark(when), label)
 
 
 def _entry_item(when: When, entry: Entry) -> _Item:
-    status = "" if entry.status == "active" else entry.status
-    if status == "superseded" and entry.superseded_by:
-        status += f" by {entry.superseded_by}"
     text = entry.statement or entry.slug
-    return _Item(text, _remark(when, status), f"**{entry.slug}**", entry.why)
+    return _Item(text, _remark(when, _standing(entry)), f"**{entry.slug}**", entry.why)
 
 
-def _remark(when: When, status: str = "") -> str:
-    month = when.earliest // 100
-    span = dates.spelled(month * 100) if month == when.latest // 100 else str(month // 100)
-    parts = [part for part in (status, "" if when.day else f"{span}, day unknown") if part]
+def _standing(entry: Entry) -> str:
+    if entry.is_active:
+        return ""
+    if entry.status == "superseded" and entry.superseded_by:
+        return f"superseded by {entry.superseded_by}"
+    return entry.status
+
+
+def _remark(when: When, standing: str = "") -> str:
+    parts = []
+    if standing:
+        parts.append(standing)
+    if not when.day:
+        parts.append(f"{_month_or_year(when)}, day unknown")
     return f"({'; '.join(parts)})" if parts else ""
+
+
+def _month_or_year(when: When) -> str:
+    month = when.earliest.without_day()
+    if month == when.latest.without_day():
+        return month.spelled()
+    return str(month.year)

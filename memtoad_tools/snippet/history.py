@@ -4,11 +4,14 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import git
 
 from memtoad import files
 from memtoad.project import SESSION, Project
+from memtoad.text.dates import Date
+from memtoad.text.lines import split_lines
 from memtoad_tools.snippet.period import local_day
 
 _TRUNKS = ("refs/heads/main", "refs/heads/master", "refs/remotes/origin/HEAD")
@@ -28,7 +31,7 @@ class Addition:
     """
 
     commit: str
-    day: int
+    day: Date
     first: bool
     cut: bool
 
@@ -36,19 +39,48 @@ class Addition:
 class History:
     """The repository that holds the diary, seen from `branch` or else from HEAD."""
 
-    def __init__(self, project: Project, branch: str = "") -> None:
+    def __init__(self, project: Project, repo: git.Repo, branch: str) -> None:
         self._project = project
-        folder = os.path.dirname(os.path.realpath(project.path(SESSION)))
-        start = folder if os.path.isdir(folder) else project.root
-        self._repo = git.Repo(start, search_parent_directories=True, expand_vars=False)
-        self._repo.git.rev_parse("--git-dir")  # fails if git distrusts the repository
+        self._repo = repo
         self._branch = branch
-        self.current_branch = self._ask("symbolic-ref", "-q", "HEAD").removeprefix("refs/heads/")
-        refs = (f"refs/{folder}/{branch}" for folder in ("heads", "remotes", "remotes/origin"))
-        self._ref = self._existing(*refs) if branch else ""
-        self.knows_branch = bool(self._ref) or branch == self.current_branch
-        self.is_checked_out = not self._ref or branch == self.current_branch
-        self._tip = self._ref or self._existing("HEAD")
+
+    @classmethod
+    def open(cls, project: Project, branch: str) -> "History":
+        """Find the repository. A diary that is a link may lie in another one than its project."""
+        folder = os.path.dirname(os.path.realpath(project.path(SESSION)))
+        if not os.path.isdir(folder):
+            folder = project.root
+        repo = git.Repo(folder, search_parent_directories=True, expand_vars=False)
+        repo.git.rev_parse("--git-dir")  # fails if git distrusts the repository
+        return cls(project, repo, branch)
+
+    @cached_property
+    def current_branch(self) -> str:
+        """The branch that is checked out, or nothing on a detached HEAD."""
+        return self._ask("symbolic-ref", "-q", "HEAD").removeprefix("refs/heads/")
+
+    @property
+    def knows_branch(self) -> bool:
+        """Whether the branch exists. One without a commit has no ref yet."""
+        return bool(self._ref) or self._branch == self.current_branch
+
+    @property
+    def is_checked_out(self) -> bool:
+        """Whether the work tree holds the diary to summarise."""
+        return not self._ref or self._branch == self.current_branch
+
+    @cached_property
+    def _ref(self) -> str:
+        name = self._branch
+        if not name:
+            return ""
+        return self._existing(
+            f"refs/heads/{name}", f"refs/remotes/{name}", f"refs/remotes/origin/{name}"
+        )
+
+    @cached_property
+    def _tip(self) -> str:
+        return self._ref or self._existing("HEAD")
 
     def close(self) -> None:
         """End GitPython's child processes, which a server would otherwise collect."""
@@ -79,10 +111,12 @@ class History:
         for line in log.stdout:
             if line.startswith(b"commit "):
                 _, commit, moment = line.decode().split()
-                addition = Addition(commit, local_day(int(moment)), not found, commit in shallow)
+                day = local_day(int(moment))
+                addition = Addition(commit, day, first=not found, cut=commit in shallow)
             elif line.startswith(b"+") and not line.startswith(b"+++ "):
-                for part in line[1:].decode("utf-8-sig", "replace").split("\r"):
-                    if key := key_of(part.rstrip("\n")):
+                # Git ends a line only at LF, so a file with CR endings arrives as one line.
+                for part in split_lines(line[1:].decode("utf-8-sig", "replace")):
+                    if key := key_of(part.rstrip("\r\n")):
                         found.setdefault(key, addition)
         log.wait()
         return found

@@ -1,34 +1,44 @@
-"""The days that a summary covers. A day is the number YYYYMMDD, as in the engine."""
+"""The days that a summary covers."""
 
 import datetime
 from dataclasses import dataclass
+from typing import Literal
 
 from memtoad.errors import UsageError
-from memtoad.text import dates
+from memtoad.text.dates import Date, read_date
+
+PeriodName = Literal["today", "yesterday", "week"]
 
 # How many days ago each named period starts and ends.
-_NAMED = {"today": (0, 0), "yesterday": (1, 1), "week": (6, 0)}
+_DAYS_AGO: dict[PeriodName, tuple[int, int]] = {
+    "today": (0, 0),
+    "yesterday": (1, 1),
+    "week": (6, 0),
+}
+_LONGEST_DATE = 40  # more than any spelling needs, and little enough to quote in an error
 
 
 @dataclass(frozen=True)
 class Period:
     """Both ends are included."""
 
-    start: int
-    end: int
-    name: str = "custom"
+    start: Date
+    end: Date
+    name: PeriodName | Literal["custom"] = "custom"
 
-    def __contains__(self, day: int) -> bool:
+    def __contains__(self, day: Date) -> bool:
         return self.start <= day <= self.end
 
     def __str__(self) -> str:
-        return " to ".join(map(dates.iso, dict.fromkeys((self.start, self.end))))
+        if self.start == self.end:
+            return self.start.iso()
+        return f"{self.start.iso()} to {self.end.iso()}"
 
 
-def named(name: str) -> Period:
+def named(name: PeriodName) -> Period:
     """Return `today`, `yesterday` or `week`, which is the last seven days."""
-    start, end = (datetime.date.today() - datetime.timedelta(days) for days in _NAMED[name])
-    return Period(_number(start), _number(end), name)
+    start, end = _DAYS_AGO[name]
+    return Period(_days_ago(start), _days_ago(end), name)
 
 
 def between(start: str, end: str) -> Period:
@@ -42,25 +52,28 @@ def between(start: str, end: str) -> Period:
     return period
 
 
-def local_day(timestamp: float) -> int:
+def local_day(timestamp: float) -> Date:
     """Return the day of a moment, in this machine's time zone."""
-    return _number(datetime.date.fromtimestamp(timestamp))
+    return Date.of(datetime.date.fromtimestamp(timestamp))
 
 
-def _typed_day(text: str, role: str) -> int:
+def _days_ago(days: int) -> Date:
+    return Date.of(datetime.date.today() - datetime.timedelta(days))
+
+
+def _typed_day(text: str, role: Literal["start", "end"]) -> Date:
     word = text.strip().lower()
-    if word in ("today", "yesterday"):
-        return named(word).start
+    if word == "today":
+        return _days_ago(0)
+    if word == "yesterday":
+        return _days_ago(1)
     try:
-        return _number(datetime.date.fromisoformat(word))
+        return Date.of(datetime.date.fromisoformat(word))  # also 20260310, unlike a diary
     except ValueError:
-        day = dates.read_date(word[:100])
-    if not day % 100:
+        date = read_date(word)
+    if not date.day:
         raise UsageError(
-            f"The {role} date {text[:40]!r} is not one clear day. Write it as YYYY-MM-DD."
+            f"The {role} date {text[:_LONGEST_DATE]!r} is not one clear day. "
+            "Write it as YYYY-MM-DD."
         )
-    return day
-
-
-def _number(date: datetime.date) -> int:
-    return date.year * 10000 + date.month * 100 + date.day
+    return date

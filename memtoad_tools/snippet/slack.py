@@ -17,12 +17,23 @@ def as_text(line: str) -> str:
 
     Slack has no escape for `*`, `_` and `~`, so a stretch that they would style becomes code.
     """
-    pieces = _CODE.split(re.sub("`+", "`", line))
+    quoted = _quote_emphasis(_pair_backticks(line))
+    return _MENTION.sub(f"@{_JOINER}", html.escape(quoted, quote=False))
+
+
+def _pair_backticks(line: str) -> str:
+    """Leave only backticks that enclose a code span. A stray one becomes a look-alike."""
+    pieces = _CODE.split(re.sub("`+", "`", line))  # prose and code, in turns
     pieces[::2] = [prose.replace("`", "ˋ") for prose in pieces[::2]]
+    return "".join(pieces)
+
+
+def _quote_emphasis(line: str) -> str:
     # Markers inside code do nothing, but a pair around code still styles it.
-    masked = "".join("\0" * len(p) if index % 2 else p for index, p in enumerate(pieces))
-    edges = [edge for found in _EMPHASIS.finditer(masked) for edge in found.span()]
-    pieces = cut("".join(pieces), edges)
+    masked = _CODE.sub(lambda code: "\0" * len(code[0]), line)
+    edges: list[int] = []
+    for found in _EMPHASIS.finditer(masked):
+        edges += found.span()
+    pieces = cut(line, edges)  # plain and styled, in turns
     pieces[1::2] = [f"`{styled.replace('`', '')}`" for styled in pieces[1::2]]
-    joined = "".join(pieces).replace("``", "` `")
-    return _MENTION.sub(f"@{_JOINER}", html.escape(joined, quote=False))
+    return "".join(pieces).replace("``", "` `")  # two spans that touch would read as one

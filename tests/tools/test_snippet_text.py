@@ -44,7 +44,7 @@ def test_spellings_of_a_day_agree(day, spelling):
 @given(st.text() | st.text("0123456789-/. "))
 def test_any_text_is_a_day_or_a_usage_error(text):
     try:
-        assert period.between(text, text).start % 100
+        assert period.between(text, text).start.day
     except UsageError as error:
         assert "YYYY-MM-DD" in error.message
 
