@@ -1,6 +1,7 @@
-# Copier renders Memtoad's own files, and fragments under .claude/memtoad/rendered/. Only the
-# installer touches files that the user owns: `copier update` resets or deletes a rendered file
-# that git ignores or that a later version drops, so the diary and CLAUDE.md are never rendered.
+# Copier renders the skills, the configuration, and fragments under .claude/memtoad/rendered/.
+# The installer copies the engine, and it alone touches files that the user owns: `copier update`
+# resets or deletes a rendered file that git ignores or that a later version drops, so the diary
+# and CLAUDE.md are never rendered.
 _min_copier_version: "9.19.1"
 _subdirectory: template
 _exclude: [__pycache__, "*.py[co]"] # _subdirectory turns the default excludes off
@@ -142,24 +143,15 @@ depths:
   when: false
   default: "{{ ([0] + folders | map('regex_findall', '[^/]+') | map('length') | list) | unique | list | to_json }}"
 
-# The skills, hooks and engine, straight from their one source.
-sources:
+# The skills, straight from their one source. `fileglob` has no `**`.
+skill_files:
   type: json
   when: false
   default: >-
-    {% set root = _copier_conf.src_path | string %}{% set found = [] %}
-    {% for pattern in ['skills/*/*', 'hooks/*.py', 'memtoad/*.py', 'memtoad/*/*.py', 'memtoad/*/*/*.py', 'memtoad/*/*/*.json']
-    if delivery == 'project' %}
-    {% for path in ((root | regex_replace('[*?[]', '[\\g<0>]')) ~ '/' ~ pattern) | fileglob
-    if memory_tidy or 'memory-tidy' not in path[root | length:] %}
-    {% set _ = found.append(path | relpath(root) | replace('\\', '/')) %}
-    {% endfor %}{% endfor %}
-    {{ found | sort | to_json }}
-
-skill_names:
-  type: json
-  when: false
-  default: "{{ sources | join(' ') | regex_findall('(?:^| )skills/([^/]+)/SKILL.md') | to_json }}"
+    {% set root = _copier_conf.src_path | string %}
+    {% set skills = (root | regex_replace('[*?[]', '[\\g<0>]')) ~ '/skills/*/*' %}
+    {% set found = skills | fileglob + (skills ~ '/*') | fileglob if delivery == 'project' else [] %}
+    {{ found | map('relpath', root) | map('replace', '\\', '/') | sort | to_json }}
 
 # A skill or command that is there, and that we did not install, is the user's.
 taken_names:
@@ -167,7 +159,8 @@ taken_names:
   when: false
   default: >-
     {% set found = [] %}
-    {% for name in skill_names if name not in installed_skills | default([]) and
+    {% for name in skill_files | join(' ') | regex_findall('skills/([^/]+)/SKILL.md')
+    if name not in installed_skills | default([]) and (memory_tidy or name != 'memory-tidy') and
     (project_glob ~ '/.claude/skills/' ~ name ~ '/*') | fileglob + (project_glob ~ '/.claude/commands/' ~ name ~ '.md') | fileglob %}
     {% set _ = found.append(name) %}{% endfor %}
     {{ found | to_json }}
@@ -186,8 +179,9 @@ shipped:
   type: json
   when: false
   default: >-
+    {% set left_out = kept_skills + ([] if memory_tidy else ['memory-tidy']) %}
     {% set found = [] %}
-    {% for path in sources if not (path.startswith('skills/') and path.split('/')[1] in kept_skills) %}
+    {% for path in skill_files if path.split('/')[1] not in left_out %}
     {% set _ = found.append(path) %}{% endfor %}
     {{ found | to_json }}
 

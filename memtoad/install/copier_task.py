@@ -14,7 +14,7 @@ if __name__ == "__main__":
     sys.path.insert(0, TEMPLATE)
 
 from memtoad.errors import MemtoadError
-from memtoad.install import tracking
+from memtoad.install import copies, tracking
 from memtoad.install.clone import Clone
 from memtoad.install.plan import Plan
 from memtoad.project import CONFIG, DIARY_FILES, RENDERED, Project
@@ -44,6 +44,7 @@ def _check(project: Project) -> None:
     """Meet a damaged file before Copier starts an update, which it cannot roll back."""
     try:
         Plan(project)
+        copies.plan_copies(project, copies.wanted_copies(TEMPLATE, project.config.delivery))
     except MemtoadError as error:
         if error.code not in ("not_installed", "bad_config"):  # the update mends these
             raise
@@ -69,6 +70,8 @@ def _bring_back_ignored_files(project: Project, answers_file: str) -> None:
 def _install(project: Project, *, first: bool) -> list[str]:
     config = project.config
     present = [name for name in DIARY_FILES if os.path.exists(project.path(name))]
+    wanted = copies.wanted_copies(TEMPLATE, config.delivery)
+    copies.write_copies(project, copies.plan_copies(project, wanted))
     was_ignored = tracking.ignored_notes(project)
     plan, clone = Plan(project, first=first), Clone(project)
     plan.edits.write()

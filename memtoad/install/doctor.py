@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.hosts import claude_folders, plugins
-from memtoad.install import block, git_rules, proof, registration, tracking
+from memtoad.install import block, copies, git_rules, proof, registration, tracking
 from memtoad.install.clone import Clone
 from memtoad.install.plan import Plan, holds_ours
 from memtoad.install.registration import LOCAL_SETTINGS, SHARED_SETTINGS
@@ -114,9 +114,7 @@ def _tools(project: Project) -> Iterator[Diagnosis]:
 
 
 def _files(project: Project) -> Iterator[Diagnosis]:
-    needed = (
-        f".claude/{path}" for path in project.config.shipped if not path.startswith("skills/")
-    )
+    needed = [n for n in copies.installed_files(project) if not n.startswith(".claude/skills/")]
     if missing := [name for name in needed if not os.path.exists(project.path(name))]:
         message = f"{missing[0]} is missing. Restore it from git, or run `copier recopy --trust`."
         yield Diagnosis("error", "missing_file", message)

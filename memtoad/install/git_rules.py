@@ -17,6 +17,7 @@ _RULE = re.compile(
     r"|/\.mcp\.json|/(?:.*/)?(?:CLAUDE(?:\.local)?\.md|\.claude/settings\.local\.json)"
     r"|/\.claude/(?:memtoad/|hooks/memtoad_\*\.py|skills/[a-z-]+/)"
     r"|/?diary/\S+ merge=memtoad\S*|/\.claude/(?:memtoad|hooks/memtoad|skills/)\S+ text=auto eol=lf"
+    r"(?: linguist-generated linguist-vendored)?"
 )
 
 

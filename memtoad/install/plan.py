@@ -103,11 +103,11 @@ class Plan:
             lines = [f"{name} merge={driver}" for name in DIARY_FILES if shared or name != SESSION]
             # Copier writes LF, so with core.autocrlf every update would leave its files dirty.
             skills = (path for path in self._config.shipped if path.startswith("skills/"))
-            own = [
-                self._config.answers_file,
-                *(f".claude/{p}" for p in ("memtoad/**", "hooks/memtoad_*", *skills)),
-            ]
+            own = [self._config.answers_file, *(f".claude/{path}" for path in skills)]
             lines += [f"/{pattern} text=auto eol=lf" for pattern in own]
+            for pattern in ("memtoad/**", "hooks/memtoad_*"):
+                marks = "linguist-generated linguist-vendored"
+                lines.append(f"/.claude/{pattern} text=auto eol=lf {marks}")
             rules = "\n".join(["# Memtoad", *lines, git_rules.END])
             self.edits.change(".gitattributes", lambda text: git_rules.with_rules(text, rules))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 
+from memtoad.install.copies import installed_files
 from memtoad.install.registration import LOCAL_SETTINGS
 from memtoad.project import CONFIG, DIARY_FILES, ENGINE, SESSION, Project
 
@@ -13,7 +14,7 @@ def mismatches(project: Project) -> list[str]:
     """Say what contradicts the mode, and how to change it. Memtoad never untracks a file itself."""
     config, git = project.config, project.git
     hidden = {"shared": (), "hybrid": (SESSION,), "private": DIARY_FILES}[config.gitignore_mode]
-    own = [ENGINE, config.answers_file, *(f".claude/{path}" for path in config.shipped)]
+    own = [ENGINE, config.answers_file, *installed_files(project)]
     wanted_out = [*hidden, *(own if config.gitignore_mode == "private" else ())]
     literal = [f":(literal){name}" for name in wanted_out]
     tracked = git.paths("ls-files", "--", *literal) if literal else []

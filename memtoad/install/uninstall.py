@@ -10,7 +10,7 @@ from memtoad import files, inventory
 from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
 from memtoad.hosts import claude_folders
-from memtoad.install import tracking
+from memtoad.install import copies, tracking
 from memtoad.install.clone import Clone
 from memtoad.install.edits import Edits
 from memtoad.install.plan import holds_ours, shared_files
@@ -34,6 +34,7 @@ class Removal:
         self._edits.check()
         self.kept = sorted({_skill(path) for path in config.shipped if self._is_edited(path)})
         shipped = [f".claude/{path}" for path in config.shipped if _skill(path) not in self.kept]
+        shipped += [*copies.copied_files(project), copies.MANIFEST]
         own = (CONFIG, RENDERED, f"{ENGINE}/.gitignore", f"{ENGINE}/ruff.toml", config.answers_file)
         self._own = [name for name in (*shipped, *own) if os.path.lexists(project.path(name))]
         gone = [name for name, verb in self._edits.changed().items() if verb == "removed"]

@@ -14,7 +14,7 @@ from copier.errors import CopierError
 
 from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.install import tracking
+from memtoad.install import copies, tracking
 from memtoad.install.clone import Clone
 from memtoad.install.plan import Plan
 from memtoad.project import ENGINE, RENDERED, Project
@@ -69,6 +69,9 @@ def rehearse(
         if path.is_file():
             wanted[path.relative_to(rendered).as_posix()] = path.read_bytes()
     wanted.update(skills.contents)
+    copied = copies.wanted_copies(str(source.folder), future.config.delivery)
+    wanted.update(copied)
+    wanted.update(copies.plan_copies(project, copied))
     for name in wanted:  # an update also rewrites files that end up the same
         checks.require_room(project, name)
     changes = {name: verb for name, new in wanted.items() if (verb := _change(project, name, new))}

@@ -6,8 +6,7 @@ import sys
 import pytest
 
 from memtoad import __version__
-from memtoad.install import block
-from memtoad.install import registration
+from memtoad.install import block, registration
 from tests.support import DECISIONS, DIARY, SESSION, SMALL_DIARY, SOURCE, Repo
 
 SKILLS = {path.parent.name for path in SOURCE.glob("skills/*/SKILL.md")} - {"memory-tidy"}

@@ -27,7 +27,7 @@ def release(template, tag=None):
     fragment.write_text(text)
     template.append("skills/startup/SKILL.md", "\nA new last line.\n")
     template.write("memtoad/added.py", "")
-    (template / "memtoad/inventory.py").unlink()
+    (template / "memtoad/commands/tidy.py").unlink()
     template.commit()
     if tag:
         template.git("tag", tag)
@@ -88,7 +88,7 @@ def test_a_new_release_refreshes_what_is_ours(template, project, mode, rules, ta
     assert "seems odd" not in text
     assert "A new last line." in project.read(SKILL)
     assert ("in French" in project.read(SKILL)) == (not project.is_ignored(SKILL))
-    changed = {".claude/memtoad/added.py", ".claude/memtoad/inventory.py"}
+    changed = {".claude/memtoad/added.py", ".claude/memtoad/commands/tidy.py"}
     assert set(project.snapshot()) ^ names == changed
 
 

@@ -26,8 +26,6 @@ def plain(tmp_path):
             shutil.copytree(SOURCE / name, folder / name, ignore=shutil.ignore_patterns("*.pyc"))
         else:
             shutil.copy(SOURCE / name, folder / name)
-    # Most of a run goes on copying the engine, which these tests never start in the project.
-    folder.write("copier.yml", folder.read("copier.yml").replace("'memtoad/*/*.py', ", ""))
     return folder
 
 
