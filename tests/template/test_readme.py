@@ -18,7 +18,9 @@ def test_the_install_command_and_the_example(template, project):
     project.sh(lesson)
     edit = {"file_path": "src/billing/due.py", "content": "due = datetime.utcnow()\n"}
     event = {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": edit}
-    reply = json.loads(project.sh("python3 .claude/hooks/memtoad_recall.py", stdin=json.dumps(event)))
+    reply = json.loads(
+        project.sh("python3 .claude/hooks/memtoad_recall.py", stdin=json.dumps(event))
+    )
     assert reply["hookSpecificOutput"]["permissionDecisionReason"] == denial
 
 
