@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from memtoad.diary.model import Entry, Note
 from memtoad.diary.store import Diary
-from memtoad.diary.write.entry_editor import status_slug
+from memtoad.diary.write.identity import status_slug
 from memtoad.errors import MemtoadError
 
 _ROLES = ("fact", "status")

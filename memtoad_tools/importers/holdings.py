@@ -5,7 +5,7 @@ import re
 from memtoad.diary.model import Entry
 from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.store import Diary
-from memtoad.diary.write.entry_editor import normalised
+from memtoad.diary.write.identity import normalised
 from memtoad_tools.importers.records import Record
 from memtoad_tools.importers.screening import written
 

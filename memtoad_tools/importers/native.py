@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from memtoad.diary.write.entry_editor import normalised
+from memtoad.diary.write.identity import normalised
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
 from memtoad_tools.importers import sources

@@ -5,7 +5,7 @@ from typing import Any
 
 from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
-from memtoad.diary.write.entry_editor import normalised, status_slug
+from memtoad.diary.write.identity import normalised, status_slug
 from memtoad.text import dates
 from memtoad.text.lines import one_line
 from memtoad_tools.importers.holdings import Holdings, as_entry, entry_identity, session_identity

@@ -2,8 +2,10 @@
 
 import re
 
+from memtoad.diary.model import Kind
 from memtoad.diary.write import compose
 from memtoad.diary.write.batch import ENTRY_LIMIT
+from memtoad.diary.write.changes import Draft
 from memtoad.text import dates
 from memtoad.text.lines import one_line, with_newline
 from memtoad.text.secrets import find_secret, mark_secrets
@@ -43,8 +45,8 @@ def screen(record: Record, *, allow_secrets: bool) -> None:
 
 def written(record: Record) -> str:
     """Return a record as the diary would hold it below a heading."""
-    fields = {"text": record.text, "why": record.why, "tags": record.tags}
-    return compose.entry_body(record.kind, fields)
+    kind: Kind = "lesson" if record.kind == "lesson" else "decision"
+    return compose.entry_body(Draft(kind, record.text, record.why, tags=record.tags))
 
 
 def _repair_characters(record: Record) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
 
 from memtoad.diary.model import Entry
 from memtoad.diary.read.entries import parse_entry
+from memtoad.diary.write.changes import Draft
 from memtoad.text import markdown
 from memtoad.text.lines import newline_of, one_line, with_newline
 from memtoad.text.words import STOPWORDS
@@ -28,11 +28,12 @@ def derive_slug(text: str) -> str:
     return "-".join((telling or words)[:_SLUG_WORDS])[:_SLUG_LENGTH].strip("-") or "entry"
 
 
-def entry_body(kind: str, fields: Mapping[str, Any]) -> str:
-    """Write an entry below its heading, from `text` and the batch's other fields."""
-    statement = markdown.escape(fields["text"])
-    why = markdown.escape(fields.get("why", ""))
-    if old := fields.get("reverses"):
+def entry_body(draft: Draft) -> str:
+    """Write an entry below its heading, from a draft."""
+    kind = draft.kind
+    statement = markdown.escape(draft.text)
+    why = markdown.escape(draft.why or "")
+    if old := draft.reverses:
         stated = parse_entry(kind, f"## x\n\n{statement}\n\n{why}").reverses
         sentence = "" if old.casefold() in map(str.casefold, stated) else REVERSAL.format(old)
         if sentence and why:
@@ -43,17 +44,17 @@ def entry_body(kind: str, fields: Mapping[str, Any]) -> str:
     if why:
         paragraphs.append(markdown.hang("**Why**:", why))
     short = {
-        "When": one_line(fields.get("when", "")),
-        "Applies to": ", ".join(markdown.code_span(p) for p in fields.get("applies_to", ())),
-        "Forbid": fields.get("forbid") and markdown.code_span(fields["forbid"]),
-        "Tags": tag_list(fields.get("tags", ())),
+        "When": one_line(draft.when or ""),
+        "Applies to": ", ".join(markdown.code_span(p) for p in draft.applies_to or ()),
+        "Forbid": draft.forbid and markdown.code_span(draft.forbid),
+        "Tags": tag_list(draft.tags or ()),
     }
     if lines := [f"**{name}**: {value}" for name, value in short.items() if value]:
         paragraphs.append("\n".join(lines))
     return "\n\n".join(paragraphs)
 
 
-def tag_list(tags: list[str]) -> str:
+def tag_list(tags: Sequence[str]) -> str:
     """Write tags so that they read back the same."""
     unique = dict.fromkeys(tag.strip() for tag in tags)
     return ", ".join(t if markdown.values(t) == [t] else markdown.code_span(t) for t in unique)

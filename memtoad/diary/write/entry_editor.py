@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import re
-import unicodedata
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +11,9 @@ from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.store import Diary
 from memtoad.diary.write import compose
 from memtoad.diary.write.batch import Batch, require_entry_size
+from memtoad.diary.write.changes import Draft
 from memtoad.diary.write.entry_file import EntryFile
+from memtoad.diary.write.identity import normalised, status_slug
 from memtoad.diary.write.near_duplicates import NearDuplicates
 from memtoad.diary.write.report import Report
 from memtoad.errors import MemtoadError
@@ -75,7 +75,7 @@ class EntryEditor:
         if named and fields.get("replace") and named.key == fields["slug"].casefold():
             return self._replace(at, named, kind, fields)
         day = dates.read_date(fields["date"]) if "date" in fields else dates.today().without_day()
-        body = self._marked(compose.entry_body(kind, fields))
+        body = self._marked(_body(kind, fields))
         require_entry_size(body, at)
         slug = fields.get("slug") or self._free_slug(fields["text"], body)
         text = f"## {slug} ({day.spelled()})\n\n{body}"
@@ -135,7 +135,7 @@ class EntryEditor:
             )
         kept = {name: getattr(old, name) for name in _OPTIONAL}
         kept["reverses"] = next(iter(old.reverses), None)
-        body = self._marked(compose.entry_body(kind, {**kept, **fields}))
+        body = self._marked(_body(kind, {**kept, **fields}))
         require_entry_size(body, at)
         heading, old_body = markdown.split_heading(self._content(old))
         newer = parse_entry(kind, f"{heading}\n\n{body}")
@@ -231,21 +231,6 @@ def _wanted_entries(batch: Batch) -> list[tuple[str, str, dict[str, Any]]]:
     return wanted
 
 
-def status_slug(entity: str) -> str:
-    """Return the slug of an entity's status. Different names never share one."""
-    name = entity.strip().casefold()
-    slug = "-".join(re.findall(r"[^\W_]+", name))[:100]
-    if slug != name:
-        slug = f"{slug}-{hashlib.sha256(name.encode()).hexdigest()[:4]}".lstrip("-")
-    return f"{slug}-status"
-
-
-def normalised(text: str) -> str:
-    """Reduce text to what makes it a repeat: case, spacing and a last full stop do not count."""
-    text = re.sub(r"This reverses \(→ \S+\)\.", "", text.replace(markdown.ALLOW_SECRET, ""))
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split()).rstrip(".")
-
-
 def _identity(entry: Entry) -> tuple[str, str]:
     """A status belongs to one entity, however many others say the same."""
     is_status = "status" in entry.tags and entry.slug == status_slug(entry.tags[0])
@@ -260,3 +245,8 @@ def _repeats(new: Entry, old: Entry) -> bool:
         if getattr(new, name) and getattr(new, name) != getattr(old, name):
             return False
     return normalised(new.why) in normalised(old.why)
+
+
+def _body(kind: Any, fields: dict[str, Any]) -> str:
+    known = {name: fields[name] for name in Draft._fields if name in fields}
+    return compose.entry_body(Draft(kind, **known))

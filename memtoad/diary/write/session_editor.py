@@ -11,7 +11,7 @@ from memtoad.diary.read.session import ITEM
 from memtoad.diary.read.starter import without_starter
 from memtoad.diary.write import compose
 from memtoad.diary.write.batch import Batch
-from memtoad.diary.write.entry_editor import normalised
+from memtoad.diary.write.identity import normalised
 from memtoad.diary.write.report import Report
 from memtoad.errors import MemtoadError
 from memtoad.text import dates, markdown
