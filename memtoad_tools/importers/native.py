@@ -11,7 +11,7 @@ from memtoad_tools.importers.fields import Fields, paragraphs
 from memtoad_tools.importers.records import Record, refusal, skipped
 from memtoad_tools.importers.sections import Section, split_sections
 from memtoad_tools.native.folder import memory_folder
-from memtoad_tools.native.notes import Note, read_note, read_notes
+from memtoad_tools.native.notes import NativeNote, read_note, read_notes
 
 _LESSON_TYPES = ("feedback", "user")
 _LABEL = r"(?:\*\*{0}(?::\*\*|\*\*:)|{0}:)"
@@ -50,7 +50,7 @@ def _memory_at(path: Path) -> Path:
     return sources.child(path, "memory") or path
 
 
-def note_record(note: Note) -> Record:
+def note_record(note: NativeNote) -> Record:
     """Feedback and preferences are lessons; what is so about the project is a decision."""
     source = Path(note.path).name
     if note.problem:

@@ -11,7 +11,7 @@ from memtoad.errors import MemtoadError
 from memtoad_tools.native import layout
 from memtoad_tools.native.layout import INDEX
 from memtoad_tools.native.loading import Load, load
-from memtoad_tools.native.notes import Note, read_note
+from memtoad_tools.native.notes import NativeNote, read_note
 from memtoad_tools.native.pointers import Pointer, read_pointers
 
 _LISTINGS = ("index", "hub", "archive")
@@ -24,7 +24,7 @@ class Memory:
     folder: str
     names: frozenset[str]
     listings: Mapping[str, str]
-    notes: Mapping[str, Note]
+    notes: Mapping[str, NativeNote]
 
     @classmethod
     def read(cls, folder: str, *, may_be_empty: bool = False) -> "Memory":

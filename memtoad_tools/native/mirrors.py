@@ -12,7 +12,7 @@ from memtoad.diary.store import Diary
 from memtoad.project import DECISIONS, SESSION
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
-from memtoad_tools.native.notes import SOURCE_FIELD, Note
+from memtoad_tools.native.notes import SOURCE_FIELD, NativeNote
 
 DIGEST_FIELD = "memtoad_digest"
 GONE_FIELD = "memtoad_gone"
@@ -94,7 +94,7 @@ def digest(body: str) -> str:
     return hashlib.sha256(" ".join(body.split()).encode()).hexdigest()[:12]
 
 
-def note_text(name: str, mirror: Mirror, source: str, old: Note | None) -> str:
+def note_text(name: str, mirror: Mirror, source: str, old: NativeNote | None) -> str:
     """Write a mirror in the host's format, keeping fields that others added, such as a pin."""
     metadata = {"type": mirror.type, **(old.fields if old else {})}
     metadata |= {SOURCE_FIELD: source, DIGEST_FIELD: digest(mirror.body)}
@@ -102,12 +102,12 @@ def note_text(name: str, mirror: Mirror, source: str, old: Note | None) -> str:
     return _render(name, mirror.description, metadata, mirror.body)
 
 
-def gone_description(note: Note, reason: str) -> str:
+def gone_description(note: NativeNote, reason: str) -> str:
     """The host picks notes by description, so that is where the label has to be."""
     return f"No longer current ({reason}). {note.description}"
 
 
-def gone_text(note: Note, reason: str) -> str:
+def gone_text(note: NativeNote, reason: str) -> str:
     """Label a note whose source is gone, keeping all that it says."""
     metadata = {"type": note.type, **note.fields, GONE_FIELD: reason}
     body = f"**No longer current**: {reason}.\n\n{note.body}"

@@ -18,7 +18,7 @@ _FIELD = re.compile(r"[ \t]*([\w-]+)[ \t]*:(.*)")
 
 
 @dataclass(frozen=True)
-class Note:
+class NativeNote:
     """One note. `fields` is the rest of its front matter, with `metadata` merged in.
 
     A note that cannot be read has only its name and path, and says why in `problem`.
@@ -38,28 +38,28 @@ class Note:
         return SOURCE_FIELD in self.fields
 
 
-def read_notes(folder: str | os.PathLike[str]) -> list[Note]:
+def read_notes(folder: str | os.PathLike[str]) -> list[NativeNote]:
     """Return a folder's notes by file name, without index, hubs, archive or conflict copies."""
     names = layout.list_files(os.fspath(folder))
     return [read_note(os.path.join(folder, name)) for name in names if layout.role(name) == "note"]
 
 
-def read_note(path: str) -> Note:
+def read_note(path: str) -> NativeNote:
     """Read one note, however broken it is."""
     try:
         return parse_note(path, files.read_text(path) or "")
     except MemtoadError as error:
-        return Note(path, _stem(path), problem=error.message)
+        return NativeNote(path, _stem(path), problem=error.message)
 
 
-def parse_note(path: str, text: str) -> Note:
+def parse_note(path: str, text: str) -> NativeNote:
     """Read a note's text. Front matter is optional."""
     text = with_newline(text.removeprefix(BOM))
     front = _FRONT_MATTER.match(text)
     fields = _fields(front[1]) if front else {}
     name, description, kind = (_take(fields, key) for key in ("name", "description", "type"))
     body = text[front.end() if front else 0 :].strip()
-    return Note(path, name or _stem(path), description, kind.lower(), body, fields)
+    return NativeNote(path, name or _stem(path), description, kind.lower(), body, fields)
 
 
 def _stem(path: str) -> str:

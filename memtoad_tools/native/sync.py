@@ -9,7 +9,7 @@ from memtoad_tools.native.draft import Draft, with_section
 from memtoad_tools.native.layout import ARCHIVE, INDEX
 from memtoad_tools.native.memory import Memory
 from memtoad_tools.native.mirrors import DIGEST_FIELD, GONE_FIELD, Mirror
-from memtoad_tools.native.notes import SOURCE_FIELD, Note
+from memtoad_tools.native.notes import SOURCE_FIELD, NativeNote
 from memtoad_tools.native.pointers import write_pointer
 from memtoad_tools.native.unrecorded import unrecorded
 from memtoad_tools.native.writing import Plan
@@ -98,7 +98,7 @@ class _Sync:
         elif not pointers:
             self._index_lines.append(line)
 
-    def _state(self, name: str, old: Note, mirror: Mirror) -> str:
+    def _state(self, name: str, old: NativeNote, mirror: Mirror) -> str:
         if GONE_FIELD in old.fields:
             return "updated"
         edited = old.fields.get(DIGEST_FIELD) != mirrors.digest(old.body)

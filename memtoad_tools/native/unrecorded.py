@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 
 from memtoad.diary.store import Diary
 from memtoad_tools.native import layout
-from memtoad_tools.native.notes import Note
+from memtoad_tools.native.notes import NativeNote
 
 _RUN = 4
 _LABEL = re.compile(r"(?i)\b(?:why|rule|how to apply)[*_]*:")
 
 
-def unrecorded(notes: Mapping[str, Note], diary: Diary) -> list[str]:
+def unrecorded(notes: Mapping[str, NativeNote], diary: Diary) -> list[str]:
     """Return the notes whose name is no slug, and whose wording is not all in the diary.
 
     Wording is compared as short runs of words, which outlast the new layout of an import and
