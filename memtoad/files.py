@@ -35,15 +35,18 @@ def decode(data: bytes, name: str) -> str:
     """Decode UTF-8, keeping any BOM and the line endings."""
     try:
         text = data.decode()
-        bad = data.find(b"\0")  # UTF-16 without a BOM is valid UTF-8, full of NULs
     except UnicodeDecodeError as error:
-        text, bad = "", error.start
-    if bad >= 0:
-        line = data.count(b"\n", 0, bad) + 1
-        raise MemtoadError(
-            "not_utf8", f"{name}:{line}: this is not UTF-8 text. Save it as UTF-8 and try again."
-        )
+        raise _not_text(name, data[: error.start]) from None
+    if "\0" in text:  # UTF-16 without a BOM is valid UTF-8, full of NULs
+        raise _not_text(name, data[: data.index(b"\0")])
     return text
+
+
+def _not_text(name: str, good_part: bytes) -> MemtoadError:
+    line = good_part.count(b"\n") + 1
+    return MemtoadError(
+        "not_utf8", f"{name}:{line}: this is not UTF-8 text. Save it as UTF-8 and try again."
+    )
 
 
 def read_text(path: str) -> str | None:
@@ -106,6 +109,7 @@ def write_all(changes: Mapping[str, str | bytes | None], *, durable: bool = True
 
 
 def _spare_name(target: str) -> str:
+    """`tempfile` would make the file private, and a new diary file should follow the umask."""
     folder, name = os.path.split(target)
     return os.path.join(folder, f".{name}.{os.urandom(4).hex()}.memtoad-tmp")
 
@@ -123,7 +127,9 @@ def _write_spare(spare: str, target: str, content: str | bytes, durable: bool) -
 
 def remove_spares(folder: str) -> None:
     """Delete the half-written files of a killed writer. Call it only under that writer's lock."""
-    for name in os.listdir(folder) if os.path.isdir(folder) else ():
+    if not os.path.isdir(folder):
+        return
+    for name in os.listdir(folder):
         if name.endswith(".memtoad-tmp"):
             remove(os.path.join(folder, name))
 

@@ -45,7 +45,8 @@ class Git:
         """Return the output of a command that has to work."""
         code, output, errors = self.call(*args, stdin=stdin)
         if code:
-            raise GitError("git_failed", f"git {args[0]} failed: {errors.partition(chr(10))[0]}")
+            cause = errors.partition("\n")[0]
+            raise GitError("git_failed", f"git {args[0]} failed: {cause}")
         return output
 
     def ask(self, *args: str) -> str:
@@ -70,13 +71,15 @@ class Git:
     def ignored(self, paths: list[str]) -> list[str]:
         """Return those of `paths` that are untracked and ignored."""
         stdin = "".join(f"{path}\0" for path in paths)
-        return self.call("check-ignore", "-z", "--stdin", stdin=stdin)[1].split("\0")[:-1]
+        _, output, _ = self.call("check-ignore", "-z", "--stdin", stdin=stdin)  # 1 means none
+        return output.split("\0")[:-1]
 
     def changes(self, command: str, *args: str) -> dict[str, str]:
         """Map each path in a diff, seen from this folder, to A, M, D, T or U."""
         options = ("-z", "--name-status", "--no-renames", "--relative")
         fields = self.run(command, *options, *args).split("\0")
-        return dict(zip(fields[1::2], fields[::2]))
+        statuses, paths = fields[::2], fields[1::2]
+        return dict(zip(paths, statuses))
 
     def commit_changes(self, commit: str) -> dict[str, str]:
         """Return the `changes` of one commit. A merge has none."""

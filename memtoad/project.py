@@ -20,6 +20,8 @@ ENGINE = ".claude/memtoad"
 RENDERED = f"{ENGINE}/rendered"
 CONFIG = f"{ENGINE}/config.json"
 
+_LABEL_LENGTH = 40  # of a cache folder's name, which is only there for people to recognise
+
 
 class Project:
     """A folder with a diary, or with Memtoad installed."""
@@ -44,7 +46,7 @@ class Project:
         """Return the project's name for an absolute path, or None when it lies outside."""
         for form in (os.path.normpath(path), os.path.realpath(path)):
             if (form + os.sep).startswith(os.path.join(self.root, "")):
-                return form[len(self.root) :].strip(os.sep).replace(os.sep, "/")
+                return _name_within(self.root, form)
         return None
 
     def has_diary(self) -> bool:
@@ -64,8 +66,9 @@ class Project:
     @property
     def prefix(self) -> str:
         """The project's folder within its repository: empty, or ending in a slash."""
-        inside = self.root[len(self.top) :].strip(os.sep).replace(os.sep, "/")
-        return f"{inside}/" if self.top and inside else ""
+        if self.top in ("", self.root):
+            return ""
+        return _name_within(self.top, self.root) + "/"
 
     @property
     def common_git_dir(self) -> str:
@@ -81,13 +84,16 @@ class Project:
 
     def cache_path(self, name: str) -> str:
         """Return a path for something derived, which may be deleted at any time."""
+        label = os.path.basename(self.root)[:_LABEL_LENGTH]
         key = zlib.crc32(os.fsencode(self.root))
-        return os.path.join(cache_home(), f"{os.path.basename(self.root)[:40]}-{key:08x}", name)
+        return os.path.join(cache_home(), f"{label}-{key:08x}", name)
 
     @property
     def command(self) -> str:
         """How someone in the project's root runs Memtoad."""
-        return f"python3 {ENGINE}" if _has_any(self.root, (f"{ENGINE}/__main__.py",)) else "memtoad"
+        if os.path.isfile(self.path(f"{ENGINE}/__main__.py")):
+            return f"python3 {ENGINE}"
+        return "memtoad"
 
 
 def cache_home() -> str:
@@ -128,6 +134,10 @@ def current_project() -> Project:
             "Set one up with /bootstrap in Claude Code, or with `memtoad init .`.",
         )
     return project
+
+
+def _name_within(folder: str, path: str) -> str:
+    return path[len(folder) :].strip(os.sep).replace(os.sep, "/")
 
 
 def _has_any(folder: str, names: tuple[str, ...]) -> bool:

@@ -4,11 +4,19 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
 from memtoad.commands import Result
-from memtoad.inventory import inventory as take_inventory
+from memtoad.hosts import plugins
+from memtoad.inventory import review
+from memtoad.inventory.history import Sighting, remember
+from memtoad.inventory.skills import Skill, find_skills
 from memtoad.project import find_project
 from memtoad.text.lines import one_line
+
+# A model reads the whole report, so no single skill may fill it.
+_DESCRIPTION_LENGTH = 200
+_DETAIL_LENGTH = 600
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -23,24 +31,50 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Result:
     project = find_project(os.getcwd())
-    found = take_inventory(project.root if project else os.getcwd(), args.built_in)
-    new = sum(skill["status"] == "new" for skill in found["skills"])
-    lines = [f"{len(found['skills'])} skills, {new} of them new since the last inventory."]
-    for skill in found["skills"]:
-        marks = [skill["source"], skill["status"], *["stale"] * skill["stale"]]
-        lines.append(f"{skill['name']} ({', '.join(marks)}): {one_line(skill['description'], 200)}")
-        lines += [f"    file: {skill['path']}"] if skill["path"] else []
-        for name in ("tools", "calls", "hard_stops", "soft_stops"):
-            if skill[name]:
-                lines.append(
-                    f"    {name.replace('_', ' ')}: {one_line(' | '.join(skill[name]), 600)}"
-                )
-    for plugin in found["plugins"]:
-        commit = plugin["commit"][:10] or "unknown"
-        lines.append(
-            f"Plugin {plugin['name']} {plugin['version']}, commit {commit}: {plugin['reason']}."
-        )
-    lines += [f"Overlap: {' and '.join(o['skills'])}: {o['reason']}." for o in found["overlaps"]]
-    lines += [f"Gone since the last inventory: {name}" for name in found["removed"]]
-    lines.append(f"No skill mentions: {', '.join(found['gaps']) or 'nothing on the checklist'}.")
-    return Result(found, "\n".join(lines))
+    root = project.root if project else os.getcwd()
+    installed = [plugin for plugin in plugins.installed() if plugin.project in ("", root)]
+    skills = find_skills(root, installed, args.built_in)
+    sightings, removed = remember(root, skills)
+    reports = [review.plugin_report(plugin) for plugin in installed]
+    overlaps = list(review.overlaps(skills))
+    lifecycle = review.lifecycle(skills)
+    gaps = [stage for stage, names in lifecycle.items() if not names]
+
+    new = [skill for skill in skills if sightings[skill.key].status == "new"]
+    lines = [f"{len(skills)} skills, {len(new)} of them new since the last inventory."]
+    for skill in skills:
+        lines += _skill_lines(skill, sightings[skill.key])
+    for report in reports:
+        commit = report.commit[:10] or "unknown"
+        lines.append(f"Plugin {report.name} {report.version}, commit {commit}: {report.reason}.")
+    for overlap in overlaps:
+        lines.append(f"Overlap: {' and '.join(overlap.skills)}: {overlap.reason}.")
+    lines += [f"Gone since the last inventory: {key}" for key in removed]
+    lines.append(f"No skill mentions: {', '.join(gaps) or 'nothing on the checklist'}.")
+    data = {
+        "removed": removed,
+        "skills": [skill._asdict() | sightings[skill.key]._asdict() for skill in skills],
+        "plugins": [report._asdict() for report in reports],
+        "overlaps": [overlap._asdict() for overlap in overlaps],
+        "lifecycle": lifecycle,
+        "gaps": gaps,
+    }
+    return Result(data, "\n".join(lines))
+
+
+def _skill_lines(skill: Skill, sighting: Sighting) -> Iterator[str]:
+    marks = f"{skill.source}, {sighting.status}"
+    if skill.stale:
+        marks += ", stale"
+    yield f"{skill.name} ({marks}): {one_line(skill.description, _DESCRIPTION_LENGTH)}"
+    if skill.path:
+        yield f"    file: {skill.path}"
+    details = {
+        "tools": skill.tools,
+        "calls": skill.calls,
+        "hard stops": skill.hard_stops,
+        "soft stops": skill.soft_stops,
+    }
+    for title, values in details.items():
+        if values:
+            yield f"    {title}: {one_line(' | '.join(values), _DETAIL_LENGTH)}"

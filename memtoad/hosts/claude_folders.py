@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
+import struct
+from collections.abc import Iterable
 
 _SLUG_LIMIT = 200
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -19,18 +22,25 @@ def project_folder(root: str) -> str:
 
 
 def project_slug(path: str) -> str:
-    """Name a path as the host does: by UTF-16 unit, with a Java-style hash when it is long."""
+    """Name a path as the host does. It is written in JavaScript, so it counts UTF-16 units."""
     data = path.encode("utf-16-be", "surrogatepass")
-    units = [high << 8 | low for high, low in zip(data[::2], data[1::2])]
-    slug = "".join(chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units)
+    units = [unit for (unit,) in struct.iter_unpack(">H", data)]
+    slug = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
     if len(slug) <= _SLUG_LIMIT:
         return slug
+    return f"{slug[:_SLUG_LIMIT]}-{_base36(abs(_java_hash(units)))}"
+
+
+def _java_hash(units: Iterable[int]) -> int:
     code = 0
     for unit in units:
         code = (code * 31 + unit) % 2**32
-    code = min(code, 2**32 - code)
-    suffix = ""
-    while code:
-        code, digit = divmod(code, 36)
-        suffix = _DIGITS[digit] + suffix
-    return f"{slug[:_SLUG_LIMIT]}-{suffix or 0}"
+    return code - 2**32 if code >= 2**31 else code  # a signed 32-bit number
+
+
+def _base36(number: int) -> str:
+    digits = ""
+    while number:
+        number, digit = divmod(number, len(_DIGITS))
+        digits = _DIGITS[digit] + digits
+    return digits or "0"

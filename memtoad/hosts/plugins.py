@@ -4,56 +4,66 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 from memtoad import files
 from memtoad.git import Git
 from memtoad.hosts import claude_folders
+from memtoad.hosts.payload import Payload
 
 
-@dataclass(frozen=True)
-class Plugin:
-    """One installation. `market` is the marketplace's record, which may be empty."""
+class Revision(NamedTuple):
+    """What a plugin is at. Either part may be unknown."""
+
+    version: str = ""
+    commit: str = ""
+
+
+class Plugin(NamedTuple):
+    """One installation."""
 
     name: str
     marketplace: str
     folder: str
-    version: str
-    commit: str
-    project: str
-    market: dict[str, Any]
-
-    def latest(self) -> tuple[str, str]:
-        """Return the version and the commit that the local copy of the marketplace offers."""
-        location = str(self.market.get("installLocation", ""))
-        if not os.path.isdir(location):
-            return "", ""
-        catalogue = files.read_state(os.path.join(location, ".claude-plugin", "marketplace.json"))
-        entries = _objects(catalogue.get("plugins"))
-        entry = next((entry for entry in entries if entry.get("name") == self.name), {})
-        source = entry.get("source", ".")
-        if not isinstance(source, str):  # the plugin lives in another repository
-            return str(entry.get("version", "")), ""
-        manifest = files.read_state(os.path.join(location, source, ".claude-plugin", "plugin.json"))
-        has_history = os.path.exists(os.path.join(location, ".git"))
-        commit = Git(location).commit_id("HEAD") if has_history else ""
-        return str(manifest.get("version") or entry.get("version", "")), commit
+    revision: Revision
+    project: str  # set when it is installed for one project only
+    marketplace_folder: str  # the host's local copy
+    marketplace_source: Payload
 
 
 def installed() -> Iterator[Plugin]:
     """Yield each installed plugin."""
     folder = os.path.join(claude_folders.config_folder(), "plugins")
-    markets = files.read_state(os.path.join(folder, "known_marketplaces.json"))
-    listed = files.read_state(os.path.join(folder, "installed_plugins.json")).get("plugins")
-    for key, records in listed.items() if isinstance(listed, dict) else ():
+    marketplaces = _read(folder, "known_marketplaces.json")
+    plugins = _read(folder, "installed_plugins.json").part("plugins")
+    for key in plugins.names():
         name, _, marketplace = key.partition("@")
-        default = {"installLocation": os.path.join(folder, "marketplaces", marketplace)}
-        market = next(iter(_objects(markets.get(marketplace))), default)
-        for record in _objects(records):
-            fields = ("installPath", "version", "gitCommitSha", "projectPath")
-            path, version, commit, project = (str(record.get(field) or "") for field in fields)
-            yield Plugin(name, marketplace, path, version, commit, project, market)
+        known = marketplaces.part(marketplace)
+        usual_folder = os.path.join(folder, "marketplaces", marketplace)
+        for record in plugins.parts(key) or [plugins.part(key)]:  # older hosts wrote no list
+            yield Plugin(
+                name=name,
+                marketplace=marketplace,
+                folder=record.text("installPath"),
+                revision=Revision(record.text("version"), record.text("gitCommitSha")),
+                project=record.text("projectPath"),
+                marketplace_folder=known.text("installLocation") or usual_folder,
+                marketplace_source=known.part("source"),
+            )
+
+
+def on_offer(plugin: Plugin) -> Revision:
+    """Return what the local copy of the plugin's marketplace offers."""
+    location = plugin.marketplace_folder
+    listed = _read(location, ".claude-plugin/marketplace.json").parts("plugins")
+    entry = next((entry for entry in listed if entry.text("name") == plugin.name), Payload(None))
+    if entry.part("source").names():  # the plugin lives in another repository
+        return Revision(entry.text("version"))
+    manifest = _read(location, entry.text("source"), ".claude-plugin/plugin.json")
+    version = manifest.text("version") or entry.text("version")
+    if not os.path.exists(os.path.join(location, ".git")):
+        return Revision(version)
+    return Revision(version, Git(location).commit_id("HEAD"))
 
 
 def own_plugin() -> Plugin | None:
@@ -64,18 +74,22 @@ def own_plugin() -> Plugin | None:
 def template_source() -> str:
     """Return what to give Copier. A git source is best, since `copier update` needs one."""
     plugin = own_plugin()
-    for source in _objects(plugin.market.get("source") if plugin else None):
-        if source.get("repo"):
-            return f"gh:{source['repo']}"
-        if source.get("source") == "git" and source.get("url"):
-            return f"git+{source['url']}" if "://" in source["url"] else str(source["url"])
-        if os.path.isdir(str(source.get("path"))):
-            return str(source["path"])
-    here = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    return here if os.path.exists(os.path.join(here, "copier.yml")) else "PATH_OF_A_MEMTOAD_CLONE"
+    if plugin and (source := _for_copier(plugin.marketplace_source)):
+        return source
+    checkout = os.path.normpath(os.path.join(os.path.abspath(__file__), "../../.."))
+    if os.path.exists(os.path.join(checkout, "copier.yml")):
+        return checkout
+    return "PATH_OF_A_MEMTOAD_CLONE"
 
 
-def _objects(value: object) -> list[dict[str, Any]]:
-    return [
-        item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)
-    ]
+def _for_copier(source: Payload) -> str:
+    url = source.text("url")
+    if source.text("repo"):
+        return f"gh:{source.text('repo')}"
+    if source.text("source") == "git" and url:
+        return f"git+{url}" if "://" in url else url
+    return source.text("path") if os.path.isdir(source.text("path")) else ""
+
+
+def _read(*parts: str) -> Payload:
+    return Payload(files.read_state(os.path.join(*parts)))

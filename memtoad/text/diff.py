@@ -3,83 +3,99 @@
 from __future__ import annotations
 
 import difflib
-import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
-_SMALL = 200
+from memtoad.text.lines import split_lines
+
+_CONTEXT = 3
+_FEW_LINES = 200  # up to here, difflib's quadratic search is quick
 
 
-class _Aligned(difflib.SequenceMatcher):  # type: ignore[type-arg]
-    """Lets difflib group changes that were already found."""
+class _Change(NamedTuple):
+    """The lines `old` give way to the lines `new`. Either range may be empty."""
 
-    def __init__(self, opcodes: list[Any]) -> None:
-        self._opcodes = opcodes
-
-    def get_opcodes(self) -> list[Any]:
-        return self._opcodes
+    old: range
+    new: range
 
 
 def unified(name: str, before: str, after: str) -> str:
     """Return the diff of one file."""
     if before == after:
         return ""
-    old, new = _lines(before), _lines(after)
-    out = [f"--- a/{name}\n+++ b/{name}\n"]
-    for group in _Aligned(_opcodes(old, new)).get_grouped_opcodes(3):
-        i1, i2, j1, j2 = group[0][1], group[-1][2], group[0][3], group[-1][4]
-        out.append(f"@@ -{i1 + (i2 > i1)},{i2 - i1} +{j1 + (j2 > j1)},{j2 - j1} @@\n")
-        for tag, i1, i2, j1, j2 in group:
-            if tag == "equal":
-                out += _signed(" ", old[i1:i2])
-            else:
-                out += [*_signed("-", old[i1:i2]), *_signed("+", new[j1:j2])]
-    return "".join(out)
+    old, new = split_lines(before), split_lines(after)
+    lines = [f"--- a/{name}\n+++ b/{name}\n"]
+    for hunk in _hunks(_changes(old, new)):
+        lines += _hunk_lines(hunk, old, new)
+    return "".join(lines)
 
 
-def _lines(text: str) -> list[str]:
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
+def _hunks(changes: Iterator[_Change]) -> list[list[_Change]]:
+    """Group the changes whose context would touch."""
+    hunks: list[list[_Change]] = []
+    for change in changes:
+        if hunks and change.old.start - hunks[-1][-1].old.stop <= 2 * _CONTEXT:
+            hunks[-1].append(change)
+        else:
+            hunks.append([change])
+    return hunks
+
+
+def _hunk_lines(hunk: list[_Change], old: list[str], new: list[str]) -> Iterator[str]:
+    first, last = hunk[0], hunk[-1]
+    above = min(_CONTEXT, first.old.start)
+    below = min(_CONTEXT, len(old) - last.old.stop)
+    old_span = range(first.old.start - above, last.old.stop + below)
+    new_span = range(first.new.start - above, last.new.stop + below)
+    yield f"@@ -{_place(old_span)} +{_place(new_span)} @@\n"
+    done = old_span.start
+    for change in hunk:
+        yield from _signed(" ", old[done : change.old.start])
+        yield from _signed("-", old[change.old.start : change.old.stop])
+        yield from _signed("+", new[change.new.start : change.new.stop])
+        done = change.old.stop
+    yield from _signed(" ", old[done : old_span.stop])
+
+
+def _place(span: range) -> str:
+    if not span:  # the format places an empty span by the line before it
+        return f"{span.start},0"
+    return f"{span.start + 1},{len(span)}"
 
 
 def _signed(sign: str, lines: list[str]) -> Iterator[str]:
     for line in lines:
-        yield sign + line + ("" if line.endswith("\n") else "\n\\ No newline at end of file\n")
+        yield sign + line
+        if not line.endswith(("\n", "\r")):
+            yield "\n\\ No newline at end of file\n"
 
 
-def _opcodes(old: list[str], new: list[str]) -> list[Any]:
+def _changes(old: list[str], new: list[str]) -> Iterator[_Change]:
     """Anchor on lines that occur once on each side, and compare what lies between them."""
     in_old, in_new = Counter(old), Counter(new)
-    places = {line: j for j, line in enumerate(new) if in_new[line] == 1 == in_old[line]}
-    same: list[tuple[int, int]] = []
-    i = j = 0
-    for at, line in enumerate([*old, ""]):
-        to = places.get(line, -1) if line else len(new)
-        if to >= j:
-            if at > i and to > j:
-                same += [(i + a, j + b) for a, b in _equal_lines(old[i:at], new[j:to])]
-            same.append((at, to))
-            i, j = at + 1, to + 1
-    opcodes: list[Any] = []
-    i = j = 0
-    for at, to in same:
-        if at > i or to > j:
-            opcodes.append(["replace", i, at, j, to])
-        if at < len(old):
-            if not opcodes or opcodes[-1][0] != "equal":
-                opcodes.append(["equal", at, at, to, to])
-            opcodes[-1][2], opcodes[-1][4] = at + 1, to + 1
-        i, j = at + 1, to + 1
-    return opcodes
+    anchors = {line: at for at, line in enumerate(new) if in_new[line] == in_old[line] == 1}
+    old_start = new_start = 0
+    for old_at, line in enumerate(old):
+        new_at = anchors.get(line, -1)
+        if new_at < new_start:  # not an anchor, or one that has moved up
+            continue
+        if old_at > old_start or new_at > new_start:
+            yield from _refined(range(old_start, old_at), range(new_start, new_at), old, new)
+        old_start, new_start = old_at + 1, new_at + 1
+    yield from _refined(range(old_start, len(old)), range(new_start, len(new)), old, new)
 
 
-def _equal_lines(old: list[str], new: list[str]) -> list[tuple[int, int]]:
-    shorter = min(len(old), len(new))
-    head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
-    tail = next((n for n in range(shorter - head) if old[~n] != new[~n]), shorter - head)
-    pairs = [(n, n) for n in range(head)]
-    left, right = old[head : len(old) - tail], new[head : len(new) - tail]
-    if left and right and len(left) + len(right) < _SMALL:
-        blocks = difflib.SequenceMatcher(None, left, right).get_matching_blocks()
-        pairs += [(head + a + n, head + b + n) for a, b, size in blocks for n in range(size)]
-    return pairs + [(len(old) - n, len(new) - n) for n in range(tail, 0, -1)]
+def _refined(left: range, right: range, old: list[str], new: list[str]) -> Iterator[_Change]:
+    """Take the lines that are the same out of a stretch without anchors."""
+    while left and right and old[left[0]] == new[right[0]]:
+        left, right = left[1:], right[1:]
+    while left and right and old[left[-1]] == new[right[-1]]:
+        left, right = left[:-1], right[:-1]
+    if len(left) + len(right) >= _FEW_LINES:
+        yield _Change(left, right)
+        return
+    matcher = difflib.SequenceMatcher(None, [old[at] for at in left], [new[at] for at in right])
+    for tag, left_start, left_stop, right_start, right_stop in matcher.get_opcodes():
+        if tag != "equal":
+            yield _Change(left[left_start:left_stop], right[right_start:right_stop])

@@ -30,11 +30,12 @@ def _form_matches(form: str, path: str) -> bool:
     if not form:
         return False
     parts = [part for part in form.split("/") if part not in ("", ".")]
-    names = path.rstrip("/").split("/")
     if parts and "/" not in form.rstrip("/"):  # a bare name matches at any depth
         parts.insert(0, "**")
-    # `build/` and `build/**` both need `build` to be a folder, which a file's own name is not.
-    if form.endswith(("/", "/**")) and not path.endswith("/"):
+    if parts[-1:] == ["**"]:  # `build/**` needs something inside `build`
+        parts[-1] = "*"
+    names = path.split("/")  # for a folder, the last one is empty
+    if form.endswith("/"):  # `build/` means a folder, which a file's own name is not
         names.pop()
     return _matches_start(parts, names)
 

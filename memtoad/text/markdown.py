@@ -10,20 +10,32 @@ ALLOW_SECRET = "<!-- memtoad:allow-secret -->"
 DIGESTS_START = "<!-- memstore:digests:start -->"
 DIGESTS_END = "<!-- memstore:digests:end -->"
 LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])"
-FIELD = (
-    r"(?:[-*][ \t]+)?(?:(?:\*\*|__)(?i:(rule|why|when|applies[ _-]to|forbid|tags))"
-    r"(?::(?:\*\*|__)|(?:\*\*|__)[ \t]*[:—–-]|(?:\*\*|__)(?=[ \t\r]*$))|(Rule|Why|WHY):)"
-)
 
-_RULE_WIDTH = 200
+_BOLD = r"(?:\*\*|__)"
+_FIELD_NAME = r"(?i:(rule|why|when|applies[ _-]to|forbid|tags))"
+_LABEL_END = rf"(?::{_BOLD}|{_BOLD}[ \t]*[:—–-]|{_BOLD}(?=[ \t\r]*$))"
+# A field's label: `**Why**:`, `**Why:**` or `- __Why__ -`, with the name in group 1. Only the
+# two commonest also count without bold, in group 2.
+FIELD = rf"(?:[-*][ \t]+)?(?:{_BOLD}{_FIELD_NAME}{_LABEL_END}|(Rule|Why|WHY):)"
+
+_HIDDEN = "\0"  # what `mask` puts in place of quoted text; no diary file may hold it
+_FENCE_INDENT = 3  # a fence that is indented more than this, beyond its opener, is content
+_LONGEST_RULE = 200  # looking further back for a line's start would be quadratic
 _FENCE = rf"(?:{LIST_MARKER}[ \t]+)?(````*(?=[^`\n]*$)|~~~+)"
 _OPENER = re.compile(rf"^[ \t]*{_FENCE}|^ ? ? ?(<!--)", re.M)
-_CONFLICT = re.compile(r"^(?:<{7,}|>{7,})(?: |\r?$)", re.M)
-_BREAK = re.compile(r"[ \t]*(?:(?:-{3,}|\*{3,}|_{3,})[ \t]*)?")
-_STRUCTURE = (
-    r"\\*(?:#{1,6}(?:\s|$)|[-*_=]{3,}[ \t]*$|[<>|]{7}|<!--|"
-    rf"(?:{LIST_MARKER}[ \t]+)?(?:```(?=`*[^`\n]*$)|~~~)|(?i:\*\*last updated)|{FIELD})"
+_BLANK_OR_RULE = re.compile(r"[ \t]*(?:(?:-{3,}|\*{3,}|_{3,})[ \t]*)?")
+# How a line starts if the reader would take it for more than text.
+_STRUCTURES = (
+    r"#{1,6}(?:\s|$)",  # a heading
+    r"[-*_=]{3,}[ \t]*$",  # a rule, or a heading's underline
+    r"[<>|]{7}",  # a conflict marker
+    r"<!--",
+    rf"(?:{LIST_MARKER}[ \t]+)?(?:```(?=`*[^`\n]*$)|~~~)",  # a fence that is never closed
+    r"(?i:\*\*last updated)",
+    FIELD,
 )
+# A line that already has backslashes gets one more, so that removing one gives it back.
+_STRUCTURE = rf"\\*(?:{'|'.join(_STRUCTURES)})"
 
 
 def mask(text: str) -> str:
@@ -33,56 +45,63 @@ def mask(text: str) -> str:
     is never closed hides nothing.
     """
     if "\r" in text:
-        text = re.sub(r"\r(?!\n)", "\n", text)
+        text = re.sub(r"\r(?!\n)", "\n", text)  # `^` and `$` know only LF
     text = text.replace("\xa0", " ")  # text pasted from a web page has non-breaking spaces
     if not ("```" in text or "~~~" in text or "<!--" in text):
         return text
-    pieces, done, position = [], 0, 0
-    unclosed: set[str] = set()
+    pieces = []
+    copied = position = 0
+    never_closed: set[str] = set()  # searching again for each of these would be quadratic
     while opener := _OPENER.search(text, position):
         token = opener[1] or opener[2]
-        start, position = opener.end() - len(token), opener.end()
-        end = -1 if token in unclosed else _closing(text, token, start, start - opener.start())
-        if end < 0:
-            unclosed.add(token)
-        elif text.find("\n", start, end) >= 0:
-            pieces += [text[done:start], "\0" * (end - start)]
-            done = position = end
-    return "".join(pieces) + text[done:]
+        position = opener.end()
+        if token in never_closed:
+            continue
+        start = position - len(token)
+        end = _quotation_end(text, token, start, indent=start - opener.start())
+        if end is None:
+            never_closed.add(token)
+        elif "\n" in text[start:end]:  # a comment on one line is one of our markers
+            pieces += [text[copied:start], _HIDDEN * (end - start)]
+            copied = position = end
+    return "".join(pieces) + text[copied:]
 
 
-def _closing(text: str, token: str, start: int, indent: int) -> int:
-    """Return where a quotation ends: -1 if none ever will, `start` if this one was left open."""
+def _quotation_end(text: str, token: str, start: int, indent: int) -> int | None:
+    """Return where a quotation ends: None if none ever will, `start` if this one was left open."""
     if token == "<!--":
         end = text.find("-->", start)
-        return end + 3 if end >= 0 else -1
-    fence = re.compile(rf"^([ \t]*){token}{token[0]}*([^`\r\n]*)", re.M)
+        return None if end < 0 else end + len("-->")
+    fence = re.compile(rf"^(?P<indent>[ \t]*){token}{token[0]}*(?P<language>[^`\r\n]*)", re.M)
     for line in fence.finditer(text, start + len(token)):
-        if len(line[1]) > indent + 3:
+        if len(line["indent"]) > indent + _FENCE_INDENT:
             continue
-        if not line[2].strip():
+        if not line["language"].strip():
             return line.end()
         if text.find("\n## ", start, line.start()) >= 0:
             return start  # a heading and then a new opener: the writer forgot to close this one
-    return -1
+    return None
 
 
 def sections(text: str) -> list[str]:
     """Return the preamble and then each `##` section. A digest region is one section."""
-    skip = int(text.startswith(BOM))
-    masked = "\n" + mask(text[skip:])
+    unmarked_text = text.removeprefix(BOM)
+    # With a newline in front, the offset of each "\n" is that of the next line in the text.
+    masked = "\n" + mask(unmarked_text)
     offsets = [found.start() for found in re.finditer(r"\n ?##[ \t]", masked)]
     start = masked.find("\n" + DIGESTS_START)
-    end = masked.find("\n" + DIGESTS_END, start) if start >= 0 else -1
-    if end >= 0:
+    end = masked.find("\n" + DIGESTS_END, max(start, 0))
+    if start >= 0 and end >= 0:
         offsets = sorted([start, *(at for at in offsets if not start < at < end)])
-    return cut(text, [at + skip for at in offsets])
+    shift = len(text) - len(unmarked_text)
+    return cut(text, [at + shift for at in offsets])
 
 
 def split_heading(section: str) -> tuple[str, str]:
     """Return the first line, and the rest from that line's ending on."""
-    ending = re.search(r"[\r\n]|$", section)
-    assert ending
+    ending = re.search(r"[\r\n]", section)
+    if not ending:
+        return section, ""
     return section[: ending.start()], section[ending.start() :]
 
 
@@ -90,16 +109,18 @@ def split_gap(section: str) -> tuple[str, str]:
     """Return the content, and the blank lines and rules that follow it."""
     end = len(section)
     while end:
-        start = max(section.rfind(ending, max(0, end - _RULE_WIDTH), end) for ending in "\r\n")
-        if not _BREAK.fullmatch(section, start + 1, end):
+        nearest = max(0, end - _LONGEST_RULE)
+        ending = max(section.rfind("\n", nearest, end), section.rfind("\r", nearest, end))
+        if not _BLANK_OR_RULE.fullmatch(section, ending + 1, end):
             break
-        end = max(start, 0)
+        end = max(ending, 0)
     return section[:end], section[end:]
 
 
 def without_gap(section: str) -> str:
     """Return the content alone."""
-    return split_gap(section)[0]
+    content, _ = split_gap(section)
+    return content
 
 
 def conflict_lines(text: str) -> list[int]:
@@ -107,10 +128,11 @@ def conflict_lines(text: str) -> list[int]:
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return []
     text = with_newline(text.removeprefix(BOM))
-    lines, line, done = [], 1, 0
-    for found in _CONFLICT.finditer(mask(text)):
-        line += text.count("\n", done, found.start())
-        done = found.start()
+    lines = []
+    line, counted = 1, 0
+    for found in re.finditer(r"(?m)^(?:<{7,}|>{7,})(?: |$)", mask(text)):
+        line += text.count("\n", counted, found.start())
+        counted = found.start()
         lines.append(line)
     return lines
 
@@ -118,14 +140,8 @@ def conflict_lines(text: str) -> list[int]:
 def escape(text: str) -> str:
     """Put a backslash before each line that would be read as structure. `plain` undoes it."""
     text = with_newline(text).strip()
-    masked = _mask_fences(text)
-    starts = [found.end() for found in re.finditer(rf"^[ \t]*(?={_STRUCTURE})", masked, re.M)]
-    return "\\".join(cut(text, starts))
-
-
-def unmarked(text: str) -> str:
-    """Return text without the markers that allow a secret."""
-    return text.replace(f" {ALLOW_SECRET}", "").strip()
+    lines = re.finditer(rf"(?m)^[ \t]*(?={_STRUCTURE})", _mask_fences(text))
+    return "\\".join(cut(text, [line.end() for line in lines]))
 
 
 def plain(text: str) -> str:
@@ -133,37 +149,50 @@ def plain(text: str) -> str:
     text = unmarked(with_newline(text))
     if "\\" not in text:
         return text
-    found = re.finditer(rf"^[ \t]*(?=\\{_STRUCTURE})", _mask_fences(text), re.M)
-    first, *rest = cut(text, [each.end() for each in found])
-    return first + "".join(piece[1:] for piece in rest)
+    lines = re.finditer(rf"(?m)^[ \t]*(?=\\{_STRUCTURE})", _mask_fences(text))
+    first, *escaped = cut(text, [line.end() for line in lines])
+    return first + "".join(piece.removeprefix("\\") for piece in escaped)
+
+
+def unmarked(text: str) -> str:
+    """Return text without the markers that allow a secret."""
+    return text.replace(f" {ALLOW_SECRET}", "").strip()
 
 
 def _mask_fences(text: str) -> str:
     """Mask only the fences: comments in someone's text get escaped, so they hide nothing."""
-    masked = mask(text.replace("<!--", "<!\1-"))
-    return masked.replace("<!\1-", "<!--")
+    disguise = "<!\1-"
+    return mask(text.replace("<!--", disguise)).replace(disguise, "<!--")
 
 
 def hang(lead: str, text: str, indent: int = 0) -> str:
     """Write escaped `text` after `lead`, indenting its other lines. A fence gets its own line."""
-    first = text.partition("\n")[0]
-    joined = lead + ("\n" if "```" in first or "~~~" in first else " ") + text
-    return re.sub(r"\n(?=[^\n])", "\n" + " " * indent, joined)
+    first_line = text.partition("\n")[0]
+    joint = "\n" if "```" in first_line or "~~~" in first_line else " "
+    return re.sub(r"\n(?=[^\n])", "\n" + " " * indent, lead + joint + text)
 
 
 def code_span(text: str) -> str:
     """Quote one line as inline code, whatever it holds."""
-    ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    pad = " " if text[:1] in "` " or text[-1:] in "` " else ""
-    return f"{ticks}{pad}{text}{pad}{ticks}"
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    ticks = "`" * (longest_run + 1)
+    if text[:1] in "` " or text[-1:] in "` ":
+        text = f" {text} "  # markdown takes one space off each end
+    return ticks + text + ticks
 
 
 def values(text: str) -> list[str]:
     """Read a list whose values are code spans, or are separated by commas or lines."""
+    span = r"(?<!`)(?P<ticks>`+)(?!`)(?P<quoted>.+?)(?<!`)(?P=ticks)(?!`)"
+    filler = r"^[-*] |^(?:and|or|[-*.;])$"  # a bullet, or what joins two spans
     found = []
-    for _, span, bare in re.findall(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)|([^,`\n]+)", text):
-        if span:
-            found.append(span[1:-1] if span[0] == span[-1] == " " else span)
-        elif value := re.sub(r"^[-*] |^(?:and|or|[-*.;])$", "", bare.strip()):
-            found.append(value)
+    for token in re.finditer(rf"{span}|[^,`\n]+", text):
+        quoted = token["quoted"]
+        if quoted is None:
+            if bare := re.sub(filler, "", token[0].strip()):
+                found.append(bare)
+        elif quoted.startswith(" ") and quoted.endswith(" "):
+            found.append(quoted[1:-1])
+        else:
+            found.append(quoted)
     return found

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 STOPWORDS = frozenset(
     """
@@ -17,25 +18,32 @@ STOPWORDS = frozenset(
     """.split()
 )
 _WORD = re.compile(r"[^\W_]+")
-_SYMBOLIC = {"++": "plusplus", "#": "sharp"}
+_SYMBOLS = {"++": "plusplus", "#": "sharp"}  # C++, C# and F#
+# Thai, kana, Chinese characters and Hangul. This takes milliseconds to compile.
 _UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
+_FIRST_UNSPACED = "\u0e00"
+_PUNCTUATION = re.compile("[\u2000-\u303f]")  # arrows and dashes, which lie among those scripts
+_CAMEL_CASE = r"\b[A-Za-z][a-z0-9]*(?:[A-Z]+[a-z0-9]+)+\b"
+_SHORTEST_ROOT = 4
+_LONGEST_ENDING = len("ing")
 
 
 def searchable(text: str) -> str:
-    """Rewrite text so that splitting on punctuation finds `c++`, camelCase parts and Chinese."""
-    if not text.isascii():
-        import unicodedata
+    """Rewrite text so that splitting on punctuation finds `c++`, camelCase parts and Chinese.
 
+    Every entry passes through here, so a cheap test comes before each pattern.
+    """
+    if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("ß", "ss")
-        if max(text) >= "\u0e00" and re.search("[\u0e00-\u1fff\u3040-\ud7af]", text):
-            text = re.sub(_UNSPACED, lambda run: _pairs(run[0]), text)
-    for form in ("adding", "added", "Adding", "Added"):  # the stemmer turns these into `ad`
-        text = re.sub(rf"\b{form}\b", "add", text) if form in text else text
+        if max(_PUNCTUATION.sub(" ", text)) >= _FIRST_UNSPACED:
+            text = re.sub(_UNSPACED, _with_pairs, text)
+    if "dded" in text or "dding" in text:  # the stemmer would turn these into `ad`
+        text = re.sub(r"\b[Aa]dd(?:ed|ing)\b", "add", text)
     if "++" in text or "#" in text:
-        text = re.sub(r"(?<=\b[A-Za-z])(?:\+\+|#(?!\w))", lambda m: _SYMBOLIC[m[0]], text)
-    if not re.search(r"[A-Z](?<=\w[A-Z])", text):
-        return text
-    return re.sub(r"\b[A-Za-z][a-z0-9]*(?:[A-Z]+[a-z0-9]+)+\b", _with_parts, text)
+        text = re.sub(r"(?<=\b[A-Za-z])(?:\+\+|#(?!\w))", lambda found: _SYMBOLS[found[0]], text)
+    if re.search(r"[A-Z](?<=\w[A-Z])", text):
+        text = re.sub(_CAMEL_CASE, _with_parts, text)
+    return text
 
 
 def _with_parts(name: re.Match[str]) -> str:
@@ -43,9 +51,11 @@ def _with_parts(name: re.Match[str]) -> str:
     return " ".join([name[0], *parts])
 
 
-def _pairs(run: str) -> str:
+def _with_pairs(found: re.Match[str]) -> str:
     """These scripts have no spaces, so each character and each neighbouring pair is a term."""
-    return " ".join(["", *(run[at : at + 2] for at in range(len(run) - 1)), *run, ""])
+    run = found[0]
+    pairs = [run[at : at + 2] for at in range(len(run) - 1)]
+    return f" {' '.join([*pairs, *run])} "
 
 
 def words(text: str) -> list[str]:
@@ -60,4 +70,4 @@ def terms(text: str) -> list[str]:
 
 def root(word: str) -> str:
     """Return enough of a word's start to find its other forms in lower-case text."""
-    return word[: max(4, len(word) - 3)]
+    return word[: max(_SHORTEST_ROOT, len(word) - _LONGEST_ENDING)]

@@ -54,10 +54,6 @@ def test_a_commit_is_denied_until_the_committer_has_run(client, install, mode):
         bash(COMMIT),
         {"name": "Skill", "input": {"skill": "committer"}},
         bash(f"{engine(project, 'committer')} commit-mode"),
-        {
-            "name": "Read",
-            "input": {"file_path": f"{project.root}/.claude/skills/session-historian/SKILL.md"},
-        },
         save(project, "committer", note="It's `changed` for $reasons.", open_items=["a {b, c}"]),
         *([bash(f"git add -- {stage}")] if stage else []),
         bash(COMMIT),

@@ -1,4 +1,4 @@
-"""What prose points at: other entries, and files. These take masked text, unless they say not."""
+"""What prose points at: other entries, and files."""
 
 from __future__ import annotations
 
@@ -10,85 +10,119 @@ from memtoad.text import markdown
 
 SLUG = r"[^\W_](?:[\w.-]*\w)?"
 _ARROW = r"(?:→|->)\s*[`*]*"
-_MORE_SLUGS = rf"(?:[`*]*,\s*(?:→\s*)?`?{SLUG})" + "{0,20}"
-_REFERENCE = re.compile(rf"(\(\s*)?{_ARROW}({SLUG})({_MORE_SLUGS}(?=[`*]*\)))?")
+_MORE_SLUGS = rf"(?:[`*]*,\s*(?:→\s*)?`?{SLUG}){{0,20}}"
+# `→ a-slug`, or a list in brackets: `(→ a-slug, other-slug)`.
+_REFERENCE = re.compile(
+    rf"(?P<bracket>\(\s*)?{_ARROW}(?P<slug>{SLUG})(?P<more>{_MORE_SLUGS}(?=[`*]*\)))?"
+)
+_EXAMPLE_SLUGS = ("slug", "slug-name")  # preambles explain the notation with these
+
 _REVERSAL = re.compile(
     rf"\b(?:supersedes|reverses)[*:\s`]*((?:\(?{_ARROW}{SLUG}[`*]*\)?(?:,|\s|and)*)+)", re.I
 )
-# Only the entry itself may be the subject: "any move to Redis reverses (→ x)" reverses nothing.
-_ITSELF = re.compile(
-    r"(?:\A|\n\n|\n[-*>]|[.!?:;(—])\W*(?:(?:and|so) )?$"
-    r"|\b(?:this|it)(?: decision| entry| lesson| rule| change| one)?"
-    r"(?: now| also| explicitly| deliberately| therefore| fully)? $",
-    re.I,
+_SENTENCE_START = r"(?:\A|\n\n|\n[-*>]|[.!?:;(—])\W*(?:(?:and|so) )?$"
+_THIS_ENTRY = (
+    r"\b(?:this|it)(?: decision| entry| lesson| rule| change| one)?"
+    r"(?: now| also| explicitly| deliberately| therefore| fully)? $"
 )
+_SUBJECT_LENGTH = 60  # enough for the longest `_THIS_ENTRY`
 _IN_PART = re.compile(r"\W*(?:only|in part|partly|partially)\b", re.I)
 _SUPERSEDED = re.compile(
     r"(?:^|[.!] )[*_> (]*(?:status\W+|(?:this|it)(?: \w+)? (?:is|was|has been) )?(?:now )?"
     rf"superseded by[*:\s]*\(?{_ARROW}({SLUG})",
     re.I | re.M,
 )
+
 _PATTERN_LINE = re.compile(r"\W*(?:applies to|forbid)\b", re.I)
-_DOTTED = re.compile(r"\.\w")
-_CITATION = re.compile(r"(?<![\w/.:~@$<>*{}-])(?:\.\.?/)*(\.?[\w@-][\w@.-]*(?:/[\w@.\[\]-]+)*/?)")
-_FILE_OR_FOLDER = re.compile(r"/$|[^/][^/.]\.[a-zA-Z]\w{0,9}$|/.\.[a-z]+$")
+_EXTENSION = re.compile(r"\.\w")
+# A run of path characters that does not continue an address, a variable or a glob.
+_PATH = re.compile(r"(?<![\w/.:~@$<>*{}-])(?:\.\.?/)*(\.?[\w@-][\w@.-]*(?:/[\w@.\[\]-]+)*/?)")
+_FILE_OR_FOLDER = re.compile(r"/$|[^/][^/.]\.[a-zA-Z]\w{0,9}$|/.\.[a-z]+$")  # but not `e.g`
+# In backticks, a path needs no extension: `bin/deploy`, `.env` and `Dockerfile`.
 _QUOTED_PATH = re.compile(r"`(?:\./)?(\.?\w[\w.-]*(?:/[\w.@()\[\]-]+)+|\.\w[\w.-]+|[A-Z]\w+file)`")
 
 
 class Reference(NamedTuple):
-    """A word after an arrow. It is `certain` when it can only be meant as a slug."""
+    """A word after an arrow. Most arrows are just prose, so few are `certain` to mean an entry."""
 
     slug: str
     certain: bool
 
 
 def references(text: str) -> Iterator[Reference]:
-    """Yield each word after an arrow in any text, and whether it can only be meant as a slug.
-
-    Most arrows are just prose, so the others count only when such an entry exists.
-    """
-    if "→" not in text and "->" not in text:
+    """Yield each word after an arrow that could be a slug."""
+    if not _has_arrow(text):
         return
     masked = markdown.mask(text)
     for found in _REFERENCE.finditer(masked):
-        bracketed, closed = bool(found[1]), found[3] is not None
-        for slug in (found[2], *re.findall(SLUG, found[3] or "")):
-            shaped = "-" in slug or (closed and slug.isalpha())
-            other = "." in slug or slug[0].isupper() or masked.startswith("/", found.end())
-            if shaped or bracketed:
-                yield Reference(
-                    slug, bracketed and shaped and not other and slug not in ("slug", "slug-name")
-                )
+        closed = found["more"] is not None
+        starts_path = masked.startswith("/", found.end())
+        for slug in (found["slug"], *re.findall(SLUG, found["more"] or "")):
+            looks_like_slug = "-" in slug or (closed and slug.isalpha())
+            if found["bracket"]:
+                certain = looks_like_slug and not starts_path and not _is_other_name(slug)
+                yield Reference(slug, certain)
+            elif looks_like_slug:
+                yield Reference(slug, certain=False)
+
+
+def _has_arrow(text: str) -> bool:
+    return "→" in text or "->" in text
+
+
+def _is_other_name(word: str) -> bool:
+    """Tell a file or an id, such as `ADR-0006`, from a slug."""
+    return "." in word or word[0].isupper() or word in _EXAMPLE_SLUGS
 
 
 def reversed_slugs(masked: str) -> list[str]:
     """Return the entries that an entry says it reverses."""
+    if not _has_arrow(masked):
+        return []
     slugs = []
-    for found in _REVERSAL.finditer(masked) if "→" in masked or "->" in masked else ():
-        start = max(0, found.start() - 60)
-        before = "x" * bool(start) + masked[start : found.start()]
-        opens_line = found[0][0].isupper() and before.endswith("\n")
-        before = re.sub(r"(?<=\w)\n(?=\w|\Z)", " ", before)
-        if (opens_line or _ITSELF.search(before)) and not _IN_PART.match(masked, found.end()):
+    for found in _REVERSAL.finditer(masked):
+        if _entry_is_subject(masked, found.start()) and not _IN_PART.match(masked, found.end()):
             slugs += re.findall(rf"{_ARROW}({SLUG})", found[1])
     return slugs
 
 
+def _entry_is_subject(masked: str, verb: int) -> bool:
+    """The sentence "any move to Redis reverses (→ x)" reverses nothing."""
+    before = masked[max(0, verb - _SUBJECT_LENGTH) : verb]
+    if masked[verb].isupper() and before.endswith("\n"):
+        return True
+    if verb > _SUBJECT_LENGTH:
+        before = f"x{before}"  # the cut is not the start of a sentence
+    unwrapped = re.sub(r"(?<=\w)\n(?=\w|\Z)", " ", before)
+    return bool(re.search(f"{_SENTENCE_START}|{_THIS_ENTRY}", unwrapped, re.I))
+
+
 def successor(masked: str) -> str | None:
     """Return the entry that an entry says it was superseded by."""
-    found = _SUPERSEDED.search(masked) if "superseded" in masked.lower() else None
+    if not _has_arrow(masked):
+        return None
+    found = _SUPERSEDED.search(masked)
     return found[1] if found else None
 
 
 def cited_files(text: str) -> list[str]:
     """Return the files and folders that prose seems to name."""
-    lines = [line for line in markdown.mask(text).split("\n") if not _PATTERN_LINE.match(line)]
-    words = " ".join(
-        word
-        for line in lines
-        if "/" in line or _DOTTED.search(line)
-        for word in line.split()
-        if ("/" in word or "." in word[:-1]) and "://" not in word
-    )
-    names = filter(_FILE_OR_FOLDER.search, (name.rstrip(".") for name in _CITATION.findall(words)))
-    return list(dict.fromkeys([*names, *_QUOTED_PATH.findall("\n".join(lines))]))
+    bare: list[str] = []
+    quoted: list[str] = []
+    for line in markdown.mask(text).split("\n"):
+        if _PATTERN_LINE.match(line):
+            continue
+        quoted += _QUOTED_PATH.findall(line)
+        if "/" in line or _EXTENSION.search(line):  # most lines need no closer look
+            bare += _bare_paths(line)
+    return list(dict.fromkeys(bare + quoted))
+
+
+def _bare_paths(line: str) -> Iterator[str]:
+    for word in line.split():
+        if "://" in word or not ("/" in word or "." in word[:-1]):
+            continue
+        for found in _PATH.findall(word):
+            path = found.rstrip(".")
+            if _FILE_OR_FOLDER.search(path):
+                yield path

@@ -1,0 +1,70 @@
+import pytest
+from hypothesis import given
+
+from memtoad.diary.store import Diary
+from memtoad.text.dates import Date
+from tests.engine.diary.untidy import UNTIDY
+from tests.engine.strategies import file_text
+from tests.support import DECISIONS, DIARY, LESSONS, SMALL_DIARY
+
+
+def test_departures_from_the_format_are_read():
+    diary = Diary({DECISIONS: UNTIDY})
+    assert [(e.slug, e.status, e.superseded_by, e.day) for e in diary.entries] == [
+        ("short-form", "active", None, Date(2026, 4)),
+        ("queue-first", "active", None, Date(2026, 11, 18)),
+        ("small-images", "active", None, Date()),
+        ("Cron-Jobs", "superseded", "queue-first", Date(2026, 6)),
+        ("polling", "superseded", "Cron-Jobs", Date(2026, 5)),
+        ("old-cache", "retired", None, Date(2025, 3)),
+        ("new-api", "active", None, Date(2026, 3)),
+    ]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("\n\n", "\n\n\n").rstrip(),
+        lambda text: text.replace("\n", "  \n"),
+        lambda text: text.replace("**Why**:", "**WHY:**").replace("Open Items", "OPEN ITEMS"),
+        lambda text: text.replace("March 2026", "mar 2026").replace(
+            "2026-03-02", "2 March 2026", 1
+        ),
+    ],
+)
+def test_ordinary_variations_read_like_a_clean_file(change):
+    def meaning(diary):
+        fields = [
+            (e.slug, e.day, e.statement, e.why, e.forbid, e.applies_to, e.tags)
+            for e in diary.entries
+        ]
+        return fields, diary.session
+
+    varied = Diary({name: change(text) for name, text in SMALL_DIARY.items()})
+    assert meaning(varied) == meaning(Diary(SMALL_DIARY))
+
+
+def test_a_forgotten_fence_does_not_swallow_later_entries():
+    text = "## a-b (May 2026)\n\n```py\nx\n\n## c-d (May 2026)\n\n```sh\ny\n```\n\n## e-f\n"
+    assert [e.slug for e in Diary({LESSONS: text}).entries] == ["a-b", "c-d", "e-f"]
+
+
+def test_an_old_slug_leads_to_the_entry_that_took_it_in():
+    assert Diary({DECISIONS: UNTIDY}).get("older-api").slug == "new-api"
+
+
+def test_supersession_is_followed_to_the_latest_entry():
+    diary = Diary({DECISIONS: UNTIDY})
+    assert diary.current(diary.get("polling")).slug == "queue-first"
+
+
+def test_labels_that_form_a_circle_end_somewhere():
+    diary = Diary({DECISIONS: "## a-a (superseded by b-b)\n\n## b-b (superseded by a-a)\n"})
+    assert diary.current(diary.get("a-a")).slug == "b-b"
+
+
+@given(file_text)
+def test_any_text_parses_into_entries_with_slugs(text):
+    assert all(entry.slug for entry in Diary(dict.fromkeys(DIARY, text)).entries)

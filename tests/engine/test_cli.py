@@ -1,0 +1,38 @@
+import pytest
+
+from memtoad import cli
+from tests.support import Repo
+
+
+def test_a_narrow_console_never_crashes(repo):
+    repo.data("add", "lesson", "日本語 → 😀", "--slug", "wide")
+    for args in (["list"], ["show", "wide"], ["brief"], ["search", "日本語"], ["undo"]):
+        done = repo.run(*args, PYTHONIOENCODING="cp1252")
+        assert (done.returncode, "wide" in done.stdout) == (0, True)
+
+
+@pytest.mark.parametrize("name", cli.COMMANDS)
+def test_every_command_has_help(repo, name):
+    assert cli.COMMANDS[name].help in repo.run(name, "--help").stdout
+
+
+@pytest.mark.parametrize(
+    "args", [[], ["nothing"], ["list", "--bogus"], ["search"], ["brief", "--budget", "-1"]]
+)
+def test_wrong_usage_exits_2(repo, args):
+    assert repo.error(*args, code=2)["code"] == "usage"
+
+
+@pytest.mark.parametrize(
+    "args", [["mcp"], ["search", "x", "--semantic"], ["brief", "--all-projects"]]
+)
+def test_what_needs_the_installed_command_says_how_to_get_it(repo, args):
+    assert "uv tool install" in repo.error(*args)["message"]
+
+
+def test_a_command_outside_any_project_is_refused(tmp_path):
+    assert Repo(tmp_path).error("list")["code"] == "no_diary"
+
+
+def test_a_command_can_be_pointed_at_another_folder(repo, tmp_path):
+    assert len(Repo(tmp_path).data("-C", repo.root, "list")) == 3

@@ -1,0 +1,102 @@
+"""A project that installed the release, used it, and then updates."""
+
+import shutil
+import sys
+
+import pytest
+
+from tests.support import DIARY, SOURCE, Repo
+
+SKILL = ".claude/skills/committer/SKILL.md"
+OWN_RULE = "\nAlso mention the ticket.\n"
+INSTRUCTIONS = "# Shop\n\nRun the linter first.\n"
+
+
+def installed(root):
+    return Repo(root, (sys.executable, root / ".claude/memtoad"))
+
+
+def diary(project):
+    return {name: project.read(name) for name in DIARY}
+
+
+def use_the_release(history, root, mode):
+    project = installed(Repo.create(root, {"CLAUDE.md": INSTRUCTIONS}).root)
+    project.copier("copy", "-r", "HEAD^", "-d", f"gitignore_mode={mode}", history.root, ".")
+    project.save(
+        state="The shop takes orders.",
+        note="Split the cart.",
+        decisions=[{"slug": "money-in-cents", "text": "Amounts are cents.", "why": "Floats."}],
+        lessons=[{"slug": "no-utcnow", "rule": "No `utcnow()`.", "why": "It has no zone."}],
+    )
+    project.data("note", "The last save.")
+    project.data("search", "cents")  # leaves the release's index in the cache
+    project.append(SKILL, OWN_RULE)
+    project.commit()
+    return project
+
+
+@pytest.fixture(scope="module", params=["shared", "hybrid", "private"])
+def mode(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def update(history, mode, tmp_path_factory):
+    """The updated project, and its diary from before the update."""
+    project = use_the_release(history, tmp_path_factory.mktemp(mode) / "shop", mode)
+    before = diary(project)
+    project.copier("update")
+    return project, before
+
+
+@pytest.fixture
+def project(update, tmp_path):
+    """A copy of the updated project, which a test may change."""
+    shutil.copytree(update[0].root, tmp_path / "shop")
+    return installed(tmp_path / "shop")
+
+
+def test_the_diary_is_byte_for_byte_the_same(update):
+    project, before = update
+    assert diary(project) == before
+
+
+def test_an_edit_to_a_skill_survives(project):
+    assert project.read(SKILL) == (SOURCE / "skills/committer/SKILL.md").read_text() + OWN_RULE
+
+
+def test_the_engine_is_the_new_one_and_nothing_else(project):
+    def modules(folder):
+        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.py")}
+
+    assert modules(project / ".claude/memtoad") == modules(SOURCE / "memtoad")
+
+
+def test_search_works_over_the_cache_that_the_release_left(update):
+    assert update[0].data("search", "cents")[0]["slug"] == "money-in-cents"
+
+
+def test_doctor_passes(project):
+    assert project.data("doctor")["ok"]
+
+
+def test_undo_takes_back_a_save_of_the_release(project):
+    assert project.data("status")["notes"] == 2
+    project.data("undo")
+    assert project.data("status")["notes"] == 1
+
+
+def test_uninstall_leaves_only_what_is_the_users(project):
+    project.data("uninstall", "--yes")
+    assert set(project.snapshot()) == {"src/app.py", "CLAUDE.md", SKILL, *DIARY}
+    assert project.read("CLAUDE.md") == INSTRUCTIONS
+
+
+@pytest.mark.parametrize("chosen", ["hybrid", "private"])
+def test_the_released_command_updates_to_the_new_template(release, history, tmp_path, chosen):
+    project = use_the_release(history, tmp_path / "shop", chosen)
+    before = diary(project)
+    released = Repo(project.root, (sys.executable, "-m", "memtoad_tools"))
+    released.data("update", "--defaults", "--source", history.root, PYTHONPATH=str(release))
+    assert (project.data("doctor")["ok"], diary(project)) == (True, before)
