@@ -1,19 +1,25 @@
 """`native check`, `cover`, `fold` and `sync`."""
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
-from typing import TYPE_CHECKING
+from functools import partial
 
 from memtoad.commands import Result
 from memtoad.errors import MemtoadError, UsageError
+from memtoad.findings import Finding
 from memtoad.project import Project, current_project
+from memtoad_tools.native.check import BUDGETS, check, measure
+from memtoad_tools.native.cover import cover
+from memtoad_tools.native.fold import fold
+from memtoad_tools.native.mapping import read_mapping
+from memtoad_tools.native.memory import Memory
+from memtoad_tools.native.owned import current_folder, only_project, owned_folders
+from memtoad_tools.native.pins import read_pins
+from memtoad_tools.native.scope import read_scope
+from memtoad_tools.native.sync import sync
+from memtoad_tools.native.writing import AppliedChange, apply
 
-if TYPE_CHECKING:
-    from memtoad_tools.native.writing import Outcome
-
+_NOTHING_TO_DO = ("no_memory", "no_diary", "empty_diary")  # no failure, among many projects
 _ACTIONS = {
     "check": "report what is wrong with the index; exits 1 on a fault",
     "cover": "give each orphaned note a pointer in the archive",
@@ -27,7 +33,8 @@ def add_options(parser: ArgumentParser) -> None:
     parser.set_defaults(all=False, scope=None, machine=None)
     for name, text in _ACTIONS.items():
         action = actions.add_parser(name, help=text, description=f"{text.capitalize()}.")
-        add, where = action.add_argument, action.add_mutually_exclusive_group()
+        add = action.add_argument
+        where = action.add_mutually_exclusive_group()
         where.add_argument("--dir", metavar="FOLDER", help="use this memory folder")
         if name == "fold":
             add("mapping", metavar="MAPPING", help="a JSON file, or - for standard input")
@@ -45,9 +52,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from memtoad_tools.native.pins import read_pins
-    from memtoad_tools.native.targets import current_folder
-
     if (args.scope or args.machine) and not args.all:
         raise UsageError("--scope and --machine go with --all. Add it, or leave them out.")
     if args.dir == "":
@@ -57,95 +61,135 @@ def run(args: Namespace) -> Result:
     if args.all:
         return _run_all(args)
     project = current_project() if args.action == "sync" else None
-    folder = os.path.abspath(os.path.expanduser(args.dir)) if args.dir else current_folder()
-    return _run(args, folder, project)
+    if args.dir:
+        return _run(args, os.path.abspath(os.path.expanduser(args.dir)), project)
+    return _run(args, current_folder(), project)
 
 
 def _run_all(args: Namespace) -> Result:
-    from memtoad_tools.native.scope import read_scope
-    from memtoad_tools.native.targets import only_project, owned_targets
-
     scope = read_scope(args.scope, args.machine)
     syncing = args.action == "sync"
-    results, skipped = [], []
-    for target in owned_targets(scope):
+    results = []
+    skipped = []
+    for owned in owned_folders(scope):
         try:
-            if syncing and not target.projects:
-                raise MemtoadError("no_diary", "Its project has no diary on this machine.")
-            results.append(_run(args, target.folder, only_project(target) if syncing else None))
-        except (MemtoadError, OSError) as error:
-            code = error.code if isinstance(error, MemtoadError) else "os_error"
-            data = {"folder": target.folder, "error": {"code": code, "message": str(error)}}
-            if code in ("no_memory", "no_diary", "empty_diary"):
-                skipped.append({"folder": target.folder, "reason": code})
+            project = only_project(owned) if syncing else None
+            results.append(_run(args, owned.folder, project))
+        except MemtoadError as error:
+            if error.code in _NOTHING_TO_DO:
+                skipped.append({"folder": owned.folder, "reason": error.code})
             else:
-                results.append(Result(data, f"{target.folder}\nFailed: {error}", 1))
+                results.append(_failure(owned.folder, error.code, str(error)))
+        except OSError as error:
+            results.append(_failure(owned.folder, "os_error", str(error)))
     if not results:
+        needed = "a filled diary" if syncing else "memory"
         raise MemtoadError(
             "nothing_owned",
-            f"'{scope.machine}' owns no project with {'a filled diary' if syncing else 'memory'}. "
-            f"Check its `owns` in {scope.path}.",
+            f"'{scope.machine}' owns no project with {needed}. Check its `owns` in {scope.path}.",
         )
-    failed = sum(result.code for result in results)
-    total = f"{len(results)} folder(s), {failed} with faults; {len(skipped)} with nothing to do."
+    failed = [result for result in results if result.code]
     texts = [result.text for result in results if result.text]
-    return Result(
-        {"ok": not failed, "folders": [result.data for result in results], "skipped": skipped},
-        "\n\n".join([*texts, total] if texts else []),
-        int(bool(failed)),
-    )
+    if texts:  # with --quiet and no faults, cron gets no output and sends no mail
+        texts.append(
+            f"{len(results)} folder(s), {len(failed)} with faults; "
+            f"{len(skipped)} with nothing to do."
+        )
+    data = {"ok": not failed, "folders": [result.data for result in results], "skipped": skipped}
+    return Result(data, "\n\n".join(texts), 1 if failed else 0)
+
+
+def _failure(folder: str, code: str, message: str) -> Result:
+    data = {"folder": folder, "error": {"code": code, "message": message}}
+    return Result(data, f"{folder}\nFailed: {message}", 1)
 
 
 def _run(args: Namespace, folder: str, project: Project | None) -> Result:
-    from memtoad_tools.native import cover, fold, mapping, sync
-    from memtoad_tools.native.writing import apply
-
+    """Work on one folder. Only `sync` has a `project`."""
     if args.action == "check":
         return _check(args, folder)
     if project:
-        outcome = apply(
-            folder, lambda m: sync.sync(m, project), dry_run=args.dry_run, may_be_empty=True
-        )
+        mirror = partial(sync, project=project)
+        applied = apply(folder, mirror, dry_run=args.dry_run, may_be_empty=True)
     elif args.action == "fold":
-        moves = mapping.read_mapping(args.mapping)
-        outcome = apply(folder, lambda m: fold.fold(m, moves, args.pin), dry_run=args.dry_run)
+        move = partial(fold, mapping=read_mapping(args.mapping), pins=args.pin)
+        applied = apply(folder, move, dry_run=args.dry_run)
     else:
-        outcome = apply(folder, cover.cover, dry_run=args.dry_run)
-    return _written(args, folder, outcome)
+        applied = apply(folder, cover, dry_run=args.dry_run)
+    return _written(args, folder, applied)
 
 
 def _check(args: Namespace, folder: str) -> Result:
-    from memtoad_tools.native.check import BUDGETS, check, measure
-    from memtoad_tools.native.memory import Memory
-
     memory = Memory.read(folder)
-    findings, sizes = check(memory, args.pin), measure(memory)
-    faults = [asdict(found) for found in findings if found.level == "fault"]
-    warnings = [asdict(found) for found in findings if found.level == "warning"]
-    data = {"folder": folder, "ok": not faults, **sizes, "notes": len(memory.notes)}
-    used = ", ".join(f"{size} of {BUDGETS[unit][1]} {unit}" for unit, size in sizes.items())
+    findings = check(memory, args.pin)
+    sizes = measure(memory)
+    faults = [_published(finding) for finding in findings if finding.level == "error"]
+    warnings = [_published(finding) for finding in findings if finding.level == "warning"]
+    data = {
+        "folder": folder,
+        "ok": not faults,
+        "bytes": sizes["bytes"],
+        "lines": sizes["lines"],
+        "notes": len(memory.notes),
+        "faults": faults,
+        "warnings": warnings,
+    }
+    if args.quiet and not faults:
+        return Result(data, "")
+    used = ", ".join(f"{size} of {BUDGETS[unit].hard} {unit}" for unit, size in sizes.items())
     verdict = f"Red: {len(faults)} fault(s)" if faults else "Green: no faults"
     lines = [
         folder,
         f"The index uses {used}. Notes: {len(memory.notes)}.",
-        *map(str, findings),
+        *map(_described, findings),
         f"{verdict}, {len(warnings)} warning(s).",
     ]
-    text = "\n".join(lines) if faults or not args.quiet else ""
-    return Result({**data, "faults": faults, "warnings": warnings}, text, int(bool(faults)))
+    return Result(data, "\n".join(lines), 1 if faults else 0)
 
 
-def _written(args: Namespace, folder: str, outcome: Outcome) -> Result:
-    lines = [folder, *outcome.plan.lines, *filter(None, [outcome.diff.rstrip()])]
-    if not outcome.changed:
+def _level(finding: Finding) -> str:
+    """This command calls an error a fault."""
+    return "fault" if finding.level == "error" else finding.level
+
+
+def _published(finding: Finding) -> dict[str, object]:
+    return {
+        "level": _level(finding),
+        "code": finding.code,
+        "file": finding.file,
+        "line": finding.line or None,
+        "message": finding.message,
+        "target": finding.subject or None,
+    }
+
+
+def _described(finding: Finding) -> str:
+    place = f"{finding.file}:{finding.line}" if finding.line else finding.file
+    return f"{place}: {_level(finding)}: {finding.message}"
+
+
+def _written(args: Namespace, folder: str, applied: AppliedChange) -> Result:
+    data = {
+        "folder": folder,
+        "dry_run": args.dry_run,
+        **applied.plan.data,
+        "changed": applied.changed,
+        "backup": applied.backup,
+        "diff": applied.diff,
+        "cut_off": applied.cut_off,
+    }
+    if args.quiet and not applied.cut_off:
+        return Result(data, "")
+    lines = [folder, *applied.plan.lines]
+    if not applied.changed:
         lines.append("Nothing to change.")
     elif args.dry_run:
-        lines.append(f"Dry run: {len(outcome.changed)} file(s) would be written.")
+        lines.append(applied.diff.rstrip())
+        lines.append(f"Dry run: {len(applied.changed)} file(s) would be written.")
+    elif applied.backup:
+        lines.append(f"Wrote {len(applied.changed)} file(s). The old ones are in {applied.backup}.")
     else:
-        backup = f" The old ones are in {outcome.backup}." if outcome.backup else ""
-        lines.append(f"Wrote {len(outcome.changed)} file(s).{backup}")
-    if outcome.cut_off:
+        lines.append(f"Wrote {len(applied.changed)} file(s).")
+    if applied.cut_off:
         lines.append("MEMORY.md is too long to load whole. Run `memtoad native check`.")
-    data = {"folder": folder, "dry_run": args.dry_run, **outcome.plan.data}
-    data |= {name: getattr(outcome, name) for name in ("changed", "backup", "diff", "cut_off")}
-    return Result(data, "" if args.quiet and not outcome.cut_off else "\n".join(lines))
+    return Result(data, "\n".join(lines))

@@ -6,11 +6,13 @@ from memtoad.errors import MemtoadError
 from memtoad.text import markdown
 from memtoad.text.lines import BOM, blank_line_after, newline_of, one_line, with_newline
 from memtoad_tools.native import layout
-from memtoad_tools.native.layout import INDEX
 from memtoad_tools.native.memory import Memory
 from memtoad_tools.native.pointers import Pointer, visible_lines
 
-_TITLES = {"index": "Memory", "archive": "Memory Archive"}
+HEADING = re.compile(r"#{1,6}\s")
+_TITLES: dict[layout.Role, str] = {"index": "Memory", "archive": "Memory Archive"}
+# A pointer can follow these without a blank line: an item, its continuation or a subheading.
+_IN_A_LIST = re.compile(rf"\s|##|{markdown.LIST_MARKER}\s")
 
 
 class Draft:
@@ -47,7 +49,9 @@ class Draft:
         return {file: self._text(file) for file in {**self._replaced, **self._added}}
 
     def _text(self, file: str) -> str:
-        text, pieces, done = self._memory.listings.get(file, ""), [], 0
+        text = self._memory.listings.get(file, "")
+        pieces = []
+        done = 0
         edits = self._replaced.get(file, {})
         for pointer in sorted(edits, key=lambda pointer: pointer.start):
             pieces += [text[done : pointer.start], edits[pointer]]
@@ -63,29 +67,34 @@ class Draft:
 def headings(text: str) -> list[tuple[int, str]]:
     """Return the offset and the text of each heading."""
     lines = visible_lines(text)
-    return [(start, line.strip()) for start, _, line in lines if re.match(r"#{1,6}\s", line)]
+    return [(line.start, line.text.strip()) for line in lines if HEADING.match(line.text)]
 
 
 def with_section(text: str, heading: str, lines: list[str], *, on_top: bool = False) -> str:
     """Add lines to the index below `heading`. A missing one goes to the end, or `on_top`."""
-    text = text or f"# {_TITLES[layout.role(INDEX)]}\n"
-    visible = [line for line in visible_lines(text) if line[2].strip()]
-    at = next((i for i, line in enumerate(visible) if line[2].strip() == heading), None)
-    if at is not None:
-        while at + 1 < len(visible) and not re.match(r"#{1,6}\s", visible[at + 1][2]):
-            at += 1
-        return _insert(text, visible[at][1], lines)
+    text = text or f"# {_TITLES['index']}\n"
+    visible = [line for line in visible_lines(text) if line.text.strip()]
+    section_end = None
+    for line in visible:
+        if section_end is not None and HEADING.match(line.text):
+            break
+        if section_end is not None or line.text.strip() == heading:
+            section_end = line.end
+    if section_end is not None:
+        return _insert(text, section_end, lines)
     if on_top and visible:
-        start, end, first = visible[0]
-        return _insert(text, end if first.startswith("# ") else start, [heading, *lines, ""])
+        first = visible[0]
+        below_title = first.end if first.text.startswith("# ") else first.start
+        return _insert(text, below_title, [heading, *lines, ""])
     return _insert(text, len(text), [heading, *lines])
 
 
 def _insert(text: str, offset: int, lines: list[str]) -> str:
-    above, newline = text[:offset], newline_of(text)
+    above = text[:offset]
+    newline = newline_of(text)
     if above.removeprefix(BOM):
         last = above.rstrip().rpartition("\n")[2]
-        if lines[0].startswith("#") or not re.match(rf"\s|##|{markdown.LIST_MARKER}\s", last):
+        if lines[0].startswith("#") or not _IN_A_LIST.match(last):
             above += blank_line_after(above, newline)
         elif not above.endswith(("\n", "\r")):
             above += newline

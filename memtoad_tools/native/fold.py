@@ -5,25 +5,29 @@ from dataclasses import replace
 
 from memtoad.errors import MemtoadError
 from memtoad_tools.native import layout
-from memtoad_tools.native.draft import Draft, headings, with_section
+from memtoad_tools.native.draft import HEADING, Draft, headings, with_section
 from memtoad_tools.native.layout import INDEX
 from memtoad_tools.native.loading import load
-from memtoad_tools.native.mapping import Hub, Mapping
+from memtoad_tools.native.mapping import FoldMapping, Hub
 from memtoad_tools.native.memory import Memory
 from memtoad_tools.native.pins import pinned
 from memtoad_tools.native.pointers import LONGEST, Pointer, write_pointer
-from memtoad_tools.native.writing import Plan
+from memtoad_tools.native.writing import MemoryChange
 
 _DEFAULT_HEADING = "## 🗂 Hubs"
+_NAMES_SHOWN = 5
 
 
-def fold(memory: Memory, mapping: Mapping, pins: list[str]) -> Plan:
+def fold(memory: Memory, mapping: FoldMapping, pins: list[str]) -> MemoryChange:
     """Plan the moves, or refuse all of them."""
     hubs = [replace(hub, name=memory.find(hub.name) or hub.name) for hub in mapping.hubs]
     heading = _hub_heading(memory, mapping.marker)
     destinations = _destinations(memory, hubs)
     draft = Draft(memory)
-    reworded = [hub.name for hub in hubs if _reword(memory, draft, hub)]
+    reworded = []
+    for hub in hubs:
+        if _reword(memory, draft, hub):
+            reworded.append(hub.name)
     moved = _move(memory, draft, destinations)
     texts = draft.texts()
     texts |= _link_hubs(memory.after(texts), hubs, heading)
@@ -34,7 +38,7 @@ def fold(memory: Memory, mapping: Mapping, pins: list[str]) -> Plan:
         lines.append(f"Add the section '{heading}' to {INDEX}.")
     if done := sorted(set(destinations).difference(*moved.values())):
         lines.append(f"Already folded: {', '.join(done)}.")
-    return Plan(texts, {"folded": moved, "already_folded": done}, lines)
+    return MemoryChange(texts, {"folded": moved, "already_folded": done}, lines)
 
 
 def _destinations(memory: Memory, hubs: list[Hub]) -> dict[str, Hub]:
@@ -58,24 +62,25 @@ def _move(memory: Memory, draft: Draft, destinations: dict[str, Hub]) -> dict[st
             raise _refusal(
                 "unreachable", cause, "Add one first; `native cover` does so for orphans"
             )
-        there = {_lines(memory, pointer) for pointer in pointers if pointer.file == hub.name}
-        leaving = [p for p in pointers if p.file != hub.name]
+        there = {_wording(memory, pointer) for pointer in pointers if pointer.file == hub.name}
+        leaving = [pointer for pointer in pointers if pointer.file != hub.name]
         for pointer in leaving:
             text = draft.remove(pointer)
-            if _lines(memory, pointer) not in there:
+            if _wording(memory, pointer) not in there:
                 draft.add(hub.name, text, _title(hub))
-            there.add(_lines(memory, pointer))
+            there.add(_wording(memory, pointer))
         if leaving:
             moved.setdefault(hub.name, []).append(name)
     return moved
 
 
-def _lines(memory: Memory, pointer: Pointer) -> tuple[str, ...]:
+def _wording(memory: Memory, pointer: Pointer) -> tuple[str, ...]:
+    """Two pointers that differ only in white space are the same one."""
     return tuple(memory.listings[pointer.file][pointer.start : pointer.end].split())
 
 
 def _title(hub: Hub) -> str:
-    return hub.title or hub.name[len("hub-") : -len(".md")]
+    return hub.title or layout.stem(hub.name)[len("hub-") :]
 
 
 def _hub_line(hub: Hub) -> str:
@@ -99,13 +104,13 @@ def _reword(memory: Memory, draft: Draft, hub: Hub) -> bool:
 
 def _link_hubs(memory: Memory, hubs: list[Hub], heading: str) -> dict[str, str]:
     live = [file for file in memory.pointers if layout.role(file) != "archive"]
-    linked = memory.targets([pointer for file in live for pointer in memory.pointers[file]])
+    linked = memory.linked_from(live)
     lines = [_hub_line(hub) for hub in hubs if hub.name not in linked]
     if not lines:
         return {}
     index = memory.listings.get(INDEX, "")
     text = with_section(index, heading, lines)
-    if load(text).cut is not None:
+    if load(text).cut is not None:  # at the end, the host would not load the new lines
         text = with_section(index, heading, lines, on_top=True)
     return {INDEX: text}
 
@@ -113,23 +118,34 @@ def _link_hubs(memory: Memory, hubs: list[Hub], heading: str) -> dict[str, str]:
 def _hub_heading(memory: Memory, marker: str) -> str:
     """Return the heading that hub lines go under, never a second one beside an existing one."""
     found = headings(memory.listings.get(INDEX, ""))
-    if same := [text for _, text in found if marker and _plain(text) == _plain(marker)]:
-        return same[0]
-    sections = [text for _, text in found if re.search(r"(?i)\bhubs\b", text)]
+    for _, text in found:
+        if marker and _plain(text) == _plain(marker):
+            return text
+    existing = _section_with_hubs(memory, found)
+    if existing and marker:
+        cause = f"{INDEX} has no heading '{marker}', and keeps its hubs under '{existing}'"
+        raise _refusal("marker_mismatch", cause, "Use that as hub_section_marker, or leave it out")
+    heading = existing or marker or _DEFAULT_HEADING
+    return heading if HEADING.match(heading) else f"## {heading}"
+
+
+def _section_with_hubs(memory: Memory, found: list[tuple[int, str]]) -> str:
+    """Return the heading that says "hubs", or else the one above a hub's line, or nothing."""
+    for _, text in found:
+        if re.search(r"(?i)\bhubs\b", text):
+            return text
     for pointer in memory.pointers.get(INDEX, []):
         target = memory.resolve(pointer.links[0])
         # `sync` keeps its own hubs in its own section.
         if layout.role(target) == "hub" and not target.startswith("hub-memtoad-"):
             above = [text for start, text in found if start < pointer.start]
-            sections += [text for text in above[-1:] if text.startswith("##")]
-    if sections and marker:
-        cause = f"{INDEX} has no heading '{marker}', and keeps its hubs under '{sections[0]}'"
-        raise _refusal("marker_mismatch", cause, "Use that as hub_section_marker, or leave it out")
-    heading = sections[0] if sections else marker or _DEFAULT_HEADING
-    return heading if re.match(r"#{1,6}\s", heading) else f"## {heading}"
+            if above and above[-1].startswith("##"):  # the file's title is no section
+                return above[-1]
+    return ""
 
 
 def _plain(heading: str) -> list[str]:
+    # Editors add or drop the invisible selector that follows an emoji.
     return heading.replace("\ufe0f", "").lstrip("#").casefold().split()
 
 
@@ -144,8 +160,10 @@ def _require_reachable(before: Memory, after: Memory, folded: set[str], pins: li
 
 
 def _some(names: set[str]) -> str:
-    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
-    return ", ".join(sorted(names)[:5]) + more
+    shown = ", ".join(sorted(names)[:_NAMES_SHOWN])
+    if len(names) > _NAMES_SHOWN:
+        return f"{shown} and {len(names) - _NAMES_SHOWN} more"
+    return shown
 
 
 def _refusal(code: str, cause: str, advice: str = "Correct the mapping") -> MemtoadError:

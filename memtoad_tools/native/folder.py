@@ -3,11 +3,15 @@
 import json
 import os
 
+from pydantic import BaseModel, Field
+
 from memtoad import files
 from memtoad.hosts import claude_folders
 from memtoad.project import Project
 
-_SETTING = "autoMemoryDirectory"
+
+class _Settings(BaseModel):
+    moved_to: str = Field(default="", alias="autoMemoryDirectory")
 
 
 def memory_folder(root: str) -> str:
@@ -29,19 +33,24 @@ def memory_folder(root: str) -> str:
     return os.path.abspath(moved)
 
 
+def is_linked_work_tree(project: Project) -> bool:
+    """Say whether `git worktree add` made the project's folder."""
+    return bool(project.git_dir) and os.path.isfile(os.path.join(project.git_dir, "commondir"))
+
+
 def _main_root(root: str) -> str:
     """All work trees and subfolders of a repository share one memory."""
     project = Project.at(root)
-    if not project.git_dir or not os.path.isfile(os.path.join(project.git_dir, "commondir")):
+    if not is_linked_work_tree(project):
         return project.top or root
     shared = os.path.realpath(project.common_git_dir)
-    return os.path.dirname(shared) if os.path.basename(shared) == ".git" else shared
+    if os.path.basename(shared) == ".git":
+        return os.path.dirname(shared)
+    return shared  # a bare repository has no main work tree
 
 
 def _setting(path: str) -> str:
     try:
-        settings = json.loads(files.read_bytes(path) or b"{}")
+        return _Settings.model_validate(json.loads(files.read_bytes(path) or b"{}")).moved_to
     except (ValueError, RecursionError):
         return ""  # the host skips a settings file that it cannot parse
-    value = settings.get(_SETTING) if isinstance(settings, dict) else None
-    return value if isinstance(value, str) else ""

@@ -1,25 +1,93 @@
 """Reading the JSON files that people write by hand: the fold mapping and the scope file."""
 
 import json
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError, model_validator
 
 from memtoad.errors import MemtoadError
 
+# Pydantic's own messages name Python types, which mean nothing to someone who wrote JSON.
+_PROBLEMS = {
+    "missing": "is missing",
+    "too_short": "is empty",
+    "model_type": "has to be an object",
+    "dict_type": "has to be an object",
+    "list_type": "has to be a list of strings",
+    "string_type": "has to be a string",
+}
 
+
+def lower_case_keys(value: object) -> object:
+    """Let an object's keys be written in any letter case."""
+    if not isinstance(value, dict):
+        return value
+    return {name.strip().lower(): item for name, item in value.items()}
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _without_blanks(items: list[str]) -> list[str]:
+    return [item for item in items if item]
+
+
+# One string counts as a list of one.
+Strings = Annotated[list[str], BeforeValidator(_as_list), AfterValidator(_without_blanks)]
+
+
+class HandWritten(BaseModel, frozen=True, str_strip_whitespace=True):
+    """An object whose keys may have any letter case. A null is like a key that is left out."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy(cls, value: object) -> object:
+        fields = lower_case_keys(value)
+        if not isinstance(fields, dict):
+            return fields
+        return {name: item for name, item in fields.items() if item is not None}
+
+
+_Model = TypeVar("_Model", bound=HandWritten)
+
+
+@dataclass(frozen=True)
 class JsonInput:
-    """One file's top-level object, with errors that name the file and the field."""
+    """One file. Its errors have this `code`, and name the file, the field and an `example`."""
 
-    def __init__(self, data: bytes, name: str, code: str, example: str) -> None:
-        self._name, self._code, self._example = name, code, example
+    name: str
+    code: str
+    example: str
+
+    def parse(self, model: type[_Model], data: bytes) -> _Model:
+        """Read the whole file."""
+        if not data.strip():
+            raise self.error("it is empty")
         try:
+            # Pydantic's parser would let a repeated key replace the first one in silence.
             value = json.loads(data, object_pairs_hook=self._unique)
             json.dumps(value, ensure_ascii=False).encode()  # half a surrogate pair is not text
         except json.JSONDecodeError as error:
-            cause = f"line {error.lineno} is not JSON ({error.msg})"
-            raise self.error(cause if data.strip() else "it is empty") from None
+            raise self.error(f"line {error.lineno} is not JSON ({error.msg})") from None
         except (ValueError, RecursionError):
             raise self.error("it is not JSON text in UTF-8") from None
-        self.top = self.fields(value, "the top level")
+        return self.validate(model, value)
+
+    def validate(self, model: type[_Model], value: object, *at: str) -> _Model:
+        """Read the part of the file that the keys `at` lead to."""
+        try:
+            return model.model_validate(value)
+        except ValidationError as error:
+            first = error.errors()[0]
+        field = ".".join(map(str, [*at, *first["loc"]])) or "the top level"
+        problem = _PROBLEMS.get(first["type"], f"is not valid ({first['msg']})")
+        raise self.error(f"{field} {problem}")
+
+    def error(self, cause: str) -> MemtoadError:
+        """Return the refusal, with an example of the right shape."""
+        return MemtoadError(self.code, f"{self.name}: {cause}. Write it like {self.example}")
 
     def _unique(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -28,30 +96,3 @@ class JsonInput:
                 raise self.error(f"'{name}' is given twice")
             found[name] = value
         return found
-
-    def error(self, cause: str) -> MemtoadError:
-        """Return the refusal, with an example of the right shape."""
-        return MemtoadError(self._code, f"{self._name}: {cause}. Write it like {self._example}")
-
-    def table(self, value: object, at: str) -> dict[str, Any]:
-        """Return an object whose keys are the user's own names."""
-        if not isinstance(value, dict):
-            raise self.error(f"{at} has to be an object")
-        return value
-
-    def fields(self, value: object, at: str) -> dict[str, Any]:
-        """Return an object whose keys are ours, in lower case."""
-        return {name.strip().lower(): item for name, item in self.table(value, at).items()}
-
-    def text(self, value: object, at: str) -> str:
-        """Return an optional string."""
-        if not isinstance(value, str | None):
-            raise self.error(f"{at} has to be a string")
-        return (value or "").strip()
-
-    def texts(self, value: object, at: str) -> list[str]:
-        """Return an optional list of strings. One string counts as a list of one."""
-        items = [value] if isinstance(value, str) else [] if value is None else value
-        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
-            raise self.error(f"{at} has to be a list of strings")
-        return [item.strip() for item in items if item.strip()]

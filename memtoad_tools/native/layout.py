@@ -3,6 +3,9 @@
 import os
 import re
 import unicodedata
+from typing import Literal
+
+Role = Literal["index", "archive", "hub", "note", "conflict", "other"]
 
 INDEX = "MEMORY.md"
 ARCHIVE = "MEMORY-archive.md"
@@ -19,8 +22,13 @@ def key(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def role(name: str) -> str:
-    """Return `index`, `archive`, `hub`, `note`, `conflict` or `other` for a relative path."""
+def stem(name: str) -> str:
+    """Return a markdown file's name without its `.md`, which may be in any letter case."""
+    return name[: -len(".md")]
+
+
+def role(name: str) -> Role:
+    """Say what the file at a relative path is."""
     folded = key(name)
     if _CONFLICT.search(folded):
         return "conflict"
@@ -28,6 +36,7 @@ def role(name: str) -> str:
         return "other"
     if folded == key(INDEX):
         return "index"
+    # Only in capitals, since `memory-archive-policy.md` is a note.
     if folded == key(ARCHIVE) or re.fullmatch(r"MEMORY[-_](?i:archive)[^/]*", name):
         return "archive"
     if folded in _GENERATED or name.startswith("MEMORY."):  # such as MEMORY.backup.md
@@ -40,12 +49,10 @@ def list_files(folder: str) -> list[str]:
     names = []
     for parent, folders, found in os.walk(folder, onerror=_unless_missing):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        inside = os.path.relpath(parent, folder).replace(os.sep, "/")
-        names += [
-            name if inside == "." else f"{inside}/{name}"
-            for name in found
-            if os.path.isfile(os.path.join(parent, name))
-        ]
+        for name in found:
+            path = os.path.join(parent, name)
+            if os.path.isfile(path):  # not a broken link or a pipe
+                names.append(os.path.relpath(path, folder).replace(os.sep, "/"))
     return sorted(names)
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from memtoad.text.lines import BOM
 
 HOST_LINES = 200
-HOST_UNITS = 25_000
+HOST_UNITS = 25_000  # of UTF-16, which is how JavaScript measures a string
+# This is the host's idea of front matter, not ours: only `---`, and only on the first line.
 _FRONT_MATTER = re.compile(rf"{BOM}?---[ \t]*\r?\n.*?^---\s*|{BOM}?", re.S | re.M)
+# A fence is matched only to pass over it, because a comment inside one stays.
 _FENCE_OR_COMMENT = re.compile(
     r"^(```+|~~~+).*?(?:^\1|\Z)"
     r"|(?:^|(?<=\ufeff))<!--.*?(?:(?P<closed>-->)(?:[ \t]*(?:\r?\n)+)?|\Z)",
@@ -26,7 +28,7 @@ class Load:
 def hidden_spans(text: str) -> list[tuple[int, int]]:
     """Return what the host removes before it counts: front matter and block comments."""
     front = _FRONT_MATTER.match(text)
-    assert front
+    assert front  # the pattern also matches nothing
     comments = _FENCE_OR_COMMENT.finditer(text, front.end())
     return [front.span(), *(found.span() for found in comments if found["closed"])]
 
@@ -34,15 +36,17 @@ def hidden_spans(text: str) -> list[tuple[int, int]]:
 def load(text: str) -> Load:
     """Apply the host's limits: whole lines, as long as they fit in both."""
     spans = hidden_spans(text)
-    ends = [start for start, _ in spans[1:]] + [len(text)]
-    pieces = [(start, text[start:end]) for (_, start), end in zip(spans, ends, strict=True)]
+    has_comments = len(spans) > 1
+    pieces = _between(text, spans)
     visible = "".join(piece for _, piece in pieces)
+    if not visible.strip():
+        return Load(0, None)
     position = len(visible) - len(visible.lstrip())
-    lines = visible.strip().split("\n") if visible.strip() else []
-    units = -1
+    lines = visible.strip().split("\n")  # to the host, a lone CR ends no line
+    units = -1  # no newline comes before the first line
     for number, line in enumerate(lines):
         # Removing comments also turns CRLF into LF.
-        counted = line.removesuffix("\r") if len(spans) > 1 else line
+        counted = line.removesuffix("\r") if has_comments else line
         units += 1 + len(counted.encode("utf-16-le")) // 2
         if number == HOST_LINES or units > HOST_UNITS:
             return Load(len(lines), _offset(pieces, position))
@@ -50,7 +54,15 @@ def load(text: str) -> Load:
     return Load(len(lines), None)
 
 
+def _between(text: str, spans: list[tuple[int, int]]) -> list[tuple[int, str]]:
+    """Return the offset and the text of what follows each span, up to the next."""
+    starts = [end for _, end in spans]
+    ends = [start for start, _ in spans[1:]] + [len(text)]
+    return [(start, text[start:end]) for start, end in zip(starts, ends, strict=True)]
+
+
 def _offset(pieces: list[tuple[int, str]], position: int) -> int:
+    """Turn a position in the joined pieces into an offset in the file."""
     for start, piece in pieces[:-1]:
         if position < len(piece):
             return start + position

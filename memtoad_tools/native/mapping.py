@@ -4,13 +4,29 @@ import re
 import sys
 from dataclasses import dataclass
 
+from pydantic import Field
+
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.text.lines import one_line
 from memtoad_tools.native import layout
-from memtoad_tools.native.json_input import JsonInput
+from memtoad_tools.native.json_input import HandWritten, JsonInput, Strings
 
 _EXAMPLE = '{"hubs": {"hub-db.md": {"title": "Database", "hook": "locks", "slugs": ["db-locks"]}}}'
+_LONGEST_NAME = 80
+_HUB_NAME = re.compile(rf"[\w .+&-]{{8,{_LONGEST_NAME}}}")  # `hub-x.md` has 8 characters
+
+
+class _HubFields(HandWritten, frozen=True):
+    title: str = ""
+    hook: str = ""
+    slugs: Strings = Field(min_length=1)
+
+
+# Keys are not stripped here: two that differ only in white space would become one, in silence.
+class _MappingFile(HandWritten, frozen=True, str_strip_whitespace=False):
+    hubs: dict[str, _HubFields] = Field(min_length=1)
+    hub_section_marker: str = ""
 
 
 @dataclass(frozen=True)
@@ -24,40 +40,41 @@ class Hub:
 
 
 @dataclass(frozen=True)
-class Mapping:
+class FoldMapping:
     """`marker` is the index's heading for hub lines, or empty to have it found."""
 
     hubs: list[Hub]
     marker: str
 
 
-def read_mapping(path: str) -> Mapping:
+def read_mapping(path: str) -> FoldMapping:
     """Read a mapping from a file, or from standard input for `-`."""
-    data = sys.stdin.buffer.read() if path == "-" else files.read_bytes(path)
+    if path == "-":
+        return parse_mapping(sys.stdin.buffer.read(), "The mapping")
+    data = files.read_bytes(path)
     if data is None:
         raise MemtoadError("bad_mapping", f"{path} does not exist. Name the mapping's JSON file.")
-    return parse_mapping(data, "The mapping" if path == "-" else path)
+    return parse_mapping(data, path)
 
 
-def parse_mapping(data: bytes, name: str) -> Mapping:
-    """Validate a mapping's shape."""
-    source = JsonInput(data, name, "bad_mapping", _EXAMPLE)
-    if not source.top.get("hubs"):
-        raise source.error("it names no hubs, so it is not a fold mapping")
-    hubs = [_hub(source, *item) for item in source.table(source.top["hubs"], "hubs").items()]
+def parse_mapping(data: bytes, name: str) -> FoldMapping:
+    """Read a mapping, or refuse it with the field that is wrong."""
+    source = JsonInput(name, "bad_mapping", _EXAMPLE)
+    written = source.parse(_MappingFile, data)
+    hubs = []
+    for hub_name, fields in written.hubs.items():
+        hubs.append(Hub(_file_name(source, hub_name), fields.title, fields.hook, fields.slugs))
     if len({layout.key(hub.name) for hub in hubs}) < len(hubs):
         raise source.error("two hubs share one file name")
-    marker = one_line(source.text(source.top.get("hub_section_marker"), "hub_section_marker"))
-    return Mapping(hubs, marker)
+    return FoldMapping(hubs, one_line(written.hub_section_marker))
 
 
-def _hub(source: JsonInput, name: str, value: object) -> Hub:
-    file = name.strip() if name.strip().lower().endswith(".md") else f"{name.strip()}.md"
-    if layout.role(file) != "hub" or not re.fullmatch(r"[\w .+&-]{8,80}", file):
-        raise source.error(f"'{name[:80]}' is not a hub's file name, which is hub-TOPIC.md")
-    fields = source.fields(value, name)
-    slugs = source.texts(fields.get("slugs"), f"{name}.slugs")
-    if not slugs:
-        raise source.error(f"{name} has no slugs")
-    title, hook = (source.text(fields.get(key), f"{name}.{key}") for key in ("title", "hook"))
-    return Hub(file, title, hook, slugs)
+def _file_name(source: JsonInput, hub_name: str) -> str:
+    file = hub_name.strip()
+    if not file.lower().endswith(".md"):
+        file += ".md"
+    if layout.role(file) != "hub" or not _HUB_NAME.fullmatch(file):
+        raise source.error(
+            f"'{hub_name[:_LONGEST_NAME]}' is not a hub's file name, which is hub-TOPIC.md"
+        )
+    return file

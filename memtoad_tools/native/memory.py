@@ -8,13 +8,14 @@ from urllib.parse import unquote
 
 from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.text.lines import BOM
 from memtoad_tools.native import layout
 from memtoad_tools.native.layout import INDEX
 from memtoad_tools.native.loading import Load, load
 from memtoad_tools.native.notes import NativeNote, read_note
 from memtoad_tools.native.pointers import Pointer, read_pointers
 
-_LISTINGS = ("index", "hub", "archive")
+_LISTINGS: tuple[layout.Role, ...] = ("index", "hub", "archive")
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,19 @@ class Memory:
     def read(cls, folder: str, *, may_be_empty: bool = False) -> "Memory":
         """Read a folder, or say why it is not a memory folder."""
         _require_memory(folder, may_be_empty)
-        roles = {name: layout.role(name) for name in layout.list_files(folder)}
-        paths = {name: os.path.join(folder, name) for name in roles}
-        listings = {n: files.read_text(paths[n]) or "" for n in roles if roles[n] in _LISTINGS}
-        notes = {name: read_note(paths[name]) for name in roles if roles[name] == "note"}
-        if not (may_be_empty or notes or any(t.strip(" \t\r\n\ufeff") for t in listings.values())):
+        names = layout.list_files(folder)
+        listings = {}
+        notes = {}
+        for name in names:
+            path = os.path.join(folder, name)
+            if layout.role(name) in _LISTINGS:
+                listings[name] = files.read_text(path) or ""
+            elif layout.role(name) == "note":
+                notes[name] = read_note(path)
+        has_text = any(text.removeprefix(BOM).strip() for text in listings.values())
+        if not (may_be_empty or notes or has_text):
             raise _empty(folder)
-        return cls(folder, frozenset(roles), listings, notes)
+        return cls(folder, frozenset(names), listings, notes)
 
     def after(self, changes: Mapping[str, str]) -> "Memory":
         """Return the folder with these files written. `notes` stays as it was read."""
@@ -69,8 +76,10 @@ class Memory:
     @cached_property
     def loaded(self) -> set[str]:
         """The files that the loaded part of the index links to."""
-        cut, pointers = self.load.cut, self.pointers.get(INDEX, [])
-        return self.targets([p for p in pointers if cut is None or p.start < cut])
+        pointers = self.pointers.get(INDEX, [])
+        if self.load.cut is not None:
+            pointers = [pointer for pointer in pointers if pointer.start < self.load.cut]
+        return self.targets(pointers)
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
@@ -80,15 +89,20 @@ class Memory:
         """Return the file that a person means, with or without `.md`, in any letter case."""
         slug = slug.strip().removeprefix("./")
         forms = (slug, f"{slug}.md")
-        exact = (form for form in forms if form in self.names)
-        similar = (self._by_key.get(layout.key(form)) for form in forms)
-        return next(exact, None) or next(filter(None, similar), None)
+        for form in forms:
+            if form in self.names:
+                return form
+        for form in forms:
+            if similar := self._by_key.get(layout.key(form)):
+                return similar
+        return None
 
     def resolve(self, link: str) -> str:
         """Return the name that a link leads to, whether or not that file exists."""
         if (decoded := unquote(link, errors="surrogateescape")) in self.names:
             return decoded
         for form in (link, decoded):
+            # The system refuses a path with a NUL in it.
             path = os.path.join(self.folder, os.path.expanduser(form.replace("\0", "")))
             name = os.path.relpath(path, self.folder).replace(os.sep, "/")
             if name in self.names:
@@ -103,16 +117,27 @@ class Memory:
 
     def targets(self, pointers: list[Pointer]) -> set[str]:
         """Return every file that the pointers link to."""
-        return {self.resolve(link) for pointer in pointers for link in pointer.links}
+        found: set[str] = set()
+        for pointer in pointers:
+            found.update(map(self.resolve, pointer.links))
+        return found
+
+    def linked_from(self, listings: list[str]) -> set[str]:
+        """Return every file that the named listings link to."""
+        found: set[str] = set()
+        for name in listings:
+            found |= self.targets(self.pointers.get(name, []))
+        return found
 
     def reachable(self, *, within_cut: bool = False) -> set[str]:
         """Return the files that the index or the archive leads to, through any number of hubs."""
-        found = set(self.loaded) if within_cut else self.targets(self.pointers.get(INDEX, []))
+        found = set(self.loaded) if within_cut else self.linked_from([INDEX])
         found |= {name for name in self.listings if layout.role(name) == "archive"}
         waiting = list(found)
         while waiting:
-            if (name := waiting.pop()) != INDEX:
-                new = self.targets(self.pointers.get(name, [])) - found
+            name = waiting.pop()
+            if name != INDEX:  # a link back to the index does not load what is past the cut
+                new = self.linked_from([name]) - found
                 found |= new
                 waiting += new
         return found & self.names
@@ -131,21 +156,27 @@ def _require_memory(folder: str, may_be_empty: bool) -> None:
         raise MemtoadError(
             "not_memory", f"{folder} is a file. Give --dir the folder that holds {INDEX}."
         )
-    names = [n for n in os.listdir(folder) if n[0] != "."] if os.path.isdir(folder) else []
+    names = []
+    if os.path.isdir(folder):
+        names = [name for name in os.listdir(folder) if not name.startswith(".")]
     if not names:
         if may_be_empty:
             return
         raise _empty(folder)
-    for name in names:
-        role = layout.role(name)
-        if role in (*_LISTINGS, "conflict"):
-            return
-        if role == "note" and ((note := read_note(f"{folder}/{name}")).type or note.description):
-            return
+    if any(_is_memory_file(folder, name) for name in names):
+        return
     raise MemtoadError(
         "not_memory",
         f"{folder} holds neither {INDEX} nor memory notes. Give --dir the folder that does.",
     )
+
+
+def _is_memory_file(folder: str, name: str) -> bool:
+    role = layout.role(name)
+    if role != "note":
+        return role != "other"
+    note = read_note(os.path.join(folder, name))
+    return bool(note.type or note.description)  # any document looks like a note without these
 
 
 def _empty(folder: str) -> MemtoadError:

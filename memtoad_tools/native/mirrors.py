@@ -4,10 +4,11 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import yaml
 
-from memtoad.diary.model import Entry
+from memtoad.diary.model import Entry, Session
 from memtoad.diary.store import Diary
 from memtoad.project import DECISIONS, SESSION
 from memtoad.text import markdown
@@ -16,33 +17,56 @@ from memtoad_tools.native.notes import SOURCE_FIELD, NativeNote
 
 DIGEST_FIELD = "memtoad_digest"
 GONE_FIELD = "memtoad_gone"
-_DESCRIPTION = 150
+_LONGEST_DESCRIPTION = 150  # no more than a pointer can show
+_FACTS_DESCRIBED = 9  # enough to fill a description
+_SLUG_BYTES = 70  # a file name may have 255, and a slug is only part of one
+_NO_WRAPPING = 10**6
+
+MirrorKind = Literal["state", "decision", "status", "facts"]
+HubGroup = Literal["decisions", "entities"]
+
+# The host's own types of note.
+_TYPES: dict[MirrorKind, str] = {
+    "state": "project",
+    "decision": "feedback",
+    "status": "project",
+    "facts": "reference",
+}
+_GROUPS: dict[MirrorKind, HubGroup] = {
+    "decision": "decisions",
+    "status": "entities",
+    "facts": "entities",
+}
 
 
 @dataclass(frozen=True)
 class Mirror:
-    """One note. `group` names its hub, and is empty for a note that the index lists itself."""
+    """One note. `subject` is a slug or an entity's name, and is empty for the state."""
 
-    source: str
-    group: str
+    kind: MirrorKind
     subject: str
-    type: str
     description: str
     body: str
+
+    @property
+    def source(self) -> str:
+        """What finds the note again at the next sync."""
+        return f"{self.kind}:{self.subject.casefold()}" if self.subject else self.kind
+
+    @property
+    def group(self) -> HubGroup | None:
+        """The hub that lists the note. The index itself lists the state."""
+        return _GROUPS.get(self.kind)
 
 
 def mirrors(diary: Diary) -> Iterator[Mirror]:
     """Yield the state, each active decision, and each entity's status and facts."""
-    session = diary.session
-    if session.state or session.open_items:
-        items = [markdown.hang("-", item, 2) for item in session.open_items]
-        body = "\n".join([session.state, *(["", "Open items:", "", *items] if items else [])])
-        description = f"Current state: {session.state or 'open items'}"
-        yield _mirror("state", "", "project", description, body, SESSION)
+    if diary.session.state or diary.session.open_items:
+        yield _state(diary.session)
     facts: dict[str, list[Entry]] = {}
-    names: dict[str, str] = {}
+    spellings: dict[str, str] = {}
     for entry in diary.entries:
-        if entry.kind != "decision" or entry.status != "active":
+        if entry.kind != "decision" or not entry.is_active:
             continue
         if diary.by_key[entry.key] is not entry:  # a repeated slug, which `check` reports
             continue
@@ -51,42 +75,54 @@ def mirrors(diary: Diary) -> Iterator[Mirror]:
         if "fact" in tags and entities:
             for name in entities:  # a fact that several entities share is stored once
                 facts.setdefault(name.casefold(), []).append(entry)
-                names[name.casefold()] = name
+                spellings[name.casefold()] = name
         elif "status" in tags and entities:
             description = f"Status of {entities[0]}: {entry.statement}"
-            yield _mirror("status", entities[0], "project", description, _text(entry), DECISIONS)
+            yield _mirror("status", entities[0], description, _text(entry))
         else:
-            description = entry.statement or entry.slug
-            yield _mirror("decision", entry.slug, "feedback", description, _text(entry), DECISIONS)
+            yield _mirror("decision", entry.slug, entry.statement or entry.slug, _text(entry))
     for key, entries in facts.items():
-        name = names[key]
-        description = f"Facts about {name}: " + " ".join(e.statement for e in entries[:9])
-        texts = (f"{e.statement}\n\n**Why**: {e.why}" if e.why else e.statement for e in entries)
-        body = "\n".join(markdown.hang("-", text, 2) for text in texts)
-        yield _mirror("facts", name, "reference", description, body, DECISIONS)
+        yield _facts(spellings[key], entries)
+
+
+def _state(session: Session) -> Mirror:
+    lines = [session.state]
+    if session.open_items:
+        lines += ["", "Open items:", ""]
+        lines += [markdown.hang("-", item, 2) for item in session.open_items]
+    description = f"Current state: {session.state or 'open items'}"
+    return _mirror("state", "", description, "\n".join(lines))
+
+
+def _facts(name: str, entries: list[Entry]) -> Mirror:
+    items = []
+    for entry in entries:
+        text = entry.statement
+        if entry.why:
+            text += f"\n\n**Why**: {entry.why}"
+        items.append(markdown.hang("-", text, 2))
+    newest = " ".join(entry.statement for entry in entries[:_FACTS_DESCRIBED])
+    return _mirror("facts", name, f"Facts about {name}: {newest}", "\n".join(items))
 
 
 def _text(entry: Entry) -> str:
-    dated = f"\n\nRecorded: {entry.date}." if entry.date else ""
-    return markdown.plain(entry.body) + dated
+    text = markdown.plain(entry.body)
+    if entry.date:
+        text += f"\n\nRecorded: {entry.date}."
+    return text
 
 
-def _mirror(kind: str, subject: str, type: str, description: str, body: str, file: str) -> Mirror:
-    group = {"state": "", "decision": "decisions"}.get(kind, "entities")
+def _mirror(kind: MirrorKind, subject: str, description: str, body: str) -> Mirror:
+    file = SESSION if kind == "state" else DECISIONS
     origin = f"Mirrored from `{file}` by `memtoad native sync`. Make changes in the diary."
-    return Mirror(
-        f"{kind}:{subject.casefold()}" if subject else kind,
-        group,
-        subject,
-        type,
-        one_line(description, _DESCRIPTION),
-        f"{body.strip()}\n\n{origin}".strip(),
-    )
+    body = f"{body.strip()}\n\n{origin}".strip()
+    return Mirror(kind, subject, one_line(description, _LONGEST_DESCRIPTION), body)
 
 
 def slug(text: str) -> str:
     """Return a piece of a file name that every file system takes."""
-    return "-".join(re.findall(r"[^\W_]+", text.lower())).encode()[:70].decode(errors="ignore")
+    words = "-".join(re.findall(r"[^\W_]+", text.lower()))
+    return words.encode()[:_SLUG_BYTES].decode(errors="ignore")  # the cut may split a character
 
 
 def digest(body: str) -> str:
@@ -96,7 +132,9 @@ def digest(body: str) -> str:
 
 def note_text(name: str, mirror: Mirror, source: str, old: NativeNote | None) -> str:
     """Write a mirror in the host's format, keeping fields that others added, such as a pin."""
-    metadata = {"type": mirror.type, **(old.fields if old else {})}
+    metadata = {"type": _TYPES[mirror.kind]}
+    if old:
+        metadata |= old.fields
     metadata |= {SOURCE_FIELD: source, DIGEST_FIELD: digest(mirror.body)}
     metadata.pop(GONE_FIELD, None)
     return _render(name, mirror.description, metadata, mirror.body)
@@ -116,5 +154,5 @@ def gone_text(note: NativeNote, reason: str) -> str:
 
 def _render(name: str, description: str, metadata: dict[str, str], body: str) -> str:
     fields = {"name": name, "description": description, "metadata": metadata}
-    front = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=10**6)
+    front = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=_NO_WRAPPING)
     return f"---\n{front}---\n\n{body}\n"

@@ -9,11 +9,13 @@ import yaml
 
 from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import BOM, one_line, with_newline
 from memtoad_tools.native import layout
 
 SOURCE_FIELD = "memtoad_source"
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M)
+_PROSE_WITH_HASH = re.compile(r"(?mi)^((?:name|description): +)([^\s\"'|>].* #.*)$")
+_IN_QUOTES = re.compile(r"^([\"'])(.*)\1$")
 _FIELD = re.compile(r"[ \t]*([\w-]+)[ \t]*:(.*)")
 
 
@@ -54,12 +56,16 @@ def read_note(path: str) -> NativeNote:
 
 def parse_note(path: str, text: str) -> NativeNote:
     """Read a note's text. Front matter is optional."""
-    text = with_newline(text.removeprefix(BOM))
-    front = _FRONT_MATTER.match(text)
-    fields = _fields(front[1]) if front else {}
-    name, description, kind = (_take(fields, key) for key in ("name", "description", "type"))
-    body = text[front.end() if front else 0 :].strip()
-    return NativeNote(path, name or _stem(path), description, kind.lower(), body, fields)
+    body = with_newline(text.removeprefix(BOM)).lstrip()
+    fields = {}
+    if body.startswith("---"):  # to the host, TOML between `+++` lines is part of the text
+        document = split_front_matter(body)
+        fields = _fields(document.fields)
+        body = document.body
+    name = _take(fields, "name") or _stem(path)
+    description = _take(fields, "description")
+    kind = _take(fields, "type").lower()
+    return NativeNote(path, name, description, kind, body.strip(), fields)
 
 
 def _stem(path: str) -> str:
@@ -67,28 +73,37 @@ def _stem(path: str) -> str:
 
 
 def _take(fields: dict[str, Any], name: str) -> str:
-    keys = [key for key in fields if key.lower() == name and isinstance(fields[key], str)]
-    return one_line(fields.pop(keys[0])) if keys else ""
+    """Remove a text field, in whatever letter case, and return its value."""
+    for key, value in fields.items():
+        if key.lower() == name and isinstance(value, str):
+            return one_line(fields.pop(key))
+    return ""
 
 
 def _fields(front: str) -> dict[str, Any]:
-    # Models write prose here, and YAML would drop what follows the `#` in `Fixed in PR #12`.
-    quoted = re.sub(r"(?mi)^((?:name|description): +)([^\s\"'|>].* #.*)$", _quote, front)
-    try:
-        # The base loader keeps `no` and `1.10` as text. Aliases could expand without bound.
-        aliased = "*" in quoted and any(isinstance(t, yaml.AliasToken) for t in yaml.scan(quoted))
-        fields = None if aliased else yaml.load(quoted, yaml.BaseLoader)
-    except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
-        fields = None
+    fields = _as_yaml(front)
     if not isinstance(fields, dict):
         return _loose_fields(front)
     nested = next((key for key in fields if key.lower() == "metadata"), None)
     if nested and isinstance(fields[nested], dict):
         for key, value in fields.pop(nested).items():
+            # On a clash both values are kept, but the nested type is the one that the host writes.
             if key in fields and key != "type":
                 key = f"{nested}.{key}"
             fields[key] = value
     return fields
+
+
+def _as_yaml(front: str) -> object:
+    """Return the parsed front matter, or None if it cannot safely be read as YAML."""
+    # Models write prose here, and YAML would drop what follows the `#` in `Fixed in PR #12`.
+    quoted = _PROSE_WITH_HASH.sub(_quote, front)
+    try:
+        if "*" in quoted and any(isinstance(token, yaml.AliasToken) for token in yaml.scan(quoted)):
+            return None  # aliases could expand without bound
+        return yaml.load(quoted, yaml.BaseLoader)  # this loader keeps `no` and `1.10` as text
+    except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
+        return None
 
 
 def _quote(found: re.Match[str]) -> str:
@@ -98,10 +113,10 @@ def _quote(found: re.Match[str]) -> str:
 def _loose_fields(front: str) -> dict[str, Any]:
     """Read `key: value` lines that are not YAML, such as `description: Rule: never push`."""
     lines: dict[str, list[str]] = {}
-    name = "front_matter"
+    name = "front_matter"  # for text above the first key
     for line in filter(str.strip, front.split("\n")):
         if found := _FIELD.fullmatch(line):
-            name, line = found[1], found[2]
+            name, line = found.groups()
         lines.setdefault(name, []).append(line.strip())
     values = {name: " ".join(parts).strip() for name, parts in lines.items()}
-    return {name: re.sub(r"^([\"'])(.*)\1$", r"\2", text) for name, text in values.items() if text}
+    return {name: _IN_QUOTES.sub(r"\2", text) for name, text in values.items() if text}

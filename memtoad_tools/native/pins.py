@@ -5,7 +5,7 @@ import os
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.hosts import claude_folders
-from memtoad.text.lines import BOM
+from memtoad.text.lines import BOM, split_lines
 from memtoad_tools.native.memory import Memory
 
 PIN_FILE = "memory_pins.txt"
@@ -16,16 +16,15 @@ def read_pins(path: str | None) -> list[str]:
     text = files.read_text(path or os.path.join(claude_folders.config_folder(), PIN_FILE))
     if text is None and path:
         raise MemtoadError("no_pins", f"{path} does not exist. Give --pins a list of note names.")
-    lines = (line.strip() for line in (text or "").removeprefix(BOM).splitlines())
+    lines = (line.strip() for line in split_lines((text or "").removeprefix(BOM)))
     return [line.removeprefix("- ") for line in lines if line and not line.startswith("#")]
 
 
 def pinned(memory: Memory, pins: list[str]) -> set[str]:
     """Return a folder's pinned files. One list serves every project, so absent ones don't count."""
-    marked = {
-        name
-        for name, note in memory.notes.items()
-        for field, value in note.fields.items()
-        if field.lower() == "pinned" and str(value).lower() in ("true", "yes")
-    }
+    marked = set()
+    for name, note in memory.notes.items():
+        for field, value in note.fields.items():
+            if field.lower() == "pinned" and str(value).lower() in ("true", "yes"):
+                marked.add(name)
     return marked | set(filter(None, map(memory.find, pins)))

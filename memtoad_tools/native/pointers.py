@@ -3,24 +3,29 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import quote
 
 from memtoad.text import markdown
-from memtoad.text.lines import BOM, cut, one_line
+from memtoad.text.lines import BOM, one_line, split_lines
 from memtoad_tools.native.loading import hidden_spans
 
-LONGEST = 150
-_SHORTEST_HOOK = 40
+LONGEST = 150  # what the host asks of a line in the index
+_LONGEST_TITLE = 60  # leaves most of a line to the hook
+_SHORTEST_HOOK = 40  # a very long file name makes the line too long, and does not empty the hook
 # Looser than CommonMark, since the reader is a model: it follows `(my note.md)` too.
+# The lengths here are bounded so that a line full of brackets is still read in linear time.
 _LINK = re.compile(
     r"(?<!\\)\]\([ \t]{0,9}(?:<([^<>]{1,999})>|((?:[^()]|\([^()]{0,99}\)){1,999}?))"
     r"(?:[ \t]{1,9}\"[^\"]{0,999}\")?[ \t]{0,9}\)"
 )
 _QUOTED = re.compile(r"(?<!`)(`{1,3})[^`]+\1|<!--.{0,999}?-->")
+# A list item that starts with `[[note]]` or `note.md`.
 _BARE = re.compile(
     rf"\s*{markdown.LIST_MARKER}\s+[*`]*(?:\[\[([^\[\]|#]+)[^\[\]]*\]\]|([\w./-]+\.md)(?![\w-]))"
 )
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_ANCHOR = re.compile(r"(?i)(?<=\.md)#.*")
+_BREAKS_A_LINK = re.compile(r"[\s()<>%#`\"\\:\x00-\x1f\udc80-\udcff]")
 _ITEM = re.compile(rf"\s*{markdown.LIST_MARKER}\s")
 
 
@@ -41,32 +46,52 @@ class Pointer:
         return bool(_ITEM.match(self.text)) or self.text.startswith(("[", "|"))
 
 
-def visible_lines(text: str) -> Iterator[tuple[int, int, str]]:
-    """Yield each line's start, end and text, which is empty inside a fence or a comment."""
-    spans = hidden_spans(text)
-    pieces = cut(text, [edge for span in spans for edge in span])
-    masked = markdown.mask(
-        "".join("\n" * len(piece) if index % 2 else piece for index, piece in enumerate(pieces))
-    )
-    for line in _LINE.finditer(text, len(BOM) if text.startswith(BOM) else 0):
-        yield line.start(), line.end(), masked[line.start() : line.end()].strip("\0\r\n")
+class VisibleLine(NamedTuple):
+    """`start:end` includes the line ending. `text` is empty inside a fence or a comment."""
+
+    start: int
+    end: int
+    text: str
+
+
+def visible_lines(text: str) -> Iterator[VisibleLine]:
+    """Yield the lines as the model gets to see them."""
+    masked = markdown.mask(_blank_hidden(text))
+    start = len(BOM) if text.startswith(BOM) else 0
+    for line in split_lines(text[start:]):
+        end = start + len(line)
+        yield VisibleLine(start, end, masked[start:end].strip("\0\r\n"))
+        start = end
+
+
+def _blank_hidden(text: str) -> str:
+    """Put newlines in place of what the host removes, so that every offset stays."""
+    pieces = []
+    done = 0
+    for start, end in hidden_spans(text):
+        pieces += [text[done:start], "\n" * (end - start)]
+        done = end
+    return "".join(pieces) + text[done:]
 
 
 def read_pointers(file: str, text: str) -> list[Pointer]:
     """Return the lines of `text` that lead to a markdown file."""
-    lines = [(*line, _links(line[2])) for line in visible_lines(text)]
+    lines = list(visible_lines(text))
+    links = [_links(line.text) for line in lines]
     pointers = []
-    for index, (start, _, line, links) in enumerate(lines):
-        if not links:
+    for index, line in enumerate(lines):
+        if not links[index]:
             continue
-        last = index
-        while last + 1 < len(lines) and not lines[last + 1][3]:
-            following = lines[last + 1][2]
-            if not following.strip() or _indent(following) <= _indent(line):
-                break
-            last += 1
-        pointers.append(Pointer(file, index + 1, start, lines[last][1], line.rstrip(), links))
+        after = index + 1
+        while after < len(lines) and not links[after] and _continues(line, lines[after]):
+            after += 1
+        end = lines[after - 1].end
+        pointers.append(Pointer(file, index + 1, line.start, end, line.text.rstrip(), links[index]))
     return pointers
+
+
+def _continues(first: VisibleLine, later: VisibleLine) -> bool:
+    return bool(later.text.strip()) and _indent(later.text) > _indent(first.text)
 
 
 def _indent(line: str) -> int:
@@ -74,9 +99,11 @@ def _indent(line: str) -> int:
 
 
 def _links(line: str) -> tuple[str, ...]:
-    found = (link[1] or link[2] for link in _LINK.finditer(_QUOTED.sub("code", line)))
-    paths = (re.sub(r"(?i)(?<=\.md)#.*", "", link.strip()) for link in found)
-    links = [path for path in paths if path.lower().endswith(".md") and "://" not in path]
+    links = []
+    for link in _LINK.finditer(_QUOTED.sub("code", line)):
+        path = _ANCHOR.sub("", (link[1] or link[2]).strip())
+        if path.lower().endswith(".md") and "://" not in path:
+            links.append(path)
     if not links and "](" not in line and (bare := _BARE.match(line)):
         links = [bare[2] or bare[1].strip().removesuffix(".md") + ".md"]
     return tuple(links)
@@ -84,13 +111,15 @@ def _links(line: str) -> tuple[str, ...]:
 
 def write_pointer(title: str, name: str, hook: str, *, shorten: bool = True) -> str:
     """Return one line that links to `name` and to nothing else, whatever the texts hold."""
-    title = re.sub(r"([\[\]\\])", r"\\\1", one_line(title, 60).rstrip("\\"))
+    title = re.sub(r"([\[\]\\])", r"\\\1", one_line(title, _LONGEST_TITLE).rstrip("\\"))
     title = title.replace("`", "'").replace("<!--", "<\\!--")
-    target = re.sub(r"[\s()<>%#`\"\\:\x00-\x1f\udc80-\udcff]", _escaped, name)
-    link = f"- [{title}]({target})"
-    room = max(LONGEST - len(link) - len(" — "), _SHORTEST_HOOK) if shorten else None
-    hook = one_line(hook.replace("](", "]\\("), room)
-    return (f"{link} — {hook}" if hook else link).encode(errors="replace").decode()
+    line = f"- [{title}]({_BREAKS_A_LINK.sub(_escaped, name)})"
+    room = None
+    if shorten:
+        room = max(LONGEST - len(line) - len(" — "), _SHORTEST_HOOK)
+    if hook := one_line(hook.replace("](", "]\\("), room):
+        line += f" — {hook}"
+    return line.encode(errors="replace").decode()  # a title may be a file name that is not UTF-8
 
 
 def _escaped(found: re.Match[str]) -> str:

@@ -1,5 +1,7 @@
 """Mirroring the diary into the memory folder, behind at most three lines of the index."""
 
+from typing import Literal, get_args
+
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
@@ -8,16 +10,19 @@ from memtoad_tools.native import layout, mirrors
 from memtoad_tools.native.draft import Draft, with_section
 from memtoad_tools.native.layout import ARCHIVE, INDEX
 from memtoad_tools.native.memory import Memory
-from memtoad_tools.native.mirrors import DIGEST_FIELD, GONE_FIELD, Mirror
+from memtoad_tools.native.mirrors import DIGEST_FIELD, GONE_FIELD, HubGroup, Mirror
 from memtoad_tools.native.notes import SOURCE_FIELD, NativeNote
 from memtoad_tools.native.pointers import write_pointer
 from memtoad_tools.native.unrecorded import unrecorded
-from memtoad_tools.native.writing import Plan
+from memtoad_tools.native.writing import MemoryChange
 
 _HEADING = "## Project diary"
+_LONGEST_PREFIX = 20  # of a subproject's folder, in the names of its notes
+
+_State = Literal["added", "updated", "unchanged", "edited", "source_gone"]
 
 
-def sync(memory: Memory, project: Project) -> Plan:
+def sync(memory: Memory, project: Project) -> MemoryChange:
     """Plan the mirror of a project's diary."""
     diary = Diary.read(project)
     for name, text in diary.texts.items():
@@ -32,26 +37,21 @@ class _Sync:
     """Projects in one repository share a memory folder, so `prefix` keeps their mirrors apart."""
 
     def __init__(self, memory: Memory, diary: Diary, prefix: str) -> None:
-        self._memory, self._diary = memory, diary
+        self._memory = memory
+        self._diary = diary
         self._origin = f"{prefix}diary#"
-        self._stem = f"memtoad-{mirrors.slug(prefix)[:20]}".rstrip("-")
+        self._stem = f"memtoad-{mirrors.slug(prefix)[:_LONGEST_PREFIX]}".rstrip("-")
         self._draft = Draft(memory)
         self._archive = memory.find(ARCHIVE) or ARCHIVE
         self._taken = {layout.key(name) for name in memory.names}
         self._texts: dict[str, str] = {}
         self._index_lines: list[str] = []
         self._lines: list[str] = []
-        self._report: dict[str, list[str]] = {
-            name: [] for name in ("added", "updated", "unchanged", "edited", "source_gone")
-        }
+        self._report: dict[_State, list[str]] = {state: [] for state in get_args(_State)}
 
-    def plan(self) -> Plan:
+    def plan(self) -> MemoryChange:
         wanted = {mirror.source: mirror for mirror in mirrors.mirrors(self._diary)}
-        existing = {
-            source.removeprefix(self._origin): name
-            for name, note in reversed(list(self._memory.notes.items()))
-            if (source := str(note.fields.get(SOURCE_FIELD))).startswith(self._origin)
-        }
+        existing = self._existing()
         if not wanted and not existing:
             raise MemtoadError(
                 "empty_diary",
@@ -61,28 +61,48 @@ class _Sync:
             self._put(mirror, existing.get(source))
         for source in sorted(existing.keys() - wanted.keys()):
             self._label_gone(source, existing[source])
-        for group in ("decisions", "entities"):
-            self._link_hub(group, [m.subject for m in wanted.values() if m.group == group])
+        for group in get_args(HubGroup):
+            subjects = [mirror.subject for mirror in wanted.values() if mirror.group == group]
+            self._link_hub(group, subjects)
         texts = {**self._texts, **self._draft.texts()}
         if self._index_lines:
             index = texts.get(INDEX, self._memory.listings.get(INDEX, ""))
             texts[INDEX] = with_section(index, _HEADING, self._index_lines)
         native = unrecorded(self._memory.notes, self._diary)
-        counts = (f"{len(self._report[key])} {key}" for key in ("added", "updated", "unchanged"))
-        lines = [f"Mirrored notes: {', '.join(counts)}.", *self._lines]
+        data: dict[str, object] = {str(state): names for state, names in self._report.items()}
+        data["not_in_diary"] = native
+        return MemoryChange(texts, data, self._summary(native))
+
+    def _existing(self) -> dict[str, str]:
+        """Return this project's mirrored notes by source. Of two copies, the first counts."""
+        found: dict[str, str] = {}
+        for name, note in self._memory.notes.items():
+            source = str(note.fields.get(SOURCE_FIELD))
+            if source.startswith(self._origin):
+                found.setdefault(source.removeprefix(self._origin), name)
+        return found
+
+    def _summary(self, native: list[str]) -> list[str]:
+        counted: tuple[_State, ...] = ("added", "updated", "unchanged")
+        counts = ", ".join(f"{len(self._report[state])} {state}" for state in counted)
+        lines = [f"Mirrored notes: {counts}.", *self._lines]
         if native:
             lines.append("Not yet in the diary (`memtoad import native` brings them over):")
             lines += [f"  {name}" for name in native]
-        return Plan(texts, {**self._report, "not_in_diary": native}, lines)
+        return lines
 
     def _put(self, mirror: Mirror, name: str | None) -> None:
-        old = self._memory.notes[name] if name else None
-        name = name or self._free_name(mirror)
-        state = self._state(name, old, mirror) if old else "added"
+        state: _State = "added"
+        if name:
+            old = self._memory.notes[name]
+            state = self._state(name, old, mirror)
+        else:
+            old = None
+            name = self._free_name(mirror)
         self._report[state].append(name)
         if state in ("added", "updated"):
             source = self._origin + mirror.source
-            self._texts[name] = mirrors.note_text(name[:-3], mirror, source, old)
+            self._texts[name] = mirrors.note_text(layout.stem(name), mirror, source, old)
         pointers = self._memory.pointing_at.get(name, [])
         line = _pointer(name, mirror.description)
         if old and GONE_FIELD in old.fields:  # its source is back, as after a change of branch
@@ -91,14 +111,14 @@ class _Sync:
             pointers = []
         elif name in self._texts:
             for pointer in pointers:
-                if len(pointer.links) == 1:
+                if len(pointer.links) == 1:  # a line that also links elsewhere is someone's own
                     self._draft.reword(pointer, line)
         if not pointers and mirror.group:
             self._draft.add(self._hub(mirror.group), line, f"Diary {mirror.group}")
         elif not pointers:
             self._index_lines.append(line)
 
-    def _state(self, name: str, old: NativeNote, mirror: Mirror) -> str:
+    def _state(self, name: str, old: NativeNote, mirror: Mirror) -> _State:
         if GONE_FIELD in old.fields:
             return "updated"
         edited = old.fields.get(DIGEST_FIELD) != mirrors.digest(old.body)
@@ -108,12 +128,13 @@ class _Sync:
             return "updated"
         if edited:
             self._lines.append(f"Edited and left so; put the change in the diary: {name}")
-        return "edited" if edited else "unchanged"
+            return "edited"
+        return "unchanged"
 
     def _free_name(self, mirror: Mirror) -> str:
-        kind = mirror.source.partition(":")[0]
-        stem = f"{self._stem}-{kind}-{mirrors.slug(mirror.subject)}".rstrip("-")
-        name, number = f"{stem}.md", 1
+        stem = f"{self._stem}-{mirror.kind}-{mirrors.slug(mirror.subject)}".rstrip("-")
+        name = f"{stem}.md"
+        number = 1
         while layout.key(name) in self._taken:
             number += 1
             name = f"{stem}-{number}.md"
@@ -121,7 +142,8 @@ class _Sync:
         return name
 
     def _label_gone(self, source: str, name: str) -> None:
-        note, reason = self._memory.notes[name], self._reason(source)
+        note = self._memory.notes[name]
+        reason = self._reason(source)
         self._report["source_gone"].append(name)
         self._lines.append(f"Source gone ({reason}); kept and archived: {name}")
         if GONE_FIELD in note.fields:
@@ -134,17 +156,22 @@ class _Sync:
 
     def _reason(self, source: str) -> str:
         kind, _, key = source.partition(":")
-        entry = self._diary.by_key.get(key) if kind == "decision" else None
-        if entry and (newer := self._diary.current(entry)).key != key:
-            return f"superseded by {newer.slug}"
-        return entry.status if entry and entry.status != "active" else "not in the diary any more"
+        entry = self._diary.by_key.get(key)
+        if kind == "decision" and entry:
+            newer = self._diary.current(entry)
+            if newer.key != key:
+                return f"superseded by {newer.slug}"
+            if not entry.is_active:
+                return entry.status
+        return "not in the diary any more"
 
-    def _hub(self, group: str) -> str:
+    def _hub(self, group: HubGroup) -> str:
         return f"hub-{self._stem}-{group}.md"
 
-    def _link_hub(self, group: str, subjects: list[str]) -> None:
+    def _link_hub(self, group: HubGroup, subjects: list[str]) -> None:
         """The hook names the newest subjects, since those words make the model open the hub."""
-        hub, title = self._hub(group), f"Diary {group}"
+        hub = self._hub(group)
+        title = f"Diary {group}"
         line = write_pointer(title, hub, ", ".join(dict.fromkeys(subjects)) or "none at present")
         pointers = self._memory.pointing_at.get(hub, [])
         for pointer in pointers:
@@ -155,4 +182,4 @@ class _Sync:
 
 
 def _pointer(name: str, description: str) -> str:
-    return write_pointer(name[:-3].removeprefix("memtoad-"), name, description)
+    return write_pointer(layout.stem(name).removeprefix("memtoad-"), name, description)

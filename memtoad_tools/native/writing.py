@@ -5,8 +5,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from memtoad import files
 from memtoad.errors import MemtoadError
@@ -20,7 +19,7 @@ from memtoad_tools.native.memory import Memory
 
 
 @dataclass
-class Plan:
+class MemoryChange:
     """New texts by file name, with what to tell programs (`data`) and people (`lines`)."""
 
     texts: dict[str, str]
@@ -28,41 +27,50 @@ class Plan:
     lines: list[str]
 
 
-@dataclass
-class Outcome:
-    """What a plan changed, or would change."""
+@dataclass(frozen=True)
+class AppliedChange:
+    """What a plan changed, or in a dry run would change. `cut_off` is said of the new index."""
 
-    plan: Plan
+    plan: MemoryChange
     cut_off: bool
-    changed: list[str] = field(default_factory=list)
-    diff: str = ""
-    backup: str | None = None
+    changed: list[str]
+    diff: str
+    backup: str | None
+
+
+Planner = Callable[[Memory], MemoryChange]
 
 
 def apply(
-    folder: str, planner: Callable[[Memory], Plan], *, dry_run: bool, may_be_empty: bool = False
-) -> Outcome:
+    folder: str, planner: Planner, *, dry_run: bool, may_be_empty: bool = False
+) -> AppliedChange:
     """Read a folder, plan a change to it, and carry that out."""
-    with nullcontext() if dry_run else files.locked(f"{cache_home()}/native/{_label(folder)}.lock"):
-        memory = Memory.read(folder, may_be_empty=may_be_empty)
-        require_merged(memory)
-        plan = planner(memory)
-        outcome = Outcome(plan, memory.after(plan.texts).load.cut is not None)
-        # The index goes last, so that a kill never leaves it pointing at a hub not yet written.
-        names = sorted(plan.texts, key=lambda name: (name == INDEX, name in memory.listings, name))
-        old = {name: _current(memory, name) for name in names}
-        outcome.changed = [name for name in names if old[name] != plan.texts[name]]
-        if dry_run:
-            diffs = (unified(name, old[name] or "", plan.texts[name]) for name in outcome.changed)
-            outcome.diff = "".join(diffs)
-        elif outcome.changed:
-            paths = {os.path.join(folder, name): plan.texts[name] for name in outcome.changed}
-            for path in paths:
-                files.require_writable(path)
-            outcome.backup = _back_up(folder, {name: old[name] for name in outcome.changed})
-            files.remove_spares(folder)
-            files.write_all(paths)
-        return outcome
+    if dry_run:  # it must write nothing, not even a lock
+        return _apply(Memory.read(folder, may_be_empty=may_be_empty), planner, dry_run=True)
+    with files.locked(f"{cache_home()}/native/{_label(folder)}.lock"):
+        return _apply(Memory.read(folder, may_be_empty=may_be_empty), planner, dry_run=False)
+
+
+def _apply(memory: Memory, planner: Planner, *, dry_run: bool) -> AppliedChange:
+    require_merged(memory)
+    plan = planner(memory)
+    cut_off = memory.after(plan.texts).load.cut is not None
+    # The index goes last, so that a kill never leaves it pointing at a hub not yet written.
+    names = sorted(plan.texts, key=lambda name: (name == INDEX, name in memory.listings, name))
+    old = {name: _current(memory, name) for name in names}
+    changed = [name for name in names if old[name] != plan.texts[name]]
+    diff = ""
+    backup = None
+    if dry_run:
+        diff = "".join(unified(name, old[name] or "", plan.texts[name]) for name in changed)
+    elif changed:
+        paths = {os.path.join(memory.folder, name): plan.texts[name] for name in changed}
+        for path in paths:
+            files.require_writable(path)
+        backup = _back_up(memory.folder, {name: old[name] for name in changed})
+        files.remove_spares(memory.folder)
+        files.write_all(paths)
+    return AppliedChange(plan, cut_off, changed, diff, backup)
 
 
 def _current(memory: Memory, name: str) -> str | None:
@@ -76,6 +84,7 @@ def _current(memory: Memory, name: str) -> str | None:
 
 
 def _label(folder: str) -> str:
+    """Name a folder by the end of its path, for people, and by a hash, to tell it from others."""
     real = os.path.realpath(folder)
     digest = hashlib.sha256(os.fsencode(real)).hexdigest()[:8]
     return f"{claude_folders.project_slug(real)[-60:].strip('-')}-{digest}"

@@ -49,7 +49,7 @@ def test_any_front_matter_leaves_the_body(front):
 
 @given(TEXT, TEXT)
 def test_a_mirror_reads_back_as_unedited(description, body):
-    mirror = mirrors.Mirror("state", "", "", "project", " ".join(description.split()), body)
+    mirror = mirrors.Mirror("state", "", " ".join(description.split()), body)
     note = parse_note("x.md", mirrors.note_text("x", mirror, "diary#state", None))
     assert (note.mirrored, note.description) == (True, mirror.description)
     assert note.fields[mirrors.DIGEST_FIELD] == mirrors.digest(note.body)

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from memtoad.errors import MemtoadError
 from memtoad.hosts import claude_folders
 from memtoad.project import Project, find_project, find_repository
-from memtoad_tools.native.folder import memory_folder
-from memtoad_tools.native.scope import Scope
+from memtoad_tools.native.folder import is_linked_work_tree, memory_folder
+from memtoad_tools.native.scope import MachineScope
 
 _SLUG_LIMIT = 200  # after this, a slug holds only a hash
 
 
 @dataclass(frozen=True)
-class Target:
+class OwnedFolder:
     """A memory folder, with each project on this machine that has a diary and uses it."""
 
     folder: str
@@ -26,30 +26,43 @@ def current_folder() -> str:
     here = os.getcwd()
     if project := find_project(here):
         return memory_folder(project.root)
-    return memory_folder((find_repository(here) or (here,))[0])
+    if repository := find_repository(here):
+        top, _ = repository
+        return memory_folder(top)
+    return memory_folder(here)
 
 
-def owned_targets(scope: Scope) -> list[Target]:
+def owned_folders(scope: MachineScope) -> list[OwnedFolder]:
     """Return the memory folder of each project that Claude Code knows and the scope allows."""
     home = os.path.abspath(os.path.join(claude_folders.config_folder(), "projects"))
     slugs = sorted(os.listdir(home)) if os.path.isdir(home) else []
-    found: dict[str, Target] = {}
+    found: dict[str, OwnedFolder] = {}
     for slug in filter(scope.allows, slugs):
-        default = os.path.join(home, slug, "memory")
-        roots = {root: memory_folder(root) for root in _roots(os.path.abspath(os.sep), slug)}
-        # A work tree or subfolder uses its main project's folder, which has its own owner.
-        roots = {r: f for r, f in roots.items() if f == default or not f.startswith(home + os.sep)}
-        for folder in sorted(set(roots.values())) or [default]:
-            target = found.setdefault(os.path.realpath(folder), Target(folder, []))
-            projects = (Project.at(root) for root in roots if roots[root] == folder)
-            target.projects.extend(project for project in projects if project.has_diary())
+        for folder, roots in sorted(_roots_by_folder(home, slug).items()):
+            owned = found.setdefault(os.path.realpath(folder), OwnedFolder(folder, []))
+            projects = map(Project.at, roots)
+            owned.projects.extend(project for project in projects if project.has_diary())
     return list(found.values())
 
 
-def only_project(target: Target) -> Project:
+def _roots_by_folder(home: str, slug: str) -> dict[str, list[str]]:
+    """Return the projects with this slug. One that is not on this machine still has its memory."""
+    default = os.path.join(home, slug, "memory")
+    found: dict[str, list[str]] = {}
+    for root in _roots(os.path.abspath(os.sep), slug):
+        folder = memory_folder(root)
+        # A work tree or subfolder uses its main project's folder, which has its own owner.
+        if folder == default or not folder.startswith(home + os.sep):
+            found.setdefault(folder, []).append(root)
+    return found or {default: []}
+
+
+def only_project(owned: OwnedFolder) -> Project:
     """Return whose diary to mirror. A linked work tree gives way to its main one."""
-    main = [p for p in target.projects if not os.path.isfile(os.path.join(p.git_dir, "commondir"))]
-    projects = main or target.projects
+    main = [project for project in owned.projects if not is_linked_work_tree(project)]
+    projects = main or owned.projects
+    if not projects:
+        raise MemtoadError("no_diary", "Its project has no diary on this machine.")
     if len(projects) > 1:
         raise MemtoadError(
             "shared_folder",
@@ -67,7 +80,7 @@ def _roots(folder: str, slug: str) -> Iterator[str]:
     elif slug.startswith((spelled.removesuffix("-") + "-")[:_SLUG_LIMIT]):
         try:
             with os.scandir(folder) as entries:
-                children = [e.path for e in entries if e.is_dir(follow_symlinks=False)]
+                children = [entry.path for entry in entries if entry.is_dir(follow_symlinks=False)]
         except OSError:
             return
         for child in children:
