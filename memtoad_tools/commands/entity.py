@@ -1,8 +1,12 @@
-"""`entity`."""
+"""`entity`: show what the diary holds on a client or a service."""
 
 import re
 import sys
 from argparse import ArgumentParser, Namespace
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
 
 from memtoad.commands import Result
 from memtoad.diary.model import Entry, Note
@@ -12,7 +16,16 @@ from memtoad.project import current_project
 from memtoad.text.lines import one_line
 from memtoad_tools.entities import Entity, all_entities, find_entity
 
-_COLUMNS = ("name", "facts", "decisions", "lessons", "notes", "last_session", "status")
+# The fields of an overview that the table shows, and their titles.
+_COLUMNS = {
+    "name": "Name",
+    "facts": "Facts",
+    "decisions": "Decisions",
+    "lessons": "Lessons",
+    "notes": "Notes",
+    "last_session": "Last session",
+    "status": "Status",
+}
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -26,65 +39,101 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Result:
     diary = Diary.read(current_project())
-    if args.name in ([], ["list"]):
-        rows = [found.overview() for found in all_entities(diary)]
-        return Result(
-            rows, _table(rows) if rows else "No entities: nothing in the diary has a tag."
-        )
-    name = " ".join(args.name[1:] if args.name[0] == "show" and args.name[1:] else args.name)
+    words = args.name
+    if words in ([], ["list"]):
+        return _listing(all_entities(diary))
+    if words[0] == "show" and len(words) > 1:  # alone, `show` is a name
+        words = words[1:]
+    name = " ".join(words)
     if not name.strip():
         raise UsageError("Give an entity's name. `entity list` shows them.")
-    found = find_entity(diary, name)
-    return Result(found.details(), _printable(_page(found)))
+    entity = find_entity(diary, name)
+    return Result(entity.details(), _printable(_page(entity)))
 
 
-def _table(rows: list[dict[str, object]]) -> str:
-    titles = [name.replace("_", " ").capitalize() for name in _COLUMNS]
-    cells = [[_cell(row[name]) for name in _COLUMNS] for row in rows]
-    if not sys.stdout.isatty():
-        widths = [max(map(len, column)) for column in zip(titles, *cells, strict=True)]
-        return "\n".join("  ".join(map(str.ljust, r, widths)).rstrip() for r in (titles, *cells))
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
+def _listing(entities: list[Entity]) -> Result:
+    if not entities:
+        return Result([], "No entities: nothing in the diary has a tag.")
+    overviews = [entity.overview() for entity in entities]
+    rows = []
+    for overview in overviews:
+        rows.append([_cell(overview[name]) for name in _COLUMNS])
+    if sys.stdout.isatty():
+        return Result(overviews, _wrapped_table(rows))
+    return Result(overviews, _plain_table(rows))
 
-    table = Table(*(Column(title, overflow="fold") for title in titles), box=None, pad_edge=False)
-    for row in cells:
-        table.add_row(*map(Text, row))
+
+def _cell(value: object) -> str:
+    if value is None:
+        return "-"
+    return _printable(one_line(str(value).replace("\n", "; ")))
+
+
+def _plain_table(rows: list[list[str]]) -> str:
+    """Keep each entity on one line, for the program that reads the pipe."""
+    rows = [list(_COLUMNS.values()), *rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
+        lines.append("  ".join(cells).rstrip())
+    return "\n".join(lines)
+
+
+def _wrapped_table(rows: list[list[str]]) -> str:
+    columns = [Column(title, overflow="fold") for title in _COLUMNS.values()]
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(Text, row))  # in a plain string, rich would read `[red]` as markup
     console = Console()
     with console.capture() as captured:
         console.print(table)
     return captured.get()
 
 
-def _cell(value: object) -> str:
-    return "-" if value is None else _printable(one_line(str(value).replace("\n", "; ")))
+def _page(entity: Entity) -> str:
+    sections = {}
+    if entity.status:
+        sections["Status"] = [_entry_item(entity.status)]
+    for role, entries in entity.groups.items():
+        sections[role.capitalize()] = [_entry_item(entry) for entry in entries]
+    notes = [_note_item(note) for note in entity.notes]
+    sections["Last session"] = notes[:1]
+    sections["Earlier notes"] = notes[1:]
+    blocks = [entity.name]
+    for title, items in sections.items():
+        if items:
+            blocks.append("\n".join([f"{title}:", *items]))
+    return "\n\n".join(blocks)
 
 
-def _page(found: Entity) -> str:
-    sections = {
-        "Status": [_entry(found.status)] if found.status else [],
-        **{name.capitalize(): list(map(_entry, group)) for name, group in found.groups.items()},
-        "Last session": list(map(_note, found.notes[:1])),
-        "Earlier notes": list(map(_note, found.notes[1:])),
-    }
-    blocks = ["\n".join([f"{title}:", *items]) for title, items in sections.items() if items]
-    return "\n\n".join([found.name, *blocks])
+def _entry_item(entry: Entry) -> str:
+    labels = [entry.slug]
+    if entry.date:
+        labels.append(entry.date)
+    if not entry.is_active:
+        labels.append(_ending(entry))
+    lines = [entry.statement]
+    if entry.why:
+        lines.append(f"Why: {entry.why}")
+    lines.append(f"({', '.join(labels)})")
+    return _list_item("\n".join(lines))
 
 
-def _entry(entry: Entry) -> str:
-    ended = f"superseded by {entry.superseded_by}" if entry.superseded_by else entry.status
-    labels = [entry.slug, entry.date, "" if entry.status == "active" else ended]
-    why = entry.why and f"\nWhy: {entry.why}"
-    return _item(f"{entry.statement}{why}\n({', '.join(filter(None, labels))})")
+def _ending(entry: Entry) -> str:
+    if entry.superseded_by:
+        return f"superseded by {entry.superseded_by}"
+    return entry.status
 
 
-def _note(note: Note) -> str:
-    branch = note.branch and f" on {note.branch}"
-    return _item(f"{note.day.iso()}{branch}: {note.text}")
+def _note_item(note: Note) -> str:
+    when = note.day.iso()
+    if note.branch:
+        when += f" on {note.branch}"
+    return _list_item(f"{when}: {note.text}")
 
 
-def _item(text: str) -> str:
+def _list_item(text: str) -> str:
     return "- " + re.sub(r"\n+", "\n  ", text)
 
 

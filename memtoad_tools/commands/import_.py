@@ -1,23 +1,40 @@
-"""`import`."""
+"""`import`: bring memory over from another tool."""
 
 import re
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+from rich.console import Console
 
 from memtoad.commands import Result
 from memtoad.errors import UsageError
 from memtoad.project import current_project
-from memtoad_tools.importers.locations import KINDS
-from memtoad_tools.importers.records import OUTCOMES, Record
+from memtoad_tools.importers.locations import locate
+from memtoad_tools.importers.pipeline.transfer import ImportReport, transfer
+from memtoad_tools.importers.records import RECORD_OUTCOMES, Record, RecordOutcome
+from memtoad_tools.importers.stores import STORE_KINDS, read_store
 
 _SHOWN_WARNINGS = 10
-_DONE: dict[str, str] = {outcome: outcome.replace("_", " ") for outcome in OUTCOMES}
-_PLANNED = {**_DONE, "added": "would add", "updated": "would update", "skipped": "would skip"}
+_DONE: dict[RecordOutcome, str] = {
+    "added": "added",
+    "updated": "updated",
+    "already_there": "already there",
+    "skipped": "skipped",
+}
+_FORESEEN: dict[RecordOutcome, str] = {
+    "added": "would add",
+    "updated": "would update",
+    "already_there": "already there",
+    "skipped": "would skip",
+}
+# A store's text must not drive the terminal. CR is spared, for the diff of a CRLF diary.
+_CONTROL_CHARACTER = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("kind", type=str.lower, choices=KINDS, help="the kind of store")
+    parser.add_argument("kind", type=str.lower, choices=list(STORE_KINDS), help="the kind of store")
     parser.add_argument("path", nargs="?", metavar="PATH", help="default: its usual place")
     parser.add_argument("--project", metavar="NAME", help="one project of a Momento database")
     parser.add_argument("--dry-run", action="store_true", help="show the diff and write nothing")
@@ -30,58 +47,70 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from memtoad_tools.importers import transfer
-
-    if args.project is not None and args.kind != "momento":
+    if args.project is not None and not STORE_KINDS[args.kind].read_project:
         raise UsageError("--project is only for momento, whose database holds several projects.")
     project = current_project()
-    path = transfer.locate(project, args.kind, args.path)
+    path = locate(project.root, args.kind, args.path)
     with _progress(args):
-        done = transfer.transfer(
+        report = transfer(
             project,
             path,
-            transfer.read_store(args.kind, path, args.project),
+            read_store(args.kind, path, args.project),
             dry_run=args.dry_run,
             replace=args.replace,
             allow_secrets=args.allow_secrets,
         )
-    groups = {outcome: [r for r in done.records if r.outcome == outcome] for outcome in OUTCOMES}
-    data = {
-        "kind": args.kind,
-        "path": str(path),
-        "dry_run": args.dry_run,
-        "total": len(done.records),
-        **{str(outcome): list(map(_summary, records)) for outcome, records in groups.items()},
-        "warnings": done.warnings,
-        "diff": done.diff,
-    }
-    words = _PLANNED if args.dry_run else _DONE
-    lines = [done.diff] if args.dry_run and done.diff else []
-    lines += [_line(words[outcome], r) for outcome, records in groups.items() for r in records]
-    lines += [f"warning: {warning}" for warning in done.warnings[:_SHOWN_WARNINGS]]
-    if more := done.warnings[_SHOWN_WARNINGS:]:
-        lines.append(f"warning: and {len(more)} more, which --json lists.")
-    counts = ", ".join(f"{len(records)} {_DONE[outcome]}" for outcome, records in groups.items())
-    lines.append(f"{len(done.records)} record{'s' * (len(done.records) > 1)} in {path}: {counts}.")
-    if args.dry_run:
-        lines.append("This was a dry run, so nothing was written.")
-    # A store's text must not drive the terminal.
-    return Result(data, re.sub(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]", "\ufffd", "\n".join(lines)))
+    data = {"kind": args.kind, "path": str(path), "dry_run": args.dry_run, **_published(report)}
+    text = _described(report, path, dry_run=args.dry_run)
+    return Result(data, _CONTROL_CHARACTER.sub("\ufffd", text))
 
 
 def _progress(args: Namespace) -> AbstractContextManager[object]:
     if args.json or not sys.stderr.isatty():
         return nullcontext()
-    from rich.console import Console
-
     return Console(stderr=True).status(f"Importing from {args.kind}")
 
 
-def _summary(record: Record) -> dict[str, str]:
-    fields = {"source": record.source, "kind": record.kind, "name": record.name}
-    return {**fields, "reason": "; ".join(record.remarks)}
+def _published(report: ImportReport) -> dict[str, object]:
+    data: dict[str, object] = {"total": len(report.records)}
+    for outcome in RECORD_OUTCOMES:
+        data[outcome] = [_published_record(record) for record in report.with_outcome(outcome)]
+    return {**data, "warnings": report.warnings, "diff": report.diff}
 
 
-def _line(verb: str, record: Record) -> str:
-    subject = f"{record.kind} {record.name} ({record.source})" if record.name else record.source
-    return f"{verb}: {subject}" + (f": {'; '.join(record.remarks)}" if record.remarks else "")
+def _published_record(record: Record) -> dict[str, str]:
+    return {
+        "source": record.source,
+        "kind": record.kind,
+        "name": record.name,
+        "reason": "; ".join(record.remarks),
+    }
+
+
+def _described(report: ImportReport, path: Path, *, dry_run: bool) -> str:
+    lines = []
+    if dry_run and report.diff:
+        lines.append(report.diff)
+    verbs = _FORESEEN if dry_run else _DONE
+    counts = []
+    for outcome in RECORD_OUTCOMES:
+        records = report.with_outcome(outcome)
+        lines += [_record_line(verbs[outcome], record) for record in records]
+        counts.append(f"{len(records)} {_DONE[outcome]}")
+    lines += [f"warning: {warning}" for warning in report.warnings[:_SHOWN_WARNINGS]]
+    if more := report.warnings[_SHOWN_WARNINGS:]:
+        lines.append(f"warning: and {len(more)} more, which --json lists.")
+    noun = "record" if len(report.records) == 1 else "records"
+    lines.append(f"{len(report.records)} {noun} in {path}: {', '.join(counts)}.")
+    if dry_run:
+        lines.append("This was a dry run, so nothing was written.")
+    return "\n".join(lines)
+
+
+def _record_line(verb: str, record: Record) -> str:
+    subject = record.source
+    if record.name:
+        subject = f"{record.kind} {record.name} ({record.source})"
+    if record.remarks:
+        return f"{verb}: {subject}: {'; '.join(record.remarks)}"
+    return f"{verb}: {subject}"

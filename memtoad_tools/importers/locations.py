@@ -1,59 +1,36 @@
-"""Where other tools usually keep their memory."""
-
-from __future__ import annotations
+"""Finding a project's stores."""
 
 import os
 from contextlib import suppress
+from pathlib import Path
 
-from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.text.lines import BOM
-from memtoad_tools.native.folder import memory_folder
-
-KINDS = ("momento", "cmemory", "amnesia", "native", "adr")
-_ADR_FOLDERS = [
-    os.path.join(parent, name)
-    for parent in ("docs", "doc", "docs/architecture", "doc/architecture", "architecture", "")
-    for name in ("adr", "adrs", "ADR", "decisions", "architecture-decisions")
-]
+from memtoad_tools.importers.records import refusal
+from memtoad_tools.importers.stores import STORE_KINDS
 
 
 def stores_seen(root: str) -> list[tuple[str, str]]:
     """Return the kind and path of each store in its usual place for the project at `root`."""
     seen = []
-    for kind in KINDS:
+    for kind, store in STORE_KINDS.items():
+        # This only feeds a hint, so a place that cannot be read is no reason to stop a setup.
         with suppress(MemtoadError, OSError, ValueError):
-            path = usual_place(kind, root)
-            if _holds_something(kind, path):
-                seen.append((kind, path))
+            path = store.usual_place(Path(root))
+            if store.is_present(path):
+                seen.append((kind, str(path)))
     return seen
 
 
-def usual_place(kind: str, root: str) -> str:
-    """Return where a store of this kind is, or would be."""
-    if kind == "momento":
-        return os.path.expanduser(os.environ.get("MOMENTO_DB") or "~/.momento/knowledge.db")
-    if kind == "native":
-        return memory_folder(root)
-    if kind == "adr":
-        return adr_folder(root) or os.path.join(root, _ADR_FOLDERS[0])
-    return os.path.join(root, ".claude", kind)
-
-
-def adr_folder(root: str) -> str | None:
-    """Return a project's folder of ADRs. adr-tools records an unusual one in `.adr-dir`."""
-    stated = (files.read_text(os.path.join(root, ".adr-dir")) or "").lstrip(BOM).strip()
-    names = [stated, *_ADR_FOLDERS] if stated else _ADR_FOLDERS
-    folders = (os.path.normpath(os.path.join(root, name)) for name in names)
-    return next((folder for folder in folders if _holds_something("adr", folder)), None)
-
-
-def _holds_something(kind: str, path: str) -> bool:
-    if kind == "momento":
-        return os.path.isfile(path)
-    names = {name.lower() for name in os.listdir(path)} if os.path.isdir(path) else set()
-    if kind == "cmemory":
-        return bool(names & {"lessons.json", "profile.json"})
-    if kind == "amnesia":
-        return bool(names & {"memory", "sessions"})
-    return any(name.endswith(".md") for name in names - {"memory.md", "readme.md"})
+def locate(root: str, kind: str, given: str | None) -> Path:
+    """Return the path that the user gave, or the usual one."""
+    if given is None:
+        path = STORE_KINDS[kind].usual_place(Path(root))
+        absence = f"There is no {kind} store at {path}"
+    else:
+        path = Path(os.path.expanduser(given))  # `Path.expanduser` raises for an unknown user
+        absence = f"'{given}' does not exist"
+    if given == "" or not path.exists():  # an empty path would mean the current folder
+        raise refusal("no_store", absence, f"Give the store's path: import {kind} PATH")
+    if not (path.is_file() or path.is_dir()):  # reading a pipe or a device might never end
+        raise refusal("wrong_kind", f"{path} is not a file or a folder", "Give the store's path.")
+    return path

@@ -1,54 +1,82 @@
 """What a reader finds in a store, and what became of it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from memtoad.errors import MemtoadError
+from memtoad.text.dates import UNDATED, Date, read_date
 
-Kind = Literal["decision", "lesson", "note", "open item", "fact", "status", "profile", "unknown"]
-Outcome = Literal["added", "updated", "already_there", "skipped"]
-OUTCOMES: tuple[Outcome, ...] = ("added", "updated", "already_there", "skipped")
+RecordKind = Literal[
+    "decision", "lesson", "note", "open item", "fact", "status", "profile", "unknown"
+]
+RecordOutcome = Literal["added", "updated", "already_there", "skipped"]
+RECORD_OUTCOMES: tuple[RecordOutcome, ...] = get_args(RecordOutcome)
+RefusalCode = Literal[
+    "no_store",
+    "empty_store",
+    "corrupt_store",
+    "locked_store",
+    "wrong_kind",
+    "several_projects",
+    "unknown_project",
+]
+# The tags of a decision that has not been taken yet.
 PENDING_TAGS = ("proposed", "draft")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False)  # two records that say the same are still two, and each is accounted for
 class Record:
     """One thing that another tool remembered. `source` tells the user where it is in the store."""
 
+    # From the reader.
     source: str
-    kind: Kind = "unknown"
+    kind: RecordKind = "unknown"
     text: str = ""
     why: str = ""
-    date: str = ""
+    date: str = ""  # as the store writes it, since one that is not clear is kept as text
+    store_day: Date = UNDATED  # when the store was last written; it stands in for a missing date
     tags: list[str] = field(default_factory=list)
     branch: str = ""
     entity: str = ""
-    # When the store was last written, for a record that has no date of its own.
-    store_date: str = ""
-    # The slug to use if it is free.
-    slug: str = ""
-    # A last line of the text that identifies the entry even after either side was edited.
-    origin: str = ""
+    slug: str = ""  # the slug to use if it is free
+    origin: str = ""  # a last line that identifies the entry even after either side was edited
     successor: "Record | None" = None
-    retired: str = ""
+    retired: str = ""  # why it stopped applying, if it has no successor
 
-    outcome: Outcome | None = None
-    name: str = ""
+    # For the report.
+    outcome: RecordOutcome | None = None
+    name: str = ""  # its slug in the diary, or the first words of a note
     remarks: list[str] = field(default_factory=list)
 
-    def settle(self, outcome: Outcome, remark: str = "") -> "Record":
+    @property
+    def day(self) -> Date:
+        """The record's own date, if that is clear."""
+        return clear_date(self.date)
+
+    def settle(self, outcome: RecordOutcome, remark: str = "") -> None:
         """Say what became of the record."""
         self.outcome = outcome
         if remark:
             self.remarks.append(remark)
-        return self
+
+
+def clear_date(text: str) -> Date:
+    """Read a date whose month is certain. 01/02/2026 could be in either, and is never guessed."""
+    day = read_date(text)
+    return day if day.month else UNDATED
 
 
 def skipped(source: str, reason: str) -> Record:
     """Return a record that is only there to be accounted for."""
-    return Record(source).settle("skipped", reason)
+    return Record(source, outcome="skipped", remarks=[reason])
 
 
-def refusal(code: str, problem: str, advice: str) -> MemtoadError:
+def refusal(code: RefusalCode, problem: str, advice: str) -> MemtoadError:
     """Explain why a whole store cannot be imported."""
-    return MemtoadError(code, f"{problem.rstrip('.')}. Nothing was imported. {advice}".strip())
+    return as_refusal(MemtoadError(code, problem), advice)
+
+
+def as_refusal(error: MemtoadError, advice: str = "") -> MemtoadError:
+    """Make the error of one file that of the whole store."""
+    message = f"{error.message.rstrip('.')}. Nothing was imported. {advice}"
+    return MemtoadError(error.code, message.strip())

@@ -2,62 +2,95 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from memtoad.errors import MemtoadError
-from memtoad_tools.importers import amnesia_logs, sources
-from memtoad_tools.importers.fields import Fields, as_fields, as_list, as_text, bare_key
-from memtoad_tools.importers.records import Kind, Record, refusal, skipped
+from memtoad_tools.importers.parsing import store_files
+from memtoad_tools.importers.parsing.fields import Fields, as_fields, as_list, as_text, bare_key
+from memtoad_tools.importers.readers.amnesia_logs import parse_log
+from memtoad_tools.importers.records import (
+    Record,
+    RecordKind,
+    as_refusal,
+    clear_date,
+    refusal,
+    skipped,
+)
 
-_PARTS = set("entity client permanentfacts currentstatus lastsession technicalnotes".split())
-_TEXT_NAMES = ("decision", "summary", "note", "fact", "text", "content")
+# Any one of these fields marks a file as an entity.
+_ENTITY_FIELDS = {
+    "entity",
+    "client",  # the legacy name for `entity`
+    "permanentfacts",
+    "decisions",
+    "currentstatus",
+    "lastsession",
+    "technicalnotes",
+}
+_TEXT_FIELDS = ("decision", "summary", "note", "fact", "text", "content")
+_ADVICE = "Give the folder that holds memory/ and sessions/, usually .claude/amnesia."
+
+
+def usual_place(root: Path) -> Path:
+    """Return where Amnesia keeps a project's store."""
+    return root / ".claude" / "amnesia"
+
+
+def is_present(folder: Path) -> bool:
+    """Say whether a folder has either of the store's two folders."""
+    return any(store_files.child(folder, name) for name in ("memory", "sessions"))
 
 
 def read(path: Path) -> list[Record]:
     """Return what a store holds, or one of its two folders, or one file."""
     records: list[Record] = []
-    problems = []
+    errors = []
     for file in _files(path):
         try:
-            is_log = file.suffix.lower() == ".md"
-            records += amnesia_logs.read_log(file) if is_log else _read_entity(file)
+            if file.suffix.lower() == ".md":
+                records += parse_log(file.name, store_files.read_text(file))
+            else:
+                records += _read_entity(file)
         except MemtoadError as error:
-            problems.append(error)
+            errors.append(error)
             records.append(skipped(file.name, error.message))
-    if problems and len(problems) == len(records):
-        raise refusal(problems[0].code, problems[0].message, "")
+    if errors and len(errors) == len(records):  # not one file could be read
+        raise as_refusal(errors[0])
     return records
 
 
 def _files(path: Path) -> list[Path]:
-    folder = sources.nested_store(path, "amnesia")
-    memory, sessions = sources.child(folder, "memory"), sources.child(folder, "sessions")
+    foreign = refusal("wrong_kind", f"{path} is not an Amnesia store", _ADVICE)
     if path.is_file():
-        found = [path] if path.suffix.lower() in (".json", ".md") else []
-    elif memory or sessions:
-        found = sources.files_in(memory, ".json") + sources.files_in(sessions, ".md")
+        if path.suffix.lower() not in (".json", ".md"):
+            raise foreign
+        return [path]
+    folder = store_files.nested_store(path, "amnesia")
+    if is_present(folder):
+        found = store_files.files_in(store_files.child(folder, "memory"), ".json")
+        found += store_files.files_in(store_files.child(folder, "sessions"), ".md")
     else:
-        found = sources.files_in(folder, ".json", ".md")
-    if not found and (path.is_file() or any(file.is_file() for file in folder.rglob("[!.]*"))):
-        advice = "Give the folder that holds memory/ and sessions/, usually .claude/amnesia."
-        raise refusal("wrong_kind", f"{path} is not an Amnesia store", advice)
+        found = store_files.files_in(folder, ".json", ".md")
+    # A store with only hidden files, such as .gitkeep, is empty and not foreign.
+    if not found and any(file.is_file() for file in folder.rglob("[!.]*")):
+        raise foreign
     return found
 
 
 def _read_entity(path: Path) -> list[Record]:
-    value = sources.read_json(path)
+    value = store_files.read_json(path)
     if not value:
         raise MemtoadError("empty_store", f"{path} is empty.")
-    if not isinstance(value, dict) or not {*_PARTS, "decisions"} & set(map(bare_key, value)):
+    if not isinstance(value, dict) or _ENTITY_FIELDS.isdisjoint(map(bare_key, value)):
         raise MemtoadError("wrong_kind", f"{path} is not an Amnesia entity. Check the path.")
     fields = Fields(value)
     fields.drop("schema")
     name = fields.text("entity", "client") or path.stem
-    updated = fields.date("updatedat")
+    updated = clear_date(fields.date("updatedat"))
     records = list(_entity_records(fields, name))
     for record in records:
         record.source = f"{path.name} {record.source}"
-        record.entity, record.store_date = name, updated
+        record.entity = name
+        record.store_day = updated
     return records or [skipped(path.name, "the entity has no content")]
 
 
@@ -77,14 +110,14 @@ def _entity_records(fields: Fields, name: str) -> Iterator[Record]:
         yield Record(f"metadata #{number}", "fact", f"{line} ({name})")
 
 
-def _items(label: str, kind: Kind, value: Any) -> Iterator[Record]:
+def _items(label: str, kind: RecordKind, value: object) -> Iterator[Record]:
     for number, item in enumerate(as_list(value), 1):
         if kind == "note" and not as_text(item):
             continue  # a new entity's last session is a form with blank fields
         fields = as_fields(item, "text")
         record = Record(f"{label} #{number}", kind, date=fields.date("date"), tags=fields.tags())
-        text = fields.text(*_TEXT_NAMES)
-        if text and kind in ("decision", "lesson"):
+        text = fields.text(*_TEXT_FIELDS)
+        if text and kind in ("decision", "lesson"):  # the others keep a reason in their text
             record.why = fields.text("why", "reason", "rationale")
         record.text = fields.after(text)
         yield record

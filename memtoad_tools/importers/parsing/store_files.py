@@ -3,11 +3,12 @@
 import codecs
 import json
 from pathlib import Path
-from typing import Any
 
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.text.lines import BOM, with_newline
+
+_NO_MEMORY_IN = ("memory.md", "readme.md")  # an index or a readme alone makes no store
 
 
 def read_text(path: Path) -> str:
@@ -18,11 +19,13 @@ def read_text(path: Path) -> str:
     return with_newline(files.decode(data, str(path)).removeprefix(BOM))
 
 
-def read_json(path: Path) -> Any:
+def read_json(path: Path) -> object:
     """Return a file's JSON value, or None for a blank file."""
     text = read_text(path)
+    if not text.strip():
+        return None
     try:
-        return json.loads(text, strict=False) if text.strip() else None
+        return json.loads(text, strict=False)  # models write raw line breaks into strings
     except json.JSONDecodeError as error:
         problem = f"{path}:{error.lineno}: this is not valid JSON ({error.msg})"
     except (RecursionError, ValueError):
@@ -32,17 +35,36 @@ def read_json(path: Path) -> Any:
 
 def files_in(folder: Path | None, *suffixes: str) -> list[Path]:
     """Return a folder's visible files with one of these endings, by name."""
-    paths = sorted(folder.iterdir()) if folder and folder.is_dir() else []
-    wanted = (path for path in paths if path.suffix.lower() in suffixes)
-    return [path for path in wanted if path.is_file() and not path.name.startswith(".")]
+    found = []
+    for path in _children(folder):
+        if path.suffix.lower() in suffixes and path.is_file() and not path.name.startswith("."):
+            found.append(path)
+    return found
 
 
 def child(folder: Path, name: str) -> Path | None:
     """Return what a folder holds under a lower-case name, in any letter case."""
-    paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    return next((path for path in paths if path.name.lower() == name), None)
+    for path in _children(folder):
+        if path.name.lower() == name:
+            return path
+    return None
 
 
-def nested_store(path: Path, kind: str) -> Path:
+def holds_markdown(folder: Path) -> bool:
+    """Say whether a folder has a markdown file that could be a record."""
+    names = [path.name.lower() for path in _children(folder)]
+    return any(name.endswith(".md") and name not in _NO_MEMORY_IN for name in names)
+
+
+def nested_store(path: Path, name: str) -> Path:
     """Step from a project's folder, or its `.claude`, down to the store in it."""
-    return next((p for p in (path / ".claude" / kind, path / kind) if p.is_dir()), path)
+    for folder in (path / ".claude" / name, path / name):
+        if folder.is_dir():
+            return folder
+    return path
+
+
+def _children(folder: Path | None) -> list[Path]:
+    if folder is None or not folder.is_dir():
+        return []
+    return sorted(folder.iterdir())

@@ -1,0 +1,1 @@
+"""What the readers share: opening files, and taking JSON and markdown apart."""

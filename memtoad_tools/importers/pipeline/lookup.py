@@ -1,0 +1,73 @@
+"""Looking up whether the diary already holds a record, in time that does not grow with it."""
+
+import re
+from dataclasses import dataclass, field
+
+from memtoad.diary.model import Entry
+from memtoad.diary.store import Diary
+from memtoad.diary.write.identity import normalised
+from memtoad.text.dates import UNDATED
+from memtoad_tools.importers.pipeline.identities import (
+    entry_identity,
+    note_identity,
+    open_item_identity,
+)
+
+_ORIGIN = re.compile(r"^ADR: .*", re.M)  # a `Record.origin` within an entry
+
+
+@dataclass
+class DiaryLookup:
+    """The diary's content, and what the batch is about to add to it."""
+
+    by_key: dict[str, Entry]
+    session_identities: set[str] = field(default_factory=set)
+    _by_identity: dict[str, list[Entry]] = field(default_factory=dict)
+    _by_origin: dict[str, Entry] = field(default_factory=dict)
+    # Without this, a thousand records that want one slug would each count up from 2.
+    _last_numbers: dict[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, diary: Diary) -> "DiaryLookup":
+        """Index a diary."""
+        lookup = cls(dict(diary.by_key))
+        for entry in diary.entries:
+            lookup.add(entry)
+        for item in diary.session.open_items:
+            lookup.session_identities.add(open_item_identity(item))
+        for note in diary.session.notes:
+            # An undated record was given a date when it was imported, and must still match.
+            for day in (note.day, UNDATED):
+                lookup.session_identities.add(note_identity(note.text, note.tags, day))
+        return lookup
+
+    def add(self, entry: Entry) -> None:
+        """Make an entry findable."""
+        self.by_key.setdefault(entry.key, entry)
+        self._by_identity.setdefault(entry_identity(entry), []).append(entry)
+        for origin in _ORIGIN.findall(entry.statement):
+            self._by_origin[origin] = entry
+
+    def saying_the_same(self, draft: Entry) -> Entry | None:
+        """Return the entry that says all that `draft` says."""
+        why = normalised(draft.why)
+        for entry in self._by_identity.get(entry_identity(draft), ()):
+            if why in normalised(entry.why):
+                return entry
+        return None
+
+    def made_from(self, origin: str, slug: str) -> Entry | None:
+        """Return the entry made from the same file. Two folders can both have a `0001.md`."""
+        entry = self._by_origin.get(origin)
+        if entry and entry.key.startswith(slug.casefold()):  # it may have been given a number
+            return entry
+        return None
+
+    def free_slug(self, wanted: str) -> str:
+        """Return `wanted`, with a number if it is taken."""
+        slug = wanted
+        while slug.casefold() in self.by_key:
+            number = self._last_numbers.get(wanted, 1) + 1
+            self._last_numbers[wanted] = number
+            slug = f"{wanted}-{number}"
+        return slug

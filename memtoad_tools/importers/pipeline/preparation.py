@@ -1,0 +1,94 @@
+"""Repairing or skipping, one by one, the records that would make `save` refuse its whole batch."""
+
+import re
+
+from memtoad.diary.write.batch import ENTRY_LIMIT
+from memtoad.text.lines import one_line, split_lines, with_newline
+from memtoad.text.secrets import find_secret, mark_secrets
+from memtoad_tools.importers.parsing.fields import paragraphs
+from memtoad_tools.importers.pipeline.drafts import draft_body
+from memtoad_tools.importers.records import Record
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")  # JSON can spell half a character, and UTF-8 cannot
+_SIZE_LIMIT = ENTRY_LIMIT - 256  # leaves room for the sentence that reverses another entry
+
+
+def prepare(record: Record, *, allow_secrets: bool) -> None:
+    """Leave a record skipped, or with text and tags that `save` accepts."""
+    _repair_characters(record)
+    if not record.text:
+        record.settle("skipped", "it has no text")
+        return
+    _complete_tags(record)
+    _complete_text(record)
+    if find_secret(record.slug):  # a slug cannot be marked as harmless, so one is derived instead
+        record.slug = ""
+
+    body = draft_body(record)
+    if secret := _secret_in(record, body):
+        if not allow_secrets:
+            advice = "remove it, or use --allow-secrets if it is not one"
+            record.settle("skipped", f"it seems to hold a secret ({secret}); {advice}")
+            return
+        body = mark_secrets(body)  # the marks take room too
+    if len(f"{body}{record.branch}".encode()) > _SIZE_LIMIT:
+        record.settle("skipped", "it is over the 64 KB limit for an entry; split or shorten it")
+
+
+def _repair_characters(record: Record) -> None:
+    def repaired(text: str) -> str:
+        sound = _SURROGATE.sub("\ufffd", text.replace("\0", " "))
+        if sound != text:
+            record.remarks.append("a NUL or a broken character was replaced")
+        return with_newline(sound).strip()
+
+    record.text = repaired(record.text)
+    record.why = repaired(record.why)
+    record.date = one_line(repaired(record.date))
+    record.branch = one_line(repaired(record.branch))
+    record.entity = one_line(repaired(record.entity))
+    record.origin = one_line(repaired(record.origin))
+    tags = [one_line(repaired(tag)) for tag in record.tags]
+    record.tags = [tag for tag in tags if tag]
+
+
+def _complete_tags(record: Record) -> None:
+    """Put the entity's name first and its role second, as `save` does."""
+    tags = []
+    if record.entity:
+        tags.append(record.entity)
+        if record.kind in ("fact", "status"):
+            tags.append(record.kind)
+    record.tags = list(dict.fromkeys(tags + record.tags))
+
+
+def _complete_text(record: Record) -> None:
+    """Keep as text what the diary has no field for."""
+    if record.date and not record.day:
+        record.text = paragraphs(record.text, f"Date: {record.date}")
+        record.remarks.append("its date is not clear, so it was kept as text")
+    record.text = paragraphs(record.text, record.origin)
+    if record.kind == "open item" and (details := _open_item_details(record)):
+        # On a last line of code or of a list, the details would read as part of that.
+        separator = "\n\n" if "\n" in record.text else " "
+        record.text += f"{separator}({details})"
+
+
+def _open_item_details(record: Record) -> str:
+    details = []
+    if record.day:
+        details.append(f"planned {record.day.iso()}")
+    if record.branch:
+        details.append(f"on {record.branch}")
+    if record.tags:
+        details.append(f"tags: {', '.join(record.tags)}")
+    return "; ".join(details)
+
+
+def _secret_in(record: Record, body: str) -> str | None:
+    """Look as `save` does, at each field, and as `check` does, at each line of the file."""
+    lines = [line.removesuffix("\n") for line in split_lines(body)]
+    for text in (record.text, record.why, record.branch, *record.tags, *lines):
+        if secret := find_secret(text):
+            return secret
+    return None

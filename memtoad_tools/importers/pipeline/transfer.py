@@ -1,0 +1,79 @@
+"""One import: prepare the records, place them, and save the news in a single batch."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from memtoad.diary.store import Diary
+from memtoad.diary.write.save import save
+from memtoad.project import Project
+from memtoad.text.secrets import find_secret
+from memtoad_tools.importers.pipeline.history import label_history
+from memtoad_tools.importers.pipeline.ledger import Ledger
+from memtoad_tools.importers.pipeline.lookup import DiaryLookup
+from memtoad_tools.importers.pipeline.placement import Placement
+from memtoad_tools.importers.pipeline.preparation import prepare
+from memtoad_tools.importers.records import Record, RecordOutcome
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    """Every record of the store with its outcome, and what `save` had to say."""
+
+    records: list[Record]
+    warnings: list[str]
+    diff: str
+
+    def with_outcome(self, outcome: RecordOutcome) -> list[Record]:
+        """Return the records that ended this way, in the store's order."""
+        return [record for record in self.records if record.outcome == outcome]
+
+
+def transfer(
+    project: Project,
+    store: Path,
+    records: list[Record],
+    *,
+    dry_run: bool = False,
+    replace: bool = False,
+    allow_secrets: bool = False,
+) -> ImportReport:
+    """Settle every record, and save those that are new."""
+    diary = Diary.read(project)
+    ledger = Ledger.read(project, store)
+    placement = Placement(diary, DiaryLookup.of(diary), ledger, replace=replace)
+    for record in records:
+        if record.outcome is None:  # its reader may have skipped it
+            prepare(record, allow_secrets=allow_secrets)
+        if record.outcome is None:
+            placement.place(record)
+    label_history(placement.batch, placement.destinations)
+
+    batch = {**placement.batch.as_json(), "allow_secrets": allow_secrets}
+    saved = save(project, batch, dry_run=dry_run)
+    if placement.written_identities and not dry_run:
+        witness = next(iter(placement.added_keys), "")
+        ledger.remember(placement.written_identities, witness)
+    for number, record in enumerate(records, 1):
+        _make_reportable(record, number)
+    return ImportReport(records, _condensed(saved.warnings), saved.diff)
+
+
+def _make_reportable(record: Record, number: int) -> None:
+    """A file name or an id can hold a secret too, and a report ends up in logs."""
+    if find_secret(record.source):
+        record.source = f"record {number}"
+    record.remarks = list(dict.fromkeys(record.remarks))
+    for index, remark in enumerate(record.remarks):
+        if find_secret(remark):
+            record.remarks[index] = "the details are left out, as they hold a secret"
+
+
+def _condensed(warnings: list[str]) -> list[str]:
+    """Most stores have no Why at all, and a line for each entry would bury the rest."""
+    others = [text for text in warnings if not re.fullmatch(r"\S+ has no Why\.", text)]
+    count = len(warnings) - len(others)
+    if not count:
+        return others
+    subject = "1 entry has" if count == 1 else f"{count} entries have"
+    return [f"{subject} no Why, because the store gave none. `check` lists them.", *others]

@@ -1,0 +1,177 @@
+"""Reading one architecture decision record, in Nygard's layout or MADR's."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Literal
+
+from memtoad.text import markdown
+from memtoad.text.lines import split_lines
+from memtoad_tools.importers.parsing.fields import Fields, as_tags, bare_key, paragraphs
+from memtoad_tools.importers.parsing.sections import Section, split_sections
+from memtoad_tools.importers.records import Record
+from memtoad_tools.native.notes import parse_note
+
+# What a section is for. The lead is the text between the title and the first section.
+_Role = Literal["why", "decision", "status", "date", "lead", "other"]
+_ROLE_TITLES: dict[_Role, str] = {
+    "why": r"context|problem|background|rationale|why|motivation|decisiondrivers",
+    "decision": r"decisions?(?:outcome)?$",
+    "status": r"status$",
+    "date": r"date$",
+}
+_DEEPEST_HEADING = 6
+
+_NUMBER = re.compile(
+    r"\W*(?:adr\W*_?(?P<prefixed>\d{1,9})"  # ADR-0002
+    r"|(?P<bare>\d{1,5})(?!\d|-\d\d-\d\d))"  # 0002, but not the year in 2026-03-02
+    r"(?:\W+|_|$)",
+    re.I,
+)
+# `ADR-2: `, `0002 ` or `2. `, but not the 12 in `12 factor apps`.
+_TITLE_NUMBER = re.compile(r"\[?(?:adr\W*\d+|0\d+|\d+(?=[.:)] | [—–-] ))\b[\].:) —–-]*", re.I)
+_LEAD_FIELD = re.compile(
+    # * **Status:** Accepted
+    r"^(?:[-*+] +)?[*_]{0,2}(?P<name>status|date|tags|supersedes|superseded[ -]by)[*_]{0,2} ?:"
+    r"[*_]{0,2}(?P<value>.*)"
+    # | Status | Accepted |
+    r"|^\| *\**(?P<cell_name>status|date)\** *\|(?P<cell_value>.*)\|[ \t]*$",
+    re.I | re.M,
+)
+_SUPERSESSION_LINE = re.compile(r"^\W*(?:super[sc]ede[sd]|replace[sd])\b.*", re.I | re.M)
+
+
+@dataclass(frozen=True)
+class Adr:
+    """A record, with what it says about its standing. `status` includes its links to others."""
+
+    record: Record
+    number: int | None
+    title: str
+    status: str
+
+    @property
+    def status_lines(self) -> list[str]:
+        """The lines of the status that are not blank."""
+        return [line.strip() for line in split_lines(self.status) if line.strip()]
+
+
+@dataclass
+class _Header:
+    """What a record says about itself, in its front matter, its lead or a section."""
+
+    date: str
+    tags: list[str]
+    statuses: list[str]
+
+
+def leading_number(name: str) -> int | None:
+    """Return the number that a file name or a title starts with."""
+    found = _NUMBER.match(name)
+    if not found:
+        return None
+    return int(found["prefixed"] or found["bare"])
+
+
+def parse_adr(name: str, text: str) -> Adr | None:
+    """Read a file's text. None means that it has neither a decision nor a status."""
+    note = parse_note(name, text)
+    # These two mean something in a native note. Here they are unknown fields like any other.
+    front = Fields({**note.fields, "description": note.description, "type": note.type})
+    title, texts = _texts_by_role(split_sections(note.body))
+    title = title or front.text("title") or re.sub("[-_]", " ", note.name)
+    header = _take_header(front, texts)
+    if not (texts["decision"] or any(header.statuses)):
+        return None
+
+    lead = paragraphs(*texts["lead"])
+    rest = paragraphs(*texts["other"])
+    statuses = header.statuses + _linked_supersessions(f"{lead}\n{rest}")
+    number = leading_number(name.rpartition("/")[2])
+    if number is None:
+        number = leading_number(title)
+    if prefix := _TITLE_NUMBER.match(title):
+        title = title[prefix.end() :]
+    record = Record(
+        name,
+        "decision",
+        text=front.after(paragraphs(title, *texts["decision"], _without_fields(lead), rest)),
+        why=paragraphs(*texts["why"]),
+        date=header.date,
+        tags=header.tags,
+        slug=title,
+        origin=f"ADR: {name}",
+    )
+    return Adr(record, number, title, "\n".join(filter(None, statuses)))
+
+
+def _take_header(front: Fields, texts: dict[_Role, list[str]]) -> _Header:
+    header = _Header(front.date("date"), front.tags(), [front.text("status"), *texts["status"]])
+    for verb in ("supersedes", "superseded by"):
+        if value := front.text(bare_key(verb)):
+            header.statuses.append(f"{verb} {value}")
+    for found in _LEAD_FIELD.finditer(paragraphs(*texts["lead"])):
+        name = (found["name"] or found["cell_name"]).lower()
+        value = (found["value"] or found["cell_value"] or "").strip()
+        if name == "date":
+            header.date = header.date or value
+        elif name == "tags":
+            header.tags += as_tags(value)
+        elif name == "status":
+            header.statuses.append(value)
+        else:
+            header.statuses.append(f"{name} {value}")
+    header.date = header.date or paragraphs(*texts["date"])
+    return header
+
+
+def _linked_supersessions(text: str) -> list[str]:
+    """Outside the status only a line with a link counts, since `Replaces cron` is just prose."""
+    lines = _SUPERSESSION_LINE.findall(markdown.mask(text))
+    return [line for line in lines if "](" in line]
+
+
+def _without_fields(lead: str) -> str:
+    with_gaps = _LEAD_FIELD.sub("", lead)
+    return re.sub(r"\n{3,}", "\n\n", with_gaps).strip()
+
+
+def _texts_by_role(sections: list[Section]) -> tuple[str, dict[_Role, list[str]]]:
+    """Return the title, and the text by role. A subsection has the role of its parent."""
+    before_headings, *headed = sections
+    texts: dict[_Role, list[str]] = defaultdict(list)
+    texts["lead"].append(before_headings.body)
+    title = ""
+    if headed and _is_title(headed[0], headed[1:]):
+        first = headed.pop(0)
+        title = first.title
+        texts["lead"].append(first.body)
+    role: _Role = "lead"
+    parent_level = _DEEPEST_HEADING  # so that the first section is nobody's subsection
+    for section in headed:
+        named = _named_role(section)
+        if section.level > parent_level and named in (None, role):
+            texts[role].append(section.labelled)
+            continue
+        role = named or "other"
+        parent_level = section.level
+        if named and not texts[role]:  # its place in the entry says what it is
+            texts[role].append(section.body)
+        else:
+            texts[role].append(section.labelled)
+    return title, texts
+
+
+def _named_role(section: Section) -> _Role | None:
+    key = bare_key(section.title).lstrip("0123456789")  # `2. Context`
+    for role, pattern in _ROLE_TITLES.items():
+        if re.match(pattern, key):
+            return role
+    return None
+
+
+def _is_title(first: Section, others: list[Section]) -> bool:
+    """Tell the title `Context objects are immutable` from the section `Context`."""
+    if _named_role(first) is None:
+        return True
+    return first.level == 1 and all(other.level > 1 for other in others)

@@ -1,0 +1,75 @@
+"""cmemory: `lessons.json` and `profile.json`."""
+
+from pathlib import Path
+
+from memtoad_tools.importers.parsing import store_files
+from memtoad_tools.importers.parsing.fields import Fields, as_fields, bare_key
+from memtoad_tools.importers.records import Record, RecordKind, refusal, skipped
+
+_LESSONS = "lessons.json"
+_PROFILE = "profile.json"
+_BOOKKEEPING = ("id", "embedding", "source")
+_ADVICE = "Give the folder that holds lessons.json, usually .claude/cmemory."
+
+
+def usual_place(root: Path) -> Path:
+    """Return where cmemory keeps a project's store."""
+    return root / ".claude" / "cmemory"
+
+
+def is_present(folder: Path) -> bool:
+    """Say whether a folder has either of the two files."""
+    return bool(_files(folder))
+
+
+def read(path: Path) -> list[Record]:
+    """Return the lessons and the profile of a folder, or those of one of its files."""
+    if path.is_file():
+        return _file_records(path)
+    folder = store_files.nested_store(path, "cmemory")
+    if not is_present(folder) and any(folder.iterdir()):
+        raise refusal("wrong_kind", f"{path} is not a cmemory store", _ADVICE)
+    records = []
+    for file in _files(folder):
+        records += _file_records(file)
+    return records
+
+
+def _files(folder: Path) -> list[Path]:
+    found = [store_files.child(folder, name) for name in (_LESSONS, _PROFILE)]
+    return [file for file in found if file]
+
+
+def _file_records(path: Path) -> list[Record]:
+    if ".json" not in path.name.lower():  # anywhere in the name, for `lessons.json.bak`
+        raise refusal("wrong_kind", f"{path} is not a JSON file", _ADVICE)
+    value = store_files.read_json(path)
+    if not value:
+        return []
+    if path.name.lower() != _LESSONS and _has_content(value):  # a profile, under any name
+        return [_record(path.name, "profile", value)]
+    if isinstance(value, dict):
+        value = Fields(value).take("lessons")
+    if not isinstance(value, list) or not any(map(_has_content, value)):
+        raise refusal("wrong_kind", f"{path} holds neither cmemory lessons nor a profile", _ADVICE)
+    return [_record(f"{path.name} #{n}", "lesson", item) for n, item in enumerate(value, 1)]
+
+
+def _has_content(value: object) -> bool:
+    return isinstance(value, dict) and "content" in map(bare_key, value)
+
+
+def _record(source: str, kind: RecordKind, value: object) -> Record:
+    if not isinstance(value, dict | str):
+        return skipped(source, "it is neither an object nor text")
+    fields = as_fields(value, "content")
+    fields.drop(*_BOOKKEEPING)
+    # Both are taken, so that neither is left over as an unknown field.
+    created = fields.date("createdat")
+    updated = fields.date("updatedat")
+    record = Record(source, kind, date=created or updated)
+    record.why = fields.text("why")
+    record.tags = fields.tags()
+    if content := fields.text("content"):
+        record.text = fields.after(content)
+    return record
