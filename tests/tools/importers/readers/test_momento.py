@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from memtoad.errors import MemtoadError
-from memtoad_tools.importers import momento
-from tests.support import SESSION
+from memtoad_tools.importers.readers import momento
+from tests.support import SESSION, Repo
 
 COLUMNS = "id, content, type, tags, project_id, project_name, branch, created_at"
 ROWS = [
@@ -43,16 +43,30 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def test_each_type_lands_in_its_place_and_other_projects_stay_out(repo, home, monkeypatch):
+@pytest.fixture
+def usual_database(home, monkeypatch):
     monkeypatch.delenv("MOMENTO_DB", raising=False)
     with database(home / ".momento/knowledge.db"):
         pass
+
+
+def test_several_projects_are_listed_to_choose_from(repo, usual_database):
     assert "shop (4), blog (1)" in repo.error("import", "momento")["message"]
+
+
+def test_an_unknown_project_is_refused(repo, usual_database):
     assert repo.error("import", "momento", "--project", "shoe")["code"] == "unknown_project"
+
+
+def test_other_projects_stay_out(repo, usual_database):
+    report = repo.data("import", "momento", "--project", "Shop")
+    assert [record["reason"] for record in report["skipped"]] == ["it belongs to the project blog"]
+
+
+def test_each_type_lands_in_its_place(repo, usual_database):
     report = repo.data("import", "momento", "--project", "Shop")
     kinds = [record["kind"] for record in report["added"]]
     assert kinds == ["decision", "lesson", "open item", "note", "lesson"]
-    assert [record["reason"] for record in report["skipped"]] == ["it belongs to the project blog"]
     assert repo.data("show", report["added"][1]["name"])["statement"] == ROWS[1][1]
     assert "- **2026-02-03** on `feature/cart`: Cart half done." in repo.read(SESSION)
     assert "3. Move the web client. (planned 2026-02-03; tags: cart)" in repo.read(SESSION)
@@ -68,7 +82,9 @@ def test_a_closed_plan_is_not_reopened(repo, tmp_path):
 
 
 def test_a_wal_database_is_read_whole_and_untouched_whether_open_crashed_or_closed(repo, tmp_path):
-    live, crashed = tmp_path / "li ve?#%", tmp_path / "crashed"
+    live = tmp_path / "li ve?#%"
+    crashed = tmp_path / "crashed"
+    repo = Repo(repo.root, repo.program)  # SQLite shares a log between one process's connections
 
     def assert_read(folder):
         before = contents(folder)

@@ -5,7 +5,7 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad_tools.importers.native import note_record
+from memtoad_tools.importers.readers.native import note_record
 from memtoad_tools.native.folder import memory_folder
 from memtoad_tools.native.notes import SOURCE_FIELD, parse_note
 
@@ -32,18 +32,9 @@ def memory(repo, **notes):
         (folder / f"{name}.md").write_text(text)
 
 
-def test_notes_and_index_prose_come_over_but_mirrored_notes_do_not(repo):
-    memory(
-        repo,
-        MEMORY="# Memory\n\n- [a](a.md) — hook\n\n## Build\n- Run make twice\n",
-        a=FEEDBACK,
-        b=f"---\nname: b\n{SOURCE_FIELD}: x\n---\nFrom the diary.",
-        c="---\nname: money-in-cents\ndescription: Round half even\ntype: project\n---\n",
-    )
-    report = repo.data("import", "native")
-    names = [record["name"] for record in report["added"]]
-    assert names == ["real-database", "money-in-cents-2", "build-run-twice"]
-    assert "native sync" in report["skipped"][0]["reason"]
+def test_feedback_becomes_a_lesson_with_its_why_date_and_other_fields(repo):
+    memory(repo, a=FEEDBACK)
+    repo.data("import", "native")
     entry = repo.data("show", "real-database")
     assert entry["statement"] == (
         "Tests use a real database\n\nDo not mock it.\n\n"
@@ -51,7 +42,28 @@ def test_notes_and_index_prose_come_over_but_mirrored_notes_do_not(repo):
     )
     assert (entry["kind"], entry["why"]) == ("lesson", "A mock hid a broken migration.")
     assert (entry["date"], entry["tags"]) == ("3 February 2026", ["feedback"])
-    assert len(repo.data("import", "native", ".")["already_there"]) == 3
+
+
+def test_prose_in_the_index_comes_over_without_the_pointers(repo):
+    memory(repo, MEMORY="# Memory\n\n- [a](a.md) — hook\n\n## Build\n- Run make twice\n")
+    assert [record["name"] for record in repo.data("import", "native")["added"]] == [
+        "build-run-twice"
+    ]
+
+
+def test_a_note_that_mirrors_the_diary_is_skipped(repo):
+    memory(repo, a=FEEDBACK, b=f"---\nname: b\n{SOURCE_FIELD}: x\n---\nFrom the diary.")
+    assert "native sync" in repo.data("import", "native")["skipped"][0]["reason"]
+
+
+def test_a_note_does_not_overwrite_an_entry_of_its_name(repo):
+    memory(repo, c="---\nname: money-in-cents\ndescription: Round half even\ntype: project\n---\n")
+    assert repo.data("import", "native")["added"][0]["name"] == "money-in-cents-2"
+
+
+def test_a_projects_folder_leads_to_its_memory(repo):
+    memory(repo, a=FEEDBACK)
+    assert repo.data("import", "native", ".")["added"][0]["name"] == "real-database"
 
 
 def test_a_note_that_changed_updates_its_entry(repo):

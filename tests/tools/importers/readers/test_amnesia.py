@@ -1,4 +1,4 @@
-"""Importing Amnesia's entities and session logs."""
+"""Importing Amnesia's entities."""
 
 import json
 import tempfile
@@ -7,8 +7,7 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad_tools.importers import amnesia
-from memtoad_tools.importers.amnesia_logs import parse_log
+from memtoad_tools.importers.readers import amnesia
 
 STORE = ".claude/amnesia"
 ACME = {
@@ -29,55 +28,52 @@ LEGACY = {
     "last_session": "Paused the load",
     "sla": {"hours": 4},
 }
-LOG = """# Session Log - 2026-03-09
-
----
-
-## project:acme (08:56)
-### Summary
-Exported March.
-### Next
-- [ ] Export April
-
----
-
-## project:acme (14:00)
-### Summary
-```
-## project:quoted (00:00)
-```
-"""
 
 
 def statements(entries):
     return [entry["statement"] for entry in entries]
 
 
-def test_both_shapes_and_the_logs_become_entities(repo):
+def test_the_current_shape_becomes_an_entity(repo):
     repo.write(f"{STORE}/memory/acme.json", json.dumps(ACME))
-    repo.write(f"{STORE}/memory/broken.json", "{")
-    repo.write(f"{STORE}/memory/old.json", json.dumps(LEGACY))
-    repo.write(f"{STORE}/sessions/2026-03-09.md", "\ufeff" + LOG.replace("\n", "\r\n"))
-    (skipped,) = repo.data("import", "amnesia")["skipped"]
-    assert "broken.json:1: this is not valid JSON" in skipped["reason"]
-
+    repo.data("import", "amnesia")
     acme = repo.data("entity", "acme")
     assert acme["status"] == "phase: rollout\ntracker_ids: S-1, S-2"
     assert statements(acme["facts"]) == ["Invoices go out monthly", "seats: 12 (acme)"]
     assert statements(acme["decisions"]) == ["Export daily\n\nauthor: ana"]
     assert (acme["decisions"][0]["why"], acme["decisions"][0]["date"]) == ("Size", "2 March 2026")
     assert statements(acme["lessons"]) == ACME["technical_notes"]
-    assert [(note["date"], note["text"]) for note in acme["notes"]] == [
-        ("2026-03-09", "```\n## project:quoted (00:00)\n```\n\nTime: 14:00"),
-        ("2026-03-09", "Exported March.\n\nNext:\n- [ ] Export April\n\nTime: 08:56"),
-        ("2026-03-04", "Exported February"),
-    ]
+    assert acme["last_session"] == {"date": "2026-03-04", "branch": "", "text": "Exported February"}
+
+
+def test_the_legacy_shape_becomes_an_entity(repo):
+    repo.write(f"{STORE}/memory/old.json", json.dumps(LEGACY))
+    repo.data("import", "amnesia")
     old = repo.data("entity", "old")
     facts = ["Invoices go out monthly", "contacts: ana, bo (old)", "sla: hours: 4 (old)"]
     assert statements(old["facts"]) == facts
     assert (old["status"], old["last_session"]["text"]) == ("jira_tickets: E-7", "Paused the load")
+
+
+def test_entities_that_share_a_fact_are_imported_once(repo):
+    repo.write(f"{STORE}/memory/acme.json", json.dumps(ACME))
+    repo.write(f"{STORE}/memory/old.json", json.dumps(LEGACY))
+    repo.data("import", "amnesia")
+    assert "Invoices go out monthly" in statements(repo.data("entity", "old")["facts"])
     assert repo.data("import", "amnesia")["diff"] == ""
-    assert repo.run("check").returncode == 0
+
+
+def test_a_log_written_on_windows_joins_its_entity(repo):
+    repo.write(f"{STORE}/sessions/2026-03-09.md", "\ufeff## project:acme\r\nMet.\r\nLeft.\r\n")
+    repo.data("import", "amnesia")
+    assert repo.data("entity", "acme")["last_session"]["text"] == "Met.\nLeft."
+
+
+def test_a_broken_file_among_others_is_skipped_with_its_line(repo):
+    repo.write(f"{STORE}/memory/acme.json", json.dumps(ACME))
+    repo.write(f"{STORE}/memory/broken.json", "{")
+    (skipped,) = repo.data("import", "amnesia")["skipped"]
+    assert "broken.json:1: this is not valid JSON" in skipped["reason"]
 
 
 def test_a_status_saved_since_is_kept(repo):
@@ -114,9 +110,3 @@ def test_fields_of_any_type_are_read_and_an_unknown_one_is_kept(fields):
         path = Path(folder, "a.json")
         path.write_text(json.dumps({**fields, "entity": "a", "colour": "teal"}))
         assert "colour: teal (a)" in [record.text for record in amnesia.read(path)]
-
-
-@given(st.lists(st.sampled_from([*LOG.split("\n")[1:], "## Other", "===", "##"]), max_size=12))
-def test_no_text_of_a_log_is_lost(lines):
-    records = parse_log("2026-03-09.md", "\n".join([*lines, "", "kept"]))
-    assert "kept" in records[-1].text

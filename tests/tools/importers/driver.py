@@ -1,0 +1,48 @@
+"""Running imports within the test's process, where a new interpreter would prove nothing more."""
+
+import contextlib
+import io
+import json
+import subprocess
+
+from memtoad import cli
+from memtoad.diary.write.save import save
+from memtoad.project import Project
+from memtoad_tools.cli import COMMANDS
+from tests.support import Repo
+
+CMEMORY = ".claude/cmemory"
+TOKEN = "ghp_" + "a1B2" * 9
+
+
+class ImportingRepo(Repo):
+    def run(self, *args, cwd=""):
+        argv = [str(word) for word in args]
+        printed = io.StringIO()
+        with contextlib.chdir(self.root / cwd), contextlib.redirect_stdout(printed):
+            code = cli.main(argv, COMMANDS)
+        return subprocess.CompletedProcess(argv, code, printed.getvalue())
+
+    def save(self, **batch):
+        save(Project.at(str(self.root)), batch)
+
+    def store_lessons(self, *items):
+        """Write cmemory's lessons, the simplest store with which to show what any import does."""
+        rows = [{"content": item} if isinstance(item, str) else item for item in items]
+        self.write(f"{CMEMORY}/lessons.json", json.dumps(rows))
+
+    def store_profile(self, text):
+        self.write(f"{CMEMORY}/profile.json", json.dumps({"content": text}))
+
+    def outcomes(self, *args):
+        """Import, and count the records by their outcome."""
+        report = self.data("import", *args)
+        names = ("added", "updated", "already_there", "skipped")
+        return {name: len(report[name]) for name in names if report[name]}
+
+
+def nygard(number, title, status="Accepted"):
+    return (
+        f"# {number}. {title}\n\nDate: 2026-01-{number:02}\n\n## Status\n\n{status}\n\n"
+        f"## Context\n\nReason {number}.\n\n## Decision\n\nWe will.\n\n## Consequences\n\nSome.\n"
+    )

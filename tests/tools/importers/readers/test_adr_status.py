@@ -1,0 +1,55 @@
+"""What the statuses of ADRs mean."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memtoad_tools.importers.readers.adr_status import apply_statuses
+from memtoad_tools.importers.readers.adr_text import parse_adr
+from tests.tools.importers.driver import nygard
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "## STATUS\nSuperceded by [2. Replaces the old](./0002-b.md)",
+        "* Status: superseded by [ADR-0002](0002-b.md)",
+        "**Status:** Superseded by 0002-b.md",
+        "Status\n------\n\nSuperseded by 2",
+        "| Status | Superseded on 2026-03-01 by ADR 2 |",
+        "Status: Deprecated\nSuperseded-by: ADR-002",
+    ],
+)
+def test_a_successor_is_found_however_it_is_spelled(header):
+    old = parse_adr("0001-a.md", f"# ADR-001: Context objects\n\n{header}\n\n## Decision\n\nYes.")
+    new = parse_adr("0002-b.md", nygard(2, "B"))
+    apply_statuses([old, new])
+    assert (old.title, old.record.successor) == ("Context objects", new.record)
+
+
+@pytest.mark.parametrize("status", ["Amended by ADR-2", "Partially superseded by ADR-2"])
+def test_an_amended_record_stays_in_force(status):
+    old, new = parse_adr("1.md", nygard(1, "A", status)), parse_adr("2.md", nygard(2, "B"))
+    apply_statuses([old, new])
+    assert (old.record.successor, old.record.retired) == (None, "")
+
+
+@given(st.lists(st.integers(0, 7), min_size=1, max_size=6))
+def test_supersession_never_runs_in_a_circle(targets):
+    adrs = [
+        parse_adr(f"{n}.md", nygard(n, "A", f"Superseded by ADR-{target}"))
+        for n, target in enumerate(targets, 1)
+    ]
+    apply_statuses(adrs)
+    for adr in adrs:
+        record = adr.record
+        for _ in adrs:
+            record = record and record.successor
+        assert record is None
+
+
+def test_a_proposal_says_that_it_is_one():
+    adr = parse_adr("1.md", nygard(1, "Theta", "Proposed"))
+    apply_statuses([adr])
+    assert adr.record.text.startswith("Proposed: Theta")
+    assert adr.record.tags == ["proposed"]

@@ -1,0 +1,28 @@
+"""Finding stores."""
+
+import pytest
+
+from memtoad_tools.importers.locations import stores_seen
+from memtoad_tools.importers.stores import STORE_KINDS
+from tests.tools.importers.driver import CMEMORY
+
+
+@pytest.mark.parametrize("kind", STORE_KINDS)
+def test_a_store_that_is_not_in_its_usual_place_is_named(repo, kind, monkeypatch):
+    monkeypatch.delenv("MOMENTO_DB", raising=False)
+    assert f"There is no {kind} store at" in repo.error("import", kind)["message"]
+
+
+@pytest.mark.parametrize("path", ["~nobody-here/x", ""])
+def test_a_path_that_leads_nowhere_is_refused(repo, path):
+    assert repo.error("import", "adr", path)["code"] == "no_store"
+
+
+def test_stores_are_seen_in_their_usual_places(repo, monkeypatch):
+    monkeypatch.setenv("MOMENTO_DB", str(repo / "m.db"))
+    assert stores_seen(str(repo.root)) == []
+    for name in ("m.db", f"{CMEMORY}/lessons.json", ".claude/amnesia/memory/a.json", "why/0001.md"):
+        repo.write(name, "")
+    repo.write(".adr-dir", "why\r\n")
+    places = {"momento": "m.db", "cmemory": CMEMORY, "amnesia": ".claude/amnesia", "adr": "why"}
+    assert stores_seen(str(repo.root)) == [(k, str(repo / name)) for k, name in places.items()]
