@@ -15,7 +15,7 @@ _UNIX_TIME = re.compile(r"(?P<seconds>\d{10})(?:\d{3})?(?:\.\d+)?")  # perhaps w
 _COMPACT_DATE = re.compile(r"^((?:19|20)\d\d)(\d\d)(\d\d)(?!\d)")  # 20260302
 
 
-class Fields:
+class LooseFields:
     """An object whose known fields are taken out one by one, which leaves the unknown ones."""
 
     def __init__(self, values: Mapping[str, object]) -> None:
@@ -113,11 +113,11 @@ def as_list(value: object) -> list[object]:
     return [value]
 
 
-def as_fields(value: object, main_field: str) -> Fields:
+def as_fields(value: object, main_field: str) -> LooseFields:
     """Read an object, where a plain value may stand for its main field."""
     if isinstance(value, dict):
-        return Fields(value)
-    return Fields({main_field: value})
+        return LooseFields(value)
+    return LooseFields({main_field: value})
 
 
 def paragraphs(*texts: str) -> str:

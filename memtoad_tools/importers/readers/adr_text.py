@@ -7,7 +7,7 @@ from typing import Literal
 
 from memtoad.text import markdown
 from memtoad.text.lines import split_lines
-from memtoad_tools.importers.parsing.fields import Fields, as_tags, bare_key, paragraphs
+from memtoad_tools.importers.parsing.fields import LooseFields, as_tags, bare_key, paragraphs
 from memtoad_tools.importers.parsing.sections import Section, split_sections
 from memtoad_tools.importers.records import Record
 from memtoad_tools.native.notes import parse_note
@@ -77,7 +77,7 @@ def parse_adr(name: str, text: str) -> Adr | None:
     """Read a file's text. None means that it has neither a decision nor a status."""
     note = parse_note(name, text)
     # These two mean something in a native note. Here they are unknown fields like any other.
-    front = Fields({**note.fields, "description": note.description, "type": note.type})
+    front = LooseFields({**note.fields, "description": note.description, "type": note.type})
     title, texts = _texts_by_role(split_sections(note.body))
     title = title or front.text("title") or re.sub("[-_]", " ", note.name)
     header = _take_header(front, texts)
@@ -105,7 +105,7 @@ def parse_adr(name: str, text: str) -> Adr | None:
     return Adr(record, number, title, "\n".join(filter(None, statuses)))
 
 
-def _take_header(front: Fields, texts: dict[_Role, list[str]]) -> _Header:
+def _take_header(front: LooseFields, texts: dict[_Role, list[str]]) -> _Header:
     header = _Header(front.date("date"), front.tags(), [front.text("status"), *texts["status"]])
     for verb in ("supersedes", "superseded by"):
         if value := front.text(bare_key(verb)):

@@ -5,7 +5,13 @@ from pathlib import Path
 
 from memtoad.errors import MemtoadError
 from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.parsing.fields import Fields, as_fields, as_list, as_text, bare_key
+from memtoad_tools.importers.parsing.fields import (
+    LooseFields,
+    as_fields,
+    as_list,
+    as_text,
+    bare_key,
+)
 from memtoad_tools.importers.readers.amnesia_logs import parse_log
 from memtoad_tools.importers.records import (
     Record,
@@ -82,7 +88,7 @@ def _read_entity(path: Path) -> list[Record]:
         raise MemtoadError("empty_store", f"{path} is empty.")
     if not isinstance(value, dict) or _ENTITY_FIELDS.isdisjoint(map(bare_key, value)):
         raise MemtoadError("wrong_kind", f"{path} is not an Amnesia entity. Check the path.")
-    fields = Fields(value)
+    fields = LooseFields(value)
     fields.drop("schema")
     name = fields.text("entity", "client") or path.stem
     updated = clear_date(fields.date("updatedat"))
@@ -94,7 +100,7 @@ def _read_entity(path: Path) -> list[Record]:
     return records or [skipped(path.name, "the entity has no content")]
 
 
-def _entity_records(fields: Fields, name: str) -> Iterator[Record]:
+def _entity_records(fields: LooseFields, name: str) -> Iterator[Record]:
     facts = as_fields(fields.take("permanentfacts"), "items")
     metadata = as_fields(facts.take("metadata"), "metadata")
     yield from _items("fact", "fact", facts.take("items"))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.parsing.fields import Fields, as_fields, bare_key
+from memtoad_tools.importers.parsing.fields import LooseFields, as_fields, bare_key
 from memtoad_tools.importers.records import Record, RecordKind, refusal, skipped
 
 _LESSONS = "lessons.json"
@@ -49,7 +49,7 @@ def _file_records(path: Path) -> list[Record]:
     if path.name.lower() != _LESSONS and _has_content(value):  # a profile, under any name
         return [_record(path.name, "profile", value)]
     if isinstance(value, dict):
-        value = Fields(value).take("lessons")
+        value = LooseFields(value).take("lessons")
     if not isinstance(value, list) or not any(map(_has_content, value)):
         raise refusal("wrong_kind", f"{path} holds neither cmemory lessons nor a profile", _ADVICE)
     return [_record(f"{path.name} #{n}", "lesson", item) for n, item in enumerate(value, 1)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memtoad.text.lines import one_line
 from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.parsing.fields import Fields, as_text
+from memtoad_tools.importers.parsing.fields import LooseFields, as_text
 from memtoad_tools.importers.readers.momento_database import Row, read_rows
 from memtoad_tools.importers.records import Record, RecordKind, clear_date, refusal
 
@@ -70,7 +70,7 @@ def _chosen_project(path: Path, sizes: Counter[str], wanted: str | None) -> str:
 
 
 def _record(row: Row, number: int) -> Record:
-    fields = Fields(row)
+    fields = LooseFields(row)
     record = Record(f"row {fields.text('id') or number}")
     fields.drop(*_BOOKKEEPING)
     record.date = fields.date("createdat")

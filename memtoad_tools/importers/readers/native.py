@@ -7,7 +7,7 @@ from memtoad.diary.write.identity import normalised
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
 from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.parsing.fields import Fields, paragraphs
+from memtoad_tools.importers.parsing.fields import LooseFields, paragraphs
 from memtoad_tools.importers.parsing.sections import split_sections
 from memtoad_tools.importers.records import Record, RecordKind, refusal, skipped
 from memtoad_tools.native.folder import memory_folder
@@ -74,7 +74,7 @@ def note_record(note: NativeNote) -> Record:
         return skipped(source, note.problem)
     if note.mirrored:
         return skipped(source, "`native sync` wrote it from the diary")
-    fields = Fields(note.fields)
+    fields = LooseFields(note.fields)
     fields.drop(*_BOOKKEEPING)
     kind: RecordKind = "lesson" if note.type in _LESSON_TYPES else "decision"
     record = Record(source, kind, slug=note.name)
