@@ -6,7 +6,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
-from memtoad.gate import checks
+from memtoad.gate.check import Report, check_project
 from memtoad.project import current_project, find_project
 
 
@@ -19,14 +19,23 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Result:
     if (args.staged or args.range) and find_project(os.getcwd()) is None:
-        nothing = {"entries": 0, "errors": [], "warnings": [], "notes": []}
-        return Result(nothing, "" if args.quiet else "There is no diary here, so nothing is gated.")
-    findings, entries = checks.run(current_project(), staged=args.staged, revisions=args.range)
-    data = {
-        f"{level}s": [finding.published() for finding in findings if finding.level == level]
-        for level in ("error", "warning", "note")
+        text = "" if args.quiet else "There is no diary here, so nothing is gated."
+        return Result(_published(Report(findings=[], entries=0)), text)
+    report = check_project(current_project(), staged=args.staged, revisions=args.range)
+    errors = report.at_level("error")
+    if args.quiet:
+        lines = [str(finding) for finding in report.concerning_a_commit()]
+    else:
+        warnings = report.at_level("warning")
+        lines = [str(finding) for finding in report.findings]
+        lines.append(f"{report.entries} entries, {len(errors)} errors, {len(warnings)} warnings.")
+    return Result(_published(report), "\n".join(lines), code=1 if errors else 0)
+
+
+def _published(report: Report) -> dict[str, object]:
+    return {
+        "entries": report.entries,
+        "errors": [finding.published() for finding in report.at_level("error")],
+        "warnings": [finding.published() for finding in report.at_level("warning")],
+        "notes": [finding.published() for finding in report.at_level("note")],
     }
-    shown = [f for f in findings if not args.quiet or f.level == "error" or f.code in checks.URGENT]
-    total = f"{entries} entries, {len(data['errors'])} errors, {len(data['warnings'])} warnings."
-    lines = [*map(str, shown), *([] if args.quiet else [total])]
-    return Result({"entries": entries, **data}, "\n".join(lines), int(bool(data["errors"])))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result, positive
-from memtoad.guards import replay
+from memtoad.guards.replay import guard_for, replay
 from memtoad.project import current_project
 
 
@@ -20,11 +20,11 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Result:
     project = current_project()
-    tried = replay.guard_for(project, args.slug, args.forbid, args.applies_to)
-    hits, commits = replay.replay(project, tried, args.commits, args.line)
-    lines = [
-        f"{hit['commit'][:11]} added {hit['file']}:{hit['line']}: {hit['text']}" for hit in hits
-    ]
-    lines.append(f"{tried.slug} would have stopped {len(hits)} added line(s).")
+    guard = guard_for(project, args.slug, args.forbid, args.applies_to)
+    hits, commits = replay(project, guard, args.commits, args.line)
+    # Eleven characters of a hash line up with the word "uncommitted".
+    lines = [f"{hit.commit[:11]} added {hit.file}:{hit.line}: {hit.text}" for hit in hits]
+    lines.append(f"{guard.slug} would have stopped {len(hits)} added line(s).")
     lines.append(f"Replayed: the last {commits} commit(s), and any uncommitted changes.")
-    return Result({"slug": tried.slug, "commits": commits, "hits": hits}, "\n".join(lines))
+    data = {"slug": guard.slug, "commits": commits, "hits": [hit._asdict() for hit in hits]}
+    return Result(data, "\n".join(lines))

@@ -1,1 +1,1 @@
-"""Judging commits: the diary rule, guards, and what a shell command would commit."""
+"""Judging commits: the diary rule, before a commit and after it."""

@@ -1,103 +1,88 @@
-"""Counting commits in `historian_state.json`, and noticing those that missed the diary."""
+"""Counting commits for the historian, and noticing those that missed the diary."""
 
 from __future__ import annotations
 
-import os
 import time
+from typing import NamedTuple
 
 from memtoad import files
-from memtoad.gate import rule
-from memtoad.hosts import claude_folders
+from memtoad.gate import cursor, historian_state, rule
+from memtoad.gate.historian_state import HistorianState
+from memtoad.gate.reflog import Reflog, Row, read_reflog
+from memtoad.gate.unseen import unseen_updates
 from memtoad.project import DECISIONS, Project
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-_STATE = "historian_state.json"
-_CURSOR = "memtoad_last_recorded"
 _LOCK = "memtoad_recorder.lock"
-STATE_FILES = (_STATE, _CURSOR, _LOCK)
+_LOCK_SECONDS = 3
+STATE_FILES = (historian_state.FILE, cursor.FILE, _LOCK)
 
 
-def read_state(project: Project) -> dict[str, Any]:
-    """Return the historian's state. Damaged fields start afresh, and unknown ones are kept."""
-    state = files.read_state(_path(project, _STATE))
-    count = state.get("commits_since_last_full")
-    state["commits_since_last_full"] = count if type(count) is int and count > 0 else 0
-    for name in ("last_full_run_commit", "last_full_run_date"):
-        state[name] = state[name] if isinstance(state.get(name), str) else None
-    return state
+class MissedCommit(NamedTuple):
+    """A commit that went in without the diary."""
 
-
-def has_news(project: Project) -> bool:
-    """Say, without running git, whether HEAD may have moved since `record` last looked."""
-    stamp = _stamp(project)
-    return not stamp or _cursor(project)[:1] != [stamp]
+    commit: str
+    miss: rule.Miss
 
 
 def start(project: Project) -> None:
     """Mark where counting begins, unless that is known."""
-    if not _cursor(project):
-        _move_cursor(project, _stamp(project), rule.CommitLog(project))
+    if cursor.read_cursor(project) is None:
+        stamp = cursor.reflog_stamp(project)
+        _move_cursor(project, stamp, read_reflog(project))
 
 
-def record(project: Project, started: float, committing: bool) -> tuple[str, rule.Miss] | None:
-    """Count each new commit once. Returns the latest miss among those made after `started`.
+def record(project: Project, started: float, committing: bool) -> MissedCommit | None:
+    """Count each new commit once, and return the latest miss among those made after `started`.
 
-    On the very first run, only a commit by the command that just ran (`committing`) is new.
+    `committing` says that the command that began then may have made a commit.
     """
-    with files.locked(_path(project, _LOCK), 3):
-        stamp, log, cursor = _stamp(project), rule.CommitLog(project), _cursor(project)
-        commits = [row[0] for row in log.rows]
-        if cursor[1:] == ["none"] or (cursor[1:] and cursor[1] in commits):
-            count = commits.index(cursor[1]) if cursor[1] in commits else len(commits)
-        else:
-            count = int(committing and bool(commits) and log.rows[0][1] >= started)
-        state, latest = read_state(project), None
-        for index in reversed(range(count)):
-            changes = project.git.commit_changes(commits[index])
-            since = log.time_before(index + 1, amending=log.is_amend(index))
-            unseen = rule.ignored_update(project, since, log.time_at(index) + 1)
-            if DECISIONS in changes or DECISIONS in unseen:
-                state["commits_since_last_full"] = 0
-                state["last_full_run_commit"] = commits[index]
-                state["last_full_run_date"] = time.strftime(
-                    "%Y-%m-%dT%H:%M:%SZ", time.gmtime(log.rows[index][1])
-                )
-            elif not log.is_amend(index):
-                state["commits_since_last_full"] += 1
-            gated = log.is_gated(index) and log.rows[index][1] >= started
-            miss = rule.judge(project, changes) if gated else None
-            if miss and not rule.ignored_update(project, since):
-                latest = commits[index], miss
-            elif log.is_amend(index):
+    with files.locked(cursor.state_path(project, _LOCK), _LOCK_SECONDS):
+        stamp = cursor.reflog_stamp(project)  # first, so that a commit made meanwhile stays news
+        log = read_reflog(project)
+        new_commits = _count_new(project, log, started, committing)
+        state = historian_state.read_state(project)
+        latest = None
+        for position in reversed(range(new_commits)):
+            row = log.commits[position]
+            changes = project.git.commit_changes(row.commit)
+            since = log.before(position).update_needed_since(amending=row.is_amend)
+            until = log.exact_time(row) + 1  # the time may have been rounded down
+            if DECISIONS in changes or DECISIONS in unseen_updates(project, since, until):
+                state = _full_run(row)
+            elif not row.is_amend:
+                state = state._replace(commits_since_last_full=state.commits_since_last_full + 1)
+
+            miss = None
+            if row.is_gated and row.second >= started:
+                miss = rule.judge(project, changes)
+            if miss and not unseen_updates(project, since):
+                latest = MissedCommit(row.commit, miss)
+            elif row.is_amend:  # it repaired the commit before it
                 latest = None
         _move_cursor(project, stamp, log)
-        if count:
-            files.write_state(_path(project, _STATE), state)
+        if new_commits:
+            historian_state.write_state(project, state)
         return latest
 
 
-def _path(project: Project, name: str) -> str:
-    return os.path.join(claude_folders.project_folder(project.root), name)
+def _count_new(project: Project, log: Reflog, started: float, committing: bool) -> int:
+    commits = [row.commit for row in log.commits]
+    place = cursor.read_cursor(project)
+    if place and place.last_counted == cursor.NO_COMMIT:
+        return len(commits)
+    if place and place.last_counted in commits:
+        return commits.index(place.last_counted)
+    # With no place to count from, only a commit by the command that just ran is surely new.
+    if committing and commits and log.commits[0].second >= started:
+        return 1
+    return 0
 
 
-def _stamp(project: Project) -> str:
-    for name in ("logs/HEAD", "reftable/tables.list"):
-        path = os.path.join(project.git_dir, name)
-        if os.path.exists(path):
-            status = os.stat(path)
-            return f"{status.st_size}:{status.st_mtime_ns}"
-    return ""
+def _full_run(row: Row) -> HistorianState:
+    date = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(row.second))
+    return HistorianState(last_full_run_commit=row.commit, last_full_run_date=date)
 
 
-def _cursor(project: Project) -> list[str]:
-    """Return the reflog's stamp and the last commit counted."""
-    data = files.read_bytes(_path(project, _CURSOR))
-    return data.decode("latin-1").split(" ") if data else []
-
-
-def _move_cursor(project: Project, stamp: str, log: rule.CommitLog) -> None:
-    text = f"{stamp} {log.rows[0][0] if log.rows else 'none'}"
-    files.write_all({_path(project, _CURSOR): text}, durable=False)
+def _move_cursor(project: Project, stamp: str, log: Reflog) -> None:
+    newest = log.commits[0].commit if log.commits else cursor.NO_COMMIT
+    cursor.write_cursor(project, cursor.Cursor(stamp, newest))

@@ -1,28 +1,32 @@
-"""Lessons that enforce themselves: `Forbid` patterns, applied to added lines."""
+"""A `Forbid` pattern, applied to added lines."""
 
 from __future__ import annotations
 
+import difflib
 import re
-import sys
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from memtoad.diary.model import Entry
+from memtoad.guards import timed_search
+from memtoad.guards.patches import FilePatch
 from memtoad.text import globs
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-
-_SECONDS = 1.0
-_SAME_LINE = 0.75
-_IN_CHILD = (
-    "import json,re,sys;p,ls=json.load(sys.stdin);"
-    "json.dump([i for i,l in enumerate(ls) if re.search(p,l)],sys.stdout)"
-)
+# Lines on which nested repeats, the usual cause of a runaway pattern, never finish.
+_HARD_LINES = [character * 40 + "\0!" for character in "ax1 "]
+_COMMENT_STARTS = ("#", "/", "-", "<")
+_SIMILARITY = 0.75  # from here on, a line counts as an old one that was touched up
+# Comparing is quadratic, so it looks at only so many old lines, and so much of each.
+_COMPARED_LINES = 50
+_COMPARED_LENGTH = 200
 
 
 class Guard:
     """One entry's pattern. Once `problem` is set, it blocks nothing."""
 
-    def __init__(self, slug: str, applies_to: list[str], pattern: str, rule: str, why: str) -> None:
+    def __init__(
+        self, slug: str, applies_to: list[str], pattern: str, rule: str = "", why: str = ""
+    ) -> None:
         self.slug = slug
         self.applies_to = applies_to
         self.pattern = pattern
@@ -30,33 +34,37 @@ class Guard:
         self.why = why
         self.problem = ""
 
+    @classmethod
+    def of(cls, entry: Entry) -> Guard:
+        """Return an entry's guard."""
+        return cls(entry.slug, entry.applies_to, entry.forbid, entry.statement, entry.why)
+
     def covers(self, path: str) -> bool:
         """Say whether the guard watches a file. The diary has to be able to quote the mistake."""
         return not path.startswith("diary/") and globs.covers(self.applies_to, path)
 
-    def offending(self, added: Mapping[int, str], removed: Iterable[str]) -> list[int]:
+    def offending(self, patch: FilePatch) -> list[Violation]:
         """Return the added lines that match, unless they only move or touch up an old match."""
-        numbers = [number for number, line in added.items() if not self._waived(line)]
-        hits = [numbers[i] for i in self.search([added[number] for number in numbers])]
-        if not hits:
+        numbers = [number for number, line in patch.added.items() if not self._is_waived(line)]
+        matches = self._search([patch.added[number] for number in numbers])
+        if not matches:
             return []
-        old = list(removed)
-        spare = [old[i].strip() for i in self.search(old) if not self._waived(old[i])]
-        return [number for number in hits if not _take_similar(added[number].strip(), spare)]
-
-    def _waived(self, line: str) -> bool:
-        return self.slug in line and self.slug in re.findall(r"\w(?:[\w.-]*\w)?", line)
-
-    def search(self, lines: list[str]) -> list[int]:
-        """Return the indexes of the lines that match, giving up on a pattern that runs away."""
-        try:
-            pattern = re.compile(self.pattern)
-            found = [] if self.problem else _search_in_time(pattern, lines)
-        except (re.error, OverflowError, RecursionError) as error:
-            self.problem, found = f"is not a valid regular expression ({error})", []
-        except TimeoutError:
-            self.problem, found = f"ran for over {_SECONDS:g} s (look for nested repeats)", []
+        removed = [line for line in patch.removed if not self._is_waived(line)]
+        old_matches = [removed[index].strip() for index in self._search(removed)]
+        found = []
+        for index in matches:
+            number = numbers[index]
+            text = patch.added[number].strip()
+            earlier = _earlier_form(text, old_matches)
+            if earlier is None:
+                found.append(Violation(self, patch.path, number, text))
+            else:
+                old_matches.remove(earlier)  # one old line excuses one new line
         return found
+
+    def try_hard_lines(self) -> None:
+        """Bring out a `problem` before a real line does."""
+        self._search(_HARD_LINES)
 
     def complaint(self) -> str:
         """Say what is wrong with the pattern."""
@@ -64,66 +72,54 @@ class Guard:
             f"The Forbid pattern of {self.slug} {self.problem}, so it blocks nothing. Correct it."
         )
 
+    def _is_waived(self, line: str) -> bool:
+        """Say whether the line names the slug, and not just a longer word that holds it."""
+        return self.slug in line and self.slug in re.findall(r"\w(?:[\w.-]*\w)?", line)
 
-def _take_similar(line: str, spare: list[str]) -> bool:
-    for old in [line] if line in spare else spare[:50]:
-        if line.startswith(old) and (line == old or line[len(old) :].lstrip()[0] in "#/-<"):
-            spare.remove(old)  # the same line, at most with a comment added
-            return True
-    if not spare:
-        return False
-    from difflib import get_close_matches
-
-    short = [other[:200] for other in spare[:50]]
-    close = get_close_matches(line[:200], short, 1, _SAME_LINE)
-    if close:
-        del spare[short.index(close[0])]
-    return bool(close)
-
-
-def _search_in_time(pattern: re.Pattern[str], lines: list[str]) -> list[int]:
-    import signal
-
-    def stop(*_: object) -> None:
-        raise TimeoutError
-
-    try:
-        previous = signal.signal(signal.SIGALRM, stop)
-    except (AttributeError, ValueError):  # Windows, or not the main thread
-        return _search_in_child(pattern, lines)
-    try:
-        signal.setitimer(signal.ITIMER_REAL, _SECONDS)
-        return [index for index, line in enumerate(lines) if pattern.search(line)]
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
+    def _search(self, lines: list[str]) -> list[int]:
+        if self.problem:
+            return []
+        try:
+            return timed_search.matching_indexes(re.compile(self.pattern), lines)
+        except (re.error, OverflowError, RecursionError) as error:
+            self.problem = f"is not a valid regular expression ({error})"
+        except TimeoutError:
+            self.problem = f"ran for over {timed_search.SECONDS:g} s (look for nested repeats)"
+        return []
 
 
-def _search_in_child(pattern: re.Pattern[str], lines: list[str]) -> list[int]:
-    import json
-    import subprocess
+class Violation(NamedTuple):
+    """An added line that a guard forbids."""
 
-    command = [sys.executable, "-I", "-S", "-c", _IN_CHILD]
-    request = json.dumps([pattern.pattern, lines])
-    try:
-        return list(
-            json.loads(
-                subprocess.check_output(command, input=request, text=True, timeout=2 * _SECONDS)
-            )
-        )
-    except subprocess.TimeoutExpired:
-        raise TimeoutError from None
+    guard: Guard
+    path: str
+    line: int
+    text: str
 
 
-def changed_lines(before: str, after: str) -> tuple[dict[int, str], list[str]]:
-    """Return the lines that an edit adds, by number, and those that it removes."""
-    from collections import Counter
+def active_guards(entries: Iterable[Entry]) -> list[Guard]:
+    """Return the guards in force. A retired or superseded entry has none."""
+    return [Guard.of(entry) for entry in entries if entry.forbid and entry.is_active]
 
-    left = Counter(before.replace("\r\n", "\n").split("\n"))
-    added = {}
-    for number, line in enumerate(after.replace("\r\n", "\n").split("\n"), 1):
-        if left[line] > 0:
-            left[line] -= 1
-        else:
-            added[number] = line
-    return added, list(left.elements())
+
+def violations(guards: list[Guard], patches: Iterable[FilePatch]) -> Iterator[Violation]:
+    """Apply each guard to the files that it watches."""
+    for patch in patches:
+        for guard in guards:
+            if patch.added and guard.covers(patch.path):
+                yield from guard.offending(patch)
+
+
+def _earlier_form(line: str, old_lines: list[str]) -> str | None:
+    """Return the old line that `line` repeats, adds a comment to, or closely resembles."""
+    if line in old_lines:
+        return line
+    compared = old_lines[:_COMPARED_LINES]
+    for old in compared:
+        if line.startswith(old) and line[len(old) :].lstrip().startswith(_COMMENT_STARTS):
+            return old
+    starts = [old[:_COMPARED_LENGTH] for old in compared]
+    closest = difflib.get_close_matches(line[:_COMPARED_LENGTH], starts, n=1, cutoff=_SIMILARITY)
+    if not closest:
+        return None
+    return compared[starts.index(closest[0])]

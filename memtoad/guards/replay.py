@@ -2,57 +2,72 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import NamedTuple
 
 from memtoad import files
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
-from memtoad.gate.commits import PATCH, violations
-from memtoad.guards.guard import Guard, changed_lines
+from memtoad.guards import patches
+from memtoad.guards.guard import Guard, Violation, violations
 from memtoad.project import Project
+
+_UNCOMMITTED = "uncommitted"
+_SHOWN_LENGTH = 200
+
+
+class Hit(NamedTuple):
+    """A line that the guard would have stopped. The fields are those of the JSON form."""
+
+    commit: str
+    file: str
+    line: int
+    text: str
+
+
+class Replay(NamedTuple):
+    """What was found, and in how many commits."""
+
+    hits: list[Hit]
+    commits: int
 
 
 def guard_for(project: Project, slug: str, pattern: str | None, globs: list[str] | None) -> Guard:
     """Return an entry's guard, with the parts that are being tried in place of its own."""
-    if not (pattern and globs):
-        entry = Diary.read(project).get(slug)
-        slug, pattern, globs = entry.slug, pattern or entry.forbid, globs or entry.applies_to
-    if not (pattern and globs):
+    if pattern and globs:  # the entry need not exist yet
+        return Guard(slug, globs, pattern)
+    entry = Diary.read(project).get(slug)
+    guard = Guard(entry.slug, globs or entry.applies_to, pattern or entry.forbid)
+    if not (guard.pattern and guard.applies_to):
         raise MemtoadError(
             "no_guard",
-            f"{slug} needs both Forbid and Applies to. Try some with --forbid and --applies-to.",
+            f"{entry.slug} needs both Forbid and Applies to. "
+            "Try some with --forbid and --applies-to.",
         )
-    return Guard(slug, globs, pattern, "", "")
+    return guard
 
 
-def replay(
-    project: Project, guard: Guard, limit: int, samples: list[str]
-) -> tuple[list[dict[str, Any]], int]:
-    """Return the lines that the guard would have stopped, and how many commits were read."""
-    git = project.git
-    options = ("--no-merges", "--no-show-signature", "--root", f"-n{limit}", "--format=%x00%H")
-    patches = [
-        text.partition("\n")[::2] for text in git.ask("log", *options, *PATCH).split("\0")[1:]
-    ]
-    pending = ("uncommitted", git.ask("diff-index", *PATCH, "HEAD", "--"))
-    hits = [
-        (commit, file.path, number, file.added[number])
-        for commit, patch in (pending, *patches)
-        for _, file, number in violations([guard], patch)
-    ]
-    untracked = filter(guard.covers, git.paths("ls-files", "--others", "--exclude-standard"))
-    texts = {
-        name: (files.read_bytes(project.path(name)) or b"").decode("utf-8", "replace")
-        for name in untracked
-    }
-    for name, text in {**texts, "--line": "\n".join(samples)}.items():
-        added = changed_lines("", text)[0]
-        hits += [
-            ("uncommitted", name, number, added[number]) for number in guard.offending(added, [])
-        ]
+def replay(project: Project, guard: Guard, limit: int, samples: list[str]) -> Replay:
+    """Try the guard on uncommitted work, the last `limit` commits, and some sample lines."""
+    history = patches.of_recent_commits(project.git, limit)
+    hits = []
+    for commit, changed in {_UNCOMMITTED: patches.uncommitted(project.git), **history}.items():
+        hits += [_hit(commit, violation) for violation in violations([guard], changed)]
+    new_texts = {**_untracked_texts(project, guard), "--line": "\n".join(samples)}
+    for name, text in new_texts.items():
+        found = guard.offending(patches.between(name, "", text))
+        hits += [_hit(_UNCOMMITTED, violation) for violation in found]
     if guard.problem:
         raise MemtoadError("bad_guard", guard.complaint())
-    found = [
-        {"commit": c, "file": f, "line": n, "text": text.strip()[:200]} for c, f, n, text in hits
-    ]
-    return found, len(patches)
+    return Replay(hits, len(history))
+
+
+def _untracked_texts(project: Project, guard: Guard) -> dict[str, str]:
+    texts = {}
+    for name in project.git.paths("ls-files", "--others", "--exclude-standard"):
+        if guard.covers(name):
+            texts[name] = (files.read_bytes(project.path(name)) or b"").decode("utf-8", "replace")
+    return texts
+
+
+def _hit(commit: str, violation: Violation) -> Hit:
+    return Hit(commit, violation.path, violation.line, violation.text[:_SHOWN_LENGTH])

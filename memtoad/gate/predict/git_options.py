@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from memtoad.gate.predict.expand import UNKNOWN
-from memtoad.gate.predict.shell import UnsureError
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memtoad.gate.predict.shell_state import UNKNOWN
+from memtoad.gate.predict.unsure import UnsureError
 
 # Each option is `long`, `s:long` with a short form, `long=` with a value, or `long?` with an
 # optional one. An option that is missing here, such as --patch, makes the verdict unsure.
@@ -25,29 +28,12 @@ _KNOWN = {
 }
 
 
-class Options:
+class Options(NamedTuple):
     """A subcommand's options by long name, its operands, and the paths after `--`."""
 
-    def __init__(self, command: str, argv: list[str]) -> None:
-        self.given: dict[str, str] = {}
-        self.operands: list[str] = []
-        self.paths: list[str] = []
-        specs = [spec.rpartition(":") for spec in _KNOWN[command].split()]
-        self._short = {short: long for short, _, long in specs if short}
-        self._long = {long.rstrip("=?"): long for _, _, long in specs}
-        rest = argv[::-1]
-        while rest:
-            word = rest.pop()
-            if word == "--":
-                self.paths, rest = rest[::-1], []
-            elif word.startswith("--"):
-                self._read_long(word[2:], rest)
-            elif word.startswith("-") and word != "-":
-                self._read_short(word[1:], rest)
-            else:
-                self.operands.append(word)
-        if any(UNKNOWN in word for word in self.everything):
-            raise UnsureError
+    given: dict[str, str]
+    operands: list[str]
+    paths: list[str]
 
     @property
     def everything(self) -> list[str]:
@@ -62,26 +48,58 @@ class Options:
         """Spell the options out again."""
         return [f"--{name}={value}" if value else f"--{name}" for name, value in self.given.items()]
 
-    def _read_long(self, word: str, rest: list[str]) -> None:
-        name, sign, value = word.partition("=")
-        fits = [name] if name in self._long else [n for n in self._long if n.startswith(name)]
+
+def read_options(command: str, argv: list[str]) -> Options:
+    """Read a subcommand's arguments, or raise `UnsureError`."""
+    specs = [spec.rpartition(":") for spec in _KNOWN[command].split()]
+    by_letter = {short: long for short, _, long in specs if short}
+    by_name = {long.rstrip("=?"): long for _, _, long in specs}
+    options = Options(given={}, operands=[], paths=[])
+    rest = iter(argv)
+    for word in rest:
+        if word == "--":
+            options.paths.extend(rest)
+        elif word.startswith("--"):
+            options.given.update(_long_option(word[2:], by_name, rest))
+        elif word.startswith("-") and word != "-":
+            options.given.update(_short_options(word[1:], by_letter, rest))
+        else:
+            options.operands.append(word)
+    if any(UNKNOWN in word for word in options.everything):
+        raise UnsureError
+    return options
+
+
+def _long_option(word: str, specs: dict[str, str], rest: Iterator[str]) -> dict[str, str]:
+    name, sign, value = word.partition("=")
+    if name not in specs:  # git takes any prefix that fits only one option
+        fits = [known for known in specs if known.startswith(name)]
         if len(fits) != 1:
             raise UnsureError
-        needs_value = self._long[fits[0]].endswith("=") and not sign
-        self.given[fits[0]] = _next(rest) if needs_value else value
-
-    def _read_short(self, letters: str, rest: list[str]) -> None:
-        for index, letter in enumerate(letters):
-            if letter not in self._short:
-                raise UnsureError
-            spec, attached = self._short[letter], letters[index + 1 :]
-            if spec[-1] in "=?":
-                self.given[spec[:-1]] = attached or (_next(rest) if spec[-1] == "=" else "")
-                return
-            self.given[spec] = ""
+        name = fits[0]
+    if specs[name].endswith("=") and not sign:
+        value = _value(rest)
+    return {name: value}
 
 
-def _next(rest: list[str]) -> str:
-    if not rest:
+def _short_options(letters: str, specs: dict[str, str], rest: Iterator[str]) -> dict[str, str]:
+    given = {}
+    for index, letter in enumerate(letters):
+        if letter not in specs:
+            raise UnsureError
+        spec = specs[letter]
+        if spec.endswith(("=", "?")):  # the other letters are its value
+            value = letters[index + 1 :]
+            if not value and spec.endswith("="):
+                value = _value(rest)
+            given[spec[:-1]] = value
+            break
+        given[spec] = ""
+    return given
+
+
+def _value(rest: Iterator[str]) -> str:
+    value = next(rest, None)
+    if value is None:
         raise UnsureError
-    return rest.pop()
+    return value

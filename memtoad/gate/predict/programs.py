@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from memtoad.gate.predict.expand import UNKNOWN, Scope
-from memtoad.gate.predict.shell import UnsureError
+from memtoad.gate.predict.shell_state import UNKNOWN, ShellState
+from memtoad.gate.predict.unsure import UnsureError
 
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh"}
 READERS = set(
@@ -26,6 +26,7 @@ _RECIPES = {"make": "Makefile", "just": "justfile"} | dict.fromkeys(
 )
 _DIARY = r"(?i)diary|memtoad|session_context|architectural_decisions|lessons_learned"
 _READING_COMMANDS = set("check status list show search brief commit-mode tidy".split())
+_FILE_TESTS = {"-e": os.path.exists, "-f": os.path.isfile, "-d": os.path.isdir}
 _SCRIPT_LIMIT = 200_000
 
 
@@ -50,36 +51,44 @@ def unwrap(argv: list[str], variables: dict[str, str]) -> list[str]:
             if argv[0].startswith(_ELSEWHERE):
                 raise UnsureError
             if is_assignment(argv[0]):
-                variables.update([argv[0].partition("=")[::2]])
+                name, _, value = argv[0].partition("=")
+                variables[name] = value
             argv = argv[2 if argv[0] in _TAKES_VALUE else 1 :]
     return argv
 
 
-def test(argv: list[str], scope: Scope) -> bool | None:
+def test(argv: list[str], shell: ShellState) -> bool | None:
     """Answer `test` and `[`, or return None."""
     terms = argv[1:-1] if argv[0] == "[" else argv[1:]
-    negated = terms[:1] == ["!"]
-    terms = terms[negated:]
-    if any(UNKNOWN in term for term in (*terms, scope.cwd)):
+    if any(UNKNOWN in term for term in (*terms, shell.cwd)):
         return None
-    if len(terms) == 3 and terms[1] in ("=", "==", "!="):
-        return (terms[0] == terms[2]) ^ (terms[1] == "!=") ^ negated
-    if len(terms) == 3 and terms[1] in ("-eq", "-ne") and (terms[0] + terms[2]).isdecimal():
-        return (terms[0].lstrip("0") == terms[2].lstrip("0")) ^ (terms[1] == "-ne") ^ negated
-    if len(terms) == 2 and terms[0] in ("-n", "-z"):
-        return bool(terms[1]) ^ (terms[0] == "-z") ^ negated
-    checks = {"-e": os.path.exists, "-f": os.path.isfile, "-d": os.path.isdir}
-    if len(terms) == 2 and terms[0] in checks:
-        return checks[terms[0]](scope.path(terms[1])) ^ negated
-    return None
+    if terms[:1] != ["!"]:
+        return _holds(terms, shell)
+    holds = _holds(terms[1:], shell)
+    return None if holds is None else not holds
 
 
-def may_write_diary(argv: list[str], text: str, scope: Scope, written: set[str]) -> bool:
+def _holds(terms: list[str], shell: ShellState) -> bool | None:
+    if len(terms) == 2:
+        operator, operand = terms
+        if operator in _FILE_TESTS:
+            return _FILE_TESTS[operator](shell.path(operand))
+        return {"-n": operand != "", "-z": operand == ""}.get(operator)
+    if len(terms) != 3:
+        return None
+    left, operator, right = terms
+    if operator in ("-eq", "-ne") and (left + right).isdecimal():
+        equal = left.lstrip("0") == right.lstrip("0")
+        return equal if operator == "-eq" else not equal
+    return {"=": left == right, "==": left == right, "!=": left != right}.get(operator)
+
+
+def may_write_diary(argv: list[str], text: str, shell: ShellState, written: set[str]) -> bool:
     """Say whether a program could update the diary or the index. `text` is how it was called."""
     for word, following in zip(argv[:2], argv[1:]):
         if os.path.basename(word) == "memtoad":
             return following not in _READING_COMMANDS
-    if UNKNOWN in argv[0] + scope.cwd or os.path.basename(scope.cwd) == "diary":
+    if UNKNOWN in argv[0] + shell.cwd or os.path.basename(shell.cwd) == "diary":
         return True
     if re.search(_DIARY, text + " ".join(argv[1:])):
         return True
@@ -91,11 +100,11 @@ def may_write_diary(argv: list[str], text: str, scope: Scope, written: set[str])
     if (scripted or name in ("xargs", "find", "parallel")) and re.search(r"\bgit\b", text):
         return True
     if name in _RECIPES:
-        return _mentions(scope.path(_RECIPES[name]), _DIARY + r"|\bgit +(?:add|reset|stash)")
+        return _mentions(shell.path(_RECIPES[name]), _DIARY + r"|\bgit +(?:add|reset|stash)")
     script = next((a for a in argv[1:] if a[:1] != "-"), "") if scripted else argv[0]
     if not script or not (scripted or "/" in script):
         return False
-    path = scope.path(script)
+    path = shell.path(script)
     return path in written or path == UNKNOWN or _mentions(path, _DIARY + r"|\bgit\b")
 
 

@@ -8,34 +8,44 @@ from __future__ import annotations
 
 import os
 import shutil
+from contextlib import ExitStack
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from memtoad import files
-from memtoad.gate import rule
+from memtoad.gate import exemptions, rule
 from memtoad.gate.predict.git_options import Options
-from memtoad.gate.predict.shell import UnsureError
+from memtoad.gate.predict.unsure import UnsureError
+from memtoad.gate.reflog import read_reflog
+from memtoad.gate.unseen import unseen_updates
 from memtoad.git import Git, GitError
 from memtoad.project import DIARY_FILES, Project
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from contextlib import ExitStack
-
 _SECONDS = 4
 _QUIET = ("core.hooksPath=" + os.devnull, "core.splitIndex=false", "core.looseCompression=0")
-_AUTHOR = {
-    f"GIT_{who}_{what}": "memtoad" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
-}
+# `commit-tree` needs an identity, and the user may have none yet.
+_AUTHOR = dict.fromkeys(
+    ("GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"), "memtoad"
+)
+
+
+class Doubt(NamedTuple):
+    """Changes at or under `path` may be gone by the time they are staged."""
+
+    path: str
+    only_new: bool  # tracked files are safe
+
+    def touches(self, path: str, status: str) -> bool:
+        """Say whether a change is in doubt."""
+        if self.only_new and status != "A":
+            return False
+        return os.path.join(path, "").startswith(os.path.join(self.path, ""))
 
 
 class Sandbox:
     """`verdicts` has one item per commit made so far: a miss, or None."""
 
-    def __init__(
-        self, project: Project, cleanup: ExitStack, doubts: list[tuple[str, bool]]
-    ) -> None:
-        if os.path.exists(os.path.join(project.git_dir, "index.lock")):
-            raise UnsureError
+    def __init__(self, project: Project, cleanup: ExitStack, doubts: list[Doubt]) -> None:
         self.project = project
         self.verdicts: list[rule.Miss | None] = []
         self._cleanup = cleanup
@@ -86,9 +96,12 @@ class Sandbox:
         """Play `git reset`, soft or mixed."""
         operands = options.operands
         commit = self._resolve(operands[0]) if operands else ""
-        paths = operands[bool(commit) :] + options.paths
+        if commit:
+            operands = operands[1:]
+        paths = operands + options.paths
         if commit and not paths and commit != self._resolve("HEAD"):
-            self._head, self._rewound = commit, True
+            self._head = commit
+            self._rewound = True
             self.verdicts = []
         return options.has("soft") or self.unstage(commit or "HEAD", paths or [":/"], cwd)
 
@@ -120,7 +133,8 @@ class Sandbox:
 
     def commit(self, options: Options, cwd: str, skipped: bool) -> bool | None:
         """Judge a commit, and return whether git would make it."""
-        amend, paths = options.has("amend"), options.everything
+        amend = options.has("amend")
+        paths = options.everything
         if amend and self._switched:
             raise UnsureError
         self._write_commit()
@@ -136,34 +150,32 @@ class Sandbox:
         parent = self._resolve("HEAD^") if amend else self._head
         changes = self._staged(parent, index)
         if not changes and not amend and not options.has("allow-empty"):
-            return None if self.project.prefix else False
+            return None if self.project.prefix else False  # changes outside the project are unseen
         if amend and self.verdicts:
             self.verdicts.pop()
-        exempt = skipped or rule.concludes_operation(self.project)
+        exempt = skipped or exemptions.concludes_operation(self.project)
         self.verdicts.append(None if exempt else self._judge(changes, amend))
         self._unwritten = parent, index
         return True
 
     def _judge(self, changes: dict[str, str], amend: bool) -> rule.Miss | None:
         doubts = self._doubts[: self._doubts_staged]
-        certain = {
-            path: status
-            for path, status in changes.items()
-            if path in DIARY_FILES
-            or not any(
-                os.path.join(self.project.path(path), "").startswith(os.path.join(folder, ""))
-                for folder, only_new in doubts
-                if status == "A" or not only_new
-            )
-        }
+        certain = {}
+        for name, status in changes.items():
+            in_doubt = any(doubt.touches(self.project.path(name), status) for doubt in doubts)
+            if name in DIARY_FILES or not in_doubt:
+                certain[name] = status
         miss = rule.judge(self.project, certain)
         if miss is None or self.verdicts:  # an earlier commit of this command used the update up
             return miss
-        if amend and rule.is_waived(self._git(self.project.top), self._head):
+        if amend and exemptions.is_exempt_commit(self._git(self.project.top), self._head):
             return None
-        log = rule.CommitLog(self.project)
-        since = log.time_of(self._head) if self._rewound else log.time_before(0, amending=amend)
-        return None if rule.ignored_update(self.project, since) else miss
+        log = read_reflog(self.project)
+        if self._rewound:
+            since = log.time_of(self._head)
+        else:
+            since = log.update_needed_since(amending=amend)
+        return None if unseen_updates(self.project, since) else miss
 
     def _staged(self, parent: str, index: str) -> dict[str, str]:
         git = self._git(self.project.root, index)
@@ -181,7 +193,8 @@ class Sandbox:
     def _partial_index(self, paths: list[str], cwd: str) -> str:
         """Build the index of `git commit PATH`: HEAD, plus those paths."""
         self._own_index()
-        index, head = os.path.join(self._scratch, "partial"), self._resolve("HEAD")
+        index = os.path.join(self._scratch, "partial")
+        head = self._resolve("HEAD")
         git = self._git(cwd, index)
         git.run(*_quietly("read-tree", head or "--empty"))
         if paths:
@@ -196,7 +209,8 @@ class Sandbox:
         """Make the last commit real in the scratch folder. Most commands never need that."""
         if self._unwritten is None:
             return
-        (parent, index), self._unwritten = self._unwritten, None
+        parent, index = self._unwritten
+        self._unwritten = None
         self._own_index()
         git = self._git(self.project.top, index)
         tree = git.run(*_quietly("write-tree")).strip()
@@ -245,7 +259,10 @@ class Sandbox:
 
 def _quietly(*args: str) -> list[str]:
     """Keep git from running the user's hooks or writing beside the real index."""
-    return [*(word for setting in _QUIET for word in ("-c", setting)), *args]
+    options = []
+    for setting in _QUIET:
+        options += ["-c", setting]
+    return [*options, *args]
 
 
 def _removal(info: str, name: str) -> str:

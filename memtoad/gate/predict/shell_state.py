@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import glob
 import os
 
-from memtoad.gate.predict.shell import Part, Word
 from memtoad.project import find_repository
+from memtoad.shell.tree import Part, Word
+from memtoad.text.globs import expand_braces
 
-UNKNOWN = "\0"
+UNKNOWN = "\0"  # no real argument can hold this character
 
 
-class Scope:
+class ShellState:
     """What a shell knows at one point of a script. An unknown value holds `UNKNOWN`."""
 
     def __init__(self, cwd: str) -> None:
@@ -20,9 +22,9 @@ class Scope:
         self.folders: list[str] = []
         self.stop_on_error = False
 
-    def copy(self) -> Scope:
-        """Return the scope of a subshell."""
-        other = Scope(self.cwd)
+    def copy(self) -> ShellState:
+        """Return the state that a subshell starts with."""
+        other = ShellState(self.cwd)
         other.variables = dict(self.variables)
         other.arguments = self.arguments
         other.folders = list(self.folders)
@@ -51,16 +53,12 @@ class Scope:
         if all(not part.quoted for part in word) and any(part.kind != "text" for part in word):
             forms = text.split()
         elif "{" in bare:
-            from memtoad.text.globs import expand_braces
-
             forms = expand_braces(text)
         if not set("*?[") & set(bare):
             return forms
         return [match for form in forms for match in self._glob(form) or [form]]
 
     def _glob(self, pattern: str) -> list[str]:
-        import glob
-
         base = "" if os.path.isabs(pattern) else os.path.join(self.cwd, "")
         if UNKNOWN in base:
             return [UNKNOWN]

@@ -1,5 +1,6 @@
 """Ruling out most commands at once. It imports nothing, since it runs before every one of them."""
 
+# Git ignores an alias that has the name of one of its own commands, so none of these commits.
 GIT_COMMANDS = frozenset(
     """
     add am apply archive bisect blame branch bundle cat-file check-attr check-ignore checkout
@@ -10,16 +11,17 @@ GIT_COMMANDS = frozenset(
     submodule switch symbolic-ref tag update-index version worktree
     """.split()
 )
-_SEPARATORS = str.maketrans("\"'`;&|()<>\\/=", " " * 13)
+_PUNCTUATION = "\"'`;&|()<>\\/="
+_TO_SPACES = str.maketrans(_PUNCTUATION, " " * len(_PUNCTUATION))
 
 
 def may_commit(command: str) -> bool:
-    """Say whether a command could hold a `git commit`. An alias cannot hide one of git's own."""
+    """Say whether a command could hold a `git commit`, or an alias of it."""
     if "git" not in command:
         return False
     if "commit" in command:
         return True
-    words = command.translate(_SEPARATORS).split()
+    words = command.translate(_TO_SPACES).split()
     return any(
         word in ("git", "git.exe") and following not in GIT_COMMANDS
         for word, following in zip(words, words[1:])

@@ -1,0 +1,45 @@
+"""What the agent is told after a command that moved HEAD."""
+
+from __future__ import annotations
+
+import time
+
+from memtoad.gate import exemptions, recorder
+from memtoad.gate.may_commit import may_commit
+from memtoad.gate.recorder import MissedCommit
+from memtoad.hosts.messages import SILENCE, Event, Reply
+from memtoad.project import Project
+
+_ASSUMED_SECONDS = 60  # for a command whose duration the host does not give
+_SLACK_SECONDS = 5  # the hook starts a little late, and the reflog rounds down
+
+
+def review_commits(event: Event, projects: list[Project]) -> Reply:
+    """Count the new commits of each project, and speak of one that missed the diary."""
+    seconds = _ASSUMED_SECONDS if event.seconds is None else event.seconds
+    started = time.time() - seconds - _SLACK_SECONDS
+    committing = may_commit(event.command) and not event.failed
+    found = [recorder.record(project, started, committing) for project in projects]
+    for missed in found:
+        if missed and not _is_excused(missed, event.command):
+            return Reply(context=_advice(missed))
+    return SILENCE
+
+
+def _is_excused(missed: MissedCommit, command: str) -> bool:
+    project = missed.miss.project
+    return (
+        project.config.commit_gate == "off"
+        or f"{exemptions.SKIP_VARIABLE}=" in command
+        or exemptions.is_exempt_commit(project.git, missed.commit)
+        or exemptions.concludes_operation(project)
+    )
+
+
+def _advice(missed: MissedCommit) -> str:
+    if missed.commit == missed.miss.project.git.commit_id("HEAD"):
+        repair = "`git commit --amend --no-edit`, unless it is already pushed"
+    else:
+        repair = "commit the diary"
+    problem = f"commit {missed.commit[:10]} {missed.miss.describe()}"
+    return f"Memtoad: {problem}. Run /committer, then {repair}."

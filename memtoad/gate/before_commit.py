@@ -1,0 +1,39 @@
+"""What the agent is told before a command that may commit."""
+
+from __future__ import annotations
+
+import contextlib
+
+from memtoad.errors import MemtoadError
+from memtoad.gate import recorder
+from memtoad.gate.predict import predict_misses
+from memtoad.hosts.messages import SILENCE, Event, Reply
+from memtoad.project import Project
+
+
+def judge_command(event: Event, project: Project | None) -> Reply:
+    """Deny, or warn of, a command that would commit code without a diary update.
+
+    `project` is the session's own. The command may well commit in another.
+    """
+    if project and project.git_dir:
+        with contextlib.suppress(MemtoadError):  # the verdict does not depend on the count
+            recorder.start(project)
+    for miss in predict_misses(event.command, event.cwd, event.launch_folder):
+        problem = f"Memtoad: this commit {miss.describe()}."
+        remedy = _remedy(miss.project)
+        if miss.project.config.commit_gate == "deny":
+            return Reply(
+                denial=f"{problem} Nothing in the command ran, not even `git add`. "
+                f"Run {remedy}, then run the whole command again."
+            )
+        if miss.project.config.commit_gate == "warn":
+            warning = f"{problem} Run {remedy} to record why."
+            return Reply(context=warning, notice=warning)
+    return SILENCE
+
+
+def _remedy(project: Project) -> str:
+    if "committer" in project.config.kept_skills:  # that name belongs to the project's own skill
+        return f'`{project.command} note "why the work was done"` and stage the diary'
+    return "/committer"

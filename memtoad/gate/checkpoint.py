@@ -1,0 +1,48 @@
+"""Reminding the agent to write down work in progress."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from memtoad.gate import rule
+from memtoad.gate.uncommitted import uncommitted_changes
+from memtoad.hosts.messages import SILENCE, Event, Reply
+from memtoad.project import DIARY_FILES, Project
+from memtoad.recall.shown import Shown
+
+_MINUTES = 30
+_REMINDER = (
+    f"Memtoad: code has changed and the last checkpoint is over {_MINUTES} minutes old. If there "
+    "is progress worth resuming from, run /context-capture with a summary. If not, just finish."
+)
+
+
+def remind(event: Event, project: Project) -> Reply:
+    """Force one more turn when code is newer than a stale diary, once for each checkpoint."""
+    # The forced turn ends in another stop, which must stay silent.
+    if not project.config.checkpoint_reminder or event.forced:
+        return SILENCE
+    checkpoint = _last_written(project)
+    if time.time() - checkpoint < _MINUTES * 60:
+        return SILENCE
+    shown = Shown(event.session, event.agent)
+    key = f"checkpoint {checkpoint}"
+    if key in shown or not _code_changed(project, checkpoint):
+        return SILENCE
+    if not shown.add_new([key]):  # a parallel hook was quicker
+        return SILENCE
+    return Reply(denial=_REMINDER)
+
+
+def _last_written(project: Project) -> float:
+    paths = [project.path(name) for name in DIARY_FILES]
+    return max(os.path.getmtime(path) for path in paths if os.path.exists(path))
+
+
+def _code_changed(project: Project, since: float) -> bool:
+    for name in rule.code_in(project, uncommitted_changes(project)):
+        path = project.path(name)
+        if not os.path.exists(path) or os.path.getmtime(path) > since:  # a deletion has no time
+            return True
+    return False

@@ -1,0 +1,22 @@
+"""The work that no commit holds yet."""
+
+from __future__ import annotations
+
+from memtoad.gate.rule import Changes
+from memtoad.project import Project
+
+
+def uncommitted_changes(project: Project) -> Changes:
+    """Map the changed and the untracked files to A, M or D."""
+    changes = {}
+    for line in project.git.paths("status", "--porcelain", "-uall", "--no-renames", "--", "."):
+        # A letter for the index, one for the work tree, a space, and the path from the top.
+        letters = line[:2]
+        path = line[3:].removeprefix(project.prefix)
+        if "D" in letters:
+            changes[path] = "D"
+        elif letters.startswith(("A", "?")):
+            changes[path] = "A"
+        else:
+            changes[path] = "M"
+    return changes
