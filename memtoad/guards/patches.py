@@ -71,7 +71,7 @@ def of_recent_commits(git: Git, limit: int) -> dict[str, list[FilePatch]]:
 
 def _lines(text: str) -> list[str]:
     """Split as git does, so that the numbers agree: a lone CR ends no line."""
-    return text.replace("\r\n", "\n").split("\n")
+    return [line.removesuffix("\r") for line in text.split("\n")]
 
 
 def _read_patch(patch: str) -> list[FilePatch]:

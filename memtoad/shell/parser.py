@@ -40,7 +40,7 @@ class _Parser:
     def script(self) -> Script:
         """Read commands, up to whatever closes the construct around them."""
         scanner = self._scanner
-        steps = []
+        steps: list[tree.Step] = []
         link: Link = ";"
         while True:
             scanner.skip_lines()

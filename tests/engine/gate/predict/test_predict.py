@@ -1,16 +1,18 @@
 """The gate's verdicts. The extra cases are also run for real, so git itself says what is right."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
+from memtoad.gate.may_commit import may_commit
+from memtoad.gate.predict import predict_misses
+from tests.engine.gate.agent import CODE, NOTE
 from tests.support import DIARY, Repo
 
-CASES = json.loads(Path(__file__).with_name("cases.json").read_text(encoding="utf-8"))
-CODE = "echo 'x = 1' >> src/app.py"
+CASES = json.loads((Path(__file__).parent.parent / "cases.json").read_text(encoding="utf-8"))
 STAGED = f"{CODE}; git add src"
-NOTE = "echo note >> diary/session_context.md"
 DOCS = "echo more >> README.md"
 CHECKED_BY_GIT = [
     (CODE, "git add -u && git commit -m x"),
@@ -102,73 +104,134 @@ CHECKED_BY_GIT = [
 ]
 
 
-def _prepared(tmp_path_factory, mode, setup):
-    repo = Repo.with_diary(tmp_path_factory.mktemp("work") / "shop", mode)
-    for line in setup:
-        repo.call(["bash", "-c", line])
-    return repo
+@pytest.fixture(scope="module")
+def prepared(tmp_path_factory):
+    """Make a repository in some mode and run lines in it. Copying one is quicker than git."""
+    originals = {}
+
+    def prepare(mode, setup):
+        if mode not in originals:
+            originals[mode] = Repo.with_diary(tmp_path_factory.mktemp(mode), mode)
+        root = tmp_path_factory.mktemp("work") / "shop"
+        repo = Repo(shutil.copytree(originals[mode].root, root))
+        repo.git("update-index", "--refresh")
+        for line in setup:
+            repo.call(["bash", "-c", line])
+        return repo
+
+    return prepare
 
 
-def _git_folder(repo):
-    paths = (path for path in (repo / ".git").rglob("*") if path.is_file())
-    return {path: path.read_bytes() for path in paths if "memtoad" not in path.parts}
+def every_file(repo):
+    return {path: path.read_bytes() for path in repo.root.rglob("*") if path.is_file()}
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_known_cases(tmp_path_factory, case):
-    repo = _prepared(tmp_path_factory, case["mode"], case["setup"])
-    before = repo.snapshot(), _git_folder(repo)
-    assert case["expect"] in ("either", repo.gate(case["command"], case.get("cwd", "")))
-    assert (repo.snapshot(), _git_folder(repo)) == before
+def verdict(repo, command, cwd=""):
+    """Return `deny` or `allow`. No prediction may write in the repository."""
+    before = every_file(repo)
+    misses = predict_misses(command, str(repo / cwd), str(repo.root))
+    assert every_file(repo) == before
+    return "deny" if misses else "allow"
 
 
-@pytest.mark.parametrize(("setup", "command"), CHECKED_BY_GIT)
-def test_verdict_matches_what_git_commits(tmp_path_factory, setup, command):
-    repo = _prepared(tmp_path_factory, "shared", [setup])
-    before, old = (repo.snapshot(), _git_folder(repo)), repo.git("rev-parse", "HEAD")
-    verdict = repo.gate(command)
-    assert (repo.snapshot(), _git_folder(repo)) == before
-
+def verdict_from_running(repo, command):
+    old = repo.git("rev-parse", "HEAD")
     repo.call(["bash", "-c", command])
-    expected = "allow"
     for commit in repo.git("rev-list", f"{old}..HEAD").split():
         changed = repo.git("diff-tree", "-r", "--no-commit-id", "--name-status", commit)
         rows = [line.split("\t") for line in changed.splitlines()]
         has_code = any(not name.endswith((".md", ".gitignore")) for _, name in rows)
         if has_code and not any(name in DIARY and status != "D" for status, name in rows):
-            expected = "deny"
-    assert verdict == expected
+            return "deny"
+    return "allow"
+
+
+def hook_verdict(repo, command, cwd=""):
+    """The hook asks the predictor only about a command that may commit."""
+    return verdict(repo, command, cwd) if may_commit(command) else "allow"
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_known_cases(prepared, case):
+    repo = prepared(case["mode"], case["setup"])
+    assert case["expect"] in ("either", hook_verdict(repo, case["command"], case.get("cwd", "")))
+
+
+@pytest.mark.parametrize(("setup", "command"), CHECKED_BY_GIT)
+def test_verdict_matches_what_git_commits(prepared, setup, command):
+    repo = prepared("shared", [setup])
+    assert hook_verdict(repo, command) == verdict_from_running(repo, command)
 
 
 @pytest.mark.parametrize("mode", ["hybrid", "private"])
-def test_an_ignored_update_serves_one_commit(tmp_path_factory, mode):
-    repo = _prepared(tmp_path_factory, mode, [CODE, "touch b.py", NOTE])
-    assert repo.gate("git commit -am a") == "allow"
-    assert repo.gate("git commit -am a && git add -A && git commit -m b") == "deny"
-    repo.sh("sleep 0.02; git commit -qam a")
-    assert repo.gate("git add -A && git commit -m b") == "deny"
-    assert repo.gate("git add -A && git commit --amend -m b") == "allow"
-    assert repo.gate("git reset --soft HEAD~ && git add -A && git commit -m b") == "allow"
-    assert (
-        repo.gate("python3 .claude/memtoad note 'memtoad check' && git add -A && git commit -m b")
-        == "allow"
-    )
-    assert repo.gate("python3 .claude/memtoad check && git add -A && git commit -m b") == "deny"
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("git commit -am a", "allow"),
+        ("git commit -am a && git add -A && git commit -m b", "deny"),
+    ],
+)
+def test_an_ignored_update_serves_one_commit(prepared, mode, command, expected):
+    assert verdict(prepared(mode, [CODE, "touch b.py", NOTE]), command) == expected
 
 
-def test_a_project_in_a_subfolder_is_gated_only_for_its_own_files(tmp_path):
+@pytest.mark.parametrize("mode", ["hybrid", "private"])
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("git commit -m b", "deny"),
+        ("git commit --amend -m b", "allow"),
+        ("git reset --soft HEAD~ && git commit -m b", "allow"),
+        ("python3 .claude/memtoad note 'memtoad check' && git commit -m b", "allow"),
+        ("python3 .claude/memtoad check && git commit -m b", "deny"),
+    ],
+)
+def test_after_an_ignored_update_is_used_up(prepared, mode, command, expected):
+    setup = [CODE, NOTE, "sleep 0.02; git commit -qam a", "touch b.py; git add b.py"]
+    assert verdict(prepared(mode, setup), command) == expected
+
+
+@pytest.mark.parametrize(
+    ("changed", "command", "expected"),
+    [
+        ("src/app.py", "git commit -am x", "allow"),
+        ("shop/a.py", "git commit -am x", "deny"),
+        ("shop/a.py", "cd .. && git commit -am x", "deny"),
+    ],
+)
+def test_a_project_in_a_subfolder_is_gated_for_its_own_files(tmp_path, changed, command, expected):
     outer = Repo.create(tmp_path, {"shop/diary/lessons_learned.md": "# L\n", "shop/a.py": ""})
-    shop = Repo(tmp_path / "shop")
-    outer.sh(CODE)
-    assert shop.gate("git commit -am x") == "allow"
-    shop.write("a.py", "x")
-    assert shop.gate("git commit -am x") == "deny"
-    assert shop.gate("cd .. && git commit -am x") == "deny"
+    outer.write(changed, "x")
+    assert verdict(Repo(tmp_path / "shop"), command) == expected
 
 
-def test_nothing_of_the_users_is_run(repo):
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git add -A && MEMTOAD_SKIP=1 git commit -m x",
+        "git commit -am 'Typo [skip diary]'",
+        "git commit -aF ../message",
+        'M="[skip diary]"; git commit -am "$M"',
+    ],
+)
+def test_a_waiver_holds_however_it_arrives(prepared, command):
+    repo = prepared("shared", [CODE, "echo '[skip diary]' > ../message"])
+    assert verdict(repo, command) == "allow"
+
+
+def test_a_waiver_holds_for_an_amend(prepared):
+    repo = prepared("shared", [CODE, "git commit -qam '[skip diary]'"])
+    assert verdict(repo, "git commit --amend --no-edit") == "allow"
+
+
+def test_a_locked_index_gives_no_verdict(prepared):
+    repo = prepared("shared", [CODE, "touch .git/index.lock"])
+    assert verdict(repo, "git commit -am x") == "allow"
+
+
+def test_nothing_of_the_users_is_run(prepared):
+    repo = prepared("shared", [CODE])
     repo.write(".git/hooks/post-index-change", "#!/bin/sh\ntouch ran\n").chmod(0o755)
-    repo.sh(CODE)
     command = "git -c core.fsmonitor='touch ran' add -A && git commit -m \"$(touch ran)\""
-    assert repo.gate(command) == "deny"
+    assert verdict(repo, command) == "deny"
     assert not (repo / "ran").exists()

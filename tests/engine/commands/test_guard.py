@@ -1,0 +1,10 @@
+def test_a_guard_can_be_tried_before_its_entry_exists(repo):
+    data = repo.data("guard", "test", "new", "--forbid", "hello", "--applies-to", "*.py")
+    commit = repo.git("rev-parse", "HEAD")
+    hit = {"commit": commit, "file": "src/app.py", "line": 1, "text": "print('hello')"}
+    assert data == {"slug": "new", "commits": 1, "hits": [hit]}
+
+
+def test_each_hit_is_printed_with_its_place(repo):
+    done = repo.run("guard", "test", "no-naive-datetimes", "--line", "utcnow()")
+    assert done.stdout.startswith("uncommitted added --line:1: utcnow()\n")

@@ -1,0 +1,52 @@
+"""The gate's hook as the host runs it, and how it fails."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.engine.gate.agent import CODE
+from tests.support import SOURCE
+
+GATE = [sys.executable, "-I", "-S", str(SOURCE / "hooks/memtoad_gate.py")]
+BAD_EVENTS = {
+    "empty": "",
+    "cut off": "{",
+    "a list": "[]",
+    "a wrong type": '{"tool_input": 3}',
+    "too deep": "[" * 100_000,
+    "not shell": '{"hook_event_name": "PreToolUse", "tool_input": {"command": "git commit \'"}}',
+    "too large": " " * 11_000_000,
+}
+
+
+def test_the_hook_denies_a_commit_without_the_diary(repo):
+    repo.sh(CODE)
+    assert repo.gate("git commit -am x") == "deny"
+
+
+@pytest.mark.parametrize("name", BAD_EVENTS)
+def test_a_bad_event_lets_the_action_through(repo, name):
+    repo.sh(f"{CODE}; git add -A")
+    done = repo.call(GATE, BAD_EVENTS[name])
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_input_that_is_left_open_does_too():
+    with subprocess.Popen(GATE, stdin=subprocess.PIPE) as process:
+        assert process.wait(60) == 0
+
+
+def test_a_broken_hook_says_so_once(repo):
+    repo.sh(CODE)
+    repo.write(".claude/memtoad/config.json", "{")
+    tool_input = {"command": "git commit -am x"}
+    assert list(repo.hook("gate", "PreToolUse", tool_input=tool_input)) == ["systemMessage"]
+    assert repo.hook("gate", "PreToolUse", tool_input=tool_input) is None
+
+
+def test_an_unrelated_command_does_not_load_the_predictor(repo):
+    stdin = '{"hook_event_name": "PreToolUse", "tool_input": {"command": "git status"}}'
+    imports = repo.call([sys.executable, "-X", "importtime", *GATE[1:]], stdin).stderr
+    assert "memtoad.gate.may_commit" in imports
+    assert "memtoad.gate.predict" not in imports

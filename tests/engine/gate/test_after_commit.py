@@ -1,0 +1,61 @@
+import time
+
+import pytest
+
+from tests.engine.gate.agent import CODE, NOTE, after, runs
+from tests.support import Repo
+
+COMMIT = f"{CODE}; git commit -qam x"
+
+
+def test_a_commit_that_the_gate_could_not_see_is_reported(repo):
+    runs(repo, "ls")
+    repo.write("../ship.sh", COMMIT)
+    said = runs(repo, "sh ../ship.sh")
+    assert "(src/app.py) with no diary update. Run /committer, then `git commit --amend" in said
+
+
+def test_it_is_reported_once(repo):
+    assert runs(repo, COMMIT)
+    assert runs(repo, "git checkout -qb other") == ""
+
+
+def test_a_miss_below_the_last_commit_cannot_be_amended(repo):
+    assert runs(repo, f"{COMMIT}; {NOTE}; {COMMIT}").endswith("then commit the diary.")
+
+
+def test_a_commit_in_another_project_is_reported(repo):
+    Repo.with_diary(repo / "../other")
+    assert "src/app.py" in runs(repo, f"(cd ../other; {COMMIT})")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"{NOTE}; {COMMIT}",
+        f"{CODE}; MEMTOAD_SKIP=1 git commit -qam x",
+        f"{CODE}; git commit -qam '[skip diary]'",
+        f"{COMMIT}; {NOTE}; git commit -qa --amend -m y",
+        f"{NOTE}; {COMMIT}; git revert --no-edit HEAD",
+        f"{COMMIT}; git revert -n HEAD",
+    ],
+)
+def test_a_commit_within_the_rule_is_not_reported(repo, command):
+    assert runs(repo, command) == ""
+
+
+@pytest.mark.parametrize("then", ["true", "git reset -q --soft HEAD~; git commit -qm y"])
+def test_an_ignored_update_excuses_a_commit(tmp_path, then):
+    repo = Repo.with_diary(tmp_path, "private")
+    assert runs(repo, f"{NOTE}; sleep 0.02; {COMMIT}; {then}") == ""
+
+
+def test_a_gate_that_is_off_reports_nothing(tmp_path):
+    assert runs(Repo.with_diary(tmp_path, commit_gate="off"), COMMIT) == ""
+
+
+@pytest.mark.parametrize(("seconds", "reported"), [(1, False), (None, False), (700, True)])
+def test_only_a_commit_made_during_the_command_is_the_agents(repo, seconds, reported):
+    runs(repo, "ls")
+    repo.sh(COMMIT, GIT_COMMITTER_DATE=f"{int(time.time()) - 600} +0000")
+    assert bool(after(repo, "make", seconds=seconds)) == reported

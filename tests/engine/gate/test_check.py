@@ -1,0 +1,143 @@
+import pytest
+
+from memtoad.errors import MemtoadError
+from memtoad.gate.check import check_project
+from tests.engine.gate.agent import CODE, NOTE, project
+from tests.support import LESSONS, SESSION, Repo
+
+SLUG = "no-naive-datetimes"
+FILE = 'src/billing/é "x".py'
+FORBIDDEN = "++ b\nstart = datetime.utcnow()\n"
+CONFLICT = "\n<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n"
+
+
+def findings(repo, revisions=None, staged=False):
+    found = check_project(project(repo), staged=staged, revisions=revisions).findings
+    return [finding for finding in found if finding.code != "dead_path"]
+
+
+def codes(repo, revisions=None, staged=False):
+    return {(finding.level, finding.code) for finding in findings(repo, revisions, staged)}
+
+
+def staged_codes(repo):
+    repo.git("add", "-A")
+    return codes(repo, staged=True)
+
+
+@pytest.fixture
+def forbidden(repo):
+    """A forbidden line is staged, with a diary update."""
+    repo.write(FILE, FORBIDDEN)
+    repo.sh(f"{NOTE}; git add -A")
+    return repo
+
+
+@pytest.mark.parametrize(
+    ("gate", "levels"), [("deny", ["error"]), ("warn", ["warning"]), ("off", [])]
+)
+def test_staged_code_needs_an_update(tmp_path, gate, levels):
+    repo = Repo.with_diary(tmp_path, commit_gate=gate)
+    repo.sh(CODE)
+    assert staged_codes(repo) == {(level, "no_diary_update") for level in levels}
+
+
+@pytest.mark.parametrize("mode", ["shared", "hybrid"])
+def test_an_update_lets_staged_code_pass(tmp_path, mode):
+    repo = Repo.with_diary(tmp_path, mode)
+    repo.sh(f"{CODE}; {NOTE}")
+    assert staged_codes(repo) == set()
+
+
+@pytest.mark.parametrize(("value", "passes"), [("1", True), ("0", False)])
+def test_the_variable_skips_the_rule(repo, monkeypatch, value, passes):
+    monkeypatch.setenv("MEMTOAD_SKIP", value)
+    repo.sh(CODE)
+    assert (staged_codes(repo) == set()) == passes
+
+
+def test_the_end_of_a_merge_is_not_gated(repo):
+    repo.sh(f"git switch -qc side; {CODE}; git commit -qam x; git switch -q main")
+    repo.git("merge", "--no-ff", "--no-commit", "side")
+    assert staged_codes(repo) == set()
+
+
+def test_a_staged_line_is_reported_with_its_place_and_its_guard(forbidden):
+    [found] = findings(forbidden, staged=True)
+    assert (found.level, found.file, found.line, found.subject) == ("error", FILE, 2, SLUG)
+
+
+def test_a_retired_guard_blocks_no_commit(forbidden):
+    assert staged_codes(forbidden) == {("error", "guard")}
+    forbidden.data("retire", SLUG)
+    assert staged_codes(forbidden) == set()
+
+
+def test_a_retired_guard_fails_no_range(forbidden):
+    forbidden.commit()
+    assert codes(forbidden, "HEAD~..HEAD") == {("error", "guard")}
+    forbidden.data("retire", SLUG)
+    assert codes(forbidden, "HEAD~..HEAD") == set()
+
+
+def test_a_guard_holds_until_its_retirement_is_staged(forbidden):
+    forbidden.data("retire", SLUG)
+    assert codes(forbidden, staged=True) == {("error", "guard")}
+
+
+def test_renaming_a_file_adds_no_line(forbidden):
+    forbidden.commit()
+    forbidden.git("mv", FILE, "src/billing/due date.py")
+    forbidden.sh(NOTE)
+    assert staged_codes(forbidden) == set()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [
+        (r"\butcnow\(", "(", "bad_guard"),
+        (r"\butcnow\(", "(a+)+$", "bad_guard"),
+        ("**Applies to**: `src/billing/**`\n", "", "idle_guard"),
+    ],
+)
+def test_a_guard_that_cannot_work_is_a_warning(repo, old, new, code):
+    repo.write(LESSONS, repo.read(LESSONS).replace(old, new))
+    [found] = findings(repo)
+    assert (found.level, found.code, found.subject) == ("warning", code, SLUG)
+
+
+@pytest.mark.parametrize(("name", "level"), [(SESSION, "warning"), (LESSONS, "error")])
+def test_only_a_fault_in_a_tracked_file_stops_a_commit(tmp_path, name, level):
+    repo = Repo.with_diary(tmp_path, "hybrid")
+    repo.append(name, CONFLICT)
+    assert staged_codes(repo) == {(level, "conflict_marker")}
+
+
+def test_a_range_names_the_commit_that_missed(repo):
+    repo.sh(f"{CODE}; git commit -qam a; {CODE}; {NOTE}; git commit -qam b")
+    [found] = findings(repo, "HEAD~2..HEAD")
+    assert (found.code, found.file) == ("no_diary_update", repo.git("rev-parse", "HEAD~")[:10])
+
+
+def test_a_range_passes_waived_and_reverting_commits(repo):
+    repo.sh(f"{CODE}; git commit -qam '[skip diary]'; git revert --no-edit HEAD")
+    assert codes(repo, "HEAD~2..HEAD") == set()
+
+
+def test_a_range_says_that_it_cannot_see_an_ignored_diary(tmp_path):
+    repo = Repo.with_diary(tmp_path, "hybrid")
+    repo.sh(f"{CODE}; git commit -qam a; echo >> README.md; git commit -qam b; rm {SESSION}")
+    [found] = findings(repo, "HEAD~2..HEAD")
+    assert (found.level, f"({SESSION}), so 1 code" in found.message) == ("note", True)
+
+
+@pytest.mark.parametrize("revisions", ["nothing..HEAD", "HEAD"])
+def test_anything_but_a_range_is_refused(repo, revisions):
+    with pytest.raises(MemtoadError, match="is not a range"):
+        findings(repo, revisions)
+
+
+def test_outside_git_there_is_nothing_staged(repo):
+    repo.sh("rm -rf .git")
+    with pytest.raises(MemtoadError, match="outside git"):
+        findings(repo, staged=True)
