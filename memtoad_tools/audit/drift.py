@@ -8,6 +8,7 @@ from memtoad.diary.lint import lint
 from memtoad.diary.model import Entry
 from memtoad.diary.read.links import references
 from memtoad.diary.store import Diary
+from memtoad.findings import Finding
 from memtoad.install import block
 from memtoad.project import DIARY_FILES, Project
 from memtoad.text.lines import one_line
@@ -15,18 +16,9 @@ from memtoad_tools.audit.instructions import Instructions, Passage
 from memtoad_tools.audit.mentions import Mentions
 from memtoad_tools.audit.paths import dead_paths
 
+_LONGEST_STATEMENT = 160
+# A passage that calls an entry history does not mislead anyone.
 _SAYS_SO = re.compile(r"(?i)\b(?:supersede[ds]|retired|no longer|formerly|replaced by)\b")
-
-
-@dataclass(frozen=True)
-class Finding:
-    """`subject` is the slug or path that the message is about."""
-
-    code: str
-    file: str
-    line: int
-    subject: str
-    message: str
 
 
 @dataclass(frozen=True)
@@ -42,105 +34,139 @@ class Drift:
 
 def active_rules(diary: Diary) -> list[Entry]:
     """Return lessons and then decisions, newest first. Facts and statuses are not rules."""
-    rules = [
-        entry
-        for entry in diary.entries
-        if entry.status == "active"
-        and entry.key != "project-profile"
-        and not {"fact", "status"} & set(entry.tags)
-    ]
+    rules = filter(_is_rule, diary.entries)
     return sorted(rules, key=lambda entry: (entry.kind == "lesson", entry.day), reverse=True)
+
+
+def _is_rule(entry: Entry) -> bool:
+    describes = entry.key == "project-profile" or "fact" in entry.tags or "status" in entry.tags
+    return entry.is_active and not describes
 
 
 def unmentioned(diary: Diary, passages: list[Passage]) -> list[Entry]:
     """Return the active rules that no passage names or restates."""
     imported = {passage.file for passage in passages}
-    mentions = Mentions([passage for passage in passages if passage.file not in DIARY_FILES])
+    mentions = Mentions.of(_outside_diary(passages))
     # A reversal shares most of its words with what it reverses.
-    stale = {
-        (diary.current(old).key, passage.file, passage.line)
-        for old in diary.entries
-        if old.status != "active"
-        for passage in _restating_history(old, diary, mentions)
-    }
-    return [
-        rule
-        for rule in active_rules(diary)
-        if rule.file not in imported
-        and not mentions.naming(rule.slug)
-        and all((rule.key, p.file, p.line) in stale for p, _ in mentions.restating(rule))
-    ]
+    outdated: dict[str, set[Passage]] = {}
+    for old in diary.entries:
+        if not old.is_active:
+            restating = _restating_history(old, diary, mentions)
+            outdated.setdefault(diary.current(old).key, set()).update(restating)
+    missing = []
+    for rule in active_rules(diary):
+        if rule.file in imported or mentions.naming(rule.slug):
+            continue
+        if not mentions.restating(rule).keys() - outdated.get(rule.key, set()):
+            missing.append(rule)
+    return missing
 
 
 def measure(project: Project, diary: Diary, instructions: list[Instructions]) -> Drift:
-    """Return everything that has drifted."""
-    passages = [passage for file in instructions for passage in file.passages]
+    """Return everything that has drifted. A finding's `subject` is a slug or a path."""
+    passages = []
+    for file in instructions:
+        passages += file.passages
     missing = unmentioned(diary, passages)
-    passages = [passage for passage in passages if passage.file not in DIARY_FILES]
+    passages = _outside_diary(passages)
     findings = [
-        Finding("unmentioned", e.file, e.line, e.slug, one_line(e.statement, 160)) for e in missing
+        *map(_unmentioned_rule, missing),
+        *dead_paths(project, [passage for passage in passages if not passage.managed]),
+        *_dead_paths_in_diary(project, diary),
+        *_history(diary, passages),
+        *_unknown(diary, passages),
+        *_blocks(instructions),
     ]
-    findings += [
-        Finding("dead_path", file, line, path, "It does not exist. Correct or remove it.")
-        for file, line, path in dead_paths(project, [p for p in passages if not p.managed])
-    ]
-    findings += [
-        Finding("dead_path", found.file, found.line, slug, f"It {rest}")
-        for found in lint(project, diary)
-        if found.code == "dead_path"
-        for slug, _, rest in [found.message.partition(" ")]
-    ]
-    findings += [*_history(diary, passages), *_unknown(diary, passages), *_blocks(instructions)]
     rules = len(active_rules(diary))
     mentioned = rules - len(missing)
-    coverage = 1000 * mentioned // rules / 10 if rules else 100.0
-    return Drift([file.name for file in instructions], rules, mentioned, coverage, findings)
+    names = [file.name for file in instructions]
+    return Drift(names, rules, mentioned, _percentage(mentioned, rules), findings)
+
+
+def _outside_diary(passages: list[Passage]) -> list[Passage]:
+    """An instruction file may import the diary, which cannot drift from itself."""
+    return [passage for passage in passages if passage.file not in DIARY_FILES]
+
+
+def _percentage(part: int, whole: int) -> float:
+    """Round down to one decimal, so that 100 means that nothing is missing."""
+    if not whole:
+        return 100.0
+    return (1000 * part // whole) / 10
+
+
+def _unmentioned_rule(rule: Entry) -> Finding:
+    statement = one_line(rule.statement, _LONGEST_STATEMENT)
+    return Finding("warning", "unmentioned", statement, rule.file, rule.line, rule.slug)
+
+
+def _dead_paths_in_diary(project: Project, diary: Diary) -> Iterator[Finding]:
+    slug_at = {(entry.file, entry.line): entry.slug for entry in diary.entries}
+    for finding in lint(project, diary):
+        if finding.code == "dead_path":
+            # A finding that sums up many entries has no subject, and stands at the first of them.
+            yield finding._replace(subject=finding.subject or slug_at[finding.file, finding.line])
 
 
 def _history(diary: Diary, passages: list[Passage]) -> Iterator[Finding]:
-    mentions = Mentions(passages)
-    past = {entry.slug: entry for entry in diary.entries if entry.status != "active"}
-    folded = {slug: entry for entry in diary.entries for slug in entry.supersedes}
-    for slug, entry in (folded | past).items():
+    mentions = Mentions.of(passages)
+    for slug, entry in _past_slugs(diary).items():
+        places = dict(mentions.naming(slug))
+        if slug == entry.slug:  # a slug that was folded away has no words left to restate
+            for passage in _restating_history(entry, diary, mentions):
+                places.setdefault(passage, passage.line)
         current = diary.current(entry)
-        places = mentions.naming(slug)
-        if slug in past:
-            named = {id(passage) for passage, _ in places}
-            restated = _restating_history(entry, diary, mentions)
-            places += [(passage, passage.line) for passage in restated if id(passage) not in named]
-        if current.status == "active":
+        if current.is_active:
             advice = f"It is superseded by {current.slug}. Say what holds now."
-            explained = {id(passage) for passage, _ in mentions.naming(current.slug)}
+            explained = mentions.naming(current.slug)
         else:
-            advice, explained = f"It is {current.status}. Remove the mention.", set()
-        for passage, line in places:
-            if passage.managed and id(passage) not in explained:
-                yield Finding("superseded", passage.file, line, slug, "Run `audit --fix`.")
-            elif id(passage) not in explained and not _SAYS_SO.search(passage.text):
-                yield Finding("superseded", passage.file, line, slug, advice)
+            advice = f"It is {current.status}. Remove the mention."
+            explained = {}
+        for passage, line in places.items():
+            if passage in explained:
+                continue
+            if passage.managed:
+                yield Finding(
+                    "warning", "superseded", "Run `audit --fix`.", passage.file, line, slug
+                )
+            elif not _SAYS_SO.search(passage.text):
+                yield Finding("warning", "superseded", advice, passage.file, line, slug)
+
+
+def _past_slugs(diary: Diary) -> dict[str, Entry]:
+    """Return each slug that no longer holds, with its entry or the one that took it in."""
+    found = {}
+    for entry in diary.entries:
+        for slug in entry.supersedes:
+            found[slug] = entry
+    for entry in diary.entries:
+        if not entry.is_active:
+            found[entry.slug] = entry
+    return found
 
 
 def _restating_history(old: Entry, diary: Diary, mentions: Mentions) -> list[Passage]:
     """Return the passages that are closer to an old entry than to what replaced it."""
     current = diary.current(old)
-    newer = mentions.restating(current) if current.status == "active" else []
-    shares = {id(passage): share for passage, share in newer}
-    return [p for p, share in mentions.restating(old) if share > shares.get(id(p), 0)]
+    newer = mentions.restating(current) if current.is_active else {}
+    older = mentions.restating(old)
+    return [passage for passage, share in older.items() if share > newer.get(passage, 0)]
 
 
 def _unknown(diary: Diary, passages: list[Passage]) -> Iterator[Finding]:
+    message = "No entry has this slug. Correct or remove the reference."
     for passage in passages:
         for slug, certain in references(passage.text):
             if certain and slug.casefold() not in diary.by_key:
                 line = passage.line_at(passage.text.find(slug))
-                message = "No entry has this slug. Correct or remove the reference."
-                yield Finding("unknown_entry", passage.file, line, slug, message)
+                yield Finding("warning", "unknown_entry", message, passage.file, line, slug)
 
 
 def _blocks(instructions: list[Instructions]) -> Iterator[Finding]:
     for file in instructions:
-        yield from (Finding("damaged", file.name, 0, "", message) for message in file.damage)
+        for message in file.damage:
+            yield Finding("warning", "damaged", message, file.name)
         if file.block and file.block.version < block.VERSION:
             subject = f"version {file.block.version}" if file.block.version else "no version"
             advice = "Refresh it with `memtoad update`, or `memtoad init` the first time."
-            yield Finding("old_block", file.name, file.block.start + 1, subject, advice)
+            yield Finding("warning", "old_block", advice, file.name, file.block.start + 1, subject)

@@ -11,11 +11,18 @@ from memtoad.project import LESSONS, Project
 from memtoad.text import diff
 from memtoad_tools.audit import section
 from memtoad_tools.audit.drift import unmentioned
-from memtoad_tools.audit.instructions import NAMES, Instructions, is_the_projects
+from memtoad_tools.audit.instructions import (
+    LOCAL,
+    NAMES,
+    SHARED,
+    Instructions,
+    Passage,
+    is_the_projects,
+)
 
 
 @dataclass(frozen=True)
-class Fix:
+class SectionFix:
     """`listed` are the slugs in the section; `left_out` counts the rules that did not fit."""
 
     file: str
@@ -25,20 +32,14 @@ class Fix:
     dry_run: bool
 
 
-def fix(project: Project, diary: Diary, instructions: list[Instructions], dry_run: bool) -> Fix:
+def fix(
+    project: Project, diary: Diary, instructions: list[Instructions], dry_run: bool
+) -> SectionFix:
     """Rewrite the section from the diary. Nothing outside its markers changes."""
     name = _target(project, instructions)
     before = files.read_text(project.path(name)) or ""
     block.find_block(before, name)  # the section must not land inside a block that has no end
-    others = [
-        passage
-        for file in instructions
-        for passage in file.passages
-        if not (passage.managed and _is_same(project, file.name, name))
-        # Teammates do not get this file, so what it says cannot stand in for a shared rule.
-        and (name == NAMES[1] or not file.name.endswith(NAMES[1]))
-    ]
-    rules = unmentioned(diary, others)
+    rules = unmentioned(diary, _other_passages(project, instructions, name))
     listed = section.fitting(rules)
     left_out = len(rules) - len(listed)
     after = section.with_section(before, name, listed, left_out, _hides_agents(project, before))
@@ -53,28 +54,26 @@ def fix(project: Project, diary: Diary, instructions: list[Instructions], dry_ru
         if not dry_run:
             files.write_all({project.path(name): after})
     slugs = [rule.slug for rule in listed]
-    return Fix(name, slugs, left_out, diff.unified(name, before, after), dry_run)
+    return SectionFix(name, slugs, left_out, diff.unified(name, before, after), dry_run)
+
+
+def _other_passages(project: Project, instructions: list[Instructions], name: str) -> list[Passage]:
+    """Return the passages that can stand in for a line of the section in the file `name`."""
+    passages = []
+    for file in instructions:
+        if file.name.endswith(LOCAL) and name != LOCAL:
+            continue  # teammates do not get this file
+        if _is_same(project, file.name, name):
+            passages += [passage for passage in file.passages if not passage.managed]
+        else:
+            passages += file.passages
+    return passages
 
 
 def _target(project: Project, instructions: list[Instructions]) -> str:
-    private = project.config.gitignore_mode == "private" or (
-        project.git_dir and project.git.ignored([LESSONS])
-    )
-    shared, local = NAMES
-    if private:
-        unshared = [name for name in NAMES if _is_unshared(project, name)]
-        if not unshared:
-            raise MemtoadError(
-                "not_private",
-                f"The diary is private, but git would share both {shared} and {local}. "
-                f"Add {local} to .gitignore, and make sure that it is not tracked.",
-            )
-        names = [name for name in unshared if os.path.exists(project.path(name))] or unshared[-1:]
-    else:
-        present = [file.name for file in instructions]
-        names = [name for name in (shared, f".claude/{shared}") if name in present] or [shared]
-    texts = {name: files.read_text(project.path(name)) or "" for name in names}
-    name = next((name for name in names if section.find(texts[name], name)), names[0])
+    """Choose the file for the section. One that has it already keeps it."""
+    names = _private_files(project) if _is_private(project) else _shared_files(instructions)
+    name = next((name for name in names if _has_section(project, name)), names[0])
     if not is_the_projects(project, name):
         raise MemtoadError(
             "outside_project",
@@ -84,12 +83,40 @@ def _target(project: Project, instructions: list[Instructions]) -> str:
     return name
 
 
+def _is_private(project: Project) -> bool:
+    if project.config.gitignore_mode == "private":
+        return True
+    return bool(project.git_dir and project.git.ignored([LESSONS]))
+
+
+def _private_files(project: Project) -> list[str]:
+    unshared = [name for name in NAMES if _is_unshared(project, name)]
+    if not unshared:
+        raise MemtoadError(
+            "not_private",
+            f"The diary is private, but git would share both {SHARED} and {LOCAL}. "
+            f"Add {LOCAL} to .gitignore, and make sure that it is not tracked.",
+        )
+    existing = [name for name in unshared if os.path.exists(project.path(name))]
+    return existing or [unshared[-1]]  # for a new file, the local one is the safer choice
+
+
+def _shared_files(instructions: list[Instructions]) -> list[str]:
+    present = [file.name for file in instructions]
+    existing = [name for name in (SHARED, f".claude/{SHARED}") if name in present]
+    return existing or [SHARED]
+
+
+def _has_section(project: Project, name: str) -> bool:
+    return section.find(files.read_text(project.path(name)) or "", name) is not None
+
+
 def _is_unshared(project: Project, name: str) -> bool:
     """A link counts as the file that it leads to. The local file is personal by convention."""
     real = project.relative(os.path.realpath(project.path(name)))
     if real is None or project.git.paths("ls-files", "--", f":(literal){real}"):
         return False
-    return real == NAMES[1] or not project.git_dir or bool(project.git.ignored([real]))
+    return real == LOCAL or not project.git_dir or bool(project.git.ignored([real]))
 
 
 def _is_same(project: Project, one: str, other: str) -> bool:
@@ -102,6 +129,7 @@ def _hides_agents(project: Project, before: str) -> bool:
         return False
     if not any(os.path.exists(project.path(name)) for name in NAMES):
         return True
+    # An import that only the section holds is from an earlier run, and has to stay.
     return block.AGENTS_IMPORT in before and (
         block.AGENTS_IMPORT not in block.without_rules_section(before)
     )

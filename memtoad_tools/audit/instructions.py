@@ -15,14 +15,17 @@ from memtoad.text import markdown
 from memtoad.text.lines import BOM, with_newline
 from memtoad_tools.audit import section
 
-NAMES = ("CLAUDE.md", "CLAUDE.local.md")
+SHARED = "CLAUDE.md"
+LOCAL = "CLAUDE.local.md"
+NAMES = (SHARED, LOCAL)
 _NOT_OURS = {"node_modules", "vendor", "site-packages"}
 _OPENS_PASSAGE = re.compile(rf"\s*(?:{markdown.LIST_MARKER}\s|#|\|)")
+# A comment outside a code span, or what `markdown.mask` has blanked out.
 _HIDDEN = re.compile(r"(`[^`]*`)|<!--(?:(?!<!--).)*?-->|\0+")
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]*\w)")
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)  # a key in many lookups, so hashed by identity and not by text
 class Passage:
     """A paragraph, list item, heading or table row. `managed` ones are written by `--fix`."""
 
@@ -50,7 +53,7 @@ def read_instructions(project: Project) -> list[Instructions]:
     """Return every CLAUDE.md, rule file and import. A file with two names is read once."""
     found: dict[str, Instructions] = {}
     waiting = _names(project)
-    for name in waiting:
+    for name in waiting:  # which grows by each file's imports
         path = os.path.realpath(project.path(name))
         if path in found or not os.path.isfile(path) or not is_the_projects(project, name):
             continue
@@ -58,16 +61,14 @@ def read_instructions(project: Project) -> list[Instructions]:
             found[path] = parse(name, files.read_text(path) or "")
         except MemtoadError as error:
             found[path] = Instructions(name, damage=[error.message])
-        waiting += [
-            posixpath.normpath(posixpath.join(name, "..", i)) for i in _imports(found[path])
-        ]
+        waiting += _imports(found[path])
     return list(found.values())
 
 
 def is_the_projects(project: Project, name: str) -> bool:
     """Say whether a file lies in the project, and is not the user's global one under any name."""
     path = os.path.realpath(project.path(name))
-    personal = os.path.realpath(os.path.join(claude_folders.config_folder(), NAMES[0]))
+    personal = os.path.realpath(os.path.join(claude_folders.config_folder(), SHARED))
     return path != personal and project.relative(path) is not None
 
 
@@ -81,22 +82,28 @@ def parse(name: str, text: str) -> Instructions:
         parsed.block = find_block(text, name)
     except MemtoadError as error:
         parsed.damage.append(error.message)
-    ours = set(parsed.block.ours if parsed.block else ()) - {AGENTS_IMPORT}
-    # The mask hides the newlines within a fence too, so the lines are cut from the real text.
-    masked, start, is_open = markdown.mask(text), 0, False
-    pieces: list[tuple[int, list[str]]] = []
-    for index, raw in enumerate(text.split("\n")):
-        line = _HIDDEN.sub(r"\1", masked[start : start + len(raw)])
-        start += len(raw) + 1
-        if not line.strip() or line.strip() in ours:
-            is_open = False
-            continue
-        if not is_open or _OPENS_PASSAGE.match(line):
-            pieces.append((index, []))
-        pieces[-1][1].append(line)
-        is_open = not line.startswith("#")
-    parsed.passages = [Passage(name, i + 1, "\n".join(lines), i in managed) for i, lines in pieces]
+    ours = set(parsed.block.ours) if parsed.block else set()
+    ours.discard(AGENTS_IMPORT)  # the host follows it, so the audit has to as well
+    for index, lines in _paragraphs(text, ours).items():
+        parsed.passages.append(Passage(name, index + 1, "\n".join(lines), index in managed))
     return parsed
+
+
+def _paragraphs(text: str, skipped: set[str]) -> dict[int, list[str]]:
+    """Return each passage's lines, by the index of its first one."""
+    found: dict[int, list[str]] = {}
+    current: list[str] | None = None
+    for index, masked in enumerate(section.masked_lines(text)):
+        line = _HIDDEN.sub(r"\1", masked.removesuffix("\n"))
+        if not line.strip() or line.strip() in skipped:
+            current = None
+            continue
+        if current is None or _OPENS_PASSAGE.match(line):
+            current = found[index] = []
+        current.append(line)
+        if line.startswith("#"):  # a heading has only one line
+            current = None
+    return found
 
 
 def imports_in(text: str) -> Iterator[re.Match[str]]:
@@ -104,20 +111,26 @@ def imports_in(text: str) -> Iterator[re.Match[str]]:
     return _IMPORT.finditer(re.sub(r"`[^`]*`", lambda span: "\0" * len(span[0]), text))
 
 
-def _imports(file: Instructions) -> list[str]:
-    return [found[1] for passage in file.passages for found in imports_in(passage.text)]
+def _imports(file: Instructions) -> Iterator[str]:
+    folder = posixpath.dirname(file.name)
+    for passage in file.passages:
+        for found in imports_in(passage.text):
+            yield posixpath.normpath(posixpath.join(folder, found[1]))
 
 
 def _names(project: Project) -> list[str]:
-    names = [*NAMES, f".claude/{NAMES[0]}"]
+    names = [*NAMES, f".claude/{SHARED}"]
     if not any(os.path.exists(project.path(name)) for name in NAMES):
         names.append("AGENTS.md")  # the host loads it only then
     for folder, _, found in sorted(os.walk(project.path(".claude/rules"))):
         paths = (os.path.join(folder, name) for name in sorted(found) if name.endswith(".md"))
         names += [project.relative(path) or "" for path in paths]
-    for name in sorted(name for name in _all_files(project) if posixpath.basename(name) in NAMES):
-        owner = find_project(project.path(posixpath.dirname(name)))
-        if owner and owner.root == project.root and not _NOT_OURS & set(name.split("/")):
+    nested = sorted(name for name in _all_files(project) if posixpath.basename(name) in NAMES)
+    for name in nested:
+        owner = find_project(
+            project.path(posixpath.dirname(name))
+        )  # a subproject has its own diary
+        if owner and owner.root == project.root and _NOT_OURS.isdisjoint(name.split("/")):
             names.append(name)
     return names
 
@@ -127,7 +140,8 @@ def _all_files(project: Project) -> Iterator[str]:
     if project.git_dir:
         yield from project.git.paths("ls-files", "--cached", "--others", "--exclude-standard")
         yield from project.git.paths("ls-files", "-oi", "--exclude-standard", "--directory")
-        yield from (f"{folder}/{name}" for folder in project.config.components for name in NAMES)
+        for folder in project.config.components:  # these count even where git lists nothing
+            yield from (f"{folder}/{name}" for name in NAMES)
         return
     for folder, folders, names in os.walk(project.root):
         folders[:] = [name for name in folders if name[0] != "." and name not in _NOT_OURS]

@@ -4,67 +4,103 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from memtoad.diary.lint import KnownPaths
+from memtoad.findings import Finding
 from memtoad.project import Project
 from memtoad_tools.audit.instructions import Passage, imports_in
 
 _LINK = re.compile(r"\]\((?:<([^>\n]+)>|([^()\s]+))[^()\n]*\)")
+_LINK_WITH_LABEL = re.compile(rf"\[[^\[\]\n]*{_LINK.pattern}")
+_ELSEWHERE = re.compile(r"[/~]|\w+:")  # an absolute path, or an address
+_LOCATION = re.compile(r"(?:::\w.*|[:#]L?\d.*)$")  # `::test_name`, `:12` or `#L12`
+_GLOB_PART = re.compile(r"(?<=/)[^/]*[*{<].*")
 _WORD = re.compile(r"[^\s`\"'(),;=|]+")
 _PATH = re.compile(r"(?:\.{1,2}/)*\.?\w[\w.@\[\]-]*(?:/[\w.@\[\]-]+)*/?")
 _HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|app|co)/")
+# Not `Node.js` and its like.
 _FILE_NAME = re.compile(
     r"(?![A-Z]\w*\.js$).*\w\.(?:py|[cm]?[jt]sx?|go|rb|java|rs|cs|cpp|swift|kt|sh|md|toml|ya?ml)"
 )
 _STAND_IN = re.compile(r"(?i)\bpath/to\b|\b(?:foo|bar|xxx+|yyyy|nnn+)\b|\.\.\.")
 
 
-def dead_paths(project: Project, passages: list[Passage]) -> list[tuple[str, int, str]]:
-    """Return the file, line and path of each. What git ignores may just not be built yet."""
+class Citation(NamedTuple):
+    """A link or an import `is_exact`: it is surely a path, and relative to the file it is in."""
+
+    offset: int
+    path: str
+    is_exact: bool
+
+
+def dead_paths(project: Project, passages: list[Passage]) -> list[Finding]:
+    """Return a finding for each. What git ignores may just not be built yet."""
     known = KnownPaths(project)
-    dead: dict[tuple[str, int, str], str] = {}
+    message = "It does not exist. Correct or remove it."
+    dead: dict[Finding, str] = {}
     for passage in passages:
         folder = posixpath.dirname(passage.file)
-        for offset, path, exact in cited(passage.text):
-            beside = posixpath.normpath(posixpath.join(folder, path)) + "/" * path.endswith("/")
+        for offset, path, is_exact in cited(passage.text):
+            beside = posixpath.normpath(posixpath.join(folder, path))
+            if path.endswith("/"):  # git needs it to match a missing folder with `dist/`
+                beside += "/"
             if beside.startswith("../") or os.path.lexists(project.path(beside)):
                 continue
-            if not exact:
+            if not is_exact:
                 path = path.removeprefix("./")
                 if path in known or not _is_surely_a_path(path, folder, project):
                     continue
-            dead[passage.file, passage.line_at(offset), path] = beside
-    ignored = set(project.git.ignored(list(dead.values()))) if dead and project.git_dir else set()
-    return [place for place, name in dead.items() if name not in ignored]
+            line = passage.line_at(offset)
+            dead[Finding("warning", "dead_path", message, passage.file, line, path)] = beside
+    if not dead or not project.git_dir:
+        return list(dead)
+    ignored = set(project.git.ignored(list(dead.values())))
+    return [finding for finding, name in dead.items() if name not in ignored]
 
 
-def cited(text: str) -> Iterator[tuple[int, str, bool]]:
-    """Yield the offset of each likely path, the path, and whether it is relative to the file."""
+def cited(text: str) -> Iterator[Citation]:
+    """Yield each likely path."""
     for found in _LINK.finditer(text):
         target = unquote(re.split("[#?]", found[1] or found[2])[0])
-        if target and target.isprintable() and not re.match(r"[/~]|\w+:", target):
-            yield found.start(), target, True
+        if target and target.isprintable() and not _ELSEWHERE.match(target):
+            yield Citation(found.start(), target, is_exact=True)
     for found in imports_in(text):
-        if re.search(r"\.(?:md|txt|json)$", found[1]) and not found[1].startswith("/"):
-            yield found.start(), found[1], True
-    prose = re.sub(rf"\[[^\[\]\n]*{_LINK.pattern}", lambda link: " " * len(link[0]), text)
+        # Without such an ending, `@name` is more likely a person, a decorator or a package.
+        if found[1].endswith((".md", ".txt", ".json")) and not found[1].startswith("/"):
+            yield Citation(found.start(), found[1], is_exact=True)
+    prose = _LINK_WITH_LABEL.sub(lambda link: " " * len(link[0]), text)
     for found in _WORD.finditer(prose):
-        word = re.sub(r"(?:::\w.*|[:#]L?\d.*)$", "", found[0].rstrip(".:!?").removeprefix("**"))
-        word = re.sub(r"(?<=/)[^/]*[*{<].*", "", word) if "/*" in word else word.rstrip("*")
-        quoted = (
-            prose[found.start() - 1 : found.start()] == "`" == prose[found.end() : found.end() + 1]
-        )
-        if _PATH.fullmatch(word) and not _HOST.match(word) and not _STAND_IN.search(word):
-            inner = "/" in word.rstrip("/")
-            if inner or (quoted and (word.endswith("/") or _FILE_NAME.fullmatch(word))):
-                yield found.start(), word, False
+        word = _bare(found[0])
+        is_code = prose.endswith("`", 0, found.start()) and prose.startswith("`", found.end())
+        if _looks_like_a_path(word, is_code):
+            yield Citation(found.start(), word, is_exact=False)
+
+
+def _bare(word: str) -> str:
+    """Take off punctuation, bold, a line number, and all of a glob but its fixed folders."""
+    word = _LOCATION.sub("", word.rstrip(".:!?").removeprefix("**"))
+    if "/*" in word:
+        return _GLOB_PART.sub("", word)
+    return word.rstrip("*")
+
+
+def _looks_like_a_path(word: str, is_code: bool) -> bool:
+    if not _PATH.fullmatch(word) or _HOST.match(word) or _STAND_IN.search(word):
+        return False
+    if "/" in word.rstrip("/"):
+        return True
+    return is_code and (word.endswith("/") or bool(_FILE_NAME.fullmatch(word)))
 
 
 def _is_surely_a_path(path: str, folder: str, project: Project) -> bool:
     """`and/or`, `origin/main` and `text/html` have a slash too."""
     first = path.partition("/")[0]
+    if path.endswith("/") or first == path:
+        return True
     if any(os.path.isdir(project.path(posixpath.join(base, first))) for base in ("", folder)):
         return True
-    has_extension = re.search(r"[^/]\.[a-z]\w{0,5}$", path) and "." not in first[1:]
-    return path.endswith("/") or first == path or bool(has_extension)
+    if "." in first[1:]:  # a host name, or a pair such as `a.py/b.py`
+        return False
+    return bool(re.search(r"[^/]\.[a-z]\w{0,5}$", path))  # it has an extension

@@ -6,8 +6,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from memtoad_tools.audit.drift import Drift, Finding
-from memtoad_tools.audit.fix import Fix
+from memtoad.findings import Finding
+from memtoad.project import DIARY_FILES
+from memtoad_tools.audit.drift import Drift
+from memtoad_tools.audit.fix import SectionFix
 
 _TITLES = {
     "unmentioned": "Active rules that no instruction file mentions",
@@ -19,7 +21,7 @@ _TITLES = {
 }
 
 
-def describe(drift: Drift, fix: Fix | None) -> str:
+def describe(drift: Drift, fix: SectionFix | None) -> str:
     """Return the findings by kind, the coverage, and what `--fix` did."""
     parts = []
     for code, title in _TITLES.items():
@@ -38,7 +40,7 @@ def describe(drift: Drift, fix: Fix | None) -> str:
 
 
 def _rows(findings: list[Finding]) -> str:
-    rows = [(f"{f.file}:{f.line}" if f.line else f.file, f.subject, f.message) for f in findings]
+    rows = [(_place(finding), _subject(finding), finding.message) for finding in findings]
     if not sys.stdout.isatty():
         return "\n".join("  " + ": ".join(filter(None, row)) for row in rows)
     table = Table(box=None, show_header=False)
@@ -52,10 +54,21 @@ def _rows(findings: list[Finding]) -> str:
     return captured.get().rstrip("\n")
 
 
-def _fixed(fix: Fix) -> str:
+def _place(finding: Finding) -> str:
+    return f"{finding.file}:{finding.line}" if finding.line else finding.file
+
+
+def _subject(finding: Finding) -> str:
+    if finding.code == "dead_path" and finding.file in DIARY_FILES:
+        return ""  # the lint's message names the entry itself
+    return finding.subject
+
+
+def _fixed(fix: SectionFix) -> str:
     rest = f" {fix.left_out} more do not fit, and stay in the diary." if fix.left_out else ""
     if not fix.diff:
         return f"{fix.file} needs no change.{rest}"
-    verb = "would list" if fix.dry_run else "now lists"
-    summary = f"The rules section of {fix.file} {verb} {len(fix.listed)}.{rest}"
-    return f"{summary}\n\n{fix.diff}" if fix.dry_run else summary
+    count = len(fix.listed)
+    if fix.dry_run:
+        return f"The rules section of {fix.file} would list {count}.{rest}\n\n{fix.diff}"
+    return f"The rules section of {fix.file} now lists {count}.{rest}"

@@ -5,10 +5,12 @@ from dataclasses import asdict
 
 from memtoad.commands import Result
 from memtoad.diary.store import Diary
+from memtoad.findings import Finding
 from memtoad.project import current_project
 from memtoad_tools.audit.drift import measure
 from memtoad_tools.audit.fix import fix
 from memtoad_tools.audit.instructions import read_instructions
+from memtoad_tools.audit.report import describe
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -22,13 +24,27 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from memtoad_tools.audit.report import describe
-
     project = current_project()
     diary = Diary.read(project)
     fixed = None
     if args.fix or args.dry_run:
         fixed = fix(project, diary, read_instructions(project), args.dry_run)
-    drift = measure(project, diary, read_instructions(project))
-    data = {**asdict(drift), "fix": asdict(fixed) if fixed else None}
-    return Result(data, describe(drift, fixed), int(args.strict and bool(drift.findings)))
+    drift = measure(project, diary, read_instructions(project))  # read anew, as --fix left them
+    data = {
+        **asdict(drift),
+        "findings": [_published(finding) for finding in drift.findings],
+        "fix": asdict(fixed) if fixed else None,
+    }
+    has_failed = args.strict and drift.findings
+    return Result(data, describe(drift, fixed), 1 if has_failed else 0)
+
+
+def _published(finding: Finding) -> dict[str, object]:
+    """Drift has no levels: --strict fails on any of it."""
+    return {
+        "code": finding.code,
+        "file": finding.file,
+        "line": finding.line,
+        "subject": finding.subject,
+        "message": finding.message,
+    }

@@ -5,7 +5,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
-from typing import Any
+from typing import TypedDict
 
 from memtoad.commands import Result, positive
 from memtoad.commands._saving import described
@@ -13,17 +13,25 @@ from memtoad.diary.store import Diary
 from memtoad.diary.write.save import save
 from memtoad.hosts import claude_folders
 from memtoad.project import current_project
+from memtoad_tools.ingest import review
 from memtoad_tools.ingest.locate import named_transcripts, project_transcripts
 from memtoad_tools.ingest.mining import mine
 from memtoad_tools.ingest.proposals import Proposals
 
-_COUNTS = {
-    "broken_lines": "broken lines skipped",
-    "oversized_lines": "oversized lines skipped",
-    "secrets_dropped": "dropped for holding a secret",
-    "already_known": "already in the diary",
-    "left_out": "past the limit",
-}
+
+class _IngestData(TypedDict):
+    """The JSON form."""
+
+    batch: dict[str, list[dict[str, str]]]
+    proposals: list[dict[str, object]]
+    transcripts: int
+    lines: int
+    broken_lines: int
+    oversized_lines: int
+    unreadable: list[str]
+    secrets_dropped: int
+    already_known: int
+    left_out: int
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -37,8 +45,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from memtoad_tools.ingest import review
-
     project = current_project()
     paths = named_transcripts(args.paths) if args.paths else project_transcripts(project)
     proposals = Proposals(Diary.read(project), project.root)
@@ -46,7 +52,7 @@ def run(args: Namespace) -> Result:
         tally = mine(paths, proposals, advance)
     ranked = proposals.ranked()
     best = ranked[: args.limit]
-    data = {
+    data: _IngestData = {
         "batch": proposals.batch(best),
         "proposals": [asdict(proposal) for proposal in best],
         "transcripts": len(paths),
@@ -60,26 +66,38 @@ def run(args: Namespace) -> Result:
     }
     if args.json:
         return Result(data, "")
-    looked_in = ", ".join(args.paths) or claude_folders.project_folder(project.root)
-    summary = _summary(data) if paths else f"There are no transcripts in {looked_in}."
-    print(summary, file=sys.stderr)
-    if not os.isatty(1):
+    # Standard output is kept for the batch, so that it can be piped into `save`.
+    if paths:
+        print(_summary(data), file=sys.stderr)
+    else:
+        looked_in = ", ".join(args.paths) or claude_folders.project_folder(project.root)
+        print(f"There are no transcripts in {looked_in}.", file=sys.stderr)
+    if not sys.stdout.isatty():
         # Escapes keep the batch whole through a pipe that is not UTF-8.
         narrow = sys.stdout.encoding.lower() != "utf-8"
         return Result(data, json.dumps(data["batch"], indent=2, ensure_ascii=narrow))
+    chosen = []
     if best:
         review.show(best)
-    chosen = review.choose(best) if best and os.isatty(0) and not args.dry_run else []
+        if os.isatty(0) and not args.dry_run:  # `sys.stdin` is None when the input is closed
+            chosen = review.choose(best)
     if not chosen:
         return Result(data, "Nothing was saved.")
     return described(save(project, proposals.batch(chosen)))
 
 
-def _summary(data: dict[str, Any]) -> str:
+def _summary(data: _IngestData) -> str:
     counts = [
         f"transcripts read: {data['transcripts']}",
         f"lessons proposed: {len(data['proposals'])}",
     ]
-    counts += [f"{label}: {data[key]}" for key, label in _COUNTS.items() if data[key]]
+    passed_over = {
+        "broken lines skipped": data["broken_lines"],
+        "oversized lines skipped": data["oversized_lines"],
+        "dropped for holding a secret": data["secrets_dropped"],
+        "already in the diary": data["already_known"],
+        "past the limit": data["left_out"],
+    }
+    counts += [f"{label}: {count}" for label, count in passed_over.items() if count]
     warnings = [f"warning: cannot read {problem}" for problem in data["unreadable"]]
     return "\n".join([f"{'; '.join(counts).capitalize()}.", *warnings])

@@ -9,16 +9,17 @@ from memtoad.hosts import claude_folders
 from memtoad.project import Project
 from memtoad_tools.ingest.transcript import Tally, rows
 
-_ROWS_TO_A_CWD = 200
+_ROWS_TO_A_CWD = 200  # a transcript may open with bookkeeping rows, which have none
+_SLUG_LIMIT = 200  # after this, a slug holds only a hash
 
 
 def project_transcripts(project: Project) -> list[Path]:
     """Return the sessions started in the project, its subfolders or its other work trees."""
     fields = project.git.ask("worktree", "list", "--porcelain").splitlines()
-    trees = [field[9:] for field in fields if field.startswith("worktree ")]
+    trees = [field.removeprefix("worktree ") for field in fields if field.startswith("worktree ")]
     roots = {project.root, *(os.path.normpath(f"{tree}/{project.prefix}") for tree in trees)}
     slugs = {claude_folders.project_slug(root) for root in roots}
-    starts = tuple(f"{slug}-"[:200] for slug in slugs)
+    starts = tuple(f"{slug}-"[:_SLUG_LIMIT] for slug in slugs)  # as a subfolder's slug does
     found = []
     for folder in Path(claude_folders.config_folder(), "projects").glob("*"):
         if folder.name in slugs or folder.name.startswith(starts):
@@ -48,4 +49,5 @@ def _belongs(path: Path, folder: str, roots: set[str], slugs: set[str]) -> bool:
     cwd = next((place for place in places if isinstance(place, str)), "")
     if any(Path(cwd).is_relative_to(root) for root in roots):
         return True
+    # A cwd that does not spell the folder is from before the project was moved or linked.
     return folder in slugs and claude_folders.project_slug(cwd) != folder

@@ -8,7 +8,7 @@ from memtoad_tools.ingest.proposals import Proposals
 from memtoad_tools.ingest.repairs import Repairs
 from memtoad_tools.ingest.transcript import Tally, events, rows
 
-_MOST_AGENTS = 20
+_MOST_AGENTS = 20  # followed at once, so that memory stays bounded
 
 
 def mine(paths: list[Path], proposals: Proposals, advance: Callable[[int], None]) -> Tally:
@@ -26,7 +26,8 @@ def _mine_session(path: Path, proposals: Proposals, tally: Tally) -> None:
         for event in events(row):
             if event.agent not in agents:
                 if len(agents) == _MOST_AGENTS:
-                    agents.pop(next(name for name in agents if name)).finish()
+                    oldest = next(name for name in agents if name)  # the session itself has no name
+                    agents.pop(oldest).finish()
                 agents[event.agent] = Repairs(proposals)
             agents[event.agent].take(event)
             if event.kind != "user":

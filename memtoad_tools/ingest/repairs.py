@@ -5,15 +5,19 @@ from dataclasses import dataclass, field
 
 from memtoad.text.lines import one_line
 from memtoad.text.markdown import code_span
-from memtoad_tools.ingest import shell
-from memtoad_tools.ingest.proposals import Proposal, Proposals
-from memtoad_tools.ingest.transcript import Event
+from memtoad_tools.ingest import shell_commands
+from memtoad_tools.ingest.proposals import Proposal, Proposals, with_full_stop
+from memtoad_tools.ingest.transcript import TranscriptEvent
 
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _SHELLS = ("Bash", "PowerShell")
 # Past this many calls, a success says little about the failure before it.
 _PATIENCE = 40
-_LONGEST = 1000
+_LONGEST_CALL = 1000  # a longer command is a script, which nobody will type again
+_LONGEST_EXPLANATION = 10_000
+_LONGEST_CAUSE = 400
+_LONGEST_QUOTE = 200
+_SENTENCE_END = re.compile(r"(?<=[.!?:])\s+(?=[A-Z`])|\n")
 _MOST_STEPS = 3
 _CAUSE = re.compile(
     r"(?i)\b(?:because|cause[ds]?|(?:problem|issue|fix|bug) (?:is|was)|turns out|due to|needs?"
@@ -23,6 +27,8 @@ _CAUSE = re.compile(
 
 @dataclass
 class _Failure:
+    """A failed command, and what was done until the command `worked`. `at` counts calls."""
+
     command: str
     error: str
     at: int
@@ -38,29 +44,22 @@ class Repairs:
 
     def __init__(self, proposals: Proposals) -> None:
         self._proposals = proposals
-        self._calls: dict[str, Event] = {}
+        self._calls: dict[str, TranscriptEvent] = {}
         self._open: dict[str, _Failure] = {}
         self._mended: list[_Failure] = []
         self._clock = 0
 
-    def take(self, event: Event) -> None:
+    def take(self, event: TranscriptEvent) -> None:
         """Follow one event."""
         if event.kind == "assistant":
             self._explain(event.text)
         elif event.kind in ("call", "user"):
             self.finish()
-            if event.tool in (*_EDITORS, *_SHELLS) and len(event.text) <= _LONGEST:
-                self._calls[event.call_id] = event
-                if len(self._calls) > _PATIENCE:
-                    del self._calls[next(iter(self._calls))]
-        elif (call := self._calls.pop(event.call_id, None)) and event.kind != "denied":
-            self._clock += 1
-            self._open = {c: f for c, f in self._open.items() if self._clock - f.at < _PATIENCE}
-            if call.tool in _SHELLS:
-                self._ran(call, event)
-            elif event.kind == "worked":
-                for failure in self._open.values():
-                    _add(failure.edits, call.text)
+            self._remember(event)
+        else:
+            call = self._calls.pop(event.call_id, None)
+            if call and event.kind != "denied":
+                self._answered(call, event)
 
     def finish(self) -> None:
         """Propose what was mended. It waits until now because the explanation often comes after."""
@@ -69,54 +68,99 @@ class Repairs:
             self._proposals.offer(_lesson(failure), evidence + failure.commands)
         self._mended.clear()
 
-    def _explain(self, text: str) -> None:
-        if self._open or self._mended:
-            sentences = re.split(r"(?<=[.!?:])\s+(?=[A-Z`])|\n", text[: 10 * _LONGEST])
-            causes = (s for s in sentences if len(s) < 400 and _CAUSE.search(s) and "?" not in s)
-            cause = one_line(next(causes, "")).rstrip(":")
-            for failure in self._mended or list(self._open.values())[-1:]:
-                failure.cause = cause or failure.cause
+    def _remember(self, call: TranscriptEvent) -> None:
+        if call.tool in (*_EDITORS, *_SHELLS) and len(call.text) <= _LONGEST_CALL:
+            self._calls[call.call_id] = call
+        if len(self._calls) > _PATIENCE:
+            oldest = next(iter(self._calls))
+            del self._calls[oldest]
 
-    def _ran(self, call: Event, result: Event) -> None:
-        command = shell.core(call.text)
-        if shell.only_looks(command) or "<<" in command:
+    def _answered(self, call: TranscriptEvent, result: TranscriptEvent) -> None:
+        self._clock += 1
+        for failure in list(self._open.values()):
+            if self._clock - failure.at >= _PATIENCE:
+                del self._open[failure.command]
+        if call.tool in _SHELLS:
+            self._ran(call, result)
+        elif result.kind == "worked":
+            for failure in self._open.values():
+                _add(failure.edits, call.text)
+
+    def _explain(self, text: str) -> None:
+        """What the agent says is about what it has just mended, or else about its last failure."""
+        failures = self._mended or list(self._open.values())[-1:]
+        if failures and (cause := _cause_in(text)):
+            for failure in failures:
+                failure.cause = cause
+
+    def _ran(self, call: TranscriptEvent, result: TranscriptEvent) -> None:
+        command = shell_commands.essence(call.text)
+        if shell_commands.only_looks(command) or "<<" in command:  # a heredoc is a one-off script
             return
-        if result.kind == "failed" or shell.hides_failure(call.text, result.text):
-            if error := shell.error_line(result.text):
-                self._open.setdefault(command, _Failure(command, error, 0)).at = self._clock
+        if result.kind == "failed" or shell_commands.hides_failure(call.text, result.text):
+            if error := shell_commands.error_line(result.text):
+                failure = self._open.setdefault(command, _Failure(command, error, self._clock))
+                failure.at = self._clock  # failing again keeps the first error, and renews the wait
             return
         for failure in list(self._open.values()):
             same = failure.command == command
-            if same or shell.is_reworded(failure.command, command):
+            if same or shell_commands.is_reworded(failure.command, command):
                 del self._open[failure.command]
-                failure.worked, failure.day = command, result.day
+                failure.worked = command
+                failure.day = result.day
                 if not same or failure.edits or failure.commands:  # otherwise it was only flaky
                     self._mended.append(failure)
             else:
                 _add(failure.commands, command)
 
 
+def _cause_in(text: str) -> str:
+    for sentence in _SENTENCE_END.split(text[:_LONGEST_EXPLANATION]):
+        if len(sentence) < _LONGEST_CAUSE and _CAUSE.search(sentence) and "?" not in sentence:
+            return one_line(sentence).rstrip(":")
+    return ""
+
+
 def _add(steps: list[str], step: str) -> None:
     """The last steps before the success are the likeliest fix."""
-    steps[:] = [*(other for other in steps if other != step), step][-_MOST_STEPS:]
+    if step in steps:
+        steps.remove(step)
+    steps.append(step)
+    del steps[:-_MOST_STEPS]
 
 
 def _lesson(failure: _Failure) -> Proposal:
-    command, worked, error = map(_quoted, (failure.command, failure.worked, failure.error))
-    edits, commands = (", ".join(map(_quoted, s)) for s in (failure.edits, failure.commands))
-    cause = failure.cause + "." * failure.cause[-1:].isalnum()
-    if edits:
-        rule = f"When {command} fails with {error}, look at {edits}."
-    elif failure.worked != failure.command:
-        rule = f"Run {worked}, not {command}."
-    else:
-        rule = f"When {command} fails with {error}, first run {commands}."
-    steps = [f"changing {edits}"] * bool(edits) + [f"running {commands}"] * bool(commands)
-    after = f" after {' and '.join(steps)}" if steps else ""
-    subject = "It" if failure.worked == failure.command else worked
-    why = f"{command} failed with {error}. {subject} worked{after}. {cause}".strip()
-    return Proposal("error", rule, why, f"running {command}", failure.day)
+    when = f"running {_quoted(failure.command)}"
+    return Proposal("error", _rule(failure), _why(failure), when, failure.day)
+
+
+def _rule(failure: _Failure) -> str:
+    condition = f"When {_quoted(failure.command)} fails with {_quoted(failure.error)}"
+    if failure.edits:
+        return f"{condition}, look at {_listed(failure.edits)}."
+    if failure.worked != failure.command:
+        return f"Run {_quoted(failure.worked)}, not {_quoted(failure.command)}."
+    return f"{condition}, first run {_listed(failure.commands)}."
+
+
+def _why(failure: _Failure) -> str:
+    steps = []
+    if failure.edits:
+        steps.append(f"changing {_listed(failure.edits)}")
+    if failure.commands:
+        steps.append(f"running {_listed(failure.commands)}")
+    success = "It worked"
+    if failure.worked != failure.command:
+        success = f"{_quoted(failure.worked)} worked"
+    if steps:
+        success += f" after {' and '.join(steps)}"
+    failed = f"{_quoted(failure.command)} failed with {_quoted(failure.error)}"
+    return f"{failed}. {success}. {with_full_stop(failure.cause)}".strip()
+
+
+def _listed(steps: list[str]) -> str:
+    return ", ".join(map(_quoted, steps))
 
 
 def _quoted(text: str) -> str:
-    return code_span(one_line(text, 200))
+    return code_span(one_line(text, _LONGEST_QUOTE))

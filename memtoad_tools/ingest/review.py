@@ -11,6 +11,8 @@ from rich.text import Text
 from memtoad.text.lines import one_line
 from memtoad_tools.ingest.proposals import Proposal
 
+_LONGEST_CHOICE = 70  # with its number and box, a choice fits in 80 columns
+
 
 @contextmanager
 def progress(total: int) -> Iterator[Callable[[int], None]]:
@@ -36,10 +38,10 @@ def show(proposals: list[Proposal]) -> None:
 
 def choose(proposals: list[Proposal]) -> list[Proposal]:
     """Ask which to save. None is ticked to begin with."""
-    import questionary
+    import questionary  # slow to load, and only a terminal needs it
 
     choices = [
-        questionary.Choice(f"{number}. {one_line(proposal.rule, 70)}", proposal)
+        questionary.Choice(f"{number}. {one_line(proposal.rule, _LONGEST_CHOICE)}", proposal)
         for number, proposal in enumerate(proposals, 1)
     ]
     return list(questionary.checkbox("Which lessons should be saved?", choices).unsafe_ask())

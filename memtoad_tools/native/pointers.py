@@ -10,7 +10,7 @@ from memtoad.text import markdown
 from memtoad.text.lines import BOM, one_line, split_lines
 from memtoad_tools.native.loading import hidden_spans
 
-LONGEST = 150  # what the host asks of a line in the index
+LONGEST = 150  # characters in a line of the index, which every session loads
 _LONGEST_TITLE = 60  # leaves most of a line to the hook
 _SHORTEST_HOOK = 40  # a very long file name makes the line too long, and does not empty the hook
 # Looser than CommonMark, since the reader is a model: it follows `(my note.md)` too.

@@ -24,7 +24,7 @@ class _ScopeFile(HandWritten, frozen=True):
     # Each machine validates only its own node, so that a slip in one does not stop the others.
     nodes: Annotated[dict[str, object], BeforeValidator(lower_case_keys)]
     never: Strings = Field(default_factory=list)
-    never_glob: Strings = Field(default_factory=list)  # claude-memory-tidy's name for patterns
+    never_glob: Strings = Field(default_factory=list)  # another name for `never`
 
 
 @dataclass(frozen=True)

@@ -139,8 +139,7 @@ def test_any_text_is_read_with_real_line_numbers(text):
 
 @given(MARKDOWN)
 def test_no_rule_can_break_out_of_the_section_or_import_a_file(rule):
-    entry = parse_entry("lesson", "## a-rule\n")
-    entry.statement = rule
+    entry = parse_entry("lesson", "## a-rule\n")._replace(statement=rule)
     text = section.with_section("Mine.\n", "CLAUDE.md", [entry], 0, False)
     assert without_rules_section(text) == "Mine.\n"
     parsed = instructions.parse("CLAUDE.md", text)
