@@ -6,10 +6,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.project import Project
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from memtoad.recall.search import Filter
+from memtoad.recall.filtering import Filter
 
 
 def filter_options(parser: ArgumentParser) -> None:
@@ -20,14 +17,30 @@ def filter_options(parser: ArgumentParser) -> None:
 
 
 def filter_of(args: Namespace, project: Project) -> Filter:
-    """Return the filter that was asked for. A path may start here or at the project's root."""
-    from memtoad.recall.search import Filter
+    """Return the filter that was asked for."""
+    return Filter(args.kind, args.tag, _paths_meant(args.path or "", project))
 
-    path = args.path
-    if path:
-        from_root = not os.path.exists(path) and os.path.exists(
-            project.path(path.partition("/")[0])
-        )
-        inside = project.relative(project.path(path) if from_root else os.path.abspath(path))
-        path = path if inside is None else inside
-    return Filter(args.kind, args.tag, path)
+
+def _paths_meant(given: str, project: Project) -> list[str]:
+    """Return the file or the folder that `--path` names, or both when it could be either."""
+    if not given:
+        return []
+    place = _located(given, project)
+    name = project.relative(place)
+    if name == "":  # the whole project
+        return []
+    if name is None:  # outside this project, though it may be inside another that is searched
+        name = given.rstrip("/")
+    if given.endswith(("/", os.sep)) or os.path.isdir(place):
+        return [f"{name}/"]
+    if os.path.exists(place):
+        return [name]
+    return [name, f"{name}/"]
+
+
+def _located(given: str, project: Project) -> str:
+    """A path starts at the current folder, or failing that at the project's root."""
+    first_name = given.partition("/")[0]
+    if not os.path.exists(given) and os.path.exists(project.path(first_name)):
+        return project.path(given)
+    return os.path.abspath(given)

@@ -7,18 +7,18 @@ from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result, needs_install, positive
 from memtoad.project import current_project
+from memtoad.recall.brief import DEFAULT_BUDGET, Briefing, brief
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from memtoad.recall.brief import Briefing
 _INSTALLED = "needs the installed command"
 
 
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--budget", type=positive, default=2000, metavar="N", help="tokens (default: 2000)"
+        "--budget",
+        type=positive,
+        default=DEFAULT_BUDGET,
+        metavar="N",
+        help=f"tokens (default: {DEFAULT_BUDGET})",
     )
     parser.add_argument("--explain", action="store_true", help="say why each item is in or out")
     parser.add_argument(
@@ -27,23 +27,20 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from memtoad.recall.brief import brief as build
-
     if args.all_projects:
         raise needs_install("--all-projects")
-    return briefed(
-        build(current_project(), os.getcwd(), args.budget, explain=args.explain), args.explain
-    )
+    briefing = brief(current_project(), os.getcwd(), args.budget, explain=args.explain)
+    return briefed(briefing, args.explain)
 
 
 def briefed(briefing: Briefing, explain: bool) -> Result:
     """Return a briefing's result."""
-    data: dict[str, Any] = {"text": briefing.text, "left_out": briefing.left_out}
+    data: dict[str, object] = {"text": briefing.text, "left_out": briefing.left_out}
     lines = [briefing.text]
     if explain:
-        data["items"] = briefing.explanation()
+        data["items"] = [verdict._asdict() for verdict in briefing.verdicts]
         lines.append("\nWhy each item is in or out:")
-        for row in data["items"]:
-            verdict = "in " if row["included"] else "out"
-            lines.append(f"{verdict} {row['kind']} {row['name']}: {row['reason']}")
+        for verdict in briefing.verdicts:
+            side = "in " if verdict.included else "out"
+            lines.append(f"{side} {verdict.kind} {verdict.name}: {verdict.reason}")
     return Result(data, "\n".join(lines))

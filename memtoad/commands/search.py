@@ -8,17 +8,20 @@ from memtoad.commands import Result, needs_install, positive
 from memtoad.commands._filtering import filter_of, filter_options
 from memtoad.errors import UsageError
 from memtoad.project import current_project
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from memtoad.recall.search import DEFAULT_LIMIT, Hit, search
 
 _INSTALLED = "needs the installed command"
 
 
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("words", nargs="*", metavar="QUERY", help="any text")
-    parser.add_argument("--limit", type=positive, default=10, metavar="N", help="default: 10")
+    parser.add_argument(
+        "--limit",
+        type=positive,
+        default=DEFAULT_LIMIT,
+        metavar="N",
+        help=f"default: {DEFAULT_LIMIT}",
+    )
     filter_options(parser)
     parser.add_argument(
         "--semantic", action="store_true", help=f"also search by meaning; {_INSTALLED}"
@@ -29,12 +32,13 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    from memtoad.recall.search import search as find
-
-    if args.semantic or args.all_projects:
-        raise needs_install("--semantic" if args.semantic else "--all-projects")
-    query, project = query_of(args), current_project()
-    return found(find(project, query, args.limit, filter_of(args, project)))
+    if args.semantic:
+        raise needs_install("--semantic")
+    if args.all_projects:
+        raise needs_install("--all-projects")
+    query = query_of(args)
+    project = current_project()
+    return found(search(project, query, args.limit, filter_of(args, project)))
 
 
 def query_of(args: Namespace) -> str:
@@ -44,13 +48,11 @@ def query_of(args: Namespace) -> str:
     return " ".join(args.words)
 
 
-def found(hits: list[dict[str, Any]]) -> Result:
-    """Return a search's result. A hit from another diary has a `project`."""
+def found(hits: list[Hit]) -> Result:
+    """Return a search's result."""
     lines = []
     for hit in hits:
-        marks = [hit["kind"], hit["date"], hit.get("project") and f"from {hit['project']}"]
-        if hit["status"] != "active":
-            successor = hit["status"] == "superseded" and hit["superseded_by"]
-            marks.append(f"superseded by {successor}" if successor else hit["status"])
-        lines += [f"{hit['slug']} ({', '.join(filter(None, marks))})", f"    {hit['passage']}"]
-    return Result(hits, "\n".join(lines) or "Nothing in the diary matches.")
+        lines.append(f"{hit.entry.slug} ({', '.join(hit.marks())})")
+        lines.append(f"    {hit.passage}")
+    text = "\n".join(lines) or "Nothing in the diary matches."
+    return Result([hit.published() for hit in hits], text)

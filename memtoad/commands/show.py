@@ -21,10 +21,8 @@ def shown(diary: Diary, slug: str) -> Result:
     """Return an entry with its references in both directions."""
     entry = diary.get(slug)
     current = diary.current(entry)
-    links = {
-        "references": [other.slug for other in diary.cited_by(entry)],
-        "referenced_by": [other.slug for other in diary.citing.get(entry.key, ())],
-    }
+    references = [other.slug for other in diary.cited_by(entry)]
+    referenced_by = [other.slug for other in diary.citing.get(entry.key, ())]
     lines = [entry.text, "", f"{entry.file}:{entry.line} ({entry.kind}, {entry.status})"]
     if slug.casefold() in map(str.casefold, entry.supersedes):
         lines.insert(0, f"{slug} was superseded by this entry.\n")
@@ -32,7 +30,15 @@ def shown(diary: Diary, slug: str) -> Result:
         lines.append(f"Superseded. The latest entry is {current.slug}: {current.statement}")
     if entry.digest:
         lines.append("This is a digest. Its full text lives elsewhere, in diary/memstore/.")
-    titles = {"references": "Refers to", "referenced_by": "Referred to by"}
-    lines += [f"{titles[name]}: {', '.join(slugs)}" for name, slugs in links.items() if slugs]
-    data = {**entry.published(), "text": entry.text, "current": current.slug, **links}
+    if references:
+        lines.append(f"Refers to: {', '.join(references)}")
+    if referenced_by:
+        lines.append(f"Referred to by: {', '.join(referenced_by)}")
+    data = {
+        **entry.published(),
+        "text": entry.text,
+        "current": current.slug,
+        "references": references,
+        "referenced_by": referenced_by,
+    }
     return Result(data, "\n".join(lines))

@@ -5,61 +5,94 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from collections import Counter
+from typing import NamedTuple
 
 from memtoad.commands import Result
 from memtoad.diary.read.starter import is_starter
 from memtoad.diary.store import Diary
-from memtoad.project import DIARY_FILES, current_project
+from memtoad.project import DIARY_FILES, Project, current_project
 from memtoad.recall.brief import age
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
 
-SMALL_DIARY_BYTES = 24_000
-_SETTINGS = ("gitignore_mode", "commit_gate", "recall")
+_SMALL_DIARY_BYTES = 24_000  # about 6,000 tokens, which an agent can afford to read whole
+
+
+class _Status(NamedTuple):
+    """The fields are published as JSON."""
+
+    root: str
+    installed: bool
+    gitignore_mode: str
+    commit_gate: str
+    recall: str
+    last_updated: str | None
+    state: str
+    open_items: list[str]
+    notes: int
+    decisions: int
+    lessons: int
+    history: int
+    bytes: int
+    small: bool
+    unfilled: list[str]
+    missing: list[str]
+    conflicted: list[str]
 
 
 def run(args: Namespace) -> Result:
     project = current_project()
-    diary, config = Diary.read(project), project.config
-    session = diary.session
+    diary = Diary.read(project)
+    status = _status_of(project, diary)
+    return Result(status._asdict(), _described(status, age(diary.session.updated)))
+
+
+def _status_of(project: Project, diary: Diary) -> _Status:
     kinds = Counter(entry.kind for entry in diary.entries)
-    history = sum(entry.status != "active" for entry in diary.entries)
     size = sum(os.path.getsize(project.path(name)) for name in diary.texts)
-    problems = {
-        "unfilled": [name for name, text in diary.texts.items() if is_starter(text)],
-        "missing": [name for name in DIARY_FILES if name not in diary.texts],
-        "conflicted": [name for name, text in diary.texts.items() if markdown.conflict_lines(text)],
-    }
-    data = {
-        "root": project.root,
-        "installed": config.installed,
-        **{name: getattr(config, name) for name in _SETTINGS},
-        "last_updated": session.updated.iso() or None,
-        "state": session.state,
-        "open_items": session.open_items,
-        "notes": len(session.notes),
-        "decisions": kinds["decision"],
-        "lessons": kinds["lesson"],
-        "history": history,
-        "bytes": size,
-        "small": size <= SMALL_DIARY_BYTES,
-        **problems,
-    }
-    advice = "small enough to read whole" if data["small"] else "large, so use `brief` and `search`"
-    setup = "Settings: " + ", ".join(f"{name}={data[name]}" for name in _SETTINGS)
-    titles = {
-        "unfilled": "Nothing recorded yet in",
-        "missing": "Not in this clone",
-        "conflicted": "Conflict markers in",
-    }
+    return _Status(
+        root=project.root,
+        installed=project.config.installed,
+        gitignore_mode=project.config.gitignore_mode,
+        commit_gate=project.config.commit_gate,
+        recall=project.config.recall,
+        last_updated=diary.session.updated.iso() or None,
+        state=diary.session.state,
+        open_items=diary.session.open_items,
+        notes=len(diary.session.notes),
+        decisions=kinds["decision"],
+        lessons=kinds["lesson"],
+        history=len([entry for entry in diary.entries if not entry.is_active]),
+        bytes=size,
+        small=size <= _SMALL_DIARY_BYTES,
+        unfilled=[name for name, text in diary.texts.items() if is_starter(text)],
+        missing=[name for name in DIARY_FILES if name not in diary.texts],
+        conflicted=[name for name, text in diary.texts.items() if markdown.conflict_lines(text)],
+    )
+
+
+def _described(status: _Status, state_age: str) -> str:
+    advice = "small enough to read whole" if status.small else "large, so use `brief` and `search`"
     lines = [
-        f"Decisions: {kinds['decision']}. Lessons: {kinds['lesson']}. Of these, superseded or "
-        f"retired: {history}. Notes: {len(session.notes)}.",
-        f"At {size // 1000 + 1} KB the diary is {advice}.",
-        setup if config.installed else "Memtoad is not set up here; `doctor` says how.",
-        *(f"{titles[name]}: {', '.join(names)}" for name, names in problems.items() if names),
-        f"\nState ({age(session.updated)}): {session.state or 'none yet'}",
-        "\nOpen items:" if session.open_items else "\nNo open items.",
-        *(f"{n}. {one_line(item)}" for n, item in enumerate(session.open_items, 1)),
+        f"Decisions: {status.decisions}. Lessons: {status.lessons}. Of these, superseded or "
+        f"retired: {status.history}. Notes: {status.notes}.",
+        f"At {status.bytes // 1000 + 1} KB the diary is {advice}.",
     ]
-    return Result(data, "\n".join(lines))
+    if status.installed:
+        lines.append(
+            f"Settings: gitignore_mode={status.gitignore_mode}, "
+            f"commit_gate={status.commit_gate}, recall={status.recall}"
+        )
+    else:
+        lines.append("Memtoad is not set up here; `doctor` says how.")
+    if status.unfilled:
+        lines.append(f"Nothing recorded yet in: {', '.join(status.unfilled)}")
+    if status.missing:
+        lines.append(f"Not in this clone: {', '.join(status.missing)}")
+    if status.conflicted:
+        lines.append(f"Conflict markers in: {', '.join(status.conflicted)}")
+    lines.append(f"\nState ({state_age}): {status.state or 'none yet'}")
+    lines.append("\nOpen items:" if status.open_items else "\nNo open items.")
+    for number, item in enumerate(status.open_items, 1):
+        lines.append(f"{number}. {one_line(item)}")
+    return "\n".join(lines)

@@ -13,6 +13,6 @@ _BEFORE_COMPACTION = (
 
 def handle(event: Event) -> Reply:
     project = project_of(event)
-    if project is None:
+    if project is None or project.config.recall == "off":
         return SILENCE
-    return SILENCE if project.config.recall == "off" else Reply(context=_BEFORE_COMPACTION)
+    return Reply(context=_BEFORE_COMPACTION)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from memtoad.diary.model import Entry
 from memtoad.events import project_of
 from memtoad.events._offering import offered
 from memtoad.guards.edits import judge_edit
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import DIARY_FILES
 from memtoad.recall import unprompted
-from memtoad.recall.index import with_index
+from memtoad.recall.index import Index, with_index
 from memtoad.recall.shown import Shown
 
 
@@ -18,19 +19,22 @@ def handle(event: Event) -> Reply:
         return SILENCE
     [file] = event.files
     path = project.relative(file.path)
-    editing, recalling = file.action != "read", project.config.recall == "full"
-    if not path or path in DIARY_FILES or not (editing or recalling):
+    if not path or path in DIARY_FILES:
         return SILENCE
-    guarding, entries = with_index(
-        project,
-        lambda index: (
-            unprompted.guarding(index, path) if editing else [],
-            unprompted.for_file(index, path) if recalling else [],
-        ),
-    )
-    verdict = (
-        judge_edit(Shown(event.session, event.agent), file, path, guarding) if guarding else SILENCE
-    )
+    editing = file.action != "read"
+    recalling = project.config.recall == "full"
+    if not editing and not recalling:
+        return SILENCE
+
+    def look_up(index: Index) -> tuple[list[Entry], list[unprompted.Offer]]:
+        guarding = unprompted.guarding(index, path) if editing else []
+        offers = unprompted.for_file(index, path) if recalling else []
+        return guarding, offers
+
+    guarding, offers = with_index(project, look_up)
+    verdict = SILENCE
+    if guarding:
+        verdict = judge_edit(Shown(event.session, event.agent), file, path, guarding)
     if verdict.denial:
         return verdict
-    return offered(event, project, entries, path)._replace(notice=verdict.notice)
+    return offered(event, project, offers, path)._replace(notice=verdict.notice)

@@ -16,5 +16,5 @@ def handle(event: Event) -> Reply:
     prompt = event.prompt
     if project.config.recall != "full" or not prompt.strip():
         return SILENCE
-    entries = with_index(project, lambda index: unprompted.for_prompt(index, prompt))
-    return offered(event, project, entries, "this request")
+    offers = with_index(project, lambda index: unprompted.for_prompt(index, prompt))
+    return offered(event, project, offers, "this request")

@@ -2,29 +2,52 @@
 
 from __future__ import annotations
 
-from memtoad.project import DIARY_FILES, SESSION, Project
+from collections import deque
+from typing import NamedTuple
+
+from memtoad.diary.model import ENTRY_FILES, Kind
+from memtoad.project import SESSION, Project
+from memtoad.recall.excerpts import flowed
 from memtoad.recall.index import Index, with_index
-from memtoad.recall.surroundings import Surroundings
+from memtoad.recall.index.records import SessionSummary
+from memtoad.recall.surroundings import Surroundings, survey
 from memtoad.text.dates import Date
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+DEFAULT_BUDGET = 2000  # tokens
+CHARACTERS_PER_TOKEN = 4  # the usual estimate for English
+_HOST_CAP = 9500  # UTF-16 units. Past 10,000 the model gets only a preview.
+_UNFILLED = "Memtoad: the project diary is empty. Run /bootstrap to write its first entries."
+_LATEST_NOTES = 3  # older ones rarely bear on today's work
+_CANDIDATES = 80  # more entries of one kind than the largest briefing holds
+_NAME_LENGTH = 50  # enough of a note or an open item to recognise it by
+# The most of the room that one text may take, so that it cannot crowd out the rest.
+_STATE_SHARE = 0.3
+_NOTE_SHARE = 0.08
+_OPEN_ITEM_SHARE = 0.05
+_SHORTEST_CUT = 100  # anything shorter says nothing
+_CUT_MARK = "… (cut)"
+# An item is long, and waits for the others, when it passes both of these.
+_LONG_SHARE = 0.25
+_LONG_SIZE = 300
 
-DEFAULT_BUDGET = 2000
-HOST_CAP = 9500  # UTF-16 units. Past 10,000 the model gets only a preview.
-UNFILLED = "Memtoad: the project diary is empty. Run /bootstrap to write its first entries."
-_LATEST_NOTES = 3
-_CANDIDATES = 80
-# Title, and the share of the budget that is held for the section before the rest is shared out.
+_NEARBY = "about the current folder or a changed file"
+_FROM_BRANCH = "from this branch"
+_BY_DATE = "by date"
+_PRECEDENCE = (_NEARBY, _FROM_BRANCH, _BY_DATE)
+
+
+class _Section(NamedTuple):
+    title: str
+    share: float  # of the room, held for the section before the rest is dealt out
+
+
 _SECTIONS = {
-    "state": ("Current state", 1.0),  # it is cut to size instead
-    "note": ("Latest notes", 0.16),
-    "open item": ("Open items", 0.16),
-    "decision": ("Decisions", 0.23),
-    "lesson": ("Lessons", 0.23),
+    "state": _Section("Current state", 1.0),  # it is cut to size instead
+    "note": _Section("Latest notes", 0.16),
+    "open item": _Section("Open items", 0.16),
+    "decision": _Section("Decisions", 0.23),
+    "lesson": _Section("Lessons", 0.23),
 }
-_TIERS = ("about the current folder or a changed file", "from this branch", "by date")
 
 
 class Item:
@@ -35,169 +58,44 @@ class Item:
         self.name = name
         self.line = line
         self.reason = reason
-        self.cost = size(line) + 1
         self.included = False
 
+    @property
+    def cost(self) -> int:
+        """The room that the line takes, with its line break."""
+        return size(self.line) + 1
 
-class Briefing:
-    """The `text`, the `items` that were weighed, and how many of each kind were `left_out`."""
+    def verdict(self) -> Verdict:
+        """Say why the item is in or out."""
+        reason = self.reason if self.included else f"{self.reason}; no room was left"
+        return Verdict(self.kind, self.name, self.included, reason)
 
-    def __init__(self, text: str, items: list[Item], left_out: dict[str, int]) -> None:
-        self.text = text
-        self.items = items
-        self.left_out = left_out
-        self.unweighed: list[tuple[str, str, str]] = []
 
-    def explanation(self) -> list[dict[str, Any]]:
-        """Say why each item is in or out."""
-        rows = [
-            (i.kind, i.name, i.included, i.reason + ("" if i.included else "; no room was left"))
-            for i in self.items
-        ]
-        rows += [(kind, name, False, reason) for kind, name, reason in self.unweighed]
-        return [dict(zip(("kind", "name", "included", "reason"), row)) for row in rows]
+class Verdict(NamedTuple):
+    """Why something is in the briefing or not. The fields are published as JSON."""
+
+    kind: str
+    name: str
+    included: bool
+    reason: str
+
+
+class Briefing(NamedTuple):
+    """The text, and an account of it."""
+
+    text: str
+    left_out: dict[str, int]  # by kind of item
+    verdicts: list[Verdict]  # only when an explanation was asked for
 
 
 def size(text: str) -> int:
-    """Measure text as the host does."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+    """Measure text as the host does, in UTF-16 units."""
+    return len(text.encode("utf-16-le", "replace")) // 2
 
 
-def brief(
-    project: Project, cwd: str, budget: int = DEFAULT_BUDGET, *, explain: bool = False
-) -> Briefing:
-    """Return the briefing for someone working in `cwd`. A token counts as four characters."""
-    return with_index(project, lambda index: _brief(index, cwd, min(4 * budget, HOST_CAP), explain))
-
-
-def _brief(index: Index, cwd: str, room: int, explain: bool) -> Briefing:
-    session, counts = index.fact("session"), index.fact("counts")
-    totals = {"state": int(bool(session["state"])), "note": session["note_count"]}
-    totals["open item"] = session["item_count"]
-    totals.update((kind, active) for kind, (_, active) in counts.items())
-    if not any(totals.values()) and not any(total for total, _ in counts.values()):
-        return Briefing(UNFILLED[:room], [], {})
-    around = Surroundings(index, cwd)
-    items = _session_items(session, around, room)
-    items += [item for kind in counts for item in _entry_items(index, kind, around)]
-    header = ["Project memory from diary/ (Memtoad)."]
-    if any(index.fact(f"conflicted {name}") for name in DIARY_FILES):
-        header.append("The diary has merge conflict markers; `merge` resolves them.")
-    titles = {kind: f"\n## {title}" for kind, (title, _) in _SECTIONS.items()}
-    titles["state"] += f" ({age(Date(*session['updated']))})"
-    frame = [*header, _footer(index.project, totals)]
-    _choose(
-        items,
-        {kind: size(title) + 1 for kind, title in titles.items()},
-        room - size("\n".join(frame)),
-    )
-    lines, left_out = header, {}
-    for kind, title in titles.items():
-        chosen = [item.line for item in items if item.kind == kind and item.included]
-        lines += [title, *chosen] if chosen else []
-        left_out[kind] = totals[kind] - len(chosen)
-    text = "\n".join([*lines, _footer(index.project, left_out)])
-    if size(text) > room:
-        text = f"Left out: all {sum(totals.values())} items. Raise --budget."[:room]
-    briefing = Briefing(text, items, left_out)
-    if explain:
-        if (older := totals["note"] - _LATEST_NOTES) > 0:
-            briefing.unweighed.append(("note", f"{older} more", "only three notes are weighed"))
-        weighed = {item.name.casefold() for item in items}
-        for kind, key, status in index.rows(
-            "SELECT kind, key, status FROM entries ORDER BY kind, line"
-        ):
-            if key not in weighed:
-                reason = "older than those that were weighed" if status == "active" else status
-                briefing.unweighed.append((kind, key, reason))
-    return briefing
-
-
-def _session_items(session: dict[str, Any], around: Surroundings, room: int) -> list[Item]:
-    places = [*around.files, *([f"{around.folder}/"] if around.folder else [])]
-
-    def tier(text: str, branch: str = "") -> int:
-        if any(place in text for place in places):
-            return 0
-        return 1 if branch and branch == around.branch else 2
-
-    items = []
-    if session["state"]:
-        items.append(Item("state", "state", _clipped(session["state"], room * 0.3), "always first"))
-    notes = session["notes"]
-    notes.sort(key=lambda note: tier(note["text"], note["branch"]))
-    for note in notes[:_LATEST_NOTES]:
-        day = Date(*note["day"])
-        lead = f"{day.iso()}: " if day else ""
-        text = _clipped(note["text"], room * 0.08)
-        items.append(
-            Item("note", text[:50], f"- {lead}{text}", _TIERS[tier(note["text"], note["branch"])])
-        )
-    for number, text in sorted(enumerate(session["items"], 1), key=lambda pair: tier(pair[1])):
-        reason = _TIERS[0] if tier(text) == 0 else "in the list's order"
-        text = _clipped(text, room * 0.05)
-        items.append(Item("open item", text[:50], f"{number}. {text}", reason))
-    return items
-
-
-def _entry_items(index: Index, kind: str, around: Surroundings) -> list[Item]:
-    query = (
-        "SELECT id FROM entries WHERE kind = ? AND status = 'active'%s "
-        "ORDER BY day DESC, line LIMIT ?"
-    )
-    tiers: dict[int, int] = {}
-    for tier, group in enumerate((around.nearby, around.from_branch, None)):
-        if group is None or group:
-            among = "" if group is None else f" AND +id IN ({', '.join(map(str, group))})"
-            for (number,) in index.rows(query % among, kind, _CANDIDATES):
-                tiers.setdefault(number, tier)
-    ranked = sorted(tiers, key=lambda number: (tiers[number], number not in around.from_branch))
-    items = []
-    for number in ranked[:_CANDIDATES]:
-        slug, statement = index.rows("SELECT slug, statement FROM texts WHERE id = ?", number)[0]
-        items.append(Item(kind, slug, f"- {slug}: {flowed(statement)}", _TIERS[tiers[number]]))
-    return items
-
-
-def flowed(text: str) -> str:
-    """Put prose on one line. Code keeps its lines, indented under the list item."""
-    return text.replace("\n", "\n  ") if "```" in text or "~~~" in text else " ".join(text.split())
-
-
-def _clipped(text: str, limit: float) -> str:
-    line, length = " ".join(text.split()), max(100, int(limit))
-    return line if len(line) <= length else f"{line[: length - 8].rstrip()}… (cut)"
-
-
-def _choose(items: list[Item], title_costs: dict[str, int], room: int) -> None:
-    """Fill each section's share, then deal out the rest in turns. The longest items come last."""
-    total, opened = room, set()
-
-    def take(item: Item, limit: float) -> int:
-        nonlocal room
-        cost = item.cost + (0 if item.kind in opened else title_costs[item.kind])
-        if cost > min(limit, room):
-            return 0
-        item.included, room = True, room - cost
-        opened.add(item.kind)
-        return cost
-
-    longest = max(total // 4, 300)
-    queues = {
-        kind: [i for i in items if i.kind == kind and (i.cost <= longest or kind == "state")][::-1]
-        for kind in _SECTIONS
-    }
-    for kind, queue in queues.items():
-        share = total * _SECTIONS[kind][1]
-        while queue and (cost := take(queue[-1], share)):
-            share -= cost
-            queue.pop()
-    while any(queues.values()):
-        for queue in filter(None, queues.values()):
-            take(queue.pop(), room)
-    for item in items:
-        if not item.included:
-            take(item, room)
+def room_for(budget: int) -> int:
+    """Return the `size` that a budget of tokens allows."""
+    return min(CHARACTERS_PER_TOKEN * budget, _HOST_CAP)
 
 
 def age(day: Date) -> str:
@@ -205,11 +103,188 @@ def age(day: Date) -> str:
     if not day.month:
         return "age unknown"
     days = day.days_ago()
-    return f"updated {days} day{'s' * (days != 1)} ago" if days else "updated today"
+    if days == 0:
+        return "updated today"
+    return f"updated {_counted(days, 'day')} ago"
+
+
+def brief(
+    project: Project,
+    cwd: str,
+    budget: int = DEFAULT_BUDGET,
+    *,
+    explain: bool = False,
+    with_state: bool = True,
+) -> Briefing:
+    """Return the briefing for someone working in `cwd`. `with_state` covers the notes too."""
+    room = room_for(budget)
+    return with_index(project, lambda index: _brief(index, cwd, room, explain, with_state))
+
+
+def _brief(index: Index, cwd: str, room: int, explain: bool, with_state: bool) -> Briefing:
+    session = index.session()
+    if not (session.state or session.note_count or session.open_item_count or index.total()):
+        return Briefing(_UNFILLED[:room], {}, [])
+    if not with_state:
+        session = session._replace(state="", notes=[], note_count=0)
+    totals = {
+        "state": 1 if session.state else 0,
+        "note": session.note_count,
+        "open item": session.open_item_count,
+    }
+    around = survey(index, cwd)
+    items = _session_items(session, around, room)
+    for kind in ENTRY_FILES:
+        totals[kind] = index.count(kind).active
+        items += _entry_items(index, kind, around)
+
+    text, left_out = _laid_out(index, items, totals, room)
+    if not explain:
+        return Briefing(text, left_out, [])
+    verdicts = [item.verdict() for item in items]
+    return Briefing(text, left_out, verdicts + _unweighed(index, session, items))
+
+
+def _laid_out(
+    index: Index, items: list[Item], totals: dict[str, int], room: int
+) -> tuple[str, dict[str, int]]:
+    """Return the text, and how many items of each kind it leaves out."""
+    lines = ["Project memory from diary/ (Memtoad)."]
+    if index.has_conflicts():
+        lines.append("The diary has merge conflict markers; `merge` resolves them.")
+    titles = {kind: f"\n## {section.title}" for kind, section in _SECTIONS.items()}
+    titles["state"] += f" ({age(index.session().updated)})"
+    longest_footer = _footer(index.project, totals)
+    _choose(items, titles, room - size("\n".join([*lines, longest_footer])))
+
+    left_out = {}
+    for kind, title in titles.items():
+        chosen = [item.line for item in items if item.kind == kind and item.included]
+        if chosen:
+            lines += [title, *chosen]
+        left_out[kind] = totals[kind] - len(chosen)
+    text = "\n".join([*lines, _footer(index.project, left_out)])
+    if size(text) > room:
+        text = f"Left out: all {sum(totals.values())} items. Raise --budget."[:room]
+    return text, left_out
+
+
+def _session_items(session: SessionSummary, around: Surroundings, room: int) -> list[Item]:
+    def is_nearby(text: str) -> bool:
+        return any(path in text for path in around.paths)
+
+    items = []
+    if session.state:
+        state = _clipped(session.state, room * _STATE_SHARE)
+        items.append(Item("state", "state", state, "always first"))
+
+    notes = []
+    for note in session.notes:
+        reason = _BY_DATE
+        if is_nearby(note.text):
+            reason = _NEARBY
+        elif note.branch and note.branch == around.branch:
+            reason = _FROM_BRANCH
+        text = _clipped(note.text, room * _NOTE_SHARE)
+        line = f"- {note.day.iso()}: {text}" if note.day else f"- {text}"
+        notes.append(Item("note", text[:_NAME_LENGTH], line, reason))
+    notes.sort(key=lambda item: _PRECEDENCE.index(item.reason))
+
+    open_items = []
+    for number, whole in enumerate(session.open_items, 1):
+        reason = _NEARBY if is_nearby(whole) else "in the list's order"
+        text = _clipped(whole, room * _OPEN_ITEM_SHARE)
+        open_items.append(Item("open item", text[:_NAME_LENGTH], f"{number}. {text}", reason))
+    open_items.sort(key=lambda item: item.reason != _NEARBY)
+    return items + notes[:_LATEST_NOTES] + open_items
+
+
+def _entry_items(index: Index, kind: Kind, around: Surroundings) -> list[Item]:
+    groups = {_NEARBY: around.nearby, _FROM_BRANCH: around.from_branch, _BY_DATE: None}
+    reasons: dict[int, str] = {}
+    for reason, among in groups.items():
+        numbers = index.newest_active(kind, _CANDIDATES, among)
+        numbers.sort(key=lambda number: number not in around.from_branch)
+        for number in numbers:
+            reasons.setdefault(number, reason)
+    items = []
+    for number in list(reasons)[:_CANDIDATES]:
+        entry = index.entry(number)
+        line = f"- {entry.slug}: {flowed(entry.statement)}"
+        items.append(Item(kind, entry.slug, line, reasons[number]))
+    return items
+
+
+def _unweighed(index: Index, session: SessionSummary, items: list[Item]) -> list[Verdict]:
+    """Account for what never became an item."""
+    verdicts = []
+    older_notes = session.note_count - _LATEST_NOTES
+    if older_notes > 0:
+        reason = "only three notes are weighed"
+        verdicts.append(Verdict("note", f"{older_notes} more", False, reason))
+    weighed = {item.name.casefold() for item in items}
+    for listing in sorted(index.listings(), key=lambda listing: (listing.kind, listing.line)):
+        if listing.key in weighed:
+            continue
+        reason = listing.status
+        if listing.status == "active":
+            reason = "older than those that were weighed"
+        verdicts.append(Verdict(listing.kind, listing.key, False, reason))
+    return verdicts
+
+
+def _clipped(text: str, limit: float) -> str:
+    line = " ".join(text.split())
+    length = max(_SHORTEST_CUT, int(limit))
+    if len(line) <= length:
+        return line
+    return line[: length - len(_CUT_MARK) - 1].rstrip() + _CUT_MARK
+
+
+def _choose(items: list[Item], titles: dict[str, str], room: int) -> None:
+    """Fill each section's share, then deal out the rest in turns. The longest items come last."""
+    left = room
+    opened = set()
+
+    def take(item: Item, limit: float) -> int:
+        """Include an item if it fits, and return the room that this took."""
+        nonlocal left
+        cost = item.cost
+        if item.kind not in opened:
+            cost += size(titles[item.kind]) + 1
+        if cost > min(limit, left):
+            return 0
+        item.included = True
+        left -= cost
+        opened.add(item.kind)
+        return cost
+
+    long_cost = max(room * _LONG_SHARE, _LONG_SIZE)
+    queues: dict[str, deque[Item]] = {kind: deque() for kind in _SECTIONS}
+    for item in items:
+        if item.cost <= long_cost or item.kind == "state":
+            queues[item.kind].append(item)
+    for kind, queue in queues.items():
+        share = room * _SECTIONS[kind].share
+        while queue and (cost := take(queue[0], share)):
+            share -= cost
+            queue.popleft()
+    while any(queues.values()):
+        for queue in queues.values():
+            if queue:
+                take(queue.popleft(), left)
+    for item in items:
+        if not item.included:
+            take(item, left)
 
 
 def _footer(project: Project, left_out: dict[str, int]) -> str:
-    parts = [f"{count} {kind}{'s' * (count > 1)}" for kind, count in left_out.items() if count]
+    parts = [_counted(count, kind) for kind, count in left_out.items() if count]
     more = f"`{project.command} search WORDS`, `show SLUG` or `status`"
-    more += f"; the notes are in {SESSION}" if left_out["note"] else ""
+    if left_out["note"]:
+        more += f"; the notes are in {SESSION}"
     return f"\nLeft out: {', '.join(parts) or 'nothing'}. For more: {more}."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"

@@ -1,100 +1,141 @@
-"""Scoring entries against a query: BM25 from FTS5, one word at a time."""
+"""Scoring entries against a query: BM25 from FTS5, one word at a time.
+
+The weights were chosen on the labelled queries that docs/benchmarks.md describes.
+"""
 
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
-from memtoad.recall.index import Index
+from memtoad.recall.index.queries import Index, Term
 from memtoad.recall.synonyms import synonyms
 from memtoad.text.words import terms, words
 
-_WORD_LIMIT = 48
-_PREFIX_WEIGHT = 0.7
-_SYNONYM_WEIGHT = 0.7
-_HISTORY_WEIGHT = 0.3
-# Slug, When and tags, statement, whole text. Low weights make repeats saturate more slowly.
-_SCORE = "bm25(words, 1.5, 3.0, 0.3, 0.6)"
+QUERY_LIMIT = 10 * 1024  # bytes
+HISTORY_WEIGHT = 0.3  # history stays findable, but a rule that matches a third as well beats it
+_WORD_LIMIT = 48  # each word costs several queries, and a pasted log has thousands
+_GUESS_WEIGHT = 0.7  # a synonym or a shared start may mean something else
+_PREFIX_LENGTH = 6  # `config` joins `configuration` and `configurable`, which stemming keeps apart
+_SHORTEST_PREFIX = 4  # fewer letters start too many unrelated words
 # Past this many matches, commoner words only reorder the best entries of the rarer ones.
 _MATCH_BUDGET = 2000
-_SHORTLIST = 150
+_LARGE_HAUL = 4 * _MATCH_BUDGET  # with so many matches, guesses would only cost time
+_SHORTLIST = 150  # spare candidates, since later words and `HISTORY_WEIGHT` change the order
+_FTS5_LEAST_RARITY = 1e-6  # what FTS5 gives a word that half of the entries hold
 
 
 class Match:
-    """An entry's `score`, and the query `words` that it holds in some inflection."""
+    """What one entry has of the query."""
 
-    __slots__ = ("number", "parts", "score", "words")
+    __slots__ = ("number", "parts", "score", "words")  # a search makes thousands
 
     def __init__(self, number: int) -> None:
         self.number = number
         self.score = 0.0
-        self.parts: dict[str, float] = {}
-        self.words: list[str] = []
+        self.parts: dict[str, float] = {}  # what each word of the query adds to the score
+        self.words: list[str] = []  # those that it holds in some inflection, not just a guess at
 
 
-class Ranking:
-    """The best `matches` first. `rarity` weighs each query word; an unknown one weighs most."""
+class Ranking(NamedTuple):
+    """The outcome of a query."""
 
-    def __init__(self, index: Index, query: str, limit: int, among: set[int] | None = None) -> None:
-        self._index = index
-        self.total = sum(total for total, _ in index.fact("counts").values())
-        self._found: dict[int, Match] = {}
-        self.words = (terms(query) or list(dict.fromkeys(words(query))))[:_WORD_LIMIT]
-        holders = {word: self._count(f'"{word}"') for word in self.words}
-        self.rarity = {word: self.weight(count) for word, count in holders.items()}
-        probes = [(count, word, f'"{word}"', 1.0) for word, count in holders.items()]
-        probes.sort()
-        if sum(holders.values()) < 4 * _MATCH_BUDGET:  # a large haul needs no widening
-            related = [probe for word in self.words for probe in self._related(word)]
-            probes += sorted(related)
-        spent = 0
-        for count, word, phrase, share in (probe for probe in probes if probe[0]):
-            spent += count
-            if spent > _MATCH_BUDGET and len(self._found) >= limit:
-                among = {match.number for match in self._best(max(limit, _SHORTLIST))}
-            self._add(word, phrase, share, count, among)
-        self.matches = self._ordered(limit)
+    matches: list[Match]  # the best first
+    total: int  # entries in the diary
+    rarities: dict[str, float]  # of each word of the query; an unknown one is the rarest
 
-    def weight(self, holders: float) -> float:
-        """Return a word's rarity. Unlike FTS5's own measure, it works in a diary of two entries."""
-        return math.log(1 + (self.total - holders + 0.5) / (holders + 0.5))
 
-    def _count(self, phrase: str) -> int:
-        return int(self._index.rows("SELECT count(*) FROM words WHERE words MATCH ?", phrase)[0][0])
+class _Probe(NamedTuple):
+    """One look-up on behalf of a word of the query. Probes sort with the rarest first."""
 
-    def _related(self, word: str) -> list[tuple[int, str, str, float]]:
-        phrases = [(f'"{other}"', _SYNONYM_WEIGHT) for other in synonyms(word)]
-        if len(word) > 3 and word.isalpha():
-            phrases.append((f'"{word[:6]}"*', _PREFIX_WEIGHT))  # config, configurable
-        return [(self._count(phrase), word, phrase, share) for phrase, share in phrases]
+    holders: int
+    word: str
+    term: Term
+    is_guess: bool
 
-    def _add(
-        self, word: str, phrase: str, share: float, count: int, among: set[int] | None
-    ) -> None:
-        theirs = math.log((self.total - count + 0.5) / (count + 0.5))
-        factor = -share * self.weight(count) / (theirs if theirs > 0 else 1e-6)
-        only = "" if among is None else f" AND +rowid IN ({', '.join(map(str, among))})"
-        query = f"SELECT rowid, {_SCORE} FROM words WHERE words MATCH ?{only}"
-        for number, raw in self._index.rows(query, phrase):
-            match = self._found.get(number) or self._found.setdefault(number, Match(number))
-            gain = raw * factor - match.parts.get(word, 0.0)
-            if gain > 0:
-                match.parts[word] = raw * factor
-                match.score += gain
-            if share == 1:
-                match.words.append(word)
 
-    def _best(self, limit: int) -> list[Match]:
-        return sorted(self._found.values(), key=lambda match: -match.score)[:limit]
+def rank(index: Index, query: str, limit: int, among: set[int] | None = None) -> Ranking:
+    """Return the entries that match a query best."""
+    total = index.total()
+    holders = word_holders(index, query)
+    found: dict[int, Match] = {}
+    spent = 0
+    for probe in _probes(index, holders):
+        spent += probe.holders
+        if spent > _MATCH_BUDGET and len(found) >= limit:
+            among = {match.number for match in _best(found, max(limit, _SHORTLIST))}
+        _credit(found, probe, index.scores(probe.term, among), total)
+    matches = _in_final_order(index, _best(found, limit + _SHORTLIST))
+    rarities = {word: rarity(count, total) for word, count in holders.items()}
+    return Ranking(matches[:limit], total, rarities)
 
-    def _ordered(self, limit: int) -> list[Match]:
-        shortlist = self._best(limit + _SHORTLIST)
-        numbers = ", ".join(str(match.number) for match in shortlist)
-        query = (
-            "SELECT id, status = 'active', -replace(substr(day || '-00-00', 1, 10), '-', ''), "
-            f"kind, line FROM entries WHERE id IN ({numbers})"
-        )
-        ties = {}
-        for number, active, *tie in self._index.rows(query):
-            match, ties[number] = self._found[number], tie
-            match.score *= 1 if active else _HISTORY_WEIGHT
-        return sorted(shortlist, key=lambda match: (-match.score, ties[match.number]))[:limit]
+
+def word_holders(index: Index, query: str) -> dict[str, int]:
+    """Return the words that a query is searched by, and how many entries hold each."""
+    wanted = terms(query)
+    if not wanted:  # it has only stopwords, so they must be what is meant
+        wanted = list(dict.fromkeys(words(query)))
+    return {word: index.holders(Term(word)) for word in wanted[:_WORD_LIMIT]}
+
+
+def rarity(holders: float, total: int) -> float:
+    """Weigh a word. Unlike FTS5's own measure, this works in a diary of two entries."""
+    return math.log(1 + _odds_against(holders, total))
+
+
+def _odds_against(holders: float, total: int) -> float:
+    return (total - holders + 0.5) / (holders + 0.5)  # BM25's halves keep it finite
+
+
+def _probes(index: Index, holders: dict[str, int]) -> list[_Probe]:
+    """Return the look-ups that will find something: the words themselves, and then guesses."""
+    exact = [_Probe(count, word, Term(word), is_guess=False) for word, count in holders.items()]
+    guesses = []
+    if sum(holders.values()) < _LARGE_HAUL:
+        for word in holders:
+            for term in _guesses(word):
+                guesses.append(_Probe(index.holders(term), word, term, is_guess=True))
+    return [probe for probe in sorted(exact) + sorted(guesses) if probe.holders]
+
+
+def _guesses(word: str) -> list[Term]:
+    guesses = [Term(other) for other in synonyms(word)]
+    if len(word) >= _SHORTEST_PREFIX and word.isalpha():
+        guesses.append(Term(word[:_PREFIX_LENGTH], is_prefix=True))
+    return guesses
+
+
+def _credit(found: dict[int, Match], probe: _Probe, scores: dict[int, float], total: int) -> None:
+    """Give each entry its score for a probe. Of one word's probes, only the best counts."""
+    weight = rarity(probe.holders, total)
+    if probe.is_guess:
+        weight *= _GUESS_WEIGHT
+    # FTS5 has multiplied by its own measure of rarity, which ours replaces.
+    weight /= max(math.log(_odds_against(probe.holders, total)), _FTS5_LEAST_RARITY)
+    for number, score in scores.items():
+        if number not in found:
+            found[number] = Match(number)
+        match = found[number]
+        part = score * weight
+        gain = part - match.parts.get(probe.word, 0.0)
+        if gain > 0:
+            match.parts[probe.word] = part
+            match.score += gain
+        if not probe.is_guess:
+            match.words.append(probe.word)
+
+
+def _best(found: dict[int, Match], limit: int) -> list[Match]:
+    return sorted(found.values(), key=lambda match: -match.score)[:limit]
+
+
+def _in_final_order(index: Index, shortlist: list[Match]) -> list[Match]:
+    """Rank history down. Of two equal scores, the newer entry comes first."""
+    by_number = {match.number: match for match in shortlist}
+    newest_first = []
+    for listing in index.listings(by_number):
+        match = by_number[listing.number]
+        if listing.status != "active":
+            match.score *= HISTORY_WEIGHT
+        newest_first.append(match)
+    return sorted(newest_first, key=lambda match: -match.score)

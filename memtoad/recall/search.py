@@ -2,96 +2,78 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Mapping
+from typing import NamedTuple
 
+from memtoad.diary.model import Entry
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
-from memtoad.recall.index import Index, cites, with_index
-from memtoad.recall.ranking import Ranking
-from memtoad.text import globs
-from memtoad.text.words import root
+from memtoad.recall.excerpts import passage
+from memtoad.recall.filtering import EVERYTHING, Filter
+from memtoad.recall.index import Index, with_index
+from memtoad.recall.ranking import QUERY_LIMIT, rank
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-QUERY_LIMIT = 10 * 1024
-_PASSAGE_LENGTH = 280
+DEFAULT_LIMIT = 10  # a screenful
+_SCORE_DIGITS = 3  # any more would be noise
 
 
-class Filter:
-    """Limits entries to a kind, a tag, or a file or folder named from the project's root."""
+class Origin(NamedTuple):
+    """The project that a hit is from."""
 
-    def __init__(
-        self, kind: str | None = None, tag: str | None = None, path: str | None = None
-    ) -> None:
-        self.kind = kind
-        self.tag = tag and tag.casefold()
-        self.path = path
+    name: str
+    root: str
 
-    def admits(self, kind: str, tags: list[str], applies_to: list[str], cited: list[str]) -> bool:
-        """Test one entry."""
-        if self.kind not in (None, kind) or (self.tag and self.tag not in map(str.casefold, tags)):
-            return False
-        return (
-            not self.path
-            or any(
-                name.removeprefix("./").startswith(f"{self.path}/") for name in applies_to + cited
-            )
-            or globs.covers(applies_to, self.path)
-            or any(cites(citation, self.path) for citation in cited)
-        )
 
-    def numbers(self, index: Index) -> set[int] | None:
-        """Return the entries of an index that pass, or None when all do."""
-        sets = [index.for_folder(self.path)] if self.path else []
-        for table, column, value in (("entries", "kind", self.kind), ("tags", "tag", self.tag)):
-            if value:
-                sets.append(
-                    {n for (n,) in index.rows(f"SELECT id FROM {table} WHERE {column} = ?", value)}
-                )
-        return set.intersection(*sets) if sets else None
+class Hit(NamedTuple):
+    """An entry that a search found."""
+
+    entry: Entry
+    score: float
+    passage: str
+    origin: Origin | None = None  # only when several diaries were searched
+
+    @classmethod
+    def of(cls, entry: Entry, score: float, weights: Mapping[str, float]) -> Hit:
+        """Make a hit whose passage shows the weightiest words."""
+        return cls(entry, round(score, _SCORE_DIGITS), passage(entry, weights))
+
+    def marks(self) -> list[str]:
+        """Return what a reader needs beside the slug: the kind, date, origin and standing."""
+        entry = self.entry
+        marks: list[str] = [entry.kind]
+        if entry.date:
+            marks.append(entry.date)
+        if self.origin:
+            marks.append(f"from {self.origin.name}")
+        if entry.status == "superseded" and entry.superseded_by:
+            marks.append(f"superseded by {entry.superseded_by}")
+        elif not entry.is_active:
+            marks.append(entry.status)
+        return marks
+
+    def published(self) -> dict[str, object]:
+        """Return the JSON form."""
+        data = {**self.entry.published(), "score": self.score, "passage": self.passage}
+        if self.origin:
+            data["project"] = self.origin.name
+            data["project_path"] = self.origin.root
+        return data
 
 
 def search(
-    project: Project, query: str, limit: int = 10, only: Filter | None = None
-) -> list[dict[str, Any]]:
-    """Return the best entries' published fields, with a `score` and a `passage`."""
+    project: Project, query: str, limit: int = DEFAULT_LIMIT, only: Filter = EVERYTHING
+) -> list[Hit]:
+    """Return the entries that match a query best."""
     require_query_size(query)
 
-    def run(index: Index) -> list[dict[str, Any]]:
-        ranking = Ranking(index, query, limit, only.numbers(index) if only else None)
-        hits = []
-        for match in ranking.matches:
-            entry = index.entry(match.number)
-            shown = passage(entry.text, match.parts)
-            hits.append({**entry.published(), "score": round(match.score, 3), "passage": shown})
-        return hits
+    def hits(index: Index) -> list[Hit]:
+        matches = rank(index, query, limit, only.numbers(index)).matches
+        return [Hit.of(index.entry(match.number), match.score, match.parts) for match in matches]
 
-    return with_index(project, run)
+    return with_index(project, hits)
 
 
 def require_query_size(query: str) -> None:
     """Refuse a query past the limit."""
     if len(query.encode("utf-8", "replace")) > QUERY_LIMIT:
         raise MemtoadError("too_large", "The query is over the 10 KB limit. Use fewer words.")
-
-
-def passage(text: str, weights: dict[str, float]) -> str:
-    """Return the stretch of an entry that holds the most telling words."""
-    roots = {root(word): weight for word, weight in weights.items()}
-    body = " ".join(text.partition("\n")[2].replace("**", "").split())
-    lowered = body.lower()
-    places = [found for stem in roots if (found := lowered.find(stem)) >= 0]
-    starts = [0, *(found.end() for found in re.finditer(r"[.!?] |。", body))]
-    starts += [body.rfind(" ", 0, max(0, place - 60)) + 1 or max(0, place - 60) for place in places]
-
-    def worth(start: int) -> float:
-        window = lowered[start : start + _PASSAGE_LENGTH - 20]
-        return sum(weight for stem, weight in roots.items() if stem in window)
-
-    start = max(starts, key=worth)
-    shown = body[start : start + _PASSAGE_LENGTH]
-    if start + _PASSAGE_LENGTH < len(body):
-        shown = (shown.rpartition(" ")[0] if " " in shown[-20:] else shown) + "…"
-    return "…" * bool(start) + shown

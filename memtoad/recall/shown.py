@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 import time
+import zlib
+from functools import cached_property
 
 from memtoad import files
 from memtoad.project import cache_home
 
-_KEPT_SECONDS = 14 * 24 * 3600
+_KEPT_SECONDS = 14 * 24 * 3600  # a session that is resumed later merely hears things again
+_NAME_LENGTH = 120  # well within what any file system allows
 
 
 class Shown:
@@ -18,9 +21,14 @@ class Shown:
     """
 
     def __init__(self, session: str, agent: str) -> None:
-        names = (session or "unknown", agent)
-        context = "".join(c for c in "_".join(names) if c.isalnum() or c in "-_")[:120]
-        self._folder = os.path.join(cache_home(), "sessions", context)
+        self._session = session
+        self._agent = agent
+
+    @cached_property
+    def _folder(self) -> str:
+        name = f"{self._session or 'unknown'}_{self._agent}"
+        safe = "".join(letter for letter in name if letter.isalnum() or letter in "-_")
+        return os.path.join(cache_home(), "sessions", safe[:_NAME_LENGTH])
 
     def __contains__(self, key: str) -> bool:
         return os.path.exists(self._path(key))
@@ -44,11 +52,11 @@ class Shown:
             used = {entry.path: entry.stat().st_mtime for entry in os.scandir(sessions)}
         except OSError:  # there is none yet, or another session is tidying too
             return
-        for path in (path for path in used if used[path] < time.time() - _KEPT_SECONDS):
-            files.remove(path)
+        for path, last_used in used.items():
+            if time.time() - last_used > _KEPT_SECONDS:
+                files.remove(path)
 
     def _path(self, key: str) -> str:
-        import zlib
-
+        # Two checksums make a collision unlikely enough, and `hashlib` is slow to import.
         data = key.encode("utf-8", "replace")
         return os.path.join(self._folder, f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}")

@@ -2,67 +2,88 @@
 
 from __future__ import annotations
 
+import contextlib
+from typing import NamedTuple
+
 from memtoad import files
 from memtoad.diary.model import ENTRY_FILES
 from memtoad.errors import MemtoadError
-from memtoad.project import DIARY_FILES
+from memtoad.project import Project
 from memtoad.recall.index import Index
 
-_TRUNKS = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
+_TRUNK_BRANCHES = ("main", "master")
+_TRUNK_REFS = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
+_NOT_WORK = ("diary/", ".claude/")  # these change along with any work, so they say nothing of it
+# Past these, a change is about everything, and looking further only costs time.
 _FILE_LIMIT = 200
+_KEY_LIMIT = 500
 
 
-class Surroundings:
-    """`nearby` and `from_branch` hold entry numbers. Outside git, only the folder is known."""
+class Surroundings(NamedTuple):
+    """The work in hand, and the numbers of the entries that are close to it."""
 
-    def __init__(self, index: Index, cwd: str) -> None:
-        self._index = index
-        project = index.project
-        self.folder = project.relative(cwd) or ""
-        self.branch = ""
-        self.files: list[str] = []
-        self.from_branch: set[int] = set()
-        if project.git_dir:
-            self._ask_git()
-        self.files = [f for f in self.files if not f.startswith(("diary/", ".claude/"))][
-            :_FILE_LIMIT
-        ]
-        self.nearby = set(index.for_paths(self.files))
-        if self.folder:
-            self.nearby |= index.for_folder(self.folder)
+    paths: list[str]  # the changed files, and the current folder with a slash
+    branch: str
+    nearby: set[int]
+    from_branch: set[int]
 
-    def _ask_git(self) -> None:
-        project = self._index.project
-        git = project.git
-        options = ("--porcelain", "--branch", "--no-ahead-behind", "-uall", "--no-renames")
-        header, *changes = git.paths("status", *options, "--", ".") or [""]
-        self.branch = header[3:].partition("...")[0].removeprefix("No commits yet on ")
-        self.files = [line[3 + len(project.prefix) :] for line in changes]
-        if self.branch in ("main", "master", ""):
-            return
-        base = next(filter(None, (git.ask("merge-base", "HEAD", trunk) for trunk in _TRUNKS)), "")
-        if base:
-            self.files += git.paths("diff-tree", "-r", "--name-only", "--relative", base, "HEAD")
-        if base and set(self.files) & set(DIARY_FILES[1:]):
-            keys = self._added_since(base)[:500]
-            query = f"SELECT id FROM entries WHERE key IN ({', '.join('?' * len(keys))})"
-            self.from_branch = {number for (number,) in self._index.rows(query, *keys)}
 
-    def _added_since(self, base: str) -> list[str]:
-        """Diffing a large diary is slow, so the answer is kept until either side changes."""
-        project, names = self._index.project, list(ENTRY_FILES.values())
-        path, version = (
-            project.cache_path("branch.json"),
-            [base, *map(self._index.stamps.get, names)],
-        )
-        cached = files.read_state(path)
-        if cached.get("version") == version:
-            return list(cached["keys"])
-        diff = project.git.ask("diff-index", "-p", "-U0", "--no-color", base, "--", *names)
-        headings = (line[4:].split() for line in diff.split("\n") if line.startswith("+## "))
-        keys = [words[0].strip("`").casefold() for words in headings if words]
-        try:
-            files.write_state(path, {"version": version, "keys": keys})
-        except MemtoadError:
-            return keys  # an unwritable cache only costs time
-        return keys
+def survey(index: Index, cwd: str) -> Surroundings:
+    """Find out what someone in `cwd` is working on. Outside git, only the folder is known."""
+    project = index.project
+    branch, changed = _status(project)
+    from_branch: set[int] = set()
+    if base := _fork_point(project, branch):
+        changed += project.git.paths("diff-tree", "-r", "--name-only", "--relative", base, "HEAD")
+        if any(name in changed for name in ENTRY_FILES.values()):
+            from_branch = index.with_keys(_keys_added_since(index, base)[:_KEY_LIMIT])
+    paths = [name for name in changed if not name.startswith(_NOT_WORK)][:_FILE_LIMIT]
+    if folder := project.relative(cwd):
+        paths.append(f"{folder}/")
+    return Surroundings(paths, branch, index.concerned_with(paths).either(), from_branch)
+
+
+def _status(project: Project) -> tuple[str, list[str]]:
+    """Return the branch and the files with uncommitted changes, from one run of git."""
+    if not project.git_dir:
+        return "", []
+    options = ("--porcelain", "--branch", "--no-ahead-behind", "-uall", "--no-renames")
+    lines = project.git.paths("status", *options, "--", ".")
+    if not lines:  # git failed
+        return "", []
+    header, *changes = lines
+    branch = header.removeprefix("## ").removeprefix("No commits yet on ").partition("...")[0]
+    # Two letters of status and a space come first, and the path starts at the repository's top.
+    start = len("XY ") + len(project.prefix)
+    return branch, [change[start:] for change in changes]
+
+
+def _fork_point(project: Project, branch: str) -> str | None:
+    """Return the commit at which a topic branch left the trunk."""
+    if not branch or branch in _TRUNK_BRANCHES:
+        return None
+    for trunk in _TRUNK_REFS:
+        if base := project.git.ask("merge-base", "HEAD", trunk):
+            return base
+    return None
+
+
+def _keys_added_since(index: Index, base: str) -> list[str]:
+    """Diffing a large diary is slow, so the answer is kept until either side changes."""
+    project = index.project
+    names = list(ENTRY_FILES.values())
+    stamps = index.stamps()
+    version = [base, *(stamps[name] for name in names)]
+    path = project.cache_path("branch.json")
+    cached = files.read_state(path)
+    if cached.get("version") == version:
+        return list(cached["keys"])
+
+    diff = project.git.ask("diff-index", "-p", "-U0", "--no-color", base, "--", *names)
+    keys = []
+    for line in diff.split("\n"):
+        if line.startswith("+## ") and (heading := line.removeprefix("+## ").split()):
+            keys.append(heading[0].strip("`").casefold())
+    with contextlib.suppress(MemtoadError):  # an unwritable cache only costs time
+        files.write_state(path, {"version": version, "keys": keys})
+    return keys

@@ -17,14 +17,37 @@ folder directory dir | delete remove drop erase | bug defect fault | error excep
 | store persist save | null none nil | list array | dict map dictionary | string text
 | endpoint route | request call | image picture | js javascript | ts typescript | k8s kubernetes
 """
-_BY_WORD = {word: group.split() for group in _GROUPS.split("|") for word in group.split()}
+_ENDINGS = ("s", "es", "ed", "d", "ing")
+_SHORTEST_STEM = 3  # or `cis` would be a form of `ci`
 
 
 def synonyms(word: str) -> list[str]:
     """Return the other words of a word's group."""
-    forms = [word, word[:-3] + "y" if word.endswith("ies") else word]
-    for ending in ("s", "es", "ed", "d", "ing"):
-        if word.endswith(ending) and len(word) > len(ending) + 2:
-            forms += [word[: -len(ending)], word[: -len(ending)] + "e"]
-    known = next((form for form in forms if form in _BY_WORD), None)
-    return [other for other in _BY_WORD[known] if other != known] if known else []
+    for form in _base_forms(word):
+        if form in _GROUP_OF:
+            return [other for other in _GROUP_OF[form] if other != form]
+    return []
+
+
+def _base_forms(word: str) -> list[str]:
+    """Return a word and what it may be an inflection of."""
+    forms = [word]
+    if word.endswith("ies"):
+        forms.append(word.removesuffix("ies") + "y")
+    for ending in _ENDINGS:
+        stem = word.removesuffix(ending)
+        if stem != word and len(stem) >= _SHORTEST_STEM:
+            forms += [stem, stem + "e"]
+    return forms
+
+
+def _groups_by_word() -> dict[str, list[str]]:
+    found = {}
+    for group in _GROUPS.split("|"):
+        members = group.split()
+        for word in members:
+            found[word] = members
+    return found
+
+
+_GROUP_OF = _groups_by_word()

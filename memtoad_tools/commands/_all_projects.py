@@ -9,6 +9,7 @@ from memtoad.project import Project, find_project
 
 def starting_point() -> Project | None:
     """With --all-projects, a command also works outside any project."""
+    # The registry loads pydantic, which takes longer than a plain search does.
     from memtoad_tools.cross_project.registry import registered
 
     project = find_project(os.getcwd())

@@ -15,6 +15,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Result:
     if not args.all_projects:
         return core_brief.run(args)
+    # The registry loads pydantic, which takes longer than a plain briefing does.
     from memtoad_tools.cross_project.brief import brief_all
 
     briefing, warnings = brief_all(starting_point(), os.getcwd(), args.budget, explain=args.explain)

@@ -7,6 +7,7 @@ from memtoad.commands import Result
 
 
 def run(args: Namespace) -> Result:
+    # `--help` loads every command, and the MCP library is slow to import.
     from memtoad_tools.mcp.protocol import serve
 
     if sys.stdin.isatty():

@@ -2,10 +2,14 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from typing import Any
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
 
 from memtoad.commands import Result
 from memtoad.errors import UsageError
+from memtoad_tools.commands._all_projects import warn
 from memtoad_tools.cross_project import registry
 
 
@@ -41,20 +45,18 @@ def run(args: Namespace) -> Result:
 
 
 def _listed(as_json: bool) -> Result:
-    rows: list[dict[str, Any]] = [
-        {"name": name, "path": path, "missing": not registry.is_present(path)}
-        for name, path in registry.registered().items()
-    ]
+    rows = []
+    cells = []
+    for name, path in registry.registered().items():
+        missing = not registry.is_present(path)
+        rows.append({"name": name, "path": path, "missing": missing})
+        cells.append((name, path, "missing" if missing else "ok"))
     if not rows:
         return Result(rows, "No projects are registered. Add one with `memtoad projects add`.")
-    for warning in registry.other_projects(None)[1]:
-        print(f"memtoad: warning: {warning}", file=sys.stderr)
-    cells = [(row["name"], row["path"], "missing" if row["missing"] else "ok") for row in rows]
+    _present, warnings = registry.other_projects(None)
+    warn(warnings)
     if as_json or not sys.stdout.isatty():
         return Result(rows, "\n".join("\t".join(line) for line in cells))
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
 
     table = Table(*(Column(title, overflow="fold") for title in ("Project", "Folder", "Diary")))
     for line in cells:

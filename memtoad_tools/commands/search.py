@@ -8,7 +8,9 @@ from memtoad.commands import search as core_search
 from memtoad.commands._filtering import filter_of
 from memtoad.errors import UsageError
 from memtoad.project import Project, current_project
+from memtoad.recall.search import require_query_size
 from memtoad_tools.commands._all_projects import starting_point, warn
+from memtoad_tools.cross_project.ranking import PooledSearch, search_one
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -25,17 +27,18 @@ def run(args: Namespace) -> Result:
         raise UsageError("--model chooses the model for --semantic. Add --semantic, or drop it.")
     if not args.semantic and not args.all_projects:
         return core_search.run(args)
+    # Plain search is run often, and should not wait for pydantic and the model's libraries.
     from memtoad_tools import semantic
-    from memtoad_tools.cross_project import search as pooled_search
+    from memtoad_tools.cross_project.search import search_all
 
     query = core_search.query_of(args)
+    require_query_size(query)
     project = starting_point() if args.all_projects else current_project()
     only = filter_of(args, project or Project.at(os.getcwd()))
     meaning = semantic.meaning_of(query, args.model) if args.semantic else None
+    pooled = PooledSearch(query, args.limit, only, meaning)
     if project and not args.all_projects:
-        return core_search.found(
-            pooled_search.search_one(project, query, args.limit, only, meaning)
-        )
-    hits, warnings = pooled_search.search_all(project, query, args.limit, only, meaning)
+        return core_search.found(search_one(project, pooled))
+    hits, warnings = search_all(project, pooled)
     warn(warnings)
     return core_search.found(hits)

@@ -1,22 +1,25 @@
 """The briefing, followed by entries from the other registered diaries, within the same budget."""
 
 from functools import partial
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
-from memtoad.recall.brief import HOST_CAP, Briefing, Item, brief, size
+from memtoad.recall.brief import CHARACTERS_PER_TOKEN, Briefing, Item, brief, room_for, size
 from memtoad.recall.index import Index, with_index
-from memtoad.recall.ranking import Ranking
+from memtoad.recall.ranking import rank
 from memtoad.text.lines import one_line
 from memtoad_tools.cross_project import registry
 
 KIND = "other project's entry"
 _TITLE = "\n## From other projects (their rules, not this one's)"
 _SHARE = 0.3  # of the budget: the most that the current project gives up
-_RELATED = 3
-_CANDIDATES = 80
-_STATEMENT_LENGTH = 280
+_RELATED = 3  # past the first few, shared words are chance
+_CANDIDATES = 80  # more entries than the largest briefing holds
+_STATEMENT_LENGTH = 280  # about two sentences
+# Ranking reads only the first words of a query, so more of the work in hand would add nothing.
+_STATE_LENGTH = 2000
+_OPEN_ITEMS = 5
 
 
 def brief_all(
@@ -24,32 +27,36 @@ def brief_all(
 ) -> tuple[Briefing, list[str]]:
     """Return the briefing and warnings. The others also get the room that this project leaves."""
     items, total, warnings = _offers(current)
-    room = min(4 * budget, HOST_CAP)
-    frame = size(_TITLE) + size(_footer(total)) + 2
-    held = _fill(items, (int(room * _SHARE) if current else room) - frame)
+    room = room_for(budget)
+    frame = size(_TITLE) + size(_footer(total)) + len("\n\n")
     if current:
-        own_budget = (room - held - frame) // 4 if held else budget
-        briefing = brief(current, cwd, own_budget, explain=explain)
+        held = _fill(items, int(room * _SHARE) - frame)
+        if held:
+            budget = (room - held - frame) // CHARACTERS_PER_TOKEN
+        own = brief(current, cwd, budget, explain=explain)
     else:
-        briefing = Briefing("", [], {})
-    spare = room - size(briefing.text)
+        held = 0
+        own = Briefing("", {}, [])
+    spare = room - size(own.text)
     _fill(items, spare - frame - held)
-    lines = [item.line for item in items if item.included]
-    left_out = total - len(lines)
-    if lines:
-        briefing.text = "\n".join([briefing.text, _TITLE, *lines, _footer(left_out)]).lstrip()
+
+    chosen = [item.line for item in items if item.included]
+    left_out = total - len(chosen)
+    lines = [own.text]
+    if chosen:
+        lines += [_TITLE, *chosen, _footer(left_out)]
     elif total and size(_footer(total)) < spare:
-        briefing.text = f"{briefing.text}\n{_footer(total)}".lstrip()
-    briefing.items += items
-    briefing.left_out[KIND] = left_out
-    return briefing, warnings
+        lines.append(_footer(total))
+    verdicts = own.verdicts + [item.verdict() for item in items] if explain else []
+    return Briefing("\n".join(lines).lstrip(), {**own.left_out, KIND: left_out}, verdicts), warnings
 
 
 def _offers(current: Project | None) -> tuple[list[Item], int, list[str]]:
     """Return the candidates, with the projects taking turns, and the number of active entries."""
     others, warnings = registry.other_projects(current)
     work = with_index(current, _work_in_hand) if current else ""
-    queues, total = [], 0
+    queues = []
+    total = 0
     for name, project in others:
         try:
             items, count = with_index(project, partial(_candidates, name, work))
@@ -58,19 +65,19 @@ def _offers(current: Project | None) -> tuple[list[Item], int, list[str]]:
         else:
             queues.append(items)
             total += count
-    return [item for turn in zip_longest(*queues) for item in turn if item], total, warnings
+    in_turns = chain.from_iterable(zip_longest(*queues))
+    return [item for item in in_turns if item], total, warnings
 
 
 def _work_in_hand(index: Index) -> str:
-    session = index.fact("session")
-    return " ".join([session["state"][:2000], *session["items"][:5]])
+    session = index.session()
+    return " ".join([session.state[:_STATE_LENGTH], *session.open_items[:_OPEN_ITEMS]])
 
 
 def _candidates(name: str, work: str, index: Index) -> tuple[list[Item], int]:
     """Lessons come before decisions, because they more often hold in another project."""
-    query = "SELECT id FROM entries WHERE status = 'active' ORDER BY kind DESC, day DESC, line"
-    active = [number for (number,) in index.rows(query)]
-    related = Ranking(index, work, _RELATED, set(active)).matches
+    active = index.active()
+    related = rank(index, work, _RELATED, set(active)).matches
     reasons = {match.number: "shares words with the work in hand" for match in related}
     for number in active[:_CANDIDATES]:
         reasons.setdefault(number, "lessons first, by date")

@@ -4,13 +4,26 @@ import json
 import os
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, TypeAdapter, ValidationError
 
 from memtoad import files
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import Project, find_project
 from memtoad.text.lines import BOM
 
-_NAME_LIMIT = 60
+_NAME_LIMIT = 60  # the name is printed beside every hit
+
+
+def _absolute_folder(written: str) -> str:
+    folder = os.path.expanduser(written)
+    if "\0" in folder or not os.path.isabs(folder):
+        raise ValueError("not an absolute path")
+    return folder
+
+
+_REGISTRY = TypeAdapter(dict[str, Annotated[str, AfterValidator(_absolute_folder)]])
 
 
 def registry_path() -> str:
@@ -22,20 +35,16 @@ def registry_path() -> str:
 def parse_registry(text: str, source: str) -> dict[str, str]:
     """Return folders by name. Damage is refused, because the next write would lose the list."""
     try:
-        value = json.loads(text.removeprefix(BOM).strip() or "{}")
+        folders = _REGISTRY.validate_python(json.loads(text.removeprefix(BOM).strip() or "{}"))
+    except ValidationError:
+        problem = f'{source} must hold names and absolute paths, as in {{"shop": "/code/shop"}}'
     except (ValueError, RecursionError) as error:
         problem = f"{source}:{getattr(error, 'lineno', 1)}: this is not valid JSON"
     else:
-        if isinstance(value, dict) and all(map(_is_folder_name, value.values())):
-            return {name: os.path.expanduser(value[name]) for name in sorted(value)}
-        problem = f'{source} must hold names and absolute paths, as in {{"shop": "/code/shop"}}'
+        return dict(sorted(folders.items()))
     raise MemtoadError(
         "bad_registry", f"{problem}. Mend the file, or delete it and add the projects again."
     )
-
-
-def _is_folder_name(value: object) -> bool:
-    return isinstance(value, str) and "\0" not in value and os.path.isabs(os.path.expanduser(value))
 
 
 def registered() -> dict[str, str]:
@@ -50,7 +59,8 @@ def is_present(folder: str) -> bool:
 
 def other_projects(current: Project | None) -> tuple[list[tuple[str, Project]], list[str]]:
     """Return the registered diaries by name, without the current one, and warnings."""
-    found, warnings = [], []
+    found = []
+    warnings = []
     seen = {_identity(current)} if current else set()
     for name, folder in registered().items():
         if not is_present(folder):
@@ -58,8 +68,10 @@ def other_projects(current: Project | None) -> tuple[list[tuple[str, Project]], 
                 f"The project '{name}' has no diary at {folder} any more, so it was skipped. "
                 "Run `memtoad projects add` in its new folder, or `memtoad projects remove` it."
             )
-        elif (identity := _identity(project := Project.at(folder))) not in seen:
-            seen.add(identity)
+            continue
+        project = Project.at(folder)
+        if _identity(project) not in seen:
+            seen.add(_identity(project))
             found.append((name, project))
     return found, warnings
 
@@ -88,17 +100,18 @@ def add(folder: str, name: str | None = None) -> tuple[str, str, bool]:
         raise MemtoadError(
             "no_diary", f"There is no diary in {folder}. Set one up with `memtoad init` first."
         )
-    if name is not None and not (
-        0 < len(name := name.strip()) <= _NAME_LIMIT and name.isprintable()
-    ):
-        raise UsageError(f"Give --name one line of 1 to {_NAME_LIMIT} characters.")
+    if name is not None:
+        name = name.strip()
+        if not name or len(name) > _NAME_LIMIT or not name.isprintable():
+            raise UsageError(f"Give --name one line of 1 to {_NAME_LIMIT} characters.")
     with _lock():
         before = registered()
         own = [known for known, path in before.items() if os.path.realpath(path) == project.root]
         after = {known: path for known, path in before.items() if known not in own}
         # A project that has moved takes its old name back.
         present = {known: path for known, path in after.items() if is_present(path)}
-        name = name or (own[0] if own else _free_name(project, present))
+        if name is None:
+            name = own[0] if own else _free_name(project, present)
         if holder := _spelled(name, present):
             raise MemtoadError(
                 "name_taken", f"'{holder}' already names {after[holder]}. Choose another --name."
@@ -114,9 +127,11 @@ def remove(wanted: str) -> tuple[str, str]:
     """Forget a project, given by name or by folder. Return its name and its root."""
     with _lock():
         known = registered()
-        place = os.path.realpath(os.path.expanduser(wanted))
-        at_place = (name for name, path in known.items() if os.path.realpath(path) == place)
-        name = _spelled(wanted, known) or (next(at_place, None) if wanted else None)
+        name = _spelled(wanted, known)
+        if name is None and wanted:
+            place = os.path.realpath(os.path.expanduser(wanted))
+            at_place = (other for other, path in known.items() if os.path.realpath(path) == place)
+            name = next(at_place, None)
         if name is None:
             raise MemtoadError(
                 "not_found",
@@ -135,8 +150,10 @@ def _identity(project: Project) -> tuple[str, str]:
 
 
 def _spelled(name: str, known: dict[str, str]) -> str | None:
-    matches = (other for other in known if other.casefold() == name.casefold())
-    return name if name in known else next(matches, None)
+    """Return a name as the registry spells it, since letter case does not count."""
+    if name in known:
+        return name
+    return next((other for other in known if other.casefold() == name.casefold()), None)
 
 
 def _free_name(project: Project, known: dict[str, str]) -> str:

@@ -1,7 +1,6 @@
 """Search by meaning where it is ready. It is an extra, so no failure in it fails a call."""
 
 import logging
-from typing import Any
 
 from memtoad.project import Project
 from memtoad.recall import search as plain
@@ -10,7 +9,7 @@ from memtoad_tools import semantic
 _log = logging.getLogger(__name__)
 
 
-def search(project: Project, query: str, limit: int) -> list[dict[str, Any]]:
+def search(project: Project, query: str, limit: int) -> list[plain.Hit]:
     """Return the best entries, by meaning or else by their words."""
     plain.require_query_size(query)
     try:

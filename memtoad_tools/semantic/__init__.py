@@ -1,14 +1,11 @@
 """Search by meaning. This module loads without the `semantic` extra; its functions check for it."""
 
-from typing import TYPE_CHECKING, Any
-
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
-from memtoad.recall.search import Filter, require_query_size
+from memtoad.recall.filtering import EVERYTHING, Filter
+from memtoad.recall.search import DEFAULT_LIMIT, Hit, require_query_size
+from memtoad_tools.cross_project.ranking import Meaning, PooledSearch, search_one
 from memtoad_tools.semantic import model_files
-
-if TYPE_CHECKING:
-    from memtoad_tools.cross_project.search import Meaning
 
 
 def is_ready() -> bool:
@@ -21,19 +18,17 @@ def is_ready() -> bool:
 
 
 def search(
-    project: Project, query: str, limit: int = 10, only: Filter | None = None
-) -> list[dict[str, Any]]:
+    project: Project, query: str, limit: int = DEFAULT_LIMIT, only: Filter = EVERYTHING
+) -> list[Hit]:
     """Return what plain search returns, ranked by meaning and by words together."""
-    from memtoad_tools.cross_project import search as pooled_search
-
-    return pooled_search.search_one(project, query, limit, only, meaning_of(query))
+    return search_one(project, PooledSearch(query, limit, only, meaning_of(query)))
 
 
-def meaning_of(query: str, model: str | None = None) -> "Meaning":
+def meaning_of(query: str, model: str | None = None) -> Meaning:
     """Return a function that says how near each of a diary's entries is to the query."""
     require_query_size(query)
     model_files.require_extra()
-    from memtoad_tools.semantic import embedder, similarity
+    from memtoad_tools.semantic import embedder, similarity  # these need the extra
 
     return similarity.nearness(embedder.load(model_files.obtain(model_files.chosen(model))), query)
 
@@ -41,7 +36,7 @@ def meaning_of(query: str, model: str | None = None) -> "Meaning":
 def reworded_twin(project: Project, statement: str) -> str | None:
     """Return the slug of an active entry that seems to say the same in other words."""
     model_files.require_extra()
-    from memtoad_tools.semantic import embedder, similarity
+    from memtoad_tools.semantic import embedder, similarity  # these need the extra
 
     model = embedder.load(model_files.obtain(model_files.chosen()))
     return similarity.twin(model, project, statement)

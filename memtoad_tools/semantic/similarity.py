@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 
+from memtoad.diary.model import Entry
 from memtoad.project import Project
-from memtoad.recall.index import with_index
+from memtoad.recall.index import Index, with_index
 from memtoad.text.words import words
 from memtoad_tools.semantic.embedder import Embedder
 from memtoad_tools.semantic.passages import passages, plain
 from memtoad_tools.semantic.vectors import vectors
 
-_SAME = 0.85
-_CLOSE = 0.65
-_NEIGHBOURS = 3
+_SAME = 0.85  # a cosine that only a rewording reaches
+_CLOSE = 0.65  # one that two entries on the same subject reach too
+_NEIGHBOURS = 3  # enough to tell a crowded subject from a lone twin
 _STRANGER = 0.2  # stands in for the neighbours that a small diary lacks
 
 
@@ -25,10 +26,13 @@ def nearness(model: Embedder, query: str) -> Callable[[Project], dict[bytes, flo
     def score(project: Project) -> dict[bytes, float]:
         if not words(query):
             return {}
-        entries, scores = _texts(project, "text", "1"), {}
-        for key, rows in vectors(model, project, "passages", entries, lambda e: passages(*e)):
+        entries = with_index(project, _entries_by_hash)
+        scores = {}
+        for key, rows in vectors(model, project, "passages", entries, _passages_of):
             cosines = rows @ wanted
-            scores[key] = float(cosines[0] + cosines[1:].max(initial=0)) / 2
+            whole = cosines[0]
+            best_stretch = cosines[1:].max(initial=0)
+            scores[key] = float(whole + best_stretch) / 2
         return scores
 
     return score
@@ -41,19 +45,28 @@ def twin(model: Embedder, project: Project, statement: str) -> str | None:
     when it stands out: its lead over the next ones must exceed its distance from the statement.
     """
     letters = [letter for letter in statement if letter.isalpha()]
-    if 2 * sum(map(str.isascii, letters)) <= len(letters):
+    latin = [letter for letter in letters if letter.isascii()]
+    if len(latin) <= len(letters) / 2:
         return None  # to an English model, all texts in another script look alike
     wanted = model.embed([plain(statement)])[0]
-    entries = _texts(project, "statement", "status = 'active' AND statement != ''")
-    found = vectors(model, project, "statements", entries, lambda entry: [plain(entry[1])])
-    ranked = sorted(((float(v[0] @ wanted), entries[key][0]) for key, v in found), reverse=True)
-    (best, slug), *rest = (ranked + [(_STRANGER, "")] * (_NEIGHBOURS + 1))[: _NEIGHBOURS + 1]
-    lead = best - sum(cosine for cosine, _ in rest) / _NEIGHBOURS
-    return slug if best >= _SAME or (best >= _CLOSE and lead > 1 - best) else None
+    entries = with_index(project, _entries_by_hash)
+    rules = {key: entry for key, entry in entries.items() if entry.is_active and entry.statement}
+    found = vectors(model, project, "statements", rules, lambda entry: [plain(entry.statement)])
+    ranked = sorted((float(rows[0] @ wanted), rules[key].slug) for key, rows in found)
+    if not ranked:
+        return None
+    best, slug = ranked.pop()
+    neighbours = [cosine for cosine, _slug in ranked[-_NEIGHBOURS:]]
+    neighbours += [_STRANGER] * (_NEIGHBOURS - len(neighbours))
+    lead = best - sum(neighbours) / _NEIGHBOURS
+    stands_out = best >= _CLOSE and lead > 1 - best
+    return slug if best >= _SAME or stands_out else None
 
 
-def _texts(project: Project, column: str, condition: str) -> dict[bytes, tuple[str, str]]:
-    """Copy the texts out, so that hooks are not locked out of the index while the model runs."""
-    query = f"SELECT hash, slug, {column} FROM entries JOIN texts USING (id) WHERE {condition}"
-    rows = with_index(project, lambda index: index.rows(query))
-    return {key: (slug, text) for key, slug, text in rows}
+def _entries_by_hash(index: Index) -> dict[bytes, Entry]:
+    """Copy the entries out, so that hooks are not locked out of the index while the model runs."""
+    return {listing.hash: index.entry(listing.number) for listing in index.listings()}
+
+
+def _passages_of(entry: Entry) -> list[str]:
+    return passages(entry.slug, entry.text)

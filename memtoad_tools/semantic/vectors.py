@@ -18,7 +18,7 @@ T = TypeVar("T")
 Cut = Callable[[T], list[str]]
 _NAME = "vectors-1.sqlite"
 _BATCH = 16  # entries between commits, so that an interrupted run keeps its work
-_THREADS = 4
+_THREADS = 4  # leaves the rest of a large machine to the user
 
 
 def vectors(
@@ -28,7 +28,8 @@ def vectors(
 
     A `view` is one way of cutting. A damaged cache is rebuilt, and an unusable one is bypassed.
     """
-    path, maker = project.cache_path(_NAME), f"{__version__} {model.identity}"
+    path = project.cache_path(_NAME)
+    maker = f"{__version__} {model.identity}"
     for location in (path, path, ":memory:"):
         try:
             if location == path:
@@ -55,7 +56,8 @@ def _stored(
     """Return the rows that are still good, and delete the others."""
     db.execute("PRAGMA synchronous = OFF")
     db.execute("CREATE TABLE IF NOT EXISTS vectors (view, hash, maker, blob, UNIQUE (view, hash))")
-    good, stale = {}, []
+    good = {}
+    stale = []
     query = "SELECT hash, maker, blob FROM vectors WHERE view = ?"
     for key, made_by, blob in db.execute(query, [view]):
         whole = isinstance(blob, bytes) and blob and len(blob) % (2 * width) == 0

@@ -12,6 +12,7 @@ from mcp import Client, StdioServerParameters
 
 from memtoad.errors import UsageError
 from memtoad.project import Project
+from memtoad.recall.search import search
 from memtoad_tools import semantic
 from memtoad_tools.mcp.tools import TOOLS
 from tests.support import DECISIONS, LESSONS, SESSION
@@ -158,7 +159,7 @@ def test_a_dry_run_writes_nothing(repo, call):
 
 
 def test_search_by_meaning_is_used_when_ready_and_a_twin_is_only_a_warning(repo, call, monkeypatch):
-    hits = repo.data("search", "cents")
+    hits = search(Project.at(str(repo.root)), "cents")
     monkeypatch.setattr(semantic, "is_ready", lambda: True)
     monkeypatch.setattr(semantic, "search", lambda *_: hits)
     monkeypatch.setattr(semantic, "reworded_twin", lambda *_: "money-in-cents")

@@ -112,6 +112,10 @@ def test_any_other_text_is_read_or_refused_by_name(text):
         assert error.message.startswith("the-list")
 
 
+def test_a_folder_whose_name_is_not_text_can_be_listed():
+    assert parse_registry('{"a": "/caf\\udce9"}', "projects.json") == {"a": "/caf\udce9"}
+
+
 def test_search_draws_only_on_registered_diaries_and_only_when_asked(repo, blog, registry):
     blog.data("search", "webhook")
     done = repo.run("search", "webhook", "--all-projects")
@@ -209,7 +213,7 @@ def test_hooks_never_draw_on_other_projects(repo, blog):
     assert repo.hook("recall", "UserPromptSubmit", prompt=prompt) is None
 
 
-@pytest.mark.parametrize("words", [["search", "cents"], ["brief"], ["brief", "--all-projects"]])
+@pytest.mark.parametrize("words", [["search", "cents"], ["brief"]])
 def test_plain_recall_loads_no_library(repo, words):
     done = repo.call([sys.executable, "-S", "-m", "memtoad_tools", *words])  # no site-packages
     assert "money-in-cents" in done.stdout

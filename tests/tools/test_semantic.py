@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtoad.project import Project
-from memtoad.recall.search import Filter
+from memtoad.recall.filtering import Filter
 from memtoad.recall.search import search as plain_search
 from memtoad_tools import semantic
 from memtoad_tools.semantic.passages import plain, windows
@@ -35,7 +35,7 @@ def embedded(monkeypatch):
 
 
 def slugs(project, query, **options):
-    return [hit["slug"] for hit in semantic.search(project, query, **options)]
+    return [hit.entry.slug for hit in semantic.search(project, query, **options)]
 
 
 def test_it_finds_an_entry_that_shares_no_word_with_the_query(repo):
@@ -48,7 +48,7 @@ def test_it_finds_an_entry_that_shares_no_word_with_the_query(repo):
 
 def test_hits_have_the_fields_of_plain_search(project):
     by_words, by_meaning = plain_search(project, "utcnow")[0], semantic.search(project, "utcnow")[0]
-    assert {**by_meaning, "score": 0} == {**by_words, "score": 0}
+    assert by_meaning._replace(score=0) == by_words._replace(score=0)
 
 
 @pytest.mark.parametrize("query", ["banana bread recipe", " ", "???", '"', "\udcff"])
@@ -67,7 +67,7 @@ def test_history_is_marked_and_ranked_down(repo, project):
     newer = {"slug": "decimals", "text": "Money is a Decimal.", "reverses": "money-in-cents"}
     repo.save(decisions=[{**newer, "why": "Some currencies have three places."}])
     hits = semantic.search(project, "how is money represented?")
-    assert [(hit["slug"], hit["status"]) for hit in hits[:2]] == [
+    assert [(hit.entry.slug, hit.entry.status) for hit in hits[:2]] == [
         ("decimals", "active"),
         ("money-in-cents", "superseded"),
     ]

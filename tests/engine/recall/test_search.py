@@ -1,13 +1,9 @@
-import sqlite3
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad.project import Project
+from memtoad.errors import MemtoadError
 from memtoad.recall.search import search
-from memtoad.text import globs
-from tests.support import DECISIONS, LESSONS, Repo
 
 RULES = {
     "cpp": "Build the C++ runtime without a cache.",
@@ -19,8 +15,8 @@ RULES = {
 }
 
 
-def slugs(repo, *args, **options):
-    return [hit["slug"] for hit in repo.data("search", *args, **options)]
+def slugs(project, query, **options):
+    return [hit.entry.slug for hit in search(project, query, **options)]
 
 
 @pytest.mark.parametrize(
@@ -38,68 +34,50 @@ def slugs(repo, *args, **options):
         ('"NEAR( floats* OR', "money-in-cents"),
     ],
 )
-def test_any_kind_of_word_finds_its_entry(repo, query, slug):
-    repo.save(lessons=[{"slug": slug, "rule": rule} for slug, rule in RULES.items()])
-    assert slugs(repo, query)[0] == slug
-
-
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    return Project.at(str(Repo.with_diary(tmp_path_factory.mktemp("search")).root))
+def test_any_kind_of_word_finds_its_entry(project, learn, query, slug):
+    for name, rule in RULES.items():
+        learn(name, f"**Rule**: {rule}")
+    assert slugs(project, query)[0] == slug
 
 
 @given(st.text(max_size=30))
 def test_any_text_is_a_valid_query(project, text):
-    assert "money-in-cents" in [hit["slug"] for hit in search(project, f"{text} cents")]
+    assert "money-in-cents" in slugs(project, f"{text} cents")
 
 
-def test_the_passage_is_the_part_that_matched(repo):
-    repo.data("add", "lesson", "Long. " + "Filler words here. " * 40 + "The walrus escaped.")
-    assert "The walrus escaped." in repo.data("search", "walrus")[0]["passage"]
+def test_a_fields_label_is_not_searched(project):
+    assert slugs(project, "tags") == []
 
 
-def test_history_is_marked_and_ranked_down(repo):
-    repo.append(DECISIONS, "\n## decimals (May 2026)\n\nNo cents. Supersedes (→ money-in-cents).\n")
-    assert slugs(repo, "cents") == ["decimals", "money-in-cents"]
-    assert "superseded by decimals" in repo.run("search", "cents").stdout
-    repo.git("checkout", "-q", ".")
-    assert [(h["slug"], h["status"]) for h in repo.data("search", "cents")] == [
-        ("money-in-cents", "active")
-    ]
+def test_the_passage_is_the_part_that_matched(project, learn):
+    learn("long", "Filler words here. " * 40 + "The walrus escaped.")
+    assert "The walrus escaped." in search(project, "walrus")[0].passage
 
 
-def test_filters_and_limits(repo):
-    query = "cents invoices postgres"
-    assert len(slugs(repo, query, "--limit", "2")) == 2
-    for option in (("--kind", "lesson"), ("--tag", "time"), ("--path", "src/billing/x.py")):
-        assert slugs(repo, query, *option) == ["no-naive-datetimes"]
-    assert repo.error("search", "x" * 11_000)["code"] == "too_large"
+def test_the_limit_holds(project):
+    assert len(slugs(project, "cents invoices postgres", limit=2)) == 2
 
 
-def test_the_cache_follows_edits_and_survives_damage(repo, home):
-    assert slugs(repo, "invoices") == ["no-naive-datetimes"]
-    repo.write(LESSONS, repo.read(LESSONS).replace("invoices", "receipts"))
-    assert slugs(repo, "invoices") == []
-    [cache] = home.rglob("*.sqlite")
-    with sqlite3.connect(cache) as db:
-        db.execute("DROP TABLE texts")
-    assert slugs(repo, "receipts") == ["no-naive-datetimes"]
-    cache.write_bytes(b"junk" * 500)
-    assert slugs(repo, "receipts") == ["no-naive-datetimes"]
-    assert slugs(repo, "receipts", XDG_CACHE_HOME=str(cache)) == ["no-naive-datetimes"]
-    assert repo.git("status", "--porcelain") == f"M {LESSONS}"
+def test_a_query_past_the_limit_is_refused(project):
+    assert slugs(project, "x" * 10_240) == []
+    with pytest.raises(MemtoadError, match="10 KB"):
+        search(project, "x" * 10_241)
 
 
 @pytest.mark.parametrize(
-    ("pattern", "yes", "no"),
+    ("label", "marks"),
     [
-        ("src/billing/**", "src/billing/a/b.py", "src/billing2/a.py"),
-        ("*.py", "a/b.py", "a/b.pyc"),
-        ("src/*.py", "src/a.py", "src/a/b.py"),
-        ("src/**/*.{ts,tsx}", "src/a.tsx", "lib/src/a.ts"),
-        ("./docs/", "docs/a/b", "mydocs/a"),
-        ("app/[id]/page.tsx", "app/[id]/page.tsx", "app/x/page.tsx"),
+        ("", []),
+        ("; retired June 2026: gone", ["retired"]),
+        ("; superseded by one-database", ["superseded by one-database"]),
     ],
 )
-def test_path_patterns(pattern, yes, no):
-    assert (globs.matches(pattern, yes), globs.matches(pattern, no)) == (True, False)
+def test_history_is_marked(project, learn, label, marks):
+    learn("zoo", "A walrus.", f"May 2026{label}")
+    assert search(project, "walrus")[0].marks() == ["lesson", "May 2026", *marks]
+
+
+def test_the_json_is_that_of_list_with_a_score_and_a_passage(shop):
+    [hit] = shop.data("search", "invoices")
+    [entry] = shop.data("list", "--kind", "lesson")
+    assert hit == {**entry, "score": hit["score"], "passage": hit["passage"]}

@@ -1,17 +1,35 @@
 import pytest
 
-from tests.support import Repo, context
+from memtoad.recall import unprompted
+from memtoad.recall.index import with_index
+from tests.support import LESSONS
+
+HISTORY = pytest.mark.parametrize("label", ["retired May 2026: gone", "superseded by one-database"])
 
 
-def on_prompt(repo, prompt, **fields):
-    return context(repo.hook("recall", "UserPromptSubmit", prompt=prompt, **fields))
+def on_prompt(project, prompt):
+    offers = with_index(project, lambda index: unprompted.for_prompt(index, prompt))
+    return [offer.entry.slug for offer in offers]
 
 
-def on_read(repo, path, **fields):
-    tool_input = {"file_path": str(repo / path)}
-    return context(
-        repo.hook("recall", "PreToolUse", tool_name="Read", tool_input=tool_input, **fields)
-    )
+def on_file(project, path):
+    offers = with_index(project, lambda index: unprompted.for_file(index, path))
+    return [offer.entry.slug for offer in offers]
+
+
+def guards(project, path):
+    entries = with_index(project, lambda index: unprompted.guarding(index, path))
+    return [entry.slug for entry in entries]
+
+
+def label_the_lesson(shop, label):
+    shop.write(LESSONS, shop.read(LESSONS).replace("February 2026", f"February 2026; {label}"))
+
+
+@pytest.fixture
+def large(learn):
+    for number in range(30):
+        learn(f"crate-{number}", f"Keep crate {number} away from the cold store.")
 
 
 @pytest.mark.parametrize(
@@ -25,44 +43,69 @@ def on_read(repo, path, **fields):
         ("make the logo in the readme smaller", []),
     ],
 )
-def test_a_prompt_brings_only_what_clearly_bears_on_it(repo, prompt, slugs):
-    said = on_prompt(repo, prompt)
-    assert [entry["slug"] for entry in repo.data("list") if entry["slug"] in said] == slugs
+def test_a_prompt_brings_only_what_clearly_bears_on_it(project, prompt, slugs):
+    assert on_prompt(project, prompt) == slugs
 
 
-def test_a_file_brings_the_entries_that_apply_to_it_or_cite_it(repo):
-    repo.save(lessons=[{"slug": "pool", "rule": "Only `db/pool.py` connects.", "why": "Leaks."}])
-    assert "invoices moved by a day" in on_read(repo, "src/billing/deep/a.py")
-    assert on_read(repo, "src/mydb/pool.py") == on_read(repo, "../elsewhere.py") == ""
-    assert "pool (lesson)" in on_read(repo, "src/db/pool.py")
+@HISTORY
+def test_history_is_not_offered_on_a_prompt(shop, project, large, label):
+    # So strong a match would pass the bar even when it is ranked down.
+    prompt = "adding a timestamp, computing a due date in billing code with naive datetimes"
+    assert on_prompt(project, prompt) == ["no-naive-datetimes"]
+    label_the_lesson(shop, label)
+    assert on_prompt(project, prompt) == []
 
 
-def test_an_entry_surfaces_once_per_context(repo):
-    prompt = "computing a due date"
-    assert on_prompt(repo, prompt)
-    repo.hook("recall", "SessionStart", source="resume")
-    assert on_prompt(repo, prompt) == on_read(repo, "src/billing/a.py") == ""
-    assert on_read(repo, "src/billing/a.py", agent_id="sub")
-    assert on_prompt(repo, prompt, session_id="../other")
-    repo.hook("recall", "SessionStart", source="compact")
-    assert on_prompt(repo, prompt)
-    repo.data("retire", "no-naive-datetimes")
-    assert on_prompt(repo, prompt, session_id="new") == ""
+def test_words_from_different_sentences_are_too_little_evidence(project, learn, large):
+    learn("zoo", "The walrus needs a wide tank with a ramp. Buy herring on Mondays.")
+    assert on_prompt(project, "walrus tank ramp") == ["zoo"]
+    assert on_prompt(project, "walrus herring") == []
 
 
-def test_the_summariser_is_told_in_plain_text(repo):
-    assert "not yet recorded" in repo.hook("recall", "PreCompact")
+def test_one_word_is_not_enough_however_well_it_scores(project, learn, large):
+    learn("walrus", "Walrus.\n\n**When**: walrus, walrus, walrus")
+    assert on_prompt(project, "walrus") == []
 
 
-def test_the_reminder_is_opt_in_and_fires_once(repo, tmp_path):
-    repo.write("src/app.py", "changed")
-    assert repo.hook("recall", "Stop") is None
-    repo = Repo.with_diary(tmp_path, checkpoint_reminder=True)
-    repo.append("README.md", "docs")
-    assert repo.hook("recall", "Stop") is None
-    repo.write("src/app.py", "changed")
-    assert repo.hook("recall", "Stop", stop_hook_active=True) is None
-    assert repo.hook("recall", "Stop")["decision"] == "block"
-    assert repo.hook("recall", "Stop") is None
-    repo.data("note", "Checkpoint.")
-    assert repo.hook("recall", "Stop", session_id="next") is None
+def test_a_few_words_of_a_long_prompt_are_not_enough(project, learn, large):
+    learn("zoo", "The walrus needs a wide tank with a ramp.")
+    rest = " ".join(f"other{number}" for number in range(40))
+    assert on_prompt(project, f"walrus tank ramp {rest}") == []
+
+
+def test_a_far_weaker_match_is_left_out(project, learn, large):
+    learn("zoo", "The walrus needs a wide tank with a ramp.")
+    learn("fuel", "Fill the tank.")
+    assert on_prompt(project, "walrus tank ramp") == ["zoo"]
+
+
+def test_a_prompt_brings_at_most_three(project, learn, large):
+    for number in range(5):
+        learn(f"zoo-{number}", "A rule.\n\n**When**: walrus tank ramp")
+    assert len(on_prompt(project, "walrus tank ramp")) == 3
+
+
+def test_a_file_brings_what_applies_to_it_before_what_cites_it(project, learn):
+    learn("cites", "Mind `billing/a.py`.")
+    learn("both", "Mind `billing/a.py`.\n\n**Applies to**: `a.py`", "May 2020")
+    assert on_file(project, "src/billing/a.py") == ["no-naive-datetimes", "both", "cites"]
+
+
+@pytest.mark.parametrize("bring", [on_file, guards])
+@HISTORY
+def test_history_has_no_say_on_a_file(shop, project, bring, label):
+    assert bring(project, "src/billing/a.py") == ["no-naive-datetimes"]
+    label_the_lesson(shop, label)
+    assert bring(project, "src/billing/a.py") == []
+
+
+@pytest.mark.parametrize("bring", [on_file, guards])
+def test_an_excluded_file_brings_nothing(project, learn, bring):
+    learn("zoo", "A rule.\n\n**Applies to**: `lib/**`, `!lib/gen/`\n**Forbid**: `x`")
+    assert bring(project, "lib/a.py") == ["zoo"]
+    assert bring(project, "lib/gen/a.py") == []
+
+
+def test_only_an_entry_with_a_pattern_guards(project, learn):
+    learn("advice", "A rule.\n\n**Applies to**: `src/**`")
+    assert guards(project, "src/billing/a.py") == ["no-naive-datetimes"]

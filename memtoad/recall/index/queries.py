@@ -1,0 +1,207 @@
+"""The questions that the index answers."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from memtoad.diary.model import ENTRY_FILES, Entry, Kind, Status
+from memtoad.diary.supersession import with_successor
+from memtoad.project import DIARY_FILES, Project
+from memtoad.recall import paths
+from memtoad.recall.index.records import Count, SessionSummary, decode
+from memtoad.recall.index.schema import SCORE
+
+
+class Listing(NamedTuple):
+    """What the index knows of an entry without loading it."""
+
+    number: int
+    hash: bytes  # of the text, so it outlives the number
+    kind: Kind
+    key: str
+    line: int
+    status: Status
+
+
+class Term(NamedTuple):
+    """A word to find in any inflection, or else the start of one."""
+
+    word: str
+    is_prefix: bool = False
+
+
+class Concerned(NamedTuple):
+    """The numbers of the entries that apply to some paths, and of those that cite one."""
+
+    applying: set[int]
+    citing: set[int]
+
+    def either(self) -> set[int]:
+        """Return all of them."""
+        return self.applying | self.citing
+
+
+class Index:
+    """An open index. Entries are numbers here, and `entry` loads one.
+
+    Where a method takes `among`, None stands for every entry.
+    """
+
+    def __init__(self, project: Project, db: sqlite3.Connection) -> None:
+        self.project = project
+        self._db = db
+
+    # The diary as a whole.
+
+    def stamps(self) -> dict[str, str]:
+        """Return the state in which each file was indexed. A new index has none."""
+        if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'facts'"):
+            return {}
+        return dict(self._fact("stamps"))
+
+    def session(self) -> SessionSummary:
+        """Return the state, the latest notes and the first open items."""
+        summary: SessionSummary = self._fact("session")
+        return summary
+
+    def count(self, kind: Kind) -> Count:
+        """Count the entries of one kind."""
+        counted: Count = self._fact(f"count {kind}")
+        return counted
+
+    def total(self) -> int:
+        """Count all entries, history included."""
+        return sum(self.count(kind).total for kind in ENTRY_FILES)
+
+    def has_conflicts(self) -> bool:
+        """Say whether any file has merge conflict markers."""
+        return any(self._fact(f"conflicted {name}") for name in DIARY_FILES)
+
+    # Entries.
+
+    def entry(self, number: int) -> Entry:
+        """Return an entry just as `Diary.entries` has it."""
+        query = "SELECT record, line, successor FROM records JOIN entries USING (id) WHERE id = ?"
+        [(record, line, successor)] = self._rows(query, number)
+        entry: Entry = decode(record)
+        return with_successor(entry._replace(line=line), successor)
+
+    def listings(self, among: Iterable[int] | None = None) -> list[Listing]:
+        """List entries, the newest first."""
+        rows = self._rows(
+            "SELECT id, hash, kind, key, line, status FROM entries "
+            f"WHERE {_is_among('id', among)} ORDER BY day DESC, kind, line"
+        )
+        return [Listing(*row) for row in rows]
+
+    def newest_active(self, kind: Kind, limit: int, among: set[int] | None = None) -> list[int]:
+        """Return the newest active entries of one kind."""
+        # The plus makes SQLite walk the index by date, and so stop at the limit.
+        query = (
+            "SELECT id FROM entries WHERE kind = ? AND status = 'active' "
+            f"AND {_is_among('+id', among)} ORDER BY day DESC, line LIMIT ?"
+        )
+        return self._numbers(query, kind, limit)
+
+    def active(self, among: set[int] | None = None) -> list[int]:
+        """Return active lessons and then active decisions, each with the newest first."""
+        return self._numbers(
+            f"SELECT id FROM entries WHERE {_is_among('id', among)} AND status = 'active' "
+            "ORDER BY kind DESC, day DESC, line"
+        )
+
+    def active_guards(self, among: set[int] | None = None) -> list[int]:
+        """Return the active entries that have a Forbid pattern, in file order."""
+        return self._numbers(
+            f"SELECT id FROM entries WHERE {_is_among('id', among)} AND status = 'active' "
+            "AND guards ORDER BY kind, line"
+        )
+
+    def of_kind(self, kind: Kind) -> set[int]:
+        """Return the decisions, or the lessons."""
+        return set(self._numbers("SELECT id FROM entries WHERE kind = ?", kind))
+
+    def tagged(self, tag: str) -> set[int]:
+        """Return the entries that have a tag, in any letter case."""
+        return set(self._numbers("SELECT id FROM tags WHERE tag = ?", tag.casefold()))
+
+    def with_keys(self, keys: Iterable[str]) -> set[int]:
+        """Return the entries that have one of these keys."""
+        numbers: set[int] = set()
+        for key in keys:
+            numbers.update(self._numbers("SELECT id FROM entries WHERE key = ?", key))
+        return numbers
+
+    # Words.
+
+    def holders(self, term: Term) -> int:
+        """Count the entries that hold a term."""
+        [(count,)] = self._rows("SELECT count(*) FROM words WHERE words MATCH ?", phrase(term))
+        return int(count)
+
+    def scores(self, term: Term, among: set[int] | None = None) -> dict[int, float]:
+        """Return the BM25 score of each entry that holds a term. Higher is better."""
+        # The plus keeps FTS5 from running the search once for each number.
+        query = f"SELECT rowid, -{SCORE} FROM words WHERE words MATCH ? AND "
+        return dict(self._rows(query + _is_among("+rowid", among), phrase(term)))
+
+    # Paths.
+
+    def concerned_with(self, wanted: Iterable[str]) -> Concerned:
+        """Return the entries about any of these files, or folders if they end in a slash."""
+        concerned = Concerned(set(), set())
+        held = set()  # many paths meet the same claim, and many entries may make it
+        for path in wanted:
+            for row in self._claims_near(path):
+                if row in held:
+                    continue
+                _anchor, pattern, applies, exclusions = row
+                if not paths.Claim(pattern, bool(applies), json.loads(exclusions)).holds_for(path):
+                    continue
+                held.add(row)
+                numbers = self._numbers(
+                    "SELECT id FROM claims "
+                    "WHERE anchor = ? AND pattern = ? AND applies = ? AND exclusions = ?",
+                    *row,
+                )
+                if applies:
+                    concerned.applying.update(numbers)
+                else:
+                    concerned.citing.update(numbers)
+        return concerned
+
+    def _claims_near(self, path: str) -> list[tuple[str, str, int, str]]:
+        """Narrow the claims down to those that may hold for a path."""
+        select = "SELECT DISTINCT anchor, pattern, applies, exclusions FROM claims"
+        rows = []
+        for anchor in paths.anchors_of(path):
+            rows += self._rows(f"{select} WHERE anchor = ?", anchor)
+        if path.endswith("/"):
+            rows += self._rows(f"{select} WHERE instr(pattern, ?)", path)
+        return rows
+
+    def _fact(self, name: str) -> Any:
+        [(value,)] = self._rows("SELECT value FROM facts WHERE name = ?", name)
+        return decode(value)
+
+    def _numbers(self, query: str, *values: object) -> list[int]:
+        return [number for (number,) in self._rows(query, *values)]
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        return self._db.execute(query, values).fetchall()
+
+
+def phrase(term: Term) -> str:
+    """Quote a term, so that FTS5 never reads it as an operator."""
+    quoted = '"' + term.word.replace('"', '""') + '"'
+    return f"{quoted}*" if term.is_prefix else quoted
+
+
+def _is_among(column: str, numbers: Iterable[int] | None) -> str:
+    """Spell the numbers out, because older SQLite takes only 999 parameters."""
+    if numbers is None:
+        return "1"
+    return f"{column} IN ({', '.join(map(str, numbers))})"

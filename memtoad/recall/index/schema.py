@@ -1,0 +1,26 @@
+"""The index's tables. No change here needs a migration, because it renames the cache's file."""
+
+TOKENIZER = "porter unicode61 remove_diacritics 2"
+
+# An entry is known by one number, which is its rowid in `entries`, `records` and `words`.
+DEFINITIONS = (
+    # What is known of the diary as a whole, such as the session's summary.
+    "CREATE TABLE facts (name PRIMARY KEY, value)",
+    # This one is narrow, because every line number in it moves when an entry is added on top.
+    # `status` and `successor` take the other entries into account; the record does not.
+    "CREATE TABLE entries "
+    "(id INTEGER PRIMARY KEY, hash, kind, key, day, line, guards, replaces, status, successor)",
+    "CREATE INDEX by_key ON entries (key)",
+    "CREATE INDEX by_date ON entries (kind, status, day DESC, line)",
+    # Each whole `Entry`, as its own text reads.
+    "CREATE TABLE records (id INTEGER PRIMARY KEY, record)",
+    "CREATE TABLE tags (id, tag)",
+    # One row for each `paths.Claim`.
+    "CREATE TABLE claims (anchor, pattern, applies, exclusions, id, "
+    "PRIMARY KEY (anchor, pattern, applies, exclusions, id)) WITHOUT ROWID",
+    f"CREATE VIRTUAL TABLE words USING fts5 (name, cue, statement, body, tokenize = '{TOKENIZER}')",
+)
+
+# One weight for each column of `words`: the slug, When and tags, the statement, the whole text.
+# Low weights make repeats saturate more slowly.
+SCORE = "bm25(words, 1.5, 3.0, 0.3, 0.6)"

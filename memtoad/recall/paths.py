@@ -1,0 +1,67 @@
+"""The one rule for whether an entry is about a path.
+
+A path is named from the project's root, and is a folder if it ends in a slash.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memtoad.text import globs
+
+_WILDCARDS = frozenset("*?[\\")
+_NO_ANCHOR = ""
+
+
+class Claim(NamedTuple):
+    """One pattern that an entry applies to, or one path that its prose cites.
+
+    An entry is about a path when any of its claims holds for it.
+    """
+
+    pattern: str
+    applies: bool
+    exclusions: Sequence[str] = ()  # the `!` patterns after it; an earlier one is overruled
+
+    def holds_for(self, path: str) -> bool:
+        """Say whether the claim takes in a file, a folder, or something that is in the folder."""
+        if path.endswith("/") and self.pattern.removeprefix("./").lstrip("/").startswith(path):
+            return globs.covers(["**", *self.exclusions], path)
+        if self.applies:
+            return globs.covers([self.pattern, *self.exclusions], path)
+        return _cites(self.pattern, path.rstrip("/"))
+
+    def anchor(self) -> str:
+        """Return a name that every matching path contains, to look the claim up by."""
+        for name in reversed(self.pattern.split("/")):
+            if name.strip(".") and _WILDCARDS.isdisjoint(name):
+                return name
+        return _NO_ANCHOR
+
+
+def claims(applies_to: Sequence[str], citations: Sequence[str]) -> list[Claim]:
+    """Return an entry's claims."""
+    found = [Claim(citation, applies=False) for citation in citations]
+    exclusions: tuple[str, ...] = ()
+    for pattern in reversed(applies_to):
+        if pattern.startswith("!"):
+            exclusions = (pattern, *exclusions)
+            continue
+        for form in globs.expand_braces(pattern.strip()):
+            found.append(Claim(form, applies=True, exclusions=exclusions))
+    return found
+
+
+def anchors_of(path: str) -> set[str]:
+    """Return the anchors of the claims that may match a path itself."""
+    return {*path.split("/"), _NO_ANCHOR}
+
+
+def _cites(citation: str, path: str) -> bool:
+    """Prose often leaves out the first folders of a path, so a citation may start anywhere."""
+    if not citation.endswith("/"):
+        return f"/{path}".endswith(f"/{citation}")
+    if citation.count("/") == 1:  # a lone folder such as `src/` is too broad to count
+        return False
+    return f"/{citation}" in f"/{path}/"

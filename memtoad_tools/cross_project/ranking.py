@@ -1,0 +1,77 @@
+"""Ranking on one scale, so that scores from several diaries, and from a model, can be compared.
+
+An entry's score is the share of the query's words that it holds, weighed by how rare they are in
+all the diaries together, plus its nearness in meaning when that is known.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+
+from memtoad.project import Project
+from memtoad.recall.filtering import Filter
+from memtoad.recall.index import Index, with_index
+from memtoad.recall.ranking import HISTORY_WEIGHT, rank, rarity, word_holders
+from memtoad.recall.search import Hit
+
+Meaning = Callable[[Project], dict[bytes, float]]  # cosines, by each entry's hash in the index
+_CANDIDATES = 200  # meaning can lift an entry from far down the ranking by words
+_UNRELATED = 0.15  # the cosine that a text reaches with any other by chance
+
+
+class PooledSearch:
+    """One query over any number of diaries. `count` all of them before asking for `hits`."""
+
+    def __init__(self, query: str, limit: int, only: Filter, meaning: Meaning | None) -> None:
+        self.limit = limit
+        self._query = query
+        self._only = only
+        self._meaning = meaning
+        self._total = 0
+        self._holders: Counter[str] = Counter()
+
+    def count(self, project: Project) -> None:
+        """Add a diary to those by which a word's rarity is judged."""
+        total, holders = with_index(
+            project, lambda index: (index.total(), word_holders(index, self._query))
+        )
+        self._total += total
+        self._holders.update(holders)
+
+    def hits(self, project: Project) -> list[Hit]:
+        """Return the best entries of one diary."""
+        cosines = self._meaning(project) if self._meaning else {}
+        return with_index(project, lambda index: self._hits(index, cosines))
+
+    def _hits(self, index: Index, cosines: dict[bytes, float]) -> list[Hit]:
+        among = self._only.numbers(index)
+        ranking = rank(index, self._query, max(self.limit, _CANDIDATES), among)
+        parts_of = {match.number: match.parts for match in ranking.matches}
+        shares = self._shares()
+        scores = {}
+        for listing in index.listings(among):
+            parts = parts_of.get(listing.number, {})
+            cosine = max(0.0, cosines.get(listing.hash, 0.0))
+            if not parts and cosine < _UNRELATED:
+                continue
+            score = cosine
+            for word, part in parts.items():  # the pooled rarity replaces this diary's own
+                score += part * shares[word] / ranking.rarities[word]
+            if listing.status != "active":
+                score *= HISTORY_WEIGHT
+            scores[listing.number] = score
+        best = sorted(scores, key=lambda number: -scores[number])[: self.limit]
+        return [
+            Hit.of(index.entry(number), scores[number], parts_of.get(number, {})) for number in best
+        ]
+
+    def _shares(self) -> dict[str, float]:
+        """Return the words' weights, which add up to one."""
+        rarities = {word: rarity(count, self._total) for word, count in self._holders.items()}
+        whole = sum(rarities.values())
+        return {word: value / whole for word, value in rarities.items()}
+
+
+def search_one(project: Project, pooled: PooledSearch) -> list[Hit]:
+    """Return the best entries of one diary, by words and by meaning."""
+    pooled.count(project)
+    return pooled.hits(project)
