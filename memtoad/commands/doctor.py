@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 
 from memtoad.commands import Result
-from memtoad.commands._changes import change_lines
-from memtoad.install import doctor as examination
+from memtoad.findings import Finding
+from memtoad.install.changes import Changes, change_lines
+from memtoad.install.doctor import examine, mend, not_set_up
 from memtoad.project import find_project
 
 
@@ -17,15 +17,21 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    project, fixed = find_project(os.getcwd()), {}
+    project = find_project(os.getcwd())
+    fixed: Changes = {}
     if project is None or not project.config.installed:
-        findings = [examination.not_set_up()]
+        findings = [not_set_up()]
     else:
-        fixed = examination.mend(project) if args.fix else {}
-        findings = examination.examine(project)
+        if args.fix:
+            fixed = mend(project)
+        findings = examine(project)
     failed = any(finding.level == "error" for finding in findings)
-    lines = change_lines(fixed) + [f"{finding.level}: {finding.message}" for finding in findings]
+    lines = change_lines(fixed) + [str(finding) for finding in findings]
     if not failed:
         lines.append("Memtoad works here: its hooks ran correctly in a scratch repository.")
-    data = {"ok": not failed, "findings": [asdict(finding) for finding in findings], "fixed": fixed}
-    return Result(data, "\n".join(lines), int(failed))
+    data = {"ok": not failed, "findings": list(map(_published, findings)), "fixed": fixed}
+    return Result(data, "\n".join(lines), 1 if failed else 0)
+
+
+def _published(finding: Finding) -> dict[str, str]:
+    return {"level": finding.level, "code": finding.code, "message": finding.message}

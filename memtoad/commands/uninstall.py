@@ -6,9 +6,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
-from memtoad.commands._changes import change_lines
 from memtoad.errors import MemtoadError
-from memtoad.install.uninstall import Removal
+from memtoad.install.changes import change_lines
+from memtoad.install.uninstall import Removal, plan_removal, write_removal
 from memtoad.project import current_project
 
 
@@ -18,22 +18,35 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    removal = Removal(current_project())
-    changes = removal.changed()
-    lines = change_lines(changes) + change_lines(dict.fromkeys(["diary/", *removal.kept], "kept"))
-    if removal.still_ignored:
-        lines.append(
-            f"Still ignored in this clone, through .git/info/exclude if need be: "
-            f"{', '.join(removal.still_ignored)}. Other clones need rules of their own."
-        )
-    data = {"changes": changes, "kept": removal.kept, "still_ignored": removal.still_ignored}
+    removal = plan_removal(current_project())
+    data = {
+        "changes": removal.changes(),
+        "kept": removal.edited_skills,
+        "still_ignored": removal.still_ignored,
+    }
+    lines = _describe(removal)
     if args.dry_run:
         return Result(data, "\n".join(["A dry run. This would be the result:", *lines]))
     if not args.yes and sys.stdin and sys.stdin.isatty():
-        question = "\n".join(["This would be the result:", *lines, "Remove Memtoad? [y/N] "])
-        print(question, end="", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise MemtoadError("cancelled", "Nothing was changed.")
-        lines = []
-    removal.write()
+        _confirm(lines)
+        lines = []  # they were just shown
+    write_removal(removal)
     return Result(data, "\n".join([*lines, "Memtoad is removed. The diary is still yours."]))
+
+
+def _describe(removal: Removal) -> list[str]:
+    kept = dict.fromkeys(["diary/", *removal.edited_skills], "kept")
+    lines = change_lines(removal.changes()) + change_lines(kept)
+    if removal.still_ignored:
+        lines.append(
+            "Still ignored in this clone, through .git/info/exclude if need be: "
+            f"{', '.join(removal.still_ignored)}. Other clones need rules of their own."
+        )
+    return lines
+
+
+def _confirm(lines: list[str]) -> None:
+    question = "\n".join(["This would be the result:", *lines, "Remove Memtoad? [y/N] "])
+    print(question, end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise MemtoadError("cancelled", "Nothing was changed.")

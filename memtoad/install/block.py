@@ -5,11 +5,12 @@ from __future__ import annotations
 import itertools
 import re
 import zlib
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
-from memtoad.text.lines import BOM, blank_line_after, cut, newline_of, with_newline
+from memtoad.text.front_matter import split_front_matter
+from memtoad.text.lines import BOM, blank_line_after, cut, newline_of, split_lines, with_newline
 
 VERSION = 4
 END = "<!-- memtoad:end -->"
@@ -18,6 +19,7 @@ RULES_END = "<!-- memtoad:rules:end -->"
 AGENTS_IMPORT = "@AGENTS.md"
 _HEADING = re.compile(r"##[ \t]+project memory", re.I)
 _VERSION = re.compile(r"<!-- *memtoad:version:(\d{1,6}) *-->")
+_FIRST_VERSION_WITH_END = 4
 _LINES = re.compile(r"<!-- memtoad:lines ([0-9a-f ]*)-->")
 # Blocks before version 4 list no fingerprints of their own, so these are the ones they had.
 _OLD_LINES = frozenset(
@@ -28,8 +30,7 @@ _OLD_LINES = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     """A block among a file's lines. `foreign` are those within it that Memtoad did not write."""
 
     start: int
@@ -39,143 +40,206 @@ class Block:
     foreign: list[str]
 
 
+class _Page(NamedTuple):
+    """A file's exact lines, and the same lines trimmed and with their code hidden."""
+
+    lines: list[str]
+    shown: list[str]
+
+
 def fingerprint(line: str) -> str:
     """Identify a line, whatever its spacing, bullet or depth of link."""
-    words = re.sub(r"^[*+] ", "- ", line.strip()).replace("../", "").split()
+    words = _with_dash(line.strip()).replace("../", "").split()
     return f"{zlib.crc32(' '.join(words).encode()):08x}"
 
 
 def find_block(text: str, name: str) -> Block | None:
     """Return the file's block, and refuse one that is damaged."""
-    lines = _lines(text.removeprefix(BOM))
-    shown = [line.rstrip() for line in _masked(lines)]
-    shown = [line if line.startswith(("    ", "\t")) else line.lstrip() for line in shown]
-    opens = [i for i, line in enumerate(shown) if _VERSION.fullmatch(line)]
-    ends = [i for i, line in enumerate(shown) if line == END]
-    if len(opens) > 1 or len(ends) > 1:
-        raise _damaged(name, (opens[1:] or ends[1:])[0], "is there twice", "Delete one copy")
-    if ends and (not opens or ends < opens):
-        fix = "Put `<!-- memtoad:version:4 -->` back below its heading, or delete the block"
-        raise _damaged(name, ends[0], "has an end but no version marker above it", fix)
-    if not opens:
-        headings = (i for i, line in enumerate(shown) if _HEADING.fullmatch(line))
-        blocks = (_old_block(lines, shown, i, 0) for i in headings)
-        return next((block for block in blocks if len(block.ours) > 2), None)
-    above = next((i for i in reversed(range(opens[0])) if shown[i]), opens[0])
-    start = above if _HEADING.fullmatch(shown[above]) else opens[0]
-    version = int(re.sub(r"\D", "", shown[opens[0]]))
+    page = _read_page(text.removeprefix(BOM))
+    markers = [index for index, line in enumerate(page.shown) if _VERSION.fullmatch(line)]
+    ends = [index for index, line in enumerate(page.shown) if line == END]
+    _require_one_block(name, markers, ends)
+    if not markers:
+        return _unmarked_block(page)
+    start = _heading_above(page, markers[0])
+    version = int(re.sub(r"\D", "", page.shown[markers[0]]))
     if ends:
-        listed = (found[1] for line in shown[start : ends[0]] if (found := _LINES.fullmatch(line)))
-        known = set(" ".join(listed).split()) or _OLD_LINES
-        return _block(lines, shown, start, ends[0] + 1, version, frozenset(known))
-    if version >= 4:
+        known = _listed_fingerprints(page.shown[start : ends[0]]) or _OLD_LINES
+        return _sort_lines(page, start, ends[0] + 1, version, known)
+    if version >= _FIRST_VERSION_WITH_END:
         fix = f"Add the line `{END}` where it ends, or delete the block"
-        raise _damaged(name, opens[0], "has no end marker", fix)
-    return _old_block(lines, shown, start, version)
-
-
-def _old_block(lines: list[str], shown: list[str], start: int, version: int) -> Block:
-    """With no end marker, a block runs to the last line of ours in its section."""
-    end = start + 1
-    for index in range(start + 1, len(lines)):
-        if re.match(r"##?\s", shown[index]):
-            break
-        if fingerprint(shown[index]) in _OLD_LINES or _VERSION.fullmatch(shown[index]):
-            end = index + 1
-    return _block(lines, shown, start, end, version, _OLD_LINES)
-
-
-def _block(
-    lines: list[str], shown: list[str], start: int, end: int, version: int, known: frozenset[str]
-) -> Block:
-    ours: list[str] = []
-    foreign: list[str] = []
-    after_foreign = False
-    for index in range(start, end):
-        line = shown[index]
-        marker = index == start or line == END or _VERSION.fullmatch(line) or _LINES.fullmatch(line)
-        if marker or (fingerprint(line) in known and line not in ours):
-            ours.append(line)
-            after_foreign = False
-        elif line or after_foreign:
-            foreign.append(lines[index])
-            after_foreign = after_foreign or bool(line)
-    while foreign and not foreign[-1].strip():
-        foreign.pop()
-    return Block(start, end, version, ours, foreign)
+        raise _damaged(name, markers[0], "has no end marker", fix)
+    return _old_block(page, start, version)
 
 
 def with_block(text: str, fragment: str, name: str, *, import_agents: bool = False) -> str:
     """Add or refresh the block. Text that the user put inside an outdated one moves below it."""
-    bom, newline = BOM * text.startswith(BOM), newline_of(text)
-    lines, old = _lines(text.removeprefix(BOM)), find_block(text, name)
-    wanted = with_newline(fragment).strip().split("\n")[:-1]
-    if import_agents:
-        wanted += [AGENTS_IMPORT, ""]
-    prints = " ".join(fingerprint(line) for line in wanted[2:] if line)
-    wanted += [f"<!-- memtoad:lines {prints} -->", END]
+    if text.startswith(BOM):
+        return BOM + with_block(text[1:], fragment, name, import_agents=import_agents)
+    newline = newline_of(text)
+    lines = split_lines(text)
+    wanted = _wanted_lines(fragment, import_agents)
+    old = find_block(text, name)
     if old is None:
-        start = end = _below_title(lines)
+        start = _below_title(text)
+        above = "".join(lines[:start])
+        below = "".join(lines[start:])
+        if not below:
+            above += blank_line_after(above, newline)
     else:
-        start, end = old.start, old.end
-        if not _HEADING.fullmatch(old.ours[0]) and "".join(lines[:start]).strip():
+        above = "".join(lines[: old.start])
+        below = "".join(old.foreign + lines[old.end :])
+        if above.strip() and not _HEADING.fullmatch(old.ours[0]):
             wanted = wanted[1:]  # the user renamed the heading
-        if [line for line in wanted if line] == [re.sub(r"^[*+] ", "- ", o) for o in old.ours]:
+        if [line for line in wanted if line] == [_with_dash(line) for line in old.ours]:
             return text
-    above, below = "".join(lines[:start]), "".join([*(old.foreign if old else ()), *lines[end:]])
-    if old is None and not below:
-        above += blank_line_after(above, newline)
-    gap = newline if below[:1] not in "\r\n" else ""
-    return bom + above + newline.join(wanted) + newline + gap + below
+    if below and not below.startswith(("\r", "\n")):
+        below = newline + below
+    return above + newline.join(wanted) + newline + below
 
 
 def without_block(text: str, name: str) -> str:
     """Take the block out, keeping what the user put inside it."""
+    if text.startswith(BOM):
+        return BOM + without_block(text[1:], name)
     old = find_block(text, name)
     if old is None:
         return text
-    lines = _lines(text.removeprefix(BOM))
-    above, below = lines[: old.start], lines[old.end :]
-    if not old.foreign and below and not below[0].strip():
-        below = below[1:]
-    elif not old.foreign and not below and above and not above[-1].strip():
-        above = above[:-1]
-    return BOM * text.startswith(BOM) + "".join([*above, *old.foreign, *below])
+    lines = split_lines(text)
+    above = lines[: old.start]
+    below = lines[old.end :]
+    if not old.foreign:  # the blank line that came with the block goes too
+        if below and not below[0].strip():
+            below = below[1:]
+        elif not below and above and not above[-1].strip():
+            above = above[:-1]
+    return "".join(above + old.foreign + below)
 
 
 def without_rules_section(text: str) -> str:
     """Take out the section that `audit --fix` manages, with the blank line before it."""
     section = rf"(?ms)(?:^\r?\n)?^{RULES_START}\r?$.*?^{RULES_END}(?:\r?\n|\Z)"
     found = re.search(section, markdown.mask(text))
-    return text[: found.start()] + text[found.end() :] if found else text
+    if not found:
+        return text
+    return text[: found.start()] + text[found.end() :]
 
 
-def _lines(text: str) -> list[str]:
-    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+def _wanted_lines(fragment: str, import_agents: bool) -> list[str]:
+    """A block lists its own fingerprints, so that a later release can tell the user's lines."""
+    heading, marker, *body, end = with_newline(fragment).strip().split("\n")
+    if import_agents:
+        body += [AGENTS_IMPORT, ""]
+    fingerprints = " ".join(fingerprint(line) for line in body if line)
+    return [heading, marker, *body, f"<!-- memtoad:lines {fingerprints} -->", end]
 
 
-def _masked(lines: list[str]) -> list[str]:
-    ends = itertools.accumulate(map(len, lines))
-    return cut(markdown.mask("".join(lines)), list(ends))[:-1]
+def _read_page(text: str) -> _Page:
+    lines = split_lines(text)
+    # Masking keeps every offset, but not every line break.
+    masked = cut(markdown.mask(text), list(itertools.accumulate(map(len, lines))))[:-1]
+    shown = []
+    for line in masked:
+        is_indented_code = line.startswith(("    ", "\t"))
+        shown.append(line.rstrip() if is_indented_code else line.strip())
+    return _Page(lines, shown)
 
 
-def _below_title(lines: list[str]) -> int:
+def _require_one_block(name: str, markers: list[int], ends: list[int]) -> None:
+    for indexes in (markers, ends):
+        if len(indexes) > 1:
+            raise _damaged(name, indexes[1], "is there twice", "Delete one copy")
+    if ends and (not markers or ends[0] < markers[0]):
+        fix = (
+            f"Put `<!-- memtoad:version:{VERSION} -->` back below its heading, or delete the block"
+        )
+        raise _damaged(name, ends[0], "has an end but no version marker above it", fix)
+
+
+def _heading_above(page: _Page, marker: int) -> int:
+    """Return where the block starts: at its heading, or at the marker if that was renamed."""
+    for index in reversed(range(marker)):
+        if _HEADING.fullmatch(page.shown[index]):
+            return index
+        if page.shown[index]:
+            break
+    return marker
+
+
+def _listed_fingerprints(shown: list[str]) -> frozenset[str]:
+    listed = []
+    for line in shown:
+        if found := _LINES.fullmatch(line):
+            listed += found[1].split()
+    return frozenset(listed)
+
+
+def _unmarked_block(page: _Page) -> Block | None:
+    """The earliest blocks had no marker, and a user's own section may have the same heading."""
+    for index, line in enumerate(page.shown):
+        if _HEADING.fullmatch(line):
+            block = _old_block(page, index, version=0)
+            if len(block.ours) > 2:  # the heading, and more than one line that chance could match
+                return block
+    return None
+
+
+def _old_block(page: _Page, start: int, version: int) -> Block:
+    """With no end marker, a block runs to the last line of ours in its section."""
+    end = start + 1
+    for index in range(start + 1, len(page.shown)):
+        line = page.shown[index]
+        if re.match(r"##?\s", line):
+            break
+        if fingerprint(line) in _OLD_LINES or _VERSION.fullmatch(line):
+            end = index + 1
+    return _sort_lines(page, start, end, version, _OLD_LINES)
+
+
+def _sort_lines(page: _Page, start: int, end: int, version: int, known: frozenset[str]) -> Block:
+    """Tell our lines from the user's. A blank line is theirs when it follows one of theirs."""
+    ours: list[str] = []
+    foreign: list[str] = []
+    after_foreign = False
+    for index in range(start, end):
+        line = page.shown[index]
+        is_marker = line == END or _VERSION.fullmatch(line) or _LINES.fullmatch(line)
+        if index == start or is_marker or (fingerprint(line) in known and line not in ours):
+            ours.append(line)
+            after_foreign = False
+        elif line or after_foreign:
+            foreign.append(page.lines[index])
+            after_foreign = True
+    while foreign and not foreign[-1].strip():
+        foreign.pop()
+    return Block(start, end, version, ours, foreign)
+
+
+def _below_title(text: str) -> int:
     """Return the first line of text after any front matter and title."""
-    stripped = [line.strip() for line in _masked(lines)]
+    page = _read_page(text)
+    # In the masked text, so that a rule inside a code fence closes nothing.
+    front = split_front_matter(markdown.mask(text)).front
+    top = _next_text(page, len(split_lines(text[: len(front)])))
+    title = top
+    while title < len(page.lines) and re.fullmatch(r"<!--.*-->", page.shown[title]):
+        title = _next_text(page, title + 1)
+    if title < len(page.lines) and page.lines[title].startswith("# "):
+        return _next_text(page, title + 1)
+    if title + 1 < len(page.lines) and re.fullmatch("=+", page.shown[title + 1]):
+        return _next_text(page, title + 2)
+    return top
 
-    def skip_blank(at: int) -> int:
-        return next((i for i in range(at, len(lines)) if stripped[i]), len(lines))
 
-    at = 0
-    if stripped[:1] in (["---"], ["+++"]) and stripped[0] in stripped[1:]:
-        at = stripped.index(stripped[0], 1) + 1
-    at = title = skip_blank(at)
-    while title < len(lines) and re.fullmatch(r"<!--.*-->", stripped[title]):
-        title = skip_blank(title + 1)
-    if title < len(lines) and lines[title].startswith("# "):
-        return skip_blank(title + 1)
-    underlined = title + 1 < len(lines) and re.fullmatch("=+", stripped[title + 1])
-    return skip_blank(title + 2) if underlined else at
+def _next_text(page: _Page, index: int) -> int:
+    while index < len(page.shown) and not page.shown[index]:
+        index += 1
+    return index
+
+
+def _with_dash(line: str) -> str:
+    """A formatter may have changed the bullets."""
+    return re.sub(r"^[*+] ", "- ", line)
 
 
 def _damaged(name: str, index: int, problem: str, fix: str) -> MemtoadError:

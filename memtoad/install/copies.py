@@ -16,6 +16,7 @@ from memtoad.hosts.claude_settings import SCRIPT_PREFIX
 from memtoad.project import ENGINE, Project
 from memtoad.text.lines import split_lines
 
+SKILLS = ".claude/skills/"
 MANIFEST = f"{ENGINE}/copied.txt"
 _MANIFEST_HEADER = "# The installer copied these files. An update replaces or deletes them."
 _SOURCES = ("memtoad/**/*", "hooks/memtoad_*.py")
@@ -32,10 +33,19 @@ def copied_files(project: Project) -> list[str]:
     return names
 
 
-def installed_files(project: Project) -> list[str]:
-    """Return the skills, hook scripts and engine files, whether rendered or copied."""
-    rendered = [f".claude/{path}" for path in project.config.shipped]
+def code_files(project: Project) -> list[str]:
+    """Return the engine and the hook scripts. The first release had Copier render them."""
+    rendered = [name for name in _rendered_files(project) if not name.startswith(SKILLS)]
     return rendered + copied_files(project)
+
+
+def skill_files(project: Project) -> list[str]:
+    """Return the files of the skills that Memtoad installed."""
+    return [name for name in _rendered_files(project) if name.startswith(SKILLS)]
+
+
+def _rendered_files(project: Project) -> list[str]:
+    return [f".claude/{path}" for path in project.config.shipped]
 
 
 def wanted_copies(template: str, delivery: Delivery) -> dict[str, bytes]:

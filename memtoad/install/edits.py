@@ -1,120 +1,131 @@
-"""Changes to the user's files: all planned first, then written together, and reversible."""
+"""Changes to the user's files: all planned first, then written together, and reversible.
+
+A ledger in the clone holds a digest of each file as Memtoad wrote it, and the original wherever
+taking our part out would not give that back.
+"""
 
 from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Callable
+from typing import Any
 
 from memtoad import files
-from memtoad.install import block, git_rules, registration
-from memtoad.project import Project
+from memtoad.install import block
+from memtoad.install.changes import Changes, verb_for
+from memtoad.install.shared_files import without_ours
+from memtoad.project import DIARY_FILES, Project
 
 _LEDGER = "originals.json"
 
 
-def without_ours(name: str, text: str) -> str | None:
-    """Return a shared file without Memtoad's part, or None when nothing else is in it."""
-    if name.endswith(".md"):
-        rest = block.without_block(block.without_rules_section(text), name)
-    elif name.endswith(".mcp.json"):
-        rest = registration.with_server(text, False, name) if '"memtoad"' in text else text
-    elif name.endswith(".json"):
-        rest = registration.with_hooks(text, {}, name) if "memtoad_" in text else text
-    else:
-        rest = git_rules.without_rules(text)
-    return None if rest != text and rest.strip() in ("", "{}") else rest
-
-
 class Edits:
-    """Pending edits. A ledger keeps each original that removing our part would not give back."""
+    """Pending edits, which read like the files themselves. None stands for no file."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, ledger: dict[str, dict[str, Any]]) -> None:
         self._project = project
-        self._ledger = files.read_state(project.clone_path(_LEDGER))
+        self._ledger = ledger
         self._before: dict[str, str | None] = {}
         self._after: dict[str, str | None] = {}
-        self._names: dict[str, str] = {}
+        self._name_by_real_path: dict[str, str] = {}
 
-    def known_names(self) -> list[str]:
-        """Return the files that were edited in this clone."""
+    def edited_before(self) -> list[str]:
+        """Return the files that Memtoad has written in this clone."""
         return list(self._ledger)
 
     def was_edited_since(self, name: str) -> bool:
         """Say whether a file that Memtoad wrote in this clone has other changes."""
-        record, text = self._ledger.get(name), self._before.get(name)
-        return isinstance(record, dict) and record.get("written") != _digest(text or "")
+        return name in self._ledger and not self._is_as_written(name, self._before.get(name) or "")
 
     def is_planned(self, name: str) -> bool:
         """Say whether this file, under any of its names, has been dealt with."""
-        return self._names.get(os.path.realpath(self._project.path(name))) in self._after
+        return self._name_by_real_path.get(self._real_path(name)) in self._after
 
-    def read(self, name: str) -> str | None:
-        """Return a file as the edits so far leave it."""
-        name = self._first_name(name)
-        if name not in self._before:
-            self._before[name] = files.read_text(self._project.path(name))
-        return self._after.get(name, self._before[name])
+    def read(self, name: str) -> str:
+        """Return a file as the edits so far leave it. A missing one is empty."""
+        return self._current(name) or ""
 
-    def change(self, name: str, edit: Callable[[str], str]) -> None:
-        """Edit a file, which may not exist yet."""
-        self._after[self._first_name(name)] = edit(self.read(name) or "")
+    def put(self, name: str, text: str | None) -> None:
+        """Plan a file's new text."""
+        self._current(name)  # to remember what it replaces
+        self._after[self._first_name(name)] = text
 
     def restore(self, name: str, *, keep_file: bool = False) -> None:
         """Take Memtoad's part out of a file."""
-        text = self.read(name)
+        text = self._current(name)
         if text is None:
             return
         name = self._first_name(name)
         original = self._original(name, text)
         if original is None and (keep_file or os.path.islink(self._project.path(name))):
             original = "{}\n" if name.endswith(".json") else ""
-        self._after[name] = original
+        self.put(name, original)
 
-    def changed(self) -> dict[str, str]:
-        """Map each file that differs to `created`, `updated` or `removed`."""
-        return {
-            name: "removed" if text is None else "updated" if name in self._existing else "created"
-            for name, text in self._after.items()
-            if text != self._before[name]
-        }
+    def changes(self) -> Changes:
+        """Say what happens to each file that differs."""
+        changes = {}
+        for name, after in self._after.items():
+            if after != self._before[name]:
+                changes[name] = verb_for(self._before[name], after)
+        return changes
 
-    @property
-    def _existing(self) -> set[str]:
-        return {name for name, text in self._before.items() if text is not None}
-
-    def check(self) -> None:
+    def require_writable(self) -> None:
         """Refuse now what could not be written."""
-        for name in self.changed():
+        for name in self.changes():
             files.require_writable(self._project.path(name))
 
     def write(self) -> None:
         """Write every edit, or none."""
-        names = list(self.changed())
+        names = list(self.changes())
         if not names:
             return
-        # On a first install even an older Memtoad's lines are part of the original.
-        first = not any(block.END in (text or "") for text in self._before.values())
-        for name in (name for name in names if not name.startswith("diary/")):
-            before, after = self._before[name], self._after[name]
-            original = before if first or before is None else self._original(name, before)
-            self._ledger[name] = {"written": _digest(after or "")}
-            if after is not None and without_ours(name, after) != original:
-                self._ledger[name]["original"] = original
+        first_install = not any(block.END in (text or "") for text in self._before.values())
+        for name in names:
+            if name not in DIARY_FILES:  # the diary is never taken out again
+                self._ledger[name] = self._record(name, first_install)
         files.write_all({self._project.path(name): self._after[name] for name in names})
         files.write_state(self._project.clone_path(_LEDGER), self._ledger)
 
+    def _record(self, name: str, first_install: bool) -> dict[str, Any]:
+        original = self._before[name]
+        # On a first install even an older Memtoad's lines are part of the original.
+        if original is not None and not first_install:
+            original = self._original(name, original)
+        after = self._after[name]
+        record: dict[str, Any] = {"written": _digest(after or "")}
+        if after is not None and without_ours(name, after) != original:
+            record["original"] = original
+        return record
+
     def _original(self, name: str, text: str) -> str | None:
-        record = self._ledger.get(name)
-        if isinstance(record, dict) and record.get("written") == _digest(text):
-            original = record.get("original", False)
+        if self._is_as_written(name, text) and "original" in self._ledger[name]:
+            original = self._ledger[name]["original"]
             if original is None or isinstance(original, str):
                 return original
         return without_ours(name, text)
 
+    def _is_as_written(self, name: str, text: str) -> bool:
+        return self._ledger.get(name, {}).get("written") == _digest(text)
+
+    def _current(self, name: str) -> str | None:
+        name = self._first_name(name)
+        if name not in self._before:
+            self._before[name] = files.read_text(self._project.path(name))
+        return self._after.get(name, self._before[name])
+
     def _first_name(self, name: str) -> str:
         """Two names for one file, such as a CLAUDE.md linked to AGENTS.md, share their edits."""
-        return self._names.setdefault(os.path.realpath(self._project.path(name)), name)
+        return self._name_by_real_path.setdefault(self._real_path(name), name)
+
+    def _real_path(self, name: str) -> str:
+        return os.path.realpath(self._project.path(name))
+
+
+def start_edits(project: Project) -> Edits:
+    """Return no edits yet, with this clone's ledger."""
+    stored = files.read_state(project.clone_path(_LEDGER))
+    ledger = {name: record for name, record in stored.items() if isinstance(record, dict)}
+    return Edits(project, ledger)
 
 
 def _digest(text: str) -> str:

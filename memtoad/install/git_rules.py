@@ -4,67 +4,91 @@ from __future__ import annotations
 
 import re
 
-from memtoad.text.lines import BOM, blank_line_after, newline_of, with_newline
+from memtoad.text.lines import BOM, blank_line_after, newline_of, split_lines, with_newline
 
 END = "# End Memtoad"
+LF_ENDINGS = "text=auto eol=lf"
+# GitHub folds such files in a pull request, and leaves them out of the language statistics.
+NOT_FOR_REVIEW = "linguist-generated linguist-vendored"
 _HEADER = re.compile(r"# Memtoad(?: \[[^\]]*\])?")
-_REWORDED = re.compile(r"#(?! End Memtoad).*memtoad", re.I)
-_OLD_RULE = re.compile(
-    r"/?diary/(?:session_context\.md)?|CLAUDE\.md|# diary/ is fully tracked \(shared mode\)"
+_REWORDED_HEADER = re.compile(r"#(?! End Memtoad).*memtoad", re.I)
+# The original Memtoad's rules, which had no end marker.
+_OLD_RULES = (
+    r"/?diary/(?:session_context\.md)?",
+    r"CLAUDE\.md",
+    r"# diary/ is fully tracked \(shared mode\)",
 )
-_RULE = re.compile(
-    rf"{_OLD_RULE.pattern}|# Nothing is ignored in shared mode\.|/\.copier-answers.*|/AGENTS\.md"
-    r"|/\.mcp\.json|/(?:.*/)?(?:CLAUDE(?:\.local)?\.md|\.claude/settings\.local\.json)"
-    r"|/\.claude/(?:memtoad/|hooks/memtoad_\*\.py|skills/[a-z-]+/)"
-    r"|/?diary/\S+ merge=memtoad\S*|/\.claude/(?:memtoad|hooks/memtoad|skills/)\S+ text=auto eol=lf"
-    r"(?: linguist-generated linguist-vendored)?"
+# Every rule that any release wrote. Another line between our markers is the user's, and stays.
+_RULES = (
+    *_OLD_RULES,
+    r"# Nothing is ignored in shared mode\.",
+    r"/\.copier-answers.*",
+    r"/AGENTS\.md",
+    r"/\.mcp\.json",
+    r"/(?:.*/)?CLAUDE(?:\.local)?\.md",
+    r"/(?:.*/)?\.claude/settings\.local\.json",
+    r"/\.claude/(?:memtoad/|hooks/memtoad_\*\.py|skills/[a-z-]+/)",
+    r"/?diary/\S+ merge=memtoad\S*",
+    rf"/\.claude/(?:memtoad|hooks/memtoad|skills/)\S+ {LF_ENDINGS}(?: {NOT_FOR_REVIEW})?",
 )
+_OLD_RULE = re.compile("|".join(_OLD_RULES))
+_RULE = re.compile("|".join(_RULES))
+
+
+def section(rules: list[str]) -> str:
+    """Put rules between our markers."""
+    return "\n".join(["# Memtoad", *rules, END])
 
 
 def with_rules(text: str, fragment: str) -> str:
     """Add the fragment at the end, or put it in place of our earlier lines."""
-    newline = newline_of(text)
+    if text.startswith(BOM):
+        return BOM + with_rules(text[1:], fragment)
+    lines = split_lines(text)
+    ours = _our_indexes(lines)
     wanted = with_newline(fragment).strip().split("\n")
-    lines, ours = _classified(text)
-    if [lines[index].strip() for index in ours] == wanted:
+    if [lines[index].strip() for index in sorted(ours)] == wanted:
         return text
-    block = newline.join(wanted) + newline
+    newline = newline_of(text)
+    rules = newline.join(wanted) + newline
     if not ours:
-        return text + blank_line_after(text, newline) + block
-    rest = [line for index, line in enumerate(lines) if index > ours[0] and index not in ours]
-    return BOM * text.startswith(BOM) + "".join([*lines[: ours[0]], block, *rest])
+        return text + blank_line_after(text, newline) + rules
+    first = min(ours)
+    below = [lines[index] for index in range(first, len(lines)) if index not in ours]
+    return "".join([*lines[:first], rules, *below])
 
 
 def without_rules(text: str) -> str:
     """Take our lines out, with the blank line that was added before them."""
-    lines, ours = _classified(text)
-    if (
-        ours
-        and ours[0]
-        and not lines[ours[0] - 1].strip()
-        and ours == list(range(ours[0], len(lines)))
-    ):
-        ours.append(ours[0] - 1)
-    kept = (line for index, line in enumerate(lines) if index not in ours)
-    return BOM * text.startswith(BOM) + "".join(kept)
+    if text.startswith(BOM):
+        return BOM + without_rules(text[1:])
+    lines = split_lines(text)
+    ours = _our_indexes(lines)
+    if not ours:
+        return text
+    first = min(ours)
+    ends_the_file = len(ours) == len(lines) - first
+    if ends_the_file and first > 0 and not lines[first - 1].strip():
+        ours.add(first - 1)
+    return "".join(line for index, line in enumerate(lines) if index not in ours)
 
 
-def _classified(text: str) -> tuple[list[str], list[int]]:
-    """Return the lines, and the indexes of those that a Memtoad wrote."""
-    lines = re.findall(r"[^\n]*\n|[^\n]+", text.removeprefix(BOM))
+def _our_indexes(lines: list[str]) -> set[int]:
+    """Return the indexes of the lines that a Memtoad wrote."""
     bare = [line.strip() for line in lines]
-    ours: list[int] = []
-    start = None
+    ours = set()
+    header = None
     for index, line in enumerate(bare):
         if _HEADER.fullmatch(line):
-            start = index
-            ours.append(index)
+            header = index
+            ours.add(index)
         elif line == END:
-            inside = range(index if start is None else start, index)
-            ours += [i for i in inside if _RULE.fullmatch(bare[i])] + [index]
-            start = None
-        elif index and _OLD_RULE.fullmatch(line):  # the original wrote no end marker
+            ours.add(index)
+            if header is not None:
+                ours.update(i for i in range(header, index) if _RULE.fullmatch(bare[i]))
+            header = None
+        elif index > 0 and _OLD_RULE.fullmatch(line):
             above = bare[index - 1]
-            if (index - 1 in ours and above != END) or _REWORDED.match(above):
-                ours.append(index)
-    return lines, sorted(set(ours))
+            if (index - 1 in ours and above != END) or _REWORDED_HEADER.match(above):
+                ours.add(index)
+    return ours

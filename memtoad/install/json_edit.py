@@ -5,18 +5,25 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
+from typing import Any, NamedTuple, Union
 
 from memtoad.errors import MemtoadError
-from memtoad.text.lines import BOM
+from memtoad.text.lines import BOM, newline_of
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    Path = Sequence[str | int]
+# The keys and list indexes that lead from the top of a file to a value.
+Route = Sequence[Union[str, int]]
 
 _SEPARATOR = re.compile(r"[\s,:\ufeff]*")
 _DECODER = json.JSONDecoder()
+
+
+class _Member(NamedTuple):
+    """Where an item of a list, or a key with its value, stands in the text."""
+
+    key: str | int
+    start: int
+    value_start: int
+    end: int
 
 
 def load(text: str, name: str) -> dict[str, Any]:
@@ -40,65 +47,81 @@ def require(value: object, kind: type, name: str, what: str) -> None:
         raise MemtoadError("bad_settings", f"{name}: {what} must be {wanted}. Correct it.")
 
 
-def add(text: str, path: Path, key: str | None, value: object) -> str:
-    """Append to the object (with `key`) or the list at `path`, in the file's own layout."""
+def add(text: str, route: Route, key: str | None, value: object) -> str:
+    """Append to the object (with `key`) or the list at `route`, in the file's own layout."""
     if not text.removeprefix(BOM).strip():
         text += "{}\n"
-    start = _locate(text, path)
-    members, end = _members(text, start)
-    newline = "\r\n" if "\r\n" in text else "\n"
-    first_indent = re.search(r"\n([ \t]+)\S", text)
-    unit = first_indent[1] if first_indent else "  "
+    opening = _locate(text, route)
+    members, closing = _members(text, opening)
+    newline = newline_of(text)
+    indent = _indent_of(text)
     label = "" if key is None else f"{json.dumps(key)}: "
-    if members:
-        last, close = members[-1][1], members[-1][3]
-        lead = text[len(text[:last].rstrip()) : last]
+    if not members:
+        outer = newline + indent * len(route)
+        member = _on_new_lines(label, value, outer + indent, indent)
+        return text[: opening + 1] + member + outer + text[closing:]
+    last = members[-1]
+    above = text[: last.start]
+    space_before_last = above[len(above.rstrip()) :]
+    if "\n" in space_before_last:
+        _, _, margin = space_before_last.rpartition("\n")
+        member = _on_new_lines(label, value, newline + margin, indent)
     else:
-        lead, close = newline + unit * (len(path) + 1), start + 1
-    if "\n" in lead:
-        line_start = newline + lead.rpartition("\n")[2]
-        piece = line_start + label + json.dumps(value, indent=unit).replace("\n", line_start)
-    else:
-        piece = lead + label + json.dumps(value)
-    if members:
-        return f"{text[:close]},{piece}{text[close:]}"
-    return text[:close] + piece + newline + unit * len(path) + text[end:]
+        member = space_before_last + label + json.dumps(value)
+    return f"{text[: last.end]},{member}{text[last.end :]}"
 
 
-def remove(text: str, path: Path) -> str:
-    """Take out the member at `path`. This undoes `add`."""
-    start = _locate(text, path[:-1])
-    members, end = _members(text, start)
-    index = max(i for i, member in enumerate(members) if member[0] == path[-1])
+def remove(text: str, route: Route) -> str:
+    """Take out the member at `route`. This undoes `add`."""
+    opening = _locate(text, route[:-1])
+    members, closing = _members(text, opening)
     if len(members) == 1:
-        return text[: start + 1] + text[end:]
-    if index:
-        return text[: members[index - 1][3]] + text[members[index][3] :]
-    return text[: members[0][1]] + text[members[1][1] :]
+        return text[: opening + 1] + text[closing:]
+    index = _index_of(members, route[-1])
+    if index == 0:  # its comma comes after it
+        return text[: members[0].start] + text[members[1].start :]
+    return text[: members[index - 1].end] + text[members[index].end :]
 
 
-def _skip(text: str, at: int) -> int:
-    found = _SEPARATOR.match(text, at)
-    return found.end() if found else at
+def _indent_of(text: str) -> str:
+    first_indented = re.search(r"\n([ \t]+)\S", text)
+    return first_indented[1] if first_indented else "  "
 
 
-def _locate(text: str, path: Path) -> int:
-    at = _skip(text, 0)
-    for step in path:
-        at = [member[2] for member in _members(text, at)[0] if member[0] == step][-1]
+def _on_new_lines(label: str, value: object, line_start: str, indent: str) -> str:
+    return line_start + label + json.dumps(value, indent=indent).replace("\n", line_start)
+
+
+def _locate(text: str, route: Route) -> int:
+    at = _skip_separators(text, 0)
+    for key in route:
+        members, _ = _members(text, at)
+        at = members[_index_of(members, key)].value_start
     return at
 
 
-def _members(text: str, start: int) -> tuple[list[tuple[str | int, int, int, int]], int]:
-    """Return each member's key, start, value start and end, and the closing bracket's place."""
-    members: list[tuple[str | int, int, int, int]] = []
-    at = _skip(text, start + 1)
+def _index_of(members: list[_Member], key: str | int) -> int:
+    """Of a key that is there twice, a JSON parser takes the last."""
+    return max(index for index, member in enumerate(members) if member.key == key)
+
+
+def _members(text: str, opening: int) -> tuple[list[_Member], int]:
+    """Return the members of the object or list at `opening`, and its closing bracket's place."""
+    members: list[_Member] = []
+    at = _skip_separators(text, opening + 1)
     while text[at] not in "]}":
-        key, value = len(members), at
-        if text[start] == "{":
-            key, value = _DECODER.raw_decode(text, at)
-            value = _skip(text, value)
-        end = _DECODER.raw_decode(text, value)[1]
-        members.append((key, at, value, end))
-        at = _skip(text, end)
+        if text[opening] == "{":
+            key, key_end = _DECODER.raw_decode(text, at)
+            value_start = _skip_separators(text, key_end)
+        else:
+            key = len(members)
+            value_start = at
+        _, end = _DECODER.raw_decode(text, value_start)
+        members.append(_Member(key, at, value_start, end))
+        at = _skip_separators(text, end)
     return members, at
+
+
+def _skip_separators(text: str, at: int) -> int:
+    found = _SEPARATOR.match(text, at)
+    return found.end() if found else at

@@ -1,151 +1,209 @@
-"""What the user's files should hold, given the answers and the fragments that Copier rendered."""
+"""What the user's files should hold, given the answers and the fragments that Copier rendered.
+
+Each part of an installation is one function here, called from `plan_install`. A file that no
+part plans has Memtoad's lines taken out, so switching a part off needs no code of its own.
+"""
 
 from __future__ import annotations
 
 import os
-from functools import partial
+import posixpath
+from typing import NamedTuple
 
 from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.install import block, git_rules, json_edit, registration
-from memtoad.install.clone import driver_name
-from memtoad.install.edits import Edits
-from memtoad.install.registration import LOCAL_SETTINGS, SHARED_SETTINGS
-from memtoad.project import CONFIG, DIARY_FILES, RENDERED, SESSION, Project
-
-_INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md")
-_SHARED_FILES = (
-    *_INSTRUCTIONS,
-    *("AGENTS.md", ".gitignore", ".gitattributes", ".mcp.json", SHARED_SETTINGS, LOCAL_SETTINGS),
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SCRIPT_PREFIX, SHARED_SETTINGS
+from memtoad.install import (
+    block,
+    copies,
+    git_rules,
+    json_edit,
+    merge_driver,
+    registration,
+    tracking,
 )
+from memtoad.install.changes import Changes
+from memtoad.install.clone import CloneEdits, plan_clone, write_clone
+from memtoad.install.edits import Edits, start_edits
+from memtoad.install.shared_files import holds_ours, peek, shared_files
+from memtoad.project import DIARY_FILES, ENGINE, RENDERED, Project
 
 
-class Plan:
-    """The edits that bring a project in line. Making a plan writes nothing."""
+class InstallPlan(NamedTuple):
+    """The edits that bring a project in line, and what the user should know about them."""
 
-    def __init__(self, project: Project, *, first: bool = False, subfolders: bool = False) -> None:
-        self.edits = Edits(project)
-        self.notices: list[str] = []
-        self._project = project
-        self._config = config = project.config
-        self._private = config.gitignore_mode == "private"
-        candidates = shared_files(project, self.edits)
-        self._tracked = set(
-            project.git.paths("ls-files", "--", *(f":(literal){n}" for n in candidates))
+    project: Project
+    edits: Edits
+    clone: CloneEdits
+    notices: list[str]
+    off_limits: list[str]  # in private mode, the files that git tracks
+
+    def changes(self) -> Changes:
+        """Say what happens to each file and setting."""
+        return self.edits.changes() | self.clone.changes(self.project)
+
+
+def plan_install(project: Project, *, first: bool = False, subfolders: bool = False) -> InstallPlan:
+    """Plan every part, and refuse what could not be written. Nothing is written yet.
+
+    `subfolders` also makes the hooks run for a Claude Code that is launched in a subfolder.
+    """
+    edits = start_edits(project)
+    shared = shared_files(project, edits.edited_before())
+    off_limits = tracking.tracked(project, shared) if _is_private(project) else []
+    plan = InstallPlan(project, edits, plan_clone(project), [], off_limits)
+    _starters(plan, first)
+    _instruction_files(plan, first)
+    _ignore_rules(plan)
+    _attributes(plan)
+    _claude_hooks(plan, subfolders)
+    _agents_md(plan)
+    _mcp_server(plan)
+    if subfolders:
+        _exclude_local_settings(plan)
+    _leftovers(plan, shared)
+    edits.require_writable()
+    return plan
+
+
+def write_install(plan: InstallPlan) -> None:
+    """Carry out `plan_install`."""
+    plan.edits.write()
+    write_clone(plan.project, plan.clone)
+
+
+def read_fragment(project: Project, name: str) -> str:
+    """Return a text that Copier rendered for the installer."""
+    text = files.read_text(project.path(f"{RENDERED}/{name}"))
+    if text is None:
+        raise MemtoadError(
+            "not_installed", f"{RENDERED}/{name} is missing. Run `copier recopy --trust`."
         )
-        self._starters(first)
-        for folder in ("", *config.components):
-            self._instructions(folder, first)
-        self._rules()
-        self._hooks(subfolders)
-        if (
-            config.agents_md
-            and self._may_edit("AGENTS.md")
-            and not self.edits.is_planned("AGENTS.md")
-        ):
-            self._block("AGENTS.md", import_agents=False)
-        if config.mcp_server and self._may_edit(".mcp.json"):
-            self.edits.change(".mcp.json", lambda t: registration.with_server(t, True, ".mcp.json"))
-        for name in candidates:
-            if not self.edits.is_planned(name) and holds_ours(name, project):
-                self.edits.restore(name, keep_file=self._private and name in self._tracked)
-        self.edits.check()
-
-    def _fragment(self, name: str) -> str:
-        text = files.read_text(self._project.path(f"{RENDERED}/{name}"))
-        if text is None:
-            raise MemtoadError(
-                "not_installed", f"{RENDERED}/{name} is missing. Run `copier recopy --trust`."
-            )
-        return text
-
-    def _starters(self, first: bool) -> None:
-        """A file that the user deleted stays deleted, and `save` creates one when it needs it."""
-        if os.path.isfile(self._project.path("diary")):
-            raise MemtoadError("in_the_way", "diary is a file, not a folder. Rename it.")
-        missing = [name for name in DIARY_FILES if not os.path.lexists(self._project.path(name))]
-        for name in missing if first or len(missing) == len(DIARY_FILES) else ():
-            self.edits.change(name, partial(self._starter, os.path.basename(name)))
-
-    def _starter(self, name: str, _: str) -> str:
-        return self._fragment(name)
-
-    def _instructions(self, folder: str, first: bool) -> None:
-        if not first and not os.path.isdir(self._project.path(folder)):
-            self.notices.append(f"The component {folder} is not a folder here, so it has no block.")
-            return
-        shared, local, agents = (f"{folder}/{n}".lstrip("/") for n in (*_INSTRUCTIONS, "AGENTS.md"))
-        linked = os.path.islink(self._project.path(shared))
-        others = shared in self._tracked or linked or holds_ours(local, self._project)
-        name = local if self._private and others else shared
-        # Claude Code reads AGENTS.md only while neither file exists, so ours must pass it on.
-        old = block.find_block(self.edits.read(name) or "", name)
-        users_own = any(self._is_users(other) for other in (shared, local))
-        passes_on = not users_own or bool(old and block.AGENTS_IMPORT in old.ours)
-        self._block(name, import_agents=passes_on and self._is_users(agents) and not linked)
-
-    def _is_users(self, name: str) -> bool:
-        path = self._project.path(name)
-        text = (files.read_bytes(path) or b"").decode("utf-8", "replace")
-        return bool((block.without_block(text, name) if block.END in text else text).strip())
-
-    def _block(self, name: str, *, import_agents: bool) -> None:
-        fragment = self._fragment(f"block-{name.count('/')}.md")
-        edit = partial(block.with_block, fragment=fragment, name=name, import_agents=import_agents)
-        self.edits.change(name, edit)
-
-    def _rules(self) -> None:
-        ignore = self._fragment("gitignore")
-        self.edits.change(".gitignore", lambda text: git_rules.with_rules(text, ignore))
-        if not self._private:
-            shared = self._config.gitignore_mode == "shared"
-            driver = driver_name(self._project)
-            lines = [f"{name} merge={driver}" for name in DIARY_FILES if shared or name != SESSION]
-            # Copier writes LF, so with core.autocrlf every update would leave its files dirty.
-            skills = (path for path in self._config.shipped if path.startswith("skills/"))
-            own = [self._config.answers_file, *(f".claude/{path}" for path in skills)]
-            lines += [f"/{pattern} text=auto eol=lf" for pattern in own]
-            for pattern in ("memtoad/**", "hooks/memtoad_*"):
-                marks = "linguist-generated linguist-vendored"
-                lines.append(f"/.claude/{pattern} text=auto eol=lf {marks}")
-            rules = "\n".join(["# Memtoad", *lines, git_rules.END])
-            self.edits.change(".gitattributes", lambda text: git_rules.with_rules(text, rules))
-
-    def _hooks(self, subfolders: bool) -> None:
-        if self._config.delivery != "project":
-            return
-        names = [LOCAL_SETTINGS] if self._private else [SHARED_SETTINGS]
-        both = all(holds_ours(name, self._project) for name in (SHARED_SETTINGS, LOCAL_SETTINGS))
-        if not self._private and (subfolders or both):
-            names.append(LOCAL_SETTINGS)  # the host runs identical hooks once
-        groups = registration.hook_groups(self._config)
-        for name in names:
-            self.edits.change(name, partial(registration.with_hooks, wanted=groups, name=name))
-            if json_edit.load(self.edits.read(name) or "", name).get("disableAllHooks"):
-                self.notices.append(f"{name} sets disableAllHooks, so no Memtoad hook will run.")
-
-    def _may_edit(self, name: str) -> bool:
-        if self._private and name in self._tracked:
-            self.notices.append(f"{name} is tracked, so private mode leaves it alone.")
-            return False
-        return True
+    return text
 
 
-def holds_ours(name: str, project: Project) -> bool:
-    """Say whether a file has something of this installation in it."""
-    text = (files.read_bytes(project.path(name)) or b"").decode("utf-8", "replace")
-    if name.endswith(".md"):
-        link = f"]({'../' * name.count('/')}{SESSION})"
-        return link in text and block.END in text and bool(block.find_block(text, name))
-    signs = (".claude/hooks/memtoad_", '"memtoad"', git_rules.END)
-    return any(sign in text for sign in signs)
+def _starters(plan: InstallPlan, first: bool) -> None:
+    project = plan.project
+    if os.path.isfile(project.path("diary")):
+        raise MemtoadError("in_the_way", "diary is a file, not a folder. Rename it.")
+    missing = [name for name in DIARY_FILES if not os.path.lexists(project.path(name))]
+    # A file that the user deleted stays deleted, and `save` creates one when it needs it.
+    if first or len(missing) == len(DIARY_FILES):
+        for name in missing:
+            plan.edits.put(name, read_fragment(project, posixpath.basename(name)))
 
 
-def shared_files(project: Project, edits: Edits) -> list[str]:
-    """Return every file that Memtoad may share with the user, former components included."""
-    patterns = [f"*/{name}" for name in _INSTRUCTIONS]
-    nested = [f"{folder}/{name}" for folder in project.config.components for name in _INSTRUCTIONS]
-    nested += project.git.paths("ls-files", "--", *patterns)
-    nested = [n for n in nested if not os.path.exists(project.path(f"{n}/../{CONFIG}"))]
-    known = [name for name in edits.known_names() if not name.endswith("info/exclude")]
-    return list(dict.fromkeys([*_SHARED_FILES, *nested, *known]))
+def _instruction_files(plan: InstallPlan, first: bool) -> None:
+    for folder in ("", *plan.project.config.components):
+        if first or os.path.isdir(plan.project.path(folder)):
+            _claude_md(plan, folder)
+        else:
+            plan.notices.append(f"The component {folder} is not a folder here, so it has no block.")
+
+
+def _claude_md(plan: InstallPlan, folder: str) -> None:
+    project = plan.project
+    shared = posixpath.join(folder, "CLAUDE.md")
+    local = posixpath.join(folder, "CLAUDE.local.md")
+    is_link = os.path.islink(project.path(shared))
+    name = shared
+    if _is_private(project) and (
+        shared in plan.off_limits or is_link or holds_ours(project, local)
+    ):
+        name = local
+    # Claude Code reads AGENTS.md only while neither file exists, so ours must pass it on.
+    old = block.find_block(plan.edits.read(name), name)
+    passed_on_before = old is not None and block.AGENTS_IMPORT in old.ours
+    hidden_anyway = _has_users_text(project, shared) or _has_users_text(project, local)
+    has_agents = not is_link and _has_users_text(project, posixpath.join(folder, "AGENTS.md"))
+    _put_block(plan, name, import_agents=has_agents and (passed_on_before or not hidden_anyway))
+
+
+def _ignore_rules(plan: InstallPlan) -> None:
+    _put_rules(plan, ".gitignore", read_fragment(plan.project, "gitignore"))
+
+
+def _attributes(plan: InstallPlan) -> None:
+    project = plan.project
+    if _is_private(project):
+        return
+    lines = merge_driver.attributes(project)
+    # Our files are written with LF, so with core.autocrlf every update would leave them dirty.
+    for name in (project.config.answers_file, *copies.skill_files(project)):
+        lines.append(f"/{name} {git_rules.LF_ENDINGS}")
+    for pattern in (f"{ENGINE}/**", f"{SCRIPT_PREFIX}*"):
+        lines.append(f"/{pattern} {git_rules.LF_ENDINGS} {git_rules.NOT_FOR_REVIEW}")
+    _put_rules(plan, ".gitattributes", git_rules.section(lines))
+
+
+def _claude_hooks(plan: InstallPlan, subfolders: bool) -> None:
+    project = plan.project
+    if project.config.delivery != "project":
+        return
+    both = [SHARED_SETTINGS, LOCAL_SETTINGS]
+    if _is_private(project):
+        names = [LOCAL_SETTINGS]
+    elif subfolders or all(holds_ours(project, name) for name in both):
+        names = both  # the host runs identical hooks once
+    else:
+        names = [SHARED_SETTINGS]
+    hooks = registration.project_hooks(project.config)
+    for name in names:
+        text = registration.with_hooks(plan.edits.read(name), hooks, name)
+        plan.edits.put(name, text)
+        if json_edit.load(text, name).get("disableAllHooks"):
+            plan.notices.append(f"{name} sets disableAllHooks, so no Memtoad hook will run.")
+
+
+def _agents_md(plan: InstallPlan) -> None:
+    name = "AGENTS.md"
+    # It is planned already where CLAUDE.md is a link to it.
+    if plan.project.config.agents_md and _may_edit(plan, name) and not plan.edits.is_planned(name):
+        _put_block(plan, name, import_agents=False)
+
+
+def _mcp_server(plan: InstallPlan) -> None:
+    name = registration.MCP_FILE
+    if plan.project.config.mcp_server and _may_edit(plan, name):
+        plan.edits.put(name, registration.with_server(plan.edits.read(name), name))
+
+
+def _exclude_local_settings(plan: InstallPlan) -> None:
+    project = plan.project
+    if project.git_dir and not project.git.ignored([LOCAL_SETTINGS]):
+        path = os.path.relpath(f"{project.common_git_dir}/info/exclude", project.root)
+        _put_rules(plan, path.replace(os.sep, "/"), git_rules.section([f"/{LOCAL_SETTINGS}"]))
+
+
+def _leftovers(plan: InstallPlan, shared: list[str]) -> None:
+    for name in shared:
+        if not plan.edits.is_planned(name) and holds_ours(plan.project, name):
+            plan.edits.restore(name, keep_file=name in plan.off_limits)
+
+
+def _put_block(plan: InstallPlan, name: str, *, import_agents: bool) -> None:
+    fragment = read_fragment(plan.project, f"block-{name.count('/')}.md")
+    text = block.with_block(plan.edits.read(name), fragment, name, import_agents=import_agents)
+    plan.edits.put(name, text)
+
+
+def _put_rules(plan: InstallPlan, name: str, rules: str) -> None:
+    plan.edits.put(name, git_rules.with_rules(plan.edits.read(name), rules))
+
+
+def _may_edit(plan: InstallPlan, name: str) -> bool:
+    if name in plan.off_limits:
+        plan.notices.append(f"{name} is tracked, so private mode leaves it alone.")
+        return False
+    return True
+
+
+def _has_users_text(project: Project, name: str) -> bool:
+    text = peek(project, name)
+    if block.END in text:
+        text = block.without_block(text, name)
+    return bool(text.strip())
+
+
+def _is_private(project: Project) -> bool:
+    return project.config.gitignore_mode == "private"

@@ -2,113 +2,149 @@
 
 from __future__ import annotations
 
+from typing import Any, NamedTuple
+
 from memtoad.config import Config
+from memtoad.hosts.claude_settings import Handler, our_handlers
 from memtoad.install import json_edit
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
+# The value of "hooks" in a settings file: each event's groups of handlers.
+HookSettings = dict[str, list[dict[str, Any]]]
 
-    Groups = dict[str, list[dict[str, Any]]]
-
-SHARED_SETTINGS = ".claude/settings.json"
-LOCAL_SETTINGS = ".claude/settings.local.json"
-MCP_SERVER = {"command": "memtoad", "args": ["mcp"]}
-_SCRIPTS = ".claude/hooks/memtoad_"
-# Event, matcher, script. The recorder also listens for failures, as in `git commit && false`.
-_HOOKS = (
-    ("PreToolUse", "Bash", "gate"),
-    ("PostToolUse", "Bash", "record"),
-    ("PostToolUseFailure", "Bash", "record"),
-    ("PreToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit", "recall"),
-    ("SessionStart", "", "recall"),
-    ("UserPromptSubmit", "", "recall"),
-    ("PreCompact", "", "recall"),
-    ("Stop", "", "recall"),
-)
+MCP_FILE = ".mcp.json"
+_MCP_SERVER = {"command": "memtoad", "args": ["mcp"]}
 # Python exits 2 when its script is missing, and 2 would block the user, hence `|| exit 1`.
-_PLUGIN_COMMAND = 'python3 -I -S "${CLAUDE_PLUGIN_ROOT}/hooks/memtoad_%s.py" || exit 1'
+_PLUGIN_COMMAND = 'python3 -I -S "${CLAUDE_PLUGIN_ROOT}/hooks/%s" || exit 1'
 # The project folder is where Claude Code was launched, which may be a subfolder. On a branch
 # without Memtoad there is no script, and nothing to say.
 _PROJECT_COMMAND = (
-    f'cd "$CLAUDE_PROJECT_DIR"; s={_SCRIPTS}%s.py; '
+    'cd "$CLAUDE_PROJECT_DIR"; s=.claude/hooks/%s; '
     '[ -f $s ] || cd "$(git rev-parse --show-toplevel)"; [ ! -f $s ] || python3 -I -S $s || exit 1'
 )
 
 
-def hook_groups(config: Config | None) -> Groups:
-    """Return the hooks that a project needs, or with None all of them, for the plugin."""
-    wanted = {
-        "SessionStart": not config or config.recall != "off",
-        "UserPromptSubmit": not config or config.recall == "full",
-        "PreCompact": not config or config.recall != "off",
-        "Stop": not config or config.checkpoint_reminder,
+class _Hook(NamedTuple):
+    event: str
+    script: str
+    matcher: str = ""
+    condition: str = ""
+    seconds: int = 20
+
+
+_HOOKS = (
+    # `*commit*` would miss an alias.
+    _Hook("PreToolUse", "memtoad_gate.py", "Bash", condition="Bash(*git*)"),
+    _Hook("PostToolUse", "memtoad_record.py", "Bash"),
+    # A command can commit and still fail, as in `git commit && false`.
+    _Hook("PostToolUseFailure", "memtoad_record.py", "Bash"),
+    _Hook("PreToolUse", "memtoad_recall.py", "Read|Edit|MultiEdit|Write|NotebookEdit"),
+    _Hook("SessionStart", "memtoad_recall.py", seconds=120),  # it may have to build the index
+    _Hook("UserPromptSubmit", "memtoad_recall.py"),
+    _Hook("PreCompact", "memtoad_recall.py"),
+    _Hook("Stop", "memtoad_recall.py"),
+)
+
+
+def plugin_hooks() -> HookSettings:
+    """Return every hook, as hooks/hooks.json has them. The plugin serves projects of all kinds."""
+    return _settings(list(_HOOKS), _PLUGIN_COMMAND)
+
+
+def project_hooks(config: Config) -> HookSettings:
+    """Return the hooks that a project's answers call for."""
+    optional = {
+        "SessionStart": config.recall != "off",
+        "UserPromptSubmit": config.recall == "full",
+        "PreCompact": config.recall != "off",
+        "Stop": config.checkpoint_reminder,
     }
-    groups: Groups = {}
-    for event, matcher, script in _HOOKS:
-        if wanted.get(event, True):
-            command = (_PROJECT_COMMAND if config else _PLUGIN_COMMAND) % script
-            seconds = 120 if event == "SessionStart" else 20  # it may have to build the index
-            handler = {"type": "command", "command": command, "timeout": seconds}
-            if script == "gate":
-                handler["if"] = "Bash(*git*)"  # `*commit*` would miss an alias
-            matching = {"matcher": matcher} if matcher else {}
-            groups.setdefault(event, []).append({**matching, "hooks": [handler]})
-    return groups
+    return _settings([hook for hook in _HOOKS if optional.get(hook.event, True)], _PROJECT_COMMAND)
 
 
-def our_handlers(settings: dict[str, Any]) -> Iterator[tuple[str, int, int, dict[str, Any]]]:
-    """Yield the event, group number, number within the group and handler of each hook of ours."""
-    events = settings.get("hooks")
-    for event, groups in events.items() if isinstance(events, dict) else ():
-        for number, group in enumerate(groups if isinstance(groups, list) else ()):
-            handlers = group.get("hooks") if isinstance(group, dict) else None
-            for place, handler in enumerate(handlers if isinstance(handlers, list) else ()):
-                if isinstance(handler, dict) and _SCRIPTS in str(handler.get("command")):
-                    yield event, number, place, handler
+def _settings(hooks: list[_Hook], command: str) -> HookSettings:
+    settings: HookSettings = {}
+    for hook in hooks:
+        handler = {"type": "command", "command": command % hook.script, "timeout": hook.seconds}
+        if hook.condition:
+            handler["if"] = hook.condition
+        group: dict[str, Any] = {}
+        if hook.matcher:
+            group["matcher"] = hook.matcher
+        group["hooks"] = [handler]
+        settings.setdefault(hook.event, []).append(group)
+    return settings
 
 
-def with_hooks(text: str, wanted: Groups, name: str) -> str:
+def with_hooks(text: str, wanted: HookSettings, name: str) -> str:
     """Register exactly the wanted hooks, leaving other people's alone."""
     settings = json_edit.load(text, name)
-    present: Groups = {}
-    for event, number, _, handler in our_handlers(settings):
-        group = settings["hooks"][event][number]
-        present.setdefault(event, []).append({**group, "hooks": [handler]})
-    if present == wanted:
+    if _registered(settings) == wanted:
         return text
-    for event, number, place, _ in reversed(list(our_handlers(settings))):
-        events = json_edit.load(text, name)["hooks"]
-        # Take the handler out together with each container that held nothing else.
-        path: list[str | int] = ["hooks", event, number, "hooks", place]
-        for depth, holder in ((3, events[event][number]["hooks"]), (2, events[event]), (1, events)):
-            if len(holder) > 1:
-                break
-            path = path[:depth]
-        text = json_edit.remove(text, path)
+    for handler in reversed(list(our_handlers(settings))):  # so that the earlier places stay true
+        text = _without_handler(text, handler, name)
     for event, groups in wanted.items():
-        if "hooks" not in json_edit.load(text, name):
-            text = json_edit.add(text, [], "hooks", {})
-        events = json_edit.load(text, name)["hooks"]
-        json_edit.require(events, dict, name, '"hooks"')
-        json_edit.require(events.get(event, []), list, name, f'"hooks.{event}"')
-        if event not in events:
-            text = json_edit.add(text, ["hooks"], event, groups)
-        for group in groups if event in events else ():
-            text = json_edit.add(text, ["hooks", event], None, group)
+        text = _with_groups(text, event, groups, name)
     return text
 
 
-def with_server(text: str, wanted: bool, name: str) -> str:
-    """Add or remove the MCP server. One that the user set up differently stays theirs."""
-    settings = json_edit.load(text, name)
-    servers = settings.get("mcpServers", {})
+def _registered(settings: dict[str, Any]) -> HookSettings:
+    """Return our hooks alone, each in a group of its own."""
+    registered: HookSettings = {}
+    for handler in our_handlers(settings):
+        group = settings["hooks"][handler.event][handler.group]
+        alone = {**group, "hooks": [group["hooks"][handler.place]]}
+        registered.setdefault(handler.event, []).append(alone)
+    return registered
+
+
+def _without_handler(text: str, handler: Handler, name: str) -> str:
+    """Take a handler out, together with each container that holds nothing else."""
+    events = json_edit.load(text, name)["hooks"]
+    groups = events[handler.event]
+    if len(groups[handler.group]["hooks"]) > 1:
+        return json_edit.remove(
+            text, ["hooks", handler.event, handler.group, "hooks", handler.place]
+        )
+    if len(groups) > 1:
+        return json_edit.remove(text, ["hooks", handler.event, handler.group])
+    if len(events) > 1:
+        return json_edit.remove(text, ["hooks", handler.event])
+    return json_edit.remove(text, ["hooks"])
+
+
+def _with_groups(text: str, event: str, groups: list[dict[str, Any]], name: str) -> str:
+    if "hooks" not in json_edit.load(text, name):
+        text = json_edit.add(text, [], "hooks", {})
+    events = json_edit.load(text, name)["hooks"]
+    json_edit.require(events, dict, name, '"hooks"')
+    if event not in events:
+        return json_edit.add(text, ["hooks"], event, groups)
+    json_edit.require(events[event], list, name, f'"hooks.{event}"')
+    for group in groups:
+        text = json_edit.add(text, ["hooks", event], None, group)
+    return text
+
+
+def with_server(text: str, name: str) -> str:
+    """Add the MCP server. One of that name that the user set up differently stays theirs."""
+    if "mcpServers" not in json_edit.load(text, name):
+        return json_edit.add(text, [], "mcpServers", {"memtoad": _MCP_SERVER})
+    if "memtoad" not in _servers(text, name):
+        return json_edit.add(text, ["mcpServers"], "memtoad", _MCP_SERVER)
+    return text
+
+
+def without_server(text: str, name: str) -> str:
+    """Take out the server that `with_server` added."""
+    servers = _servers(text, name)
+    if servers.get("memtoad") != _MCP_SERVER:
+        return text
+    if len(servers) == 1:  # ours is the only server, so the empty object goes too
+        return json_edit.remove(text, ["mcpServers"])
+    return json_edit.remove(text, ["mcpServers", "memtoad"])
+
+
+def _servers(text: str, name: str) -> dict[str, Any]:
+    servers = json_edit.load(text, name).get("mcpServers", {})
     json_edit.require(servers, dict, name, '"mcpServers"')
-    if wanted and "mcpServers" not in settings:
-        return json_edit.add(text, [], "mcpServers", {"memtoad": MCP_SERVER})
-    if wanted and "memtoad" not in servers:
-        return json_edit.add(text, ["mcpServers"], "memtoad", MCP_SERVER)
-    if not wanted and servers.get("memtoad") == MCP_SERVER:
-        return json_edit.remove(text, ["mcpServers", "memtoad"][: 1 + (len(servers) > 1)])
-    return text
+    return dict(servers)

@@ -62,7 +62,7 @@ def test_shipped_bytes_are_the_source_bytes(copier, project):
 
 def test_files_that_repeat_the_engine_agree_with_it():
     hooks = json.loads((SOURCE / "hooks/hooks.json").read_text())
-    assert hooks == {"hooks": registration.hook_groups(None)}
+    assert hooks == {"hooks": registration.plugin_hooks()}
     assert json.loads((SOURCE / ".claude-plugin/plugin.json").read_text())["version"] == __version__
     fragment = next((SOURCE / "template").rglob("*block-*")).read_text()
     assert f"memtoad:version:{block.VERSION} " in fragment

@@ -90,7 +90,7 @@ EVENTS = st.dictionaries(st.sampled_from(["PreToolUse", "Other"]), GROUPS, min_s
 )
 def test_settings_keep_every_other_byte(settings, indent, newline):
     text = json.dumps(settings, indent=indent, ensure_ascii=False).replace("\n", newline)
-    wanted = registration.hook_groups(Config({}))
+    wanted = registration.project_hooks(Config())
     added = registration.with_hooks(text, wanted, "f")
     for event, groups in wanted.items():
         assert (
@@ -98,7 +98,7 @@ def test_settings_keep_every_other_byte(settings, indent, newline):
         )
     assert registration.with_hooks(added, wanted, "f") == added
     assert registration.with_hooks(added, {}, "f") == text
-    assert registration.with_server(registration.with_server(text, True, "f"), False, "f") == text
+    assert registration.without_server(registration.with_server(text, "f"), "f") == text
 
 
 def test_a_rule_inside_a_fence_does_not_end_front_matter():

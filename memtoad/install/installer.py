@@ -1,0 +1,126 @@
+"""An install or an update, once Copier has rendered its part."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+from typing import NamedTuple
+
+from memtoad.config import Config
+from memtoad.errors import MemtoadError
+from memtoad.install import copies, tracking
+from memtoad.install.changes import Changes, change_lines
+from memtoad.install.plan import plan_install, write_install
+from memtoad.project import CONFIG, DIARY_FILES, RENDERED, Project
+
+# Names a file in which the installer leaves its report, or its error, as JSON.
+REPORT_VARIABLE = "MEMTOAD_INSTALL_REPORT"
+# Renders only the files that are missing, and runs no installer.
+_COPY_MISSING = ("copy", "--skip=*", "--skip-tasks", "--quiet", "--defaults", "--trust")
+
+
+class InstallReport(NamedTuple):
+    """`changes` are those to the user's files and clone."""
+
+    headline: str
+    changes: Changes
+    notices: list[str]
+    next_step: str
+
+    def __str__(self) -> str:
+        lines = [self.headline, *change_lines(self.changes)]
+        # The first release's `memtoad update` finds these lines by their labels.
+        lines += [f"Note: {notice}" for notice in self.notices]
+        lines.append(f"Next: {self.next_step}")
+        return "\n".join(lines)
+
+
+def check_before_update(project: Project, template: str) -> None:
+    """Meet a damaged file before Copier starts an update, which it cannot roll back."""
+    try:
+        copies.plan_copies(project, copies.wanted_copies(template, project.config.delivery))
+        plan_install(project)
+    except MemtoadError as error:
+        if error.code not in ("not_installed", "bad_config"):  # the update mends these
+            raise
+
+
+def bring_back_ignored_files(project: Project, template: str, answers_file: str) -> None:
+    """An update deletes the rendered files that git ignores, as if the user had removed them."""
+    if not _lacks_ignored_files(project):
+        return
+    copier = [sys.executable, "-I", "-m", "copier"]
+    command = [*copier, *_COPY_MISSING, "--vcs-ref=HEAD", "-a", answers_file, template, "."]
+    if subprocess.run(command, cwd=project.root, check=False).returncode:
+        raise MemtoadError("restore_failed", "Run `copier recopy --trust` to restore its files.")
+
+
+def _lacks_ignored_files(project: Project) -> bool:
+    if not os.path.exists(project.path(CONFIG)):
+        return True
+    fragments = ["gitignore", "block-0.md", *map(os.path.basename, DIARY_FILES)]
+    names = copies.skill_files(project) + [f"{RENDERED}/{name}" for name in fragments]
+    missing = [name for name in names if not os.path.exists(project.path(name))]
+    return bool(missing and project.git.ignored(missing))
+
+
+def install(project: Project, template: str, *, first: bool) -> InstallReport:
+    """Copy the engine, and bring the user's files and this clone in line."""
+    # The engine goes first: if a file of the user's stops the rest, `doctor --fix` has to run.
+    wanted = copies.wanted_copies(template, project.config.delivery)
+    copies.write_copies(project, copies.plan_copies(project, wanted))
+
+    had_diary = project.has_diary()
+    were_ignored = tracking.ignored_writing(project)
+    plan = plan_install(project, first=first)
+    write_install(plan)
+
+    notices = plan.notices + tracking.mismatches(project) + _notices(project, were_ignored)
+    mode = project.config.gitignore_mode
+    if first:
+        headline = f"Memtoad is installed, in {mode} mode."
+        next_step = _first_step(project.config, had_diary)
+    else:
+        headline = f"Memtoad is up to date, in {mode} mode."
+        next_step = "review the changes, if there are any, and commit them."
+    return InstallReport(headline, plan.changes(), notices, next_step)
+
+
+def need_for_command(config: Config) -> str:
+    """Say what needs the installed `memtoad` command, if anything does."""
+    if config.mcp_server:
+        return "The MCP server needs the `memtoad` command"
+    if config.delivery == "plugin" and (config.gitignore_mode != "private" or config.git_hook):
+        return "The merge driver and git hook need the `memtoad` command"
+    return ""
+
+
+def _notices(project: Project, were_ignored: list[str]) -> list[str]:
+    config = project.config
+    notices = []
+    if config.gitignore_mode != "private" and project.git.ignored([CONFIG]):
+        notices.append(
+            "Your ignore rules cover .claude/. Everything works for you, but teammates will not "
+            "get the skills and hooks, and an update resets your edits to them."
+        )
+    if exposed := tracking.exposed(project, were_ignored):
+        notices.append(
+            f"No longer ignored, so read before you commit: {', '.join(exposed)}. A teammate who "
+            "has an ignored copy should move it aside before pulling, or git overwrites it."
+        )
+    for name in config.kept_skills:
+        notices.append(f"The project already has a skill called {name}; it was kept.")
+    if need := need_for_command(config):
+        notices.append(f"{need} on PATH (`uv tool install` your Memtoad clone).")
+    if not project.git_dir:
+        notices.append(
+            f"This is not a git repository. After `git init`, run `{project.command} doctor --fix`."
+        )
+    return notices
+
+
+def _first_step(config: Config, had_diary: bool) -> str:
+    to_commit = ".gitignore" if config.gitignore_mode == "private" else "the new files"
+    skill = "/startup" if had_diary else "/bootstrap to write the first entries"
+    return f"commit {to_commit}, start Claude Code here and run {skill}."

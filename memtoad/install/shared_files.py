@@ -1,0 +1,73 @@
+"""The files that Memtoad shares with the user, and how its part of each is recognised."""
+
+from __future__ import annotations
+
+import os
+
+from memtoad import files
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SCRIPT_PREFIX, SHARED_SETTINGS
+from memtoad.install import block, git_rules, registration
+from memtoad.project import CONFIG, SESSION, Project
+
+_INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md")
+_IN_THE_ROOT = (
+    *_INSTRUCTIONS,
+    "AGENTS.md",
+    ".gitignore",
+    ".gitattributes",
+    registration.MCP_FILE,
+    SHARED_SETTINGS,
+    LOCAL_SETTINGS,
+)
+
+
+def shared_files(project: Project, edited_before: list[str]) -> list[str]:
+    """Return every file that may hold a part of ours, those of former components included."""
+    nested = []
+    for folder in project.config.components:
+        nested += [f"{folder}/{name}" for name in _INSTRUCTIONS]
+    nested += project.git.paths("ls-files", "--", *(f"*/{name}" for name in _INSTRUCTIONS))
+    names = list(_IN_THE_ROOT)
+    names += [name for name in nested if not _is_of_another_project(project, name)]
+    # Only `doctor --fix` plans that file, so any other plan would take our rule out of it.
+    names += [name for name in edited_before if not name.endswith("info/exclude")]
+    return list(dict.fromkeys(names))
+
+
+def _is_of_another_project(project: Project, name: str) -> bool:
+    return os.path.exists(project.path(f"{os.path.dirname(name)}/{CONFIG}"))
+
+
+def peek(project: Project, name: str) -> str:
+    """Read a file that may never be edited, and so must not be refused for its encoding."""
+    return (files.read_bytes(project.path(name)) or b"").decode("utf-8", "replace")
+
+
+def holds_ours(project: Project, name: str) -> bool:
+    """Say whether a file has something of this installation in it."""
+    text = peek(project, name)
+    if not name.endswith(".md"):
+        return any(sign in text for sign in (SCRIPT_PREFIX, '"memtoad"', git_rules.END))
+    # A block that links to another diary belongs to another project.
+    up = "../" * name.count("/")
+    if f"]({up}{SESSION})" not in text or block.END not in text:
+        return False
+    return block.find_block(text, name) is not None
+
+
+def without_ours(name: str, text: str) -> str | None:
+    """Return a file without Memtoad's part, or None when nothing else is in it."""
+    rest = text
+    if name.endswith(".md"):
+        rest = block.without_block(block.without_rules_section(text), name)
+    elif name.endswith(registration.MCP_FILE):
+        if '"memtoad"' in text:  # otherwise it need not even be valid JSON
+            rest = registration.without_server(text, name)
+    elif name.endswith(".json"):
+        if SCRIPT_PREFIX in text:
+            rest = registration.with_hooks(text, {}, name)
+    else:
+        rest = git_rules.without_rules(text)
+    if rest != text and rest.strip() in ("", "{}"):
+        return None
+    return rest
