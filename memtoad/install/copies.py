@@ -7,6 +7,7 @@ them, and only a listed file is ever deleted.
 from __future__ import annotations
 
 import glob
+import hashlib
 import os
 
 from memtoad import files
@@ -42,6 +43,11 @@ def code_files(project: Project) -> list[str]:
 def skill_files(project: Project) -> list[str]:
     """Return the files of the skills that Memtoad installed."""
     return [name for name in _rendered_files(project) if name.startswith(SKILLS)]
+
+
+def skill_checksum(data: bytes) -> str:
+    """Return the form in which config.json records a skill's file as it was shipped."""
+    return hashlib.sha1(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def _rendered_files(project: Project) -> list[str]:

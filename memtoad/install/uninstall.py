@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 from typing import NamedTuple
@@ -82,11 +81,6 @@ def write_removal(removal: Removal) -> None:
     _remove_state(project)
 
 
-def skill_checksum(data: bytes) -> str:
-    """Return the form in which config.json records a skill's file as it was shipped."""
-    return hashlib.sha1(data.replace(b"\r\n", b"\n")).hexdigest()
-
-
 def _restore_shared_files(project: Project) -> Edits:
     edits = start_edits(project)
     edited = edits.edited_before()
@@ -106,7 +100,7 @@ def _edited_skills(project: Project) -> list[str]:
             for name in names:
                 path = os.path.join(folder, name)
                 shipped = checksums.get(project.relative(path) or "")
-                if not shipped or skill_checksum(files.read_bytes(path) or b"") != shipped:
+                if not shipped or copies.skill_checksum(files.read_bytes(path) or b"") != shipped:
                     edited.add(skill)
     return sorted(edited)
 

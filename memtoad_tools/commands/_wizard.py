@@ -40,7 +40,7 @@ def add_wizard_options(parser: ArgumentParser) -> None:
 
 
 def run_wizard(args: Namespace, *, first: bool) -> Result:
-    from memtoad_tools.wizard import checks
+    from memtoad_tools.wizard import checks  # it loads PyYAML, which `--help` should not wait for
 
     project = checks.repository(args.folder) if first else checks.enclosing_project(args.folder)
     # Only now: without git, GitPython fails as it is imported.
@@ -55,5 +55,5 @@ def run_wizard(args: Namespace, *, first: bool) -> Result:
         interactive=os.isatty(0) and os.isatty(1) and not args.json,
         dry_run=args.dry_run,
     )
-    outcome = run.init(project, request) if first else run.update(project, request)
-    return Result(asdict(outcome), outcome.text())
+    summary = run.init(project, request) if first else run.update(project, request)
+    return Result(asdict(summary), summary.text())

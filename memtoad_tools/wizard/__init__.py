@@ -1,1 +1,1 @@
-"""`init` and `update`: check, ask, rehearse, and only then let Copier write."""
+"""`init` and `update`: check, ask, preview, and only then let Copier write."""

@@ -40,8 +40,10 @@ def _folders(question: Question, current: list[str], offered: list[str]) -> list
     choices = [questionary.Choice(name, checked=name in current) for name in names]
     choices.append(questionary.Choice("other folders…", _OTHER))
     picked = questionary.checkbox(question.help, choices).unsafe_ask()
-    more = _typed(question, "Other folders, separated by commas", "") if _OTHER in picked else ""
-    return [name for name in picked if name != _OTHER] + as_list(more)
+    folders = [name for name in picked if name != _OTHER]
+    if _OTHER in picked:
+        folders += as_list(_typed(question, "Other folders, separated by commas", ""))
+    return folders
 
 
 def _typed(question: Question, prompt: str, default: str) -> str:

@@ -63,17 +63,17 @@ def as_list(value: object) -> list[str]:
 def read_questions(template: Path) -> dict[str, Question]:
     """Return what the template asks, in order. Computed answers have no help text."""
     settings = yaml.safe_load((template / "copier.yml").read_bytes())
-    return {
-        name: Question(
-            name,
-            details.get("type", "str"),
-            details["help"],
-            details.get("choices", {}),
-            MORE in str(details.get("ask")),
-        )
-        for name, details in settings.items()
-        if isinstance(details, dict) and "help" in details
-    }
+    questions = {}
+    for name, details in settings.items():
+        if isinstance(details, dict) and "help" in details:
+            questions[name] = Question(
+                name=name,
+                type=details.get("type", "str"),
+                help=details["help"],
+                choices=details.get("choices", {}),
+                advanced=MORE in str(details.get("ask")),
+            )
+    return questions
 
 
 def parse_data(pairs: list[str], questions: dict[str, Question]) -> Answers:

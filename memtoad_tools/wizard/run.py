@@ -9,12 +9,12 @@ from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import Project
 from memtoad_tools.importers.locations import stores_seen
 from memtoad_tools.wizard import checks, dialogue, source
-from memtoad_tools.wizard.copying import Copying
+from memtoad_tools.wizard.copying import write_project
+from memtoad_tools.wizard.job import Job
+from memtoad_tools.wizard.preview import Preview, preview_run
 from memtoad_tools.wizard.questions import Answers, parse_data, read_questions
-from memtoad_tools.wizard.rehearsal import Rehearsal, rehearse
-from memtoad_tools.wizard.skills import remember_originals
-from memtoad_tools.wizard.summary import Outcome
-from memtoad_tools.wizard.survey import survey
+from memtoad_tools.wizard.summary import Summary
+from memtoad_tools.wizard.survey import Survey, survey
 
 _MODE = "gitignore_mode"
 
@@ -32,12 +32,11 @@ class Request:
     dry_run: bool = False
 
 
-def init(project: Project, request: Request) -> Outcome:
+def init(project: Project, request: Request) -> Summary:
     """Set Memtoad up in a project that does not have it."""
     name = checks.answers_name(project, request.answers_file)
-    if checks.recorded_answers(project, checks.answers_name(project, None)) or (
-        checks.recorded_answers(project, name)
-    ):
+    names = (checks.answers_name(project, None), name)
+    if any(checks.recorded_answers(project, candidate) for candidate in names):
         raise MemtoadError(
             "already_installed",
             f"Memtoad is already set up in {project.root}. "
@@ -45,12 +44,12 @@ def init(project: Project, request: Request) -> Outcome:
         )
     with tempfile.TemporaryDirectory(prefix="memtoad-") as folder:
         template = source.for_init(request.source, request.ref, Path(folder))
-        outcome = _run(project, request, template, name, None, Path(folder))
-    outcome.stores = [{"kind": kind, "path": str(path)} for kind, path in stores_seen(project.root)]
-    return outcome
+        summary = _run(Job(project, template, name, None, Path(folder)), request)
+    summary.stores = [{"kind": kind, "path": str(path)} for kind, path in stores_seen(project.root)]
+    return summary
 
 
-def update(project: Project, request: Request) -> Outcome:
+def update(project: Project, request: Request) -> Summary:
     """Bring a project to the template's newest version, with any changed answers."""
     name = checks.answers_name(project, request.answers_file)
     recorded = checks.recorded_answers(project, name)
@@ -61,93 +60,85 @@ def update(project: Project, request: Request) -> Outcome:
             "Run `memtoad init` on the project, or name the answers file with -a.",
         )
     checks.require_clean(project)
-    location, version = (str(recorded.get(key) or "") for key in ("_src_path", "_commit"))
+    location = str(recorded.get("_src_path") or "")
+    version = str(recorded.get("_commit") or "")
     if location.startswith("."):  # Copier records it as typed, and updates from the project's root
         location = project.path(location)
     with tempfile.TemporaryDirectory(prefix="memtoad-") as folder:
         template = source.for_update(request.source, request.ref, Path(folder), location, version)
-        return _run(project, request, template, name, recorded, Path(folder))
+        return _run(Job(project, template, name, recorded, Path(folder)), request)
 
 
-def _run(
-    project: Project,
-    request: Request,
-    template: source.Source,
-    name: str,
-    recorded: Answers | None,
-    scratch: Path,
-) -> Outcome:
-    first = recorded is None
-    questions = read_questions(template.folder)
+def _run(job: Job, request: Request) -> Summary:
+    questions = read_questions(job.source.folder)
     data = parse_data(request.data, questions)
-    rehearsal = rehearse(project, template, name, data, scratch, first)
-    found = survey(project)
-    notices = list(template.notices)
+    preview = preview_run(job, data)  # before any question, so that a refusal wastes no answers
+    found = survey(job.project)
+    notices = list(job.source.notices)
     if request.interactive and not request.defaults:
-        defaults = rehearsal.answers | ({_MODE: found.mode} if first else {})
-        data |= dialogue.ask([q for q in questions.values() if q.name not in data], defaults, found)
-        rehearsal = rehearse(project, template, name, data, scratch, first)
-    elif first and _MODE not in data:
-        if not (request.defaults or request.dry_run):
-            raise UsageError(
-                "There is no terminal to ask on. Add --defaults, or choose with "
-                f"-d {_MODE}={found.mode}. {found.reason}"
-            )
-        if found.mode != rehearsal.answers[_MODE]:
-            notices.append(f"{found.reason} Choose it with -d {_MODE}={found.mode}.")
+        defaults = dict(preview.answers)
+        if job.first:
+            defaults[_MODE] = found.mode
+        unanswered = [question for question in questions.values() if question.name not in data]
+        data |= dialogue.ask(unanswered, defaults, found)
+        preview = preview_run(job, data)
+    elif job.first and _MODE not in data:
+        notices += _about_default_mode(request, preview, found)
+    notices += preview.skills.notices
+    if not job.source.commit:
+        notices.append("This template has no git source, so update with `memtoad update`.")
 
-    answers = {key: rehearsal.answers[key] for key in questions}
-    outcome = Outcome(
-        root=project.root,
-        first=first,
+    summary = Summary(
+        root=job.project.root,
+        first=job.first,
         dry_run=request.dry_run,
-        source=template.location,
-        commit=template.commit or None,
-        answers=answers,
+        source=job.source.location,
+        commit=job.source.commit or None,
+        answers={name: preview.answers[name] for name in questions},
         suggested={_MODE: found.mode, "components": found.components},
-        changes=dict(rehearsal.changes),
-        conflicts=rehearsal.skills.conflicts,
-        notices=notices + rehearsal.skills.notices,
+        changes=dict(preview.changes),
+        conflicts=preview.skills.conflicts,
+        notices=notices,
     )
-    if not template.commit:
-        outcome.notices.append("This template has no git source, so update with `memtoad update`.")
     if request.dry_run:
-        outcome.notices += rehearsal.notices
-        if recorded is None or _is_outdated(recorded, answers, template):
-            outcome.changes[name] = "created" if first else "updated"
-        return outcome
-    before = files.read_bytes(project.path(name))
-    copying = Copying(project, template, name, data, scratch)
-    outcome.hear(_write(project, copying, template, recorded, rehearsal))
-    if files.read_bytes(project.path(name)) != before:
-        outcome.changes[name] = "created" if first else "updated"
-    unmerged = project.git.paths("diff", "--name-only", "--relative", "--diff-filter=U")
-    outcome.conflicts = [] if first else sorted({*outcome.conflicts, *unmerged})
-    return outcome
-
-
-def _write(
-    project: Project,
-    copying: Copying,
-    template: source.Source,
-    recorded: Answers | None,
-    rehearsal: Rehearsal,
-) -> str:
-    if recorded is None:
-        printed = copying.copy()
-    elif (
-        template.continues
-        and template.location == recorded.get("_src_path")
-        # Copier would take a missing or damaged configuration for an edit, and keep it.
-        and checks.old_config(project).installed
-    ):
-        printed = copying.update(rehearsal)
+        _finish_dry_run(job, preview, summary)
     else:
-        printed = copying.recopy(rehearsal)
-    remember_originals(project, rehearsal.rendered)
-    return printed
+        _finish_for_real(job, data, preview, summary)
+    return summary
 
 
-def _is_outdated(recorded: Answers, answers: Answers, template: source.Source) -> bool:
-    wanted = {**answers, "_src_path": template.location, "_commit": template.version or None}
-    return any(recorded.get(key) != value for key, value in wanted.items())
+def _about_default_mode(request: Request, preview: Preview, found: Survey) -> list[str]:
+    """The mode decides what teammates see, so it is never taken without a word."""
+    if not (request.defaults or request.dry_run):
+        raise UsageError(
+            "There is no terminal to ask on. Add --defaults, or choose with "
+            f"-d {_MODE}={found.mode}. {found.reason}"
+        )
+    if found.mode == preview.answers[_MODE]:
+        return []
+    return [f"{found.reason} Choose it with -d {_MODE}={found.mode}."]
+
+
+def _finish_dry_run(job: Job, preview: Preview, summary: Summary) -> None:
+    summary.notices += preview.notices
+    wanted = {"_src_path": job.source.location, "_commit": job.source.version or None}
+    wanted |= summary.answers
+    if job.recorded is None:
+        summary.changes[job.answers_file] = "created"
+    elif any(job.recorded.get(key) != value for key, value in wanted.items()):
+        summary.changes[job.answers_file] = "updated"
+
+
+def _finish_for_real(job: Job, data: Answers, preview: Preview, summary: Summary) -> None:
+    answers_path = job.project.path(job.answers_file)
+    before = files.read_bytes(answers_path)
+    reply = write_project(job, data, preview)
+    summary.notices += preview.notices if reply.notices is None else reply.notices
+    summary.next_step = reply.next_step
+    if job.first:
+        summary.changes[job.answers_file] = "created"
+        return
+    if files.read_bytes(answers_path) != before:
+        summary.changes[job.answers_file] = "updated"
+    unmerged = job.project.git.paths("diff", "--name-only", "--relative", "--diff-filter=U")
+    summary.conflicts = sorted({*summary.conflicts, *unmerged})

@@ -14,6 +14,7 @@ import git
 from memtoad.errors import MemtoadError
 
 BUNDLED = "bundled"
+INSTALLER = "memtoad/install/copier_task.py"
 _PACKAGE = Path(__file__).resolve().parent.parent
 _BUNDLE = _PACKAGE / "bundle"
 _ALIASES = {"gh": "https://github.com", "gl": "https://gitlab.com"}
@@ -36,17 +37,27 @@ class Source:
     notices: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class _Origin:
+    """Where this command was installed from. `pinned` says that the user chose the commit."""
+
+    location: str
+    commit: str = ""
+    pinned: bool = False
+
+
 def for_init(given: str | None, ref: str | None, scratch: Path) -> Source:
     """Return the source that was asked for, or else the one that this command came from."""
     if given:
         return _fetch(given, ref, scratch)
-    origin, installed, pinned = _origin()
+    origin = _origin()
+    chosen = origin.commit if origin.pinned else None
     try:
-        return _fetch(origin, ref or pinned, scratch, installed=installed)
+        return _fetch(origin.location, ref or chosen, scratch, installed=origin.commit)
     except MemtoadError:
-        if ref or origin == BUNDLED or not _BUNDLE.is_dir():
+        if ref or origin.location == BUNDLED or not _BUNDLE.is_dir():
             raise
-    notice = f"{_shown(origin)} cannot be used any more, so the built-in template was."
+    notice = f"{_shown(origin.location)} cannot be used any more, so the built-in template was."
     return Source(str(_BUNDLE), _BUNDLE, notices=(notice,))
 
 
@@ -60,23 +71,21 @@ def for_update(
     return _fetch(given or recorded, ref, scratch, current=version)
 
 
-def _origin() -> tuple[str, str, str | None]:
-    """Return this command's source, its commit, and that commit again if the user chose it."""
+def _origin() -> _Origin:
     if (_PACKAGE.parent / "copier.yml").is_file() and not _BUNDLE.is_dir():
-        return str(_PACKAGE.parent), "", None
+        return _Origin(str(_PACKAGE.parent))
     try:
         direct = json.loads(metadata.distribution("memtoad").read_text("direct_url.json") or "{}")
     except (metadata.PackageNotFoundError, ValueError):
         direct = {}
     vcs = direct.get("vcs_info", {})
     if vcs.get("vcs") == "git":
-        commit = vcs["commit_id"]
-        return f"git+{direct['url']}", commit, commit if vcs.get("requested_revision") else None
+        return _Origin(f"git+{direct['url']}", vcs["commit_id"], "requested_revision" in vcs)
     if "dir_info" in direct:
         folder = url2pathname(urlsplit(direct["url"]).path)
         if os.path.exists(os.path.join(folder, ".git")):
-            return folder, "", None
-    return BUNDLED, "", None
+            return _Origin(folder)
+    return _Origin(BUNDLED)
 
 
 def _fetch(
@@ -113,20 +122,22 @@ def _spellings(given: str) -> tuple[str, str]:
     if alias := re.fullmatch(r"(gh|gl):/?(.*?)(?:\.git)?", given):
         return given, f"{_ALIASES[alias[1]]}/{alias[2]}.git"
     if re.match(r"[\w+]+://|[\w.-]+@[\w.-]+:", given):
-        known = given.startswith(("git+", "git@", "git://")) or given.endswith(".git")
-        return given if known else f"git+{given}", given.removeprefix("git+")
+        if given.startswith(("git+", "git@", "git://")) or given.endswith(".git"):
+            return given, given.removeprefix("git+")
+        return f"git+{given}", given  # without the prefix, Copier would take it for a folder
     path = Path(os.path.expanduser(given)).resolve()  # Copier would record a relative path as is
     if not path.exists():
         raise _unreachable(str(path), "there is no such folder")
     if (path / "HEAD").is_file():  # Copier knows a bare repository only by its URL
         return f"git+{path.as_uri()}", str(path)
-    return str(path), str(path) if path.is_file() or (path / ".git").exists() else ""
+    if path.is_file() or (path / ".git").exists():  # a file is a git bundle
+        return str(path), str(path)
+    return str(path), ""
 
 
 def _choose(clone: git.Repo, location: str, ref: str | None, before: str, installed: str) -> str:
     """Follow Copier's own rule, the newest release or else HEAD, so that it can update later."""
-    tags = [tag.name for tag in clone.tags if re.fullmatch(r"v?\d+(\.\d+)*", tag.name)]
-    newest = max(tags, key=lambda tag: [int(n) for n in re.findall(r"\d+", tag)], default="HEAD")
+    newest = _newest_release(clone)
     commit = _commit(clone, ref or newest)
     if not commit:
         raise MemtoadError(
@@ -141,11 +152,23 @@ def _choose(clone: git.Repo, location: str, ref: str | None, before: str, instal
             )
         head = _commit(clone, "HEAD")
         return head if _leads_to(clone, before, head) else before
-    return installed if installed and not ref and _leads_to(clone, installed, commit) else commit
+    if installed and not ref and _leads_to(clone, installed, commit):
+        return installed  # so that the project's engine is the same as this command's
+    return commit
+
+
+def _newest_release(clone: git.Repo) -> str:
+    def numbers(tag: str) -> list[int]:
+        return [int(part) for part in tag.removeprefix("v").split(".")]
+
+    releases = [tag.name for tag in clone.tags if re.fullmatch(r"v?\d+(\.\d+)*", tag.name)]
+    return max(releases, key=numbers, default="HEAD")
 
 
 def _commit(clone: git.Repo, name: str) -> str:
-    for form in (name, f"origin/{name}") if name else ():
+    if not name:
+        return ""
+    for form in (name, f"origin/{name}"):
         options = ("-q", "--verify", "--end-of-options", f"{form}^{{commit}}")
         if found := clone.git.rev_parse(*options, with_exceptions=False):
             return str(found)
@@ -162,11 +185,13 @@ def _uncommitted(url: str) -> tuple[str, ...]:
         return ()
     with git.Repo(url, expand_vars=False) as local:
         changed = local.git(no_optional_locks=True).status("--porcelain", "--untracked-files=no")
-    return (f"Uncommitted changes in {url} were left out.",) if changed else ()
+    if not changed:
+        return ()
+    return (f"Uncommitted changes in {url} were left out.",)
 
 
 def _checked(source: Source) -> Source:
-    needed = ("copier.yml", "memtoad/install/copier_task.py")
+    needed = ("copier.yml", INSTALLER)
     if not all((source.folder / name).is_file() for name in needed):
         raise MemtoadError(
             "not_a_template", f"{_shown(source.location)} is not Memtoad's template. {_ADVICE}"

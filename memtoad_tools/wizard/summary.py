@@ -4,6 +4,7 @@ import shlex
 from dataclasses import dataclass, field
 from typing import Any
 
+from memtoad.install.changes import Changes, Verb, change_lines
 from memtoad.project import ENGINE
 
 _OWN_FOLDERS = (f"{ENGINE}/", ".claude/hooks/", ".claude/skills/")
@@ -11,8 +12,8 @@ _LISTED_ALONE = 4
 
 
 @dataclass
-class Outcome:
-    """`changes` maps each file to `created`, `updated` or `removed`."""
+class Summary:
+    """The fields are the JSON form."""
 
     root: str
     first: bool
@@ -21,28 +22,17 @@ class Outcome:
     commit: str | None
     answers: dict[str, Any]
     suggested: dict[str, Any]
-    changes: dict[str, str]
+    changes: Changes
     conflicts: list[str]
     notices: list[str]
     stores: list[dict[str, str]] = field(default_factory=list)
     next_step: str = ""
 
-    def hear(self, printed: str) -> None:
-        """Take over the installer's notes and its advice."""
-        for line in printed.splitlines():
-            label, _, text = line.partition(": ")
-            if label == "Note":
-                self.notices.append(text)
-            elif label == "Next":
-                self.next_step = text
-
     def text(self) -> str:
         """Return the report."""
-        done = "installed" if self.first else "updated"
-        state = f"would be {done}" if self.dry_run else f"was {done}"
-        state = state if self.changes else "is up to date"
-        lines = [f"Memtoad {state} in {self.root}, in {self.answers['gitignore_mode']} mode."]
-        lines += [f"  {verb:8} {name}" for name, verb in _grouped(self.changes)]
+        mode = self.answers["gitignore_mode"]
+        lines = [f"Memtoad {self._state()} in {self.root}, in {mode} mode."]
+        lines += _grouped_lines(self.changes)
         lines += [f"Note: {notice}" for notice in self.notices]
         lines += [
             f"Found {store['kind']} memory. Bring it over with "
@@ -59,15 +49,24 @@ class Outcome:
             lines.append(f"Next: {self.next_step}")
         return "\n".join(lines)
 
+    def _state(self) -> str:
+        if not self.changes:
+            return "is up to date"
+        done = "installed" if self.first else "updated"
+        if self.dry_run:
+            return f"would be {done}"
+        return f"was {done}"
 
-def _grouped(changes: dict[str, str]) -> list[tuple[str, str]]:
+
+def _grouped_lines(changes: Changes) -> list[str]:
     """Count Memtoad's own files by folder, so that the user's files stand out."""
-    groups: dict[tuple[str, str], list[str]] = {}
+    groups: dict[tuple[str, Verb], list[str]] = {}
     for name, verb in changes.items():
         folder = next((folder for folder in _OWN_FOLDERS if name.startswith(folder)), name)
         groups.setdefault((folder, verb), []).append(name)
-    return [
-        (name, verb)
-        for (folder, verb), names in groups.items()
-        for name in (names if len(names) <= _LISTED_ALONE else [f"{folder} ({len(names)} files)"])
-    ]
+    lines = []
+    for (folder, verb), names in groups.items():
+        if len(names) > _LISTED_ALONE:
+            names = [f"{folder} ({len(names)} files)"]
+        lines += change_lines(dict.fromkeys(names, verb))
+    return lines

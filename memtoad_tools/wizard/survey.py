@@ -62,12 +62,14 @@ def _people(log: str) -> int:
 
 
 def _components(paths: list[str]) -> list[str]:
-    folders = {
-        folder for folder, name in map(posixpath.split, paths) if _MANIFEST.fullmatch(name)
-    } - {""}
-    return sorted(
-        folder
-        for folder in folders
-        if folder.count("/") < _DEEPEST
-        and not any(map(_NOT_A_COMPONENT.fullmatch, folder.split("/")))
-    )
+    folders = set()
+    for path in paths:
+        folder, name = posixpath.split(path)
+        if folder and _MANIFEST.fullmatch(name) and _may_be_component(folder):
+            folders.add(folder)
+    return sorted(folders)
+
+
+def _may_be_component(folder: str) -> bool:
+    parts = folder.split("/")
+    return len(parts) <= _DEEPEST and not any(map(_NOT_A_COMPONENT.fullmatch, parts))

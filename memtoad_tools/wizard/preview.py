@@ -1,0 +1,127 @@
+"""Working out everything that a run would do, without writing to the project.
+
+Copier has no step before it copies and no rollback, so each refusal has to be met here.
+"""
+
+import os
+import tempfile
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import copier
+from copier.errors import CopierError
+
+from memtoad import files
+from memtoad.errors import MemtoadError
+from memtoad.install import copies, tracking
+from memtoad.install.changes import Changes, verb_for
+from memtoad.install.plan import plan_install
+from memtoad.project import ENGINE, RENDERED, Project
+from memtoad.text.lines import one_line
+from memtoad_tools.wizard import checks
+from memtoad_tools.wizard.job import Job
+from memtoad_tools.wizard.questions import Answers
+from memtoad_tools.wizard.skill_edits import SkillEdits, carry_edits, with_lf
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`rendered` holds what Copier renders, and `obsolete` names what it renders no more."""
+
+    answers: Answers
+    rendered: Path
+    changes: Changes
+    obsolete: list[str]
+    skills: SkillEdits
+    notices: list[str]
+
+
+class _AsRendered(Project):
+    """The real project, as the installer will find it once Copier has written."""
+
+    def __init__(self, real: Project, rendered: Path) -> None:
+        super().__init__(real.root, real.top, real.git_dir)
+        self._rendered = rendered
+
+    def path(self, name: str) -> str:
+        if name.startswith(ENGINE):
+            return str(self._rendered / name)
+        return super().path(name)
+
+
+def preview_run(job: Job, data: Answers) -> Preview:
+    """Render into a scratch folder, and plan the installer's edits against the real files."""
+    project = job.project
+    for name in (job.answers_file, f"{RENDERED}/gitignore"):
+        checks.require_room(project, name)
+    answers = _render(job, Path(project.root), data, pretend=True)
+    if answers["refusal"]:
+        raise MemtoadError("refused", one_line(answers["refusal"]))
+    rendered = Path(tempfile.mkdtemp(dir=job.scratch))
+    _render(job, rendered, answers, pretend=False)
+    future = _AsRendered(project, rendered)
+    plan = plan_install(future, first=job.first)
+    skills = SkillEdits() if job.first else carry_edits(project, rendered)
+
+    copied = copies.wanted_copies(str(job.source.folder), future.config.delivery)
+    own = _read_rendered(rendered) | copied | skills.contents
+    obsolete = [name for name in _rendered_before(project) if name not in own]
+    own |= dict.fromkeys(obsolete) | copies.plan_copies(project, copied)
+    for name in [*own, *plan.edits.changes()]:  # an update also rewrites files that stay the same
+        checks.require_room(project, name)
+
+    notices = list(plan.notices)
+    if not job.first:
+        notices += tracking.mismatches(future)
+    notices += [f"The project's own skill {name} would be kept." for name in answers["kept_skills"]]
+    changes = _differences(project, own) | plan.changes()
+    return Preview(answers, rendered, changes, obsolete, skills, notices)
+
+
+def _render(job: Job, folder: Path, data: Answers, *, pretend: bool) -> Answers:
+    """Return every answer, computed ones included."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            worker = copier.run_copy(
+                str(job.source.folder),
+                folder,
+                data,
+                answers_file=job.answers_file,
+                defaults=True,
+                overwrite=True,
+                pretend=pretend,
+                exclude=["*"] if pretend else [],  # only the answers are wanted
+                quiet=True,
+                skip_tasks=True,
+                unsafe=True,
+            )
+    except (CopierError, ValueError) as error:
+        cause = one_line(str(error)).rstrip(".")
+        raise MemtoadError(
+            "copier_refused", f"Copier cannot render the template: {cause}. Nothing was written."
+        ) from None
+    return {**worker.answers.last, **worker.answers.user}
+
+
+def _read_rendered(rendered: Path) -> dict[str, bytes | None]:
+    paths = sorted(path for path in rendered.glob(".claude/**/*") if path.is_file())
+    return {path.relative_to(rendered).as_posix(): path.read_bytes() for path in paths}
+
+
+def _rendered_before(project: Project) -> list[str]:
+    """Return the files of the last run that depend on its answers or its version."""
+    names = [f".claude/{path}" for path in checks.old_config(project).shipped]
+    names += [f"{RENDERED}/{path.name}" for path in Path(project.path(RENDERED)).glob("block-*.md")]
+    return [name for name in names if ".." not in name and os.path.isfile(project.path(name))]
+
+
+def _differences(project: Project, wanted: dict[str, bytes | None]) -> Changes:
+    changes = {}
+    for name, new in wanted.items():
+        old = files.read_bytes(project.path(name))
+        if old is not None and new is not None and with_lf(old) == with_lf(new):
+            continue
+        if old != new:
+            changes[name] = verb_for(old, new)
+    return changes
