@@ -167,7 +167,7 @@ def _heading_above(page: _Page, marker: int) -> int:
 
 
 def _listed_fingerprints(shown: list[str]) -> frozenset[str]:
-    listed = []
+    listed: list[str] = []
     for line in shown:
         if found := _LINES.fullmatch(line):
             listed += found[1].split()
