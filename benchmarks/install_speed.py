@@ -1,9 +1,12 @@
 """`copier copy` and `copier update`, against a template that holds only the answers file."""
 
+import os
 import shutil
+import statistics
+from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.timing import Job, medians
+from benchmarks.timing import Job
 from benchmarks.workspace import COPIER, QUIETLY, Workspace, commit, run, table, write
 
 _EMPTY = {
@@ -13,29 +16,38 @@ _EMPTY = {
 
 
 def report(workspace: Workspace, runs: int) -> None:
-    """Print the seconds that each takes, and the ratio."""
+    """Print the CPU seconds that each takes, and the ratio."""
     empty = workspace.folder / "empty"
     write(empty, _EMPTY)
     commit(empty)
-    templates = (empty, workspace.template)
-    rows = [
-        (name, medians([job(template, "-d", answer) for template in templates], runs))
-        for name, job, answer in (
-            ("`copier copy`", _copy, "gitignore_mode=hybrid"),
-            ("`copier update`", _update, "gitignore_mode=hybrid"),
-            ("`copier update`, private", _update, "gitignore_mode=private"),
-            ("`copier copy`, plugin delivery", _copy, "delivery=plugin"),
-            ("`copier update`, plugin delivery", _update, "delivery=plugin"),
-        )
-    ]
-    table(
-        "Copier",
-        ("", "Empty template", "Memtoad", "Ratio"),
-        (
-            (name, f"{base:.2f} s", f"{ours:.2f} s", f"{ours / base:.2f}")
-            for name, (base, ours) in rows
-        ),
-    )
+    rows = []
+    for name, make_job, answer in (
+        ("`copier copy`", _copy, "gitignore_mode=hybrid"),
+        ("`copier update`", _update, "gitignore_mode=hybrid"),
+        ("`copier update`, private", _update, "gitignore_mode=private"),
+        ("`copier copy`, plugin delivery", _copy, "delivery=plugin"),
+        ("`copier update`, plugin delivery", _update, "delivery=plugin"),
+    ):
+        base = _cpu_seconds(make_job(empty, "-d", answer), runs)
+        ours = _cpu_seconds(make_job(workspace.template, "-d", answer), runs)
+        rows.append((name, f"{base:.2f} s", f"{ours:.2f} s", f"{ours / base:.2f}"))
+    table("Copier, CPU time", ("", "Empty template", "Memtoad", "Ratio"), rows)
+
+
+def _cpu_seconds(job: Job, runs: int) -> float:
+    """Return the median of what a command and its children use, without its preparation."""
+    samples = []
+    for _ in range(runs):
+        job.prepare()
+        before = _children_cpu()
+        replace(job, prepare=lambda: None).run()
+        samples.append(_children_cpu() - before)
+    return statistics.median(samples)
+
+
+def _children_cpu() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def _copy(template: Path, *options: str) -> Job:

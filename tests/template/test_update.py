@@ -138,3 +138,16 @@ def test_options_come_and_go(copier, project):
     copier.update(project.root, components=[], **dict.fromkeys(options, False))
     assert project.snapshot() == before
     assert not (project / ".git/hooks/pre-commit").exists()
+
+
+def test_the_delivery_switches_to_the_plugin_and_back(copier, project):
+    copier.copy(project.root)
+    project.commit()
+    before = project.snapshot()
+    copier.update(project.root, delivery="plugin")
+    assert not [
+        name for name in project.snapshot() if name.startswith(".") and name.endswith(".py")
+    ]
+    project.commit()
+    copier.update(project.root, delivery="project")
+    assert project.snapshot() == before

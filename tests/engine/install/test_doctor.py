@@ -1,0 +1,60 @@
+import json
+import os
+import shutil
+
+import pytest
+
+from memtoad.install.doctor import examine
+from memtoad.project import Project
+from tests.support import SESSION
+
+SETTINGS = ".claude/settings.json"
+
+
+def codes(repo, *args, code=1):
+    return {finding["code"] for finding in repo.data("doctor", *args, code=code)["findings"]}
+
+
+def test_a_fresh_clone_lacks_what_git_cannot_carry(clone):
+    assert codes(clone) == {"clone", "subfolder"}
+
+
+def test_fix_sets_a_clone_up_without_touching_a_tracked_file(clone):
+    assert (codes(clone, "--fix", code=0), clone.git("status", "--porcelain")) == (set(), "")
+
+
+def test_fix_mends_a_hook_that_runs_twice(ready):
+    settings = json.loads(ready.read(SETTINGS))
+    handler = settings["hooks"]["PreToolUse"][0]["hooks"][0]
+    handler["command"] = "python3 .claude/hooks/memtoad_gate.py"
+    ready.write(SETTINGS, json.dumps(settings))
+    assert "double_registration" in codes(ready)
+    assert codes(ready, "--fix", code=0) == set()
+
+
+def test_a_deleted_block_is_found(ready):
+    ready.write("CLAUDE.md", "# Shop\n")
+    assert codes(ready) == {"out_of_date"}
+
+
+def test_fix_never_untracks_a_file(ready):
+    ready.data("note", "Mine alone.")
+    ready.git("add", "-f", SESSION)
+    assert codes(ready, "--fix") == {"mode"}
+
+
+def test_a_hook_that_stays_silent_is_found(ready):
+    ready.write(".claude/hooks/memtoad_gate.py", "")
+    assert codes(ready) == {"hook_failed"}
+
+
+@pytest.mark.parametrize("name", ["commands/tidy.py", "copied.txt"])
+def test_a_missing_file_of_the_engine_is_found(ready, name):
+    (ready / ".claude/memtoad" / name).unlink()
+    assert "missing_file" in {finding.code for finding in examine(Project.at(str(ready.root)))}
+
+
+def test_a_missing_python_comes_first(ready):
+    os.symlink(shutil.which("git"), ready.write("../bin/empty", "").with_name("git"))
+    findings = ready.data("doctor", code=1, PATH=str(ready / "../bin"))["findings"]
+    assert findings[0]["code"] == "interpreter"

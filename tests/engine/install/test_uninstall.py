@@ -1,0 +1,37 @@
+import json
+
+SETTINGS = ".claude/settings.json"
+
+
+def test_local_settings_with_your_own_values_stay_ignored_after_uninstall(clone):
+    clone.data("doctor", "--fix")
+    name = ".claude/settings.local.json"
+    clone.write(name, clone.read(name).replace("{", '{"env": {},', 1))
+    clone.data("uninstall")
+    assert (json.loads(clone.read(name)), clone.is_ignored(name)) == ({"env": {}}, True)
+
+
+def test_a_dry_run_changes_nothing(ready):
+    before = ready.snapshot()
+    assert ready.data("uninstall", "--dry-run")["changes"][".claude/memtoad"] == "removed"
+    assert ready.snapshot() == before
+
+
+def test_shared_files_keep_what_the_user_wrote(ready):
+    ready.append("CLAUDE.md", "A later rule.\n")
+    ready.data("uninstall")
+    assert ready.read("CLAUDE.md") == "# Shop\n\nOur rules.\nA later rule.\n"
+    assert ready.read(SETTINGS) == '{\n    "model": "x"\n}\n'
+
+
+def test_only_the_users_files_and_edited_skills_stay(ready):
+    ready.append(".claude/skills/tidy/SKILL.md", "Mine.\n")
+    ready.write(".claude/memtoad/diary/mine.py", "")
+    ready.data("uninstall")
+    left = {name for name in ready.snapshot() if name.startswith(".")}
+    assert left == {SETTINGS, ".claude/skills/tidy/SKILL.md", ".claude/memtoad/diary/mine.py"}
+
+
+def test_the_clone_forgets_memtoad(ready):
+    ready.data("uninstall")
+    assert "memtoad" not in (ready.read(".git/config") + ready.read(".git/info/exclude")).lower()

@@ -1,0 +1,32 @@
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
+
+from memtoad_tools.wizard import dialogue
+from memtoad_tools.wizard.questions import read_questions
+from memtoad_tools.wizard.survey import Survey
+from tests.support import SOURCE
+
+QUESTIONS = read_questions(SOURCE)
+DOWN = "\x1b[B"
+
+
+def answered(keys, names):
+    defaults = {"project_name": "shop", "gitignore_mode": "shared", "more_options": False}
+    with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
+        pipe.send_text(keys)
+        questions = [QUESTIONS[name] for name in names]
+        return dialogue.ask(questions, {**defaults, "components": []}, Survey(1, ["api", "web"]))
+
+
+def test_only_the_name_and_mode_are_asked_unless_more_is_wanted():
+    assert answered("\r\r\r", QUESTIONS) == {
+        "project_name": "shop",
+        "gitignore_mode": "shared",
+        "more_options": False,
+    }
+
+
+def test_found_components_are_offered_beside_others():
+    keys = f"y\r{DOWN} {DOWN} \rtools/cli\r"
+    assert answered(keys, ["more_options", "components"])["components"] == ["web", "tools/cli"]

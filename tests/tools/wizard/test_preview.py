@@ -1,0 +1,41 @@
+import os
+
+import pytest
+
+ANSWERS = ".copier-answers.yml"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        (".claude/settings.json", '{"hooks": ', "settings.json"),
+        ("CLAUDE.md", "## Project Memory\n<!-- memtoad:version:4 -->\n", "no end marker"),
+        (ANSWERS, "_src_path: gh:other/template\n", "-a .copier-answers.memtoad.yml"),
+        (ANSWERS, "a: [\n", "not valid YAML"),
+        (".claude", "", "not a folder"),
+        (".gitignore", None, "read-only"),
+    ],
+)
+def test_a_refusal_leaves_nothing_behind(project, plain, memtoad, name, text, said):
+    path = project.write(name, text or "")
+    if text is None:
+        path.chmod(0o444)
+    before = project.snapshot(), sorted(os.listdir(project.root)), project.read(".git/config")
+    assert said in memtoad("init", "--source", plain.root, "--defaults", code=1)["message"]
+    assert (
+        project.snapshot(),
+        sorted(os.listdir(project.root)),
+        project.read(".git/config"),
+    ) == before
+
+
+def test_a_dry_run_names_the_engine_files_that_come_and_go(project, plain, memtoad):
+    plain.write("memtoad/dropped.py", "")
+    memtoad("init", "--source", plain.root, "--defaults")
+    project.commit()
+    (plain / "memtoad/dropped.py").rename(plain / "memtoad/added.py")
+    assert memtoad("update", "--dry-run")["changes"] == {
+        ".claude/memtoad/added.py": "created",
+        ".claude/memtoad/copied.txt": "updated",
+        ".claude/memtoad/dropped.py": "removed",
+    }
