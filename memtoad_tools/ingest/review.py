@@ -38,7 +38,7 @@ def show(proposals: list[Proposal]) -> None:
 
 def choose(proposals: list[Proposal]) -> list[Proposal]:
     """Ask which to save. None is ticked to begin with."""
-    import questionary  # slow to load, and only a terminal needs it
+    import questionary  # it loads as slowly as all the rest, and only a terminal needs it
 
     choices = [
         questionary.Choice(f"{number}. {one_line(proposal.rule, _LONGEST_CHOICE)}", proposal)

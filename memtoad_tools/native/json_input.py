@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ValidationError, model_validator
 
 from memtoad.errors import MemtoadError
 
@@ -27,15 +27,14 @@ def lower_case_keys(value: object) -> object:
 
 
 def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str) else value
+    """One string counts as a list of one, and a blank string as none."""
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, list):
+        return items
+    return [item for item in items if not isinstance(item, str) or item.strip()]
 
 
-def _without_blanks(items: list[str]) -> list[str]:
-    return [item for item in items if item]
-
-
-# One string counts as a list of one.
-Strings = Annotated[list[str], BeforeValidator(_as_list), AfterValidator(_without_blanks)]
+Strings = Annotated[list[str], BeforeValidator(_as_list)]
 
 
 class HandWritten(BaseModel, frozen=True, str_strip_whitespace=True):

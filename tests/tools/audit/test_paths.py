@@ -1,0 +1,21 @@
+from tests.tools.audit.samples import found
+
+
+def test_dead_paths_are_told_from_other_words_with_slashes(repo):
+    repo.write(".gitignore", "dist/\n")
+    repo.write("src/billing/tax.py", "")
+    repo.write(
+        "src/CLAUDE.md",
+        "Start at `app.py`, `src/app.py:3` or [the readme](../README.md#top), on `origin/main`.\n"
+        "Use Node.js and/or `text/html`; see https://example.com/a/b.md and `dist/main.js`.\n"
+        "```\ncat made/up.py\n```\n"
+        "Then `src/gone.py`, lib/old/util.rb and [the guide](guide.md).\n"
+        "Tests are in `src/spec/**/*.py`; run `python tools/check.py`.\n",
+    )
+    assert sorted(found(repo.data("audit"), "dead_path")) == [
+        ("src/CLAUDE.md", 6, "guide.md"),
+        ("src/CLAUDE.md", 6, "lib/old/util.rb"),
+        ("src/CLAUDE.md", 6, "src/gone.py"),
+        ("src/CLAUDE.md", 7, "src/spec/"),
+        ("src/CLAUDE.md", 7, "tools/check.py"),
+    ]
