@@ -1,7 +1,7 @@
 """Giving every orphan a pointer in the archive, in the note's own words."""
 
 from memtoad_tools.native import layout
-from memtoad_tools.native.draft import Draft, headings
+from memtoad_tools.native.draft import ListingEdits, headings
 from memtoad_tools.native.layout import ARCHIVE
 from memtoad_tools.native.memory import Memory
 from memtoad_tools.native.pointers import write_pointer
@@ -10,7 +10,7 @@ from memtoad_tools.native.writing import MemoryChange
 
 def cover(memory: Memory) -> MemoryChange:
     """Plan the missing pointers. A lost hub gets one, which brings back all that it lists."""
-    draft = Draft(memory)
+    draft = ListingEdits(memory)
     orphans = memory.orphans()
     hubs = [name for name in orphans if name in memory.listings]
     listed = memory.linked_from(hubs)

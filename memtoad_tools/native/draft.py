@@ -15,7 +15,7 @@ _TITLES: dict[layout.Role, str] = {"index": "Memory", "archive": "Memory Archive
 _IN_A_LIST = re.compile(rf"\s|##|{markdown.LIST_MARKER}\s")
 
 
-class Draft:
+class ListingEdits:
     """Collects edits to one `Memory`, and writes nothing."""
 
     def __init__(self, memory: Memory) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memtoad.errors import MemtoadError
 from memtoad_tools.native import layout
-from memtoad_tools.native.draft import HEADING, Draft, headings, with_section
+from memtoad_tools.native.draft import HEADING, ListingEdits, headings, with_section
 from memtoad_tools.native.layout import INDEX
 from memtoad_tools.native.loading import load
 from memtoad_tools.native.mapping import FoldMapping, Hub
@@ -23,7 +23,7 @@ def fold(memory: Memory, mapping: FoldMapping, pins: list[str]) -> MemoryChange:
     hubs = [replace(hub, name=memory.find(hub.name) or hub.name) for hub in mapping.hubs]
     heading = _hub_heading(memory, mapping.marker)
     destinations = _destinations(memory, hubs)
-    draft = Draft(memory)
+    draft = ListingEdits(memory)
     reworded = []
     for hub in hubs:
         if _reword(memory, draft, hub):
@@ -53,7 +53,9 @@ def _destinations(memory: Memory, hubs: list[Hub]) -> dict[str, Hub]:
     return found
 
 
-def _move(memory: Memory, draft: Draft, destinations: dict[str, Hub]) -> dict[str, list[str]]:
+def _move(
+    memory: Memory, draft: ListingEdits, destinations: dict[str, Hub]
+) -> dict[str, list[str]]:
     moved: dict[str, list[str]] = {}
     for name, hub in destinations.items():
         pointers = memory.pointing_at.get(name, [])
@@ -91,7 +93,7 @@ def _hub_line(hub: Hub) -> str:
     return line
 
 
-def _reword(memory: Memory, draft: Draft, hub: Hub) -> bool:
+def _reword(memory: Memory, draft: ListingEdits, hub: Hub) -> bool:
     """A hub that takes in a new subject needs new words on the one line that it already has."""
     pointers = [p for p in memory.pointing_at.get(hub.name, []) if p.file == INDEX]
     if not (hub.title and hub.hook and pointers) or len(pointers[0].links) > 1:

@@ -7,7 +7,7 @@ from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from memtoad.text import markdown
 from memtoad_tools.native import layout, mirrors
-from memtoad_tools.native.draft import Draft, with_section
+from memtoad_tools.native.draft import ListingEdits, with_section
 from memtoad_tools.native.layout import ARCHIVE, INDEX
 from memtoad_tools.native.memory import Memory
 from memtoad_tools.native.mirrors import DIGEST_FIELD, GONE_FIELD, HubGroup, Mirror
@@ -41,7 +41,7 @@ class _Sync:
         self._diary = diary
         self._origin = f"{prefix}diary#"
         self._stem = f"memtoad-{mirrors.slug(prefix)[:_LONGEST_PREFIX]}".rstrip("-")
-        self._draft = Draft(memory)
+        self._draft = ListingEdits(memory)
         self._archive = memory.find(ARCHIVE) or ARCHIVE
         self._taken = {layout.key(name) for name in memory.names}
         self._texts: dict[str, str] = {}

@@ -16,7 +16,7 @@ from memtoad_tools.snippet.dating import UNCOMMITTED, FileDates, When
 from memtoad_tools.snippet.period import Period
 
 if TYPE_CHECKING:  # GitPython cannot be imported on a machine without git
-    from memtoad_tools.snippet.history import History
+    from memtoad_tools.snippet.history import DiaryHistory
 
 _Written = TypeVar("_Written", Note, Entry)
 
@@ -32,7 +32,7 @@ class Work:
 
 
 @dataclass
-class Summary:
+class WorkSummary:
     """The work of one or more projects, and what could not be worked out."""
 
     period: Period
@@ -42,13 +42,13 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
 
 
-def summarise(project: Project, period: Period, branch: str = "") -> Summary:
+def summarise(project: Project, period: Period, branch: str = "") -> WorkSummary:
     """Summarise one project."""
     work, warnings = _collect(Path(project.root).name, project, period, branch)
-    return Summary(period, branch, works=[work], warnings=warnings)
+    return WorkSummary(period, branch, works=[work], warnings=warnings)
 
 
-def summarise_all(current: Project | None, period: Period, branch: str = "") -> Summary:
+def summarise_all(current: Project | None, period: Period, branch: str = "") -> WorkSummary:
     """Summarise this project and the registered ones. An unreadable diary is only a warning."""
     projects, warnings = other_projects(current)
     if current:
@@ -58,7 +58,7 @@ def summarise_all(current: Project | None, period: Period, branch: str = "") -> 
             "no_diary",
             "There is no diary here, and none is registered. Run `memtoad projects add FOLDER`.",
         )
-    summary = Summary(period, branch, names_projects=True, warnings=list(warnings))
+    summary = WorkSummary(period, branch, names_projects=True, warnings=list(warnings))
     for name, project in projects:
         try:
             work, warnings = _collect(name, project, period, branch)
@@ -97,7 +97,7 @@ def _collect(name: str, project: Project, period: Period, branch: str) -> tuple[
     return _in_period(work, period, warnings), warnings
 
 
-def _as_committed(diary: Diary, history: "History") -> Diary:
+def _as_committed(diary: Diary, history: "DiaryHistory") -> Diary:
     """Return the branch's diary. A file that git does not hold is the same on every branch."""
     texts = dict(diary.texts)
     for file in DIARY_FILES:
@@ -113,19 +113,19 @@ def _without_repeats(notes: list[Note], more: list[Note]) -> list[Note]:
 
 
 @contextmanager
-def _history(project: Project, branch: str, warnings: list[str]) -> Iterator["History | None"]:
+def _history(project: Project, branch: str, warnings: list[str]) -> Iterator["DiaryHistory | None"]:
     """Open the diary's history. Without git the notes are still worth summarising."""
     advice = "so entries are dated by their headings alone."
     try:
         import git  # refuses to load when it finds no git program
 
-        from memtoad_tools.snippet.history import History
+        from memtoad_tools.snippet.history import DiaryHistory
     except ImportError:
         warnings.append(f"Cannot run git, {advice} Install git to get their days.")
         yield None
         return
     try:
-        history = History.open(project, branch)
+        history = DiaryHistory.open(project, branch)
     except git.GitError:
         warnings.append(f"{project.root} is not in a git repository that can be read, {advice}")
         yield None
@@ -140,7 +140,7 @@ def _history(project: Project, branch: str, warnings: list[str]) -> Iterator["Hi
 
 
 def _on_branch(
-    work: Work, period: Period, branch: str, history: "History | None", warnings: list[str]
+    work: Work, period: Period, branch: str, history: "DiaryHistory | None", warnings: list[str]
 ) -> Work:
     commits = history.branch_commits() if history else set()
     if history and history.current_branch == branch:

@@ -15,7 +15,7 @@ from memtoad.text.dates import UNDATED, Date, today
 from memtoad_tools.snippet.period import Period, local_day
 
 if TYPE_CHECKING:  # GitPython cannot be imported on a machine without git
-    from memtoad_tools.snippet.history import Addition, History
+    from memtoad_tools.snippet.history import Addition, DiaryHistory
 
 UNCOMMITTED = "uncommitted"
 _LAST_DAY = Date(9999, 12, 31)
@@ -75,7 +75,7 @@ def note_key(line: str) -> str:
 class FileDates:
     """Dates what one diary file holds, asking git only when it has to."""
 
-    def __init__(self, project: Project, name: str, history: "History | None") -> None:
+    def __init__(self, project: Project, name: str, history: "DiaryHistory | None") -> None:
         self._path = project.path(name)
         self._name = name
         self._history = history

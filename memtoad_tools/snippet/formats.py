@@ -10,7 +10,7 @@ from memtoad.diary.model import Entry, Note
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
 from memtoad_tools.snippet import slack
-from memtoad_tools.snippet.collect import Summary, Work
+from memtoad_tools.snippet.collect import Work, WorkSummary
 from memtoad_tools.snippet.dating import When
 
 Format = Literal["markdown", "standup", "slack", "json"]
@@ -43,7 +43,7 @@ class _Item:
     why: str = ""
 
 
-def render(summary: Summary, name: Format) -> str:
+def render(summary: WorkSummary, name: Format) -> str:
     """Return the summary in one of the four formats."""
     if name == "json":
         return json.dumps(as_data(summary), indent=2)
@@ -51,7 +51,7 @@ def render(summary: Summary, name: Format) -> str:
     return _CONTROLS.sub("", "\n".join(writer(summary)))
 
 
-def as_data(summary: Summary) -> dict[str, Any]:
+def as_data(summary: WorkSummary) -> dict[str, Any]:
     """Return the published JSON form. Each item names its project."""
     data: dict[str, Any] = {
         "start": summary.period.start.iso(),
@@ -76,7 +76,7 @@ def as_data(summary: Summary) -> dict[str, Any]:
     return data
 
 
-def _markdown(summary: Summary) -> Iterator[str]:
+def _markdown(summary: WorkSummary) -> Iterator[str]:
     yield f"# {_title(summary)}"
     level = "###" if summary.names_projects else "##"
     for work in summary.works:
@@ -95,17 +95,17 @@ def _markdown(summary: Summary) -> Iterator[str]:
                     yield markdown.hang("  - Why:", markdown.escape(item.why), 4)
 
 
-def _standup(summary: Summary) -> Iterator[str]:
+def _standup(summary: WorkSummary) -> Iterator[str]:
     titles = _Titles(_PERIODS[summary.period.name], "Decided", "Learned", "Next")
     return _message(summary, titles, "{}:", "-", str)
 
 
-def _slack(summary: Summary) -> Iterator[str]:
+def _slack(summary: WorkSummary) -> Iterator[str]:
     return _message(summary, _TITLES, "*{}*", "•", slack.as_text)
 
 
 def _message(
-    summary: Summary, titles: _Titles, heading: str, bullet: str, safe: Callable[[str], str]
+    summary: WorkSummary, titles: _Titles, heading: str, bullet: str, safe: Callable[[str], str]
 ) -> Iterator[str]:
     """Write one line for each item: its first paragraph, without markdown's bold."""
 
@@ -128,14 +128,14 @@ def _message(
                 yield f"{bullet} " + line(f"{first} {item.remark}")
 
 
-def _title(summary: Summary) -> str:
+def _title(summary: WorkSummary) -> str:
     name = "All projects" if summary.names_projects else summary.works[0].project
     if summary.branch:
         name += f" on {summary.branch}"
     return one_line(f"{name}, {summary.period}")
 
 
-def _sections(summary: Summary, work: Work, titles: _Titles) -> list[tuple[str, list[_Item]]]:
+def _sections(summary: WorkSummary, work: Work, titles: _Titles) -> list[tuple[str, list[_Item]]]:
     one_day = summary.period.start == summary.period.end
     groups = (
         [_note_item(when, note, one_day) for when, note in work.notes],

@@ -36,7 +36,7 @@ class Addition:
     cut: bool
 
 
-class History:
+class DiaryHistory:
     """The repository that holds the diary, seen from `branch` or else from HEAD."""
 
     def __init__(self, project: Project, repo: git.Repo, branch: str) -> None:
@@ -45,7 +45,7 @@ class History:
         self._branch = branch
 
     @classmethod
-    def open(cls, project: Project, branch: str) -> "History":
+    def open(cls, project: Project, branch: str) -> "DiaryHistory":
         """Find the repository. A diary that is a link may lie in another one than its project."""
         folder = os.path.dirname(os.path.realpath(project.path(SESSION)))
         if not os.path.isdir(folder):
