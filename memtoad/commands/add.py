@@ -1,4 +1,4 @@
-"""`add`."""
+"""`add`: record one decision or lesson."""
 
 from __future__ import annotations
 
@@ -6,7 +6,11 @@ from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
 from memtoad.commands._saving import add_write_options, save_batch
+from memtoad.diary.write.compose import SHORT_FIELDS
 from memtoad.errors import UsageError
+
+# Options that go into the batch under their own names.
+_FIELDS = ("why", "slug", "reverses", *(field.name for field in SHORT_FIELDS), "date", "replace")
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -30,7 +34,9 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Result:
     if bool(args.words) == bool(args.text):
         raise UsageError(f'Give the text once, as in: add {args.kind} "TEXT" --why "REASON"')
-    names = ("why", "slug", "reverses", "when", "applies_to", "forbid", "tags", "date", "replace")
-    entry = {name: value for name in names if (value := getattr(args, name))}
-    entry["text" if args.kind == "decision" else "rule"] = args.text or " ".join(args.words)
-    return save_batch(args, {f"{args.kind}s": [entry]})
+    text = args.text or " ".join(args.words)
+    options = vars(args)
+    given = {name: options[name] for name in _FIELDS if options.get(name)}
+    if args.kind == "lesson":
+        return save_batch(args, {"lessons": [{**given, "rule": text}]})
+    return save_batch(args, {"decisions": [{**given, "text": text}]})

@@ -1,4 +1,4 @@
-"""`merge`."""
+"""`merge`: act as git's merge driver, or resolve a conflicted diary afterwards."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result, positive
-from memtoad.diary import conflicts
+from memtoad.diary.merge import MARKER_SIZE, on_disk
 from memtoad.errors import UsageError
 from memtoad.project import DIARY_FILES, current_project
 
@@ -18,21 +18,35 @@ def add_options(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="a conflicted diary file (default: all), or BASE OURS THEIRS",
     )
-    parser.add_argument("--marker-size", type=positive, default=7, metavar="N", help="default: 7")
+    parser.add_argument(
+        "--marker-size",
+        type=positive,
+        default=MARKER_SIZE,
+        metavar="N",
+        help=f"default: {MARKER_SIZE}",
+    )
 
 
 def run(args: Namespace) -> Result:
-    named = [f"diary/{os.path.basename(path)}" for path in args.files]
-    if len(args.files) >= 3 and sorted(named) != sorted(DIARY_FILES):
-        count = conflicts.drive(args.files[0], args.files[1], args.files[2], args.marker_size)
-        return Result({"conflicts": {args.files[1]: count}}, "", int(count > 0))
-    if not set(named) <= set(DIARY_FILES):
+    names = [f"diary/{os.path.basename(path)}" for path in args.files]
+    # Three paths are git's call, unless they are the three diary files.
+    if len(names) >= 3 and sorted(names) != sorted(DIARY_FILES):
+        base, ours, theirs = args.files[:3]  # a driver line may pass more, such as %P
+        conflicts = on_disk.drive(base, ours, theirs, args.marker_size)
+        return _result({ours: conflicts}, "")
+    if not set(names) <= set(DIARY_FILES):
         raise UsageError("Name diary files, or give BASE OURS THEIRS. See `memtoad merge --help`.")
-    left = conflicts.resolve(current_project(), named)
-    lines = [
-        f"{name}: {count} conflict(s) need your decision; then `git add` it."
-        if count
-        else f"{name}: merged. Read it, then run `git add {name}`."
-        for name, count in left.items()
-    ]
-    return Result({"conflicts": left}, "\n".join(lines) or "No conflicts.", int(any(left.values())))
+    left = on_disk.resolve(current_project(), names)
+    lines = [_next_step(name, conflicts) for name, conflicts in left.items()]
+    return _result(left, "\n".join(lines) or "No conflicts.")
+
+
+def _next_step(name: str, conflicts: int) -> str:
+    if conflicts:
+        return f"{name}: {conflicts} conflict(s) need your decision; then `git add` it."
+    return f"{name}: merged. Read it, then run `git add {name}`."
+
+
+def _result(conflicts: dict[str, int], text: str) -> Result:
+    exit_code = 1 if any(conflicts.values()) else 0
+    return Result({"conflicts": conflicts}, text, exit_code)

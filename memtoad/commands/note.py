@@ -1,4 +1,4 @@
-"""`note`."""
+"""`note`: record why a piece of work was done."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`retire`."""
+"""`retire`: label an entry that stopped applying."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`save`."""
+"""`save`: apply a JSON batch from standard input."""
 
 from __future__ import annotations
 
@@ -23,4 +23,5 @@ def run(args: Namespace) -> Result:
         return Result(batch.schema(), json.dumps(batch.schema(), indent=2))
     if sys.stdin is None or sys.stdin.isatty():
         raise UsageError("`save` reads a JSON batch from a pipe. By hand, use `add` or `note`.")
-    return save_batch(args, batch.parse_batch(sys.stdin.buffer.read(files.FILE_LIMIT + 1)))
+    data = sys.stdin.buffer.read(files.FILE_LIMIT + 1)  # one byte more shows that it is too large
+    return save_batch(args, batch.parse_batch(data))

@@ -1,4 +1,4 @@
-"""`tidy`."""
+"""`tidy`: list the reversed decisions, and what folding each would leave."""
 
 from __future__ import annotations
 
@@ -6,23 +6,22 @@ from argparse import Namespace
 
 from memtoad.commands import Result
 from memtoad.diary.store import Diary
-from memtoad.diary.tidy import pairs
+from memtoad.diary.tidy import Pair, pairs
 from memtoad.project import current_project
 
 
 def run(args: Namespace) -> Result:
     project = current_project()
     found = pairs(project, Diary.read(project))
-    lines = []
-    for pair in found:
-        verdict = "can be folded into" if pair["foldable"] else "must stay beside"
-        lines.append(f"=== {pair['slug']} {verdict} {pair['into']}: {pair['reason']}.")
-        if pair["foldable"]:
-            lines += [
-                "--- before",
-                pair["before"],
-                "--- after, keeping every word",
-                pair["after"],
-                "",
-            ]
-    return Result(found, "\n".join(lines) or "No decision reverses another; nothing to fold.")
+    text = "\n".join(map(_described, found)) or "No decision reverses another; nothing to fold."
+    return Result([pair.published() for pair in found], text)
+
+
+def _described(pair: Pair) -> str:
+    if not pair.foldable:
+        return f"=== {pair.old.slug} must stay beside {pair.new.slug}: {pair.reason}."
+    return (
+        f"=== {pair.old.slug} can be folded into {pair.new.slug}: {pair.reason}.\n"
+        f"--- before\n{pair.before}\n"
+        f"--- after, keeping every word\n{pair.after}\n"
+    )

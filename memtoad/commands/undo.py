@@ -1,11 +1,11 @@
-"""`undo`."""
+"""`undo`: take back the last save."""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
-from memtoad.diary.write import save as writer
+from memtoad.diary.undo import undo
 from memtoad.project import current_project
 
 
@@ -14,6 +14,6 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    diff = writer.undo(current_project(), dry_run=args.dry_run)
+    diff = undo(current_project(), dry_run=args.dry_run)
     verb = "Would take" if args.dry_run else "Took"
     return Result({"diff": diff, "dry_run": args.dry_run}, f"{verb} back the last save:\n\n{diff}")

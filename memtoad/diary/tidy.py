@@ -3,55 +3,101 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
-from memtoad.diary.write import compose
-from memtoad.project import DECISIONS, DIARY_FILES, SESSION, Project
+from memtoad.diary.write.folding import folded
+from memtoad.project import DIARY_FILES, SESSION, Project
+
+_WHOLE_SLUG = r"\w(?:[\w.-]*\w)?"  # git also finds `one-database` in `one-database-per-tenant`
 
 
-def pairs(project: Project, diary: Diary) -> list[dict[str, Any]]:
-    """Return each explicit reversal, with its text before and after a fold."""
-    reversals = [
-        (old, new)
-        for old in diary.entries
-        if (new := diary.by_key.get((old.superseded_by or "").casefold())) is not None
-        and new is not old
-        and old.file == new.file == DECISIONS
-        and not (old.digest or new.digest)
-    ]
+class Pair(NamedTuple):
+    """A decision and the one that reverses it. `users` are the entries and files that cite it."""
+
+    old: Entry
+    new: Entry
+    users: list[str]
+
+    @property
+    def foldable(self) -> bool:
+        """Whether the old entry can go without leaving anyone short of its text."""
+        return not self.users
+
+    @property
+    def reason(self) -> str:
+        """Why the pair can or cannot be folded."""
+        if self.foldable:
+            return f"{self.new.slug} reverses it, and nothing else refers to it"
+        return f"it is relied on by {', '.join(self.users)}"
+
+    @property
+    def before(self) -> str:
+        """The two entries as they are."""
+        return f"{self.new.text}\n\n{self.old.text}"
+
+    @property
+    def after(self) -> str:
+        """The one entry that a fold would leave."""
+        return folded(self.new.text, self.old)
+
+    def published(self) -> dict[str, object]:
+        """Return the JSON form."""
+        return {
+            "slug": self.old.slug,
+            "into": self.new.slug,
+            "foldable": self.foldable,
+            "reason": self.reason,
+            "before": self.before,
+            "after": self.after if self.foldable else None,
+        }
+
+
+def pairs(project: Project, diary: Diary) -> list[Pair]:
+    """Return each explicit reversal of one decision by another."""
+    reversals = list(_reversals(diary))
+    if not reversals:  # git grep refuses to run without a pattern
+        return []
     mentions = _mentions(project, diary, [old for old, _ in reversals])
     found = []
     for old, new in reversals:
-        users = [other.slug for other in diary.citing.get(old.key, ()) if other is not new]
-        users += mentions.get(old.key, ())
-        reason = f"{new.slug} reverses it, and nothing else refers to it"
-        found.append(
-            {
-                "slug": old.slug,
-                "into": new.slug,
-                "foldable": not users,
-                "reason": f"it is relied on by {', '.join(users)}" if users else reason,
-                "before": f"{new.text}\n\n{old.text}",
-                "after": None if users else compose.folded(new.text, old, None),
-            }
-        )
+        citing = [other.slug for other in diary.citing.get(old.key, ()) if other is not new]
+        found.append(Pair(old, new, citing + mentions[old.key]))
     return found
 
 
+def _reversals(diary: Diary) -> Iterator[tuple[Entry, Entry]]:
+    for old in filter(_is_full_decision, diary.entries):
+        new = diary.successor(old)
+        if new and new is not old and _is_full_decision(new):
+            yield old, new
+
+
+def _is_full_decision(entry: Entry) -> bool:
+    return entry.kind == "decision" and not entry.digest
+
+
 def _mentions(project: Project, diary: Diary, entries: list[Entry]) -> dict[str, list[str]]:
-    """Map keys to the files, other than the two entry files, that use the slug."""
-    if not entries:
-        return {}
+    """Map each entry's key to the files, other than the two entry files, that use its slug."""
+    names: dict[str, list[str]] = {entry.key: [] for entry in entries}
+    # The session file may be ignored, and then git does not search it.
+    texts = [(SESSION, diary.texts.get(SESSION, "")), *_matching_lines(project, entries)]
+    for name, text in texts:
+        for word in re.findall(_WHOLE_SLUG, text.casefold()):
+            if word in names:
+                names[word].append(name)
+    return {key: list(dict.fromkeys(found)) for key, found in names.items()}
+
+
+def _matching_lines(project: Project, entries: list[Entry]) -> Iterator[tuple[str, str]]:
+    """Yield each line outside the diary that holds one of the slugs, after its file's name."""
     slugs = "".join(f"{entry.slug}\n" for entry in entries)
-    others = [f":(exclude){name}" for name in DIARY_FILES]
-    options = ("-z", "-I", "-i", "-F", "--untracked", "-f", "-")
-    output = project.git.call("grep", *options, "--", ".", *others, stdin=slugs)[1]
-    lines = [line.partition("\0")[::2] for line in output.split("\n")]
-    keys = {entry.key for entry in entries}
-    found: dict[str, dict[str, None]] = {}
-    for name, text in [(SESSION, diary.texts.get(SESSION, "")), *lines]:
-        for word in keys.intersection(re.findall(r"\w(?:[\w.-]*\w)?", text.casefold())):
-            found.setdefault(word, {})[name] = None
-    return {key: list(names) for key, names in found.items()}
+    excluded = [f":(exclude){name}" for name in DIARY_FILES]
+    # -I skips binary files, and `-f -` reads the slugs from standard input, however many they are.
+    options = ("--null", "-I", "--ignore-case", "--fixed-strings", "--untracked", "-f", "-")
+    _, output, _ = project.git.call("grep", *options, "--", ".", *excluded, stdin=slugs)
+    for row in output.split("\n"):  # git ends a row with LF, whatever the line holds
+        name, _, line = row.partition("\0")
+        yield name, line

@@ -14,8 +14,10 @@ from memtoad.errors import MemtoadError
 from memtoad.text import dates
 from memtoad.text.secrets import find_secret
 
-Batch = dict[str, Any]
-ENTRY_LIMIT = 64 * 1024
+Batch = dict[str, Any]  # as JSON gives it; `unpack` turns it into typed values
+ENTRY_LIMIT = 64 * 1024  # bytes; an entry is shown whole, so it has to fit a model's context
+_SHOWN_NAME = 40  # enough to recognise a mistyped field
+_UNWRITABLE = r"[\0\ud800-\udfff]"  # git takes a NUL for binary, and half a surrogate has no UTF-8
 _TYPES = {"object": dict, "array": list, "string": str, "boolean": bool}
 _WANTED = {"object": "an object", "array": "a list", "string": "text", "boolean": "true or false"}
 
@@ -39,33 +41,35 @@ def parse_batch(data: bytes) -> Any:
         problem = "is not UTF-8 text"
     except (RecursionError, ValueError):
         problem = "is nested too deeply or holds an endless number"
-    raise _invalid("The batch", problem)
+    raise _invalid("", problem)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Refuse a repeated field, of which json would keep the last without a word."""
     found = dict(pairs)
     if len(found) < len(pairs):
-        raise _invalid("The batch", "has the same field twice in one object; join the two")
+        raise _invalid("", "has the same field twice in one object; join the two")
     return found
 
 
 def validate(batch: Any) -> None:
     """Refuse a batch that is malformed, too large or holds a secret."""
-    allowed = isinstance(batch, dict) and batch.get("allow_secrets") is True
-    _check(batch, schema(), "", allowed)
+    allow_secrets = isinstance(batch, dict) and batch.get("allow_secrets") is True
+    _check(batch, schema(), "", allow_secrets)
     for name in ("decisions", "lessons"):
         for index, entry in enumerate(batch.get(name, ())):
             _check_entry(entry, f"{name}[{index}]")
 
 
 def _check(value: Any, rule: dict[str, Any], at: str, allow_secrets: bool) -> None:
+    """Apply the few keywords that our schema uses. The standard library has no validator."""
     while "$ref" in rule:
         rule = schema()["$defs"][rule["$ref"].rpartition("/")[2]]
     if "allOf" in rule:
         for part in rule["allOf"]:
             _check(value, part, at, allow_secrets)
     elif not isinstance(value, _TYPES[rule["type"]]):
-        raise _invalid(at or "The batch", f"must be {_WANTED[rule['type']]}")
+        raise _invalid(at, f"must be {_WANTED[rule['type']]}")
     elif isinstance(value, dict):
         _check_fields(value, rule, at, allow_secrets)
     elif isinstance(value, list):
@@ -78,9 +82,11 @@ def _check(value: Any, rule: dict[str, Any], at: str, allow_secrets: bool) -> No
 def _check_fields(value: Batch, rule: dict[str, Any], at: str, allow_secrets: bool) -> None:
     for name, item in value.items():
         if name not in rule["properties"]:
-            shown = "" if find_secret(name) else f" '{name[:40]}'"
+            shown = f" '{name[:_SHOWN_NAME]}'"
+            if find_secret(name):  # an error ends up in logs and transcripts
+                shown = ""
             known = ", ".join(rule["properties"])
-            raise _invalid(at or "The batch", f"has an unknown field{shown} (known: {known})")
+            raise _invalid(at, f"has an unknown field{shown} (known: {known})")
         _check(item, rule["properties"][name], f"{at}.{name}".lstrip("."), allow_secrets)
     for name in rule.get("required", ()):
         if name not in value:
@@ -88,7 +94,7 @@ def _check_fields(value: Batch, rule: dict[str, Any], at: str, allow_secrets: bo
 
 
 def _check_text(text: str, rule: dict[str, Any], at: str, allow_secrets: bool) -> None:
-    if re.search(r"[\0\ud800-\udfff]", text):
+    if re.search(_UNWRITABLE, text):
         raise _invalid(at, "holds a NUL or a broken character; remove it")
     require_entry_size(text, at)
     if not allow_secrets and (kind := find_secret(text)):
@@ -97,8 +103,11 @@ def _check_text(text: str, rule: dict[str, Any], at: str, allow_secrets: bool) -
             f"{at} looks like it holds {kind}, and the diary gets committed. Say where the secret "
             "is kept instead. If it is not one, save with --allow-secrets.",
         )
-    if not re.search(rule.get("pattern", "").replace("$", r"\Z"), text):
+    # In JSON Schema `$` is the very end. Python's also matches before a last line break.
+    pattern = rule.get("pattern", "").replace("$", r"\Z")
+    if not re.search(pattern, text):
         raise _invalid(at, f"must be {rule['title']}")
+    # The schema's pattern cannot tell letters from symbols beyond ASCII.
     if at.endswith("slug") and not re.fullmatch(SLUG, text):
         raise _invalid(at, f"must be {rule['title']}")
     if at.endswith(".date") and not dates.read_date(text).month:
@@ -121,6 +130,7 @@ def require_entry_size(text: str, at: str) -> None:
 
 
 def _invalid(at: str, problem: str) -> MemtoadError:
+    place = at or "The batch"
     return MemtoadError(
-        "invalid_batch", f"{at} {problem}. Nothing was saved; `save --schema` shows the format."
+        "invalid_batch", f"{place} {problem}. Nothing was saved; `save --schema` shows the format."
     )

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memtoad.diary.model import Kind, Note
 from memtoad.text.dates import UNDATED, Date
+
+# Applied to all new text. Where a batch allows secrets, it marks their lines for `check`.
+Marker = Callable[[str], str]
 
 
 class Draft(NamedTuple):

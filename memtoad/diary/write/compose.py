@@ -1,112 +1,135 @@
-"""Writing the text of entries and their labels."""
+"""Writing the text of entries and their labels.
+
+A new short field needs its property in batch.schema.json, a line in `Draft` and a row in
+`SHORT_FIELDS`. Adding, replacing, folding and the search for repeats all follow from those.
+"""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
-from memtoad.diary.model import Entry
 from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.write.changes import Draft
 from memtoad.text import markdown
-from memtoad.text.lines import newline_of, one_line, with_newline
+from memtoad.text.lines import newline_of, one_line
 from memtoad.text.words import STOPWORDS
 
 REVERSAL = "This reverses (→ {})."
+
+# A derived slug is long enough to make a claim, and short enough to cite in a sentence.
 _SLUG_WORDS = 6
 _SLUG_LENGTH = 60
-_NEGATIONS = {"no", "not", "never", "dont"}
+_SLUG_SOURCE = 500  # characters that are sure to hold that many words
+_NEGATIONS = {"no", "not", "never", "dont"}  # without these a slug would claim the opposite
+_ACCENTS = "[\u0300-\u036f]"  # NFKD sets them apart from their letters
 
-
-def derive_slug(text: str) -> str:
-    """Make a slug from the first telling words of `text`."""
-    letters = unicodedata.normalize("NFKD", re.sub("['’]", "", text[:500])).casefold()
-    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
-    words = re.findall(r"[^\W_]+", bare)
-    telling = [word for word in words if word not in STOPWORDS or word in _NEGATIONS]
-    return "-".join((telling or words)[:_SLUG_WORDS])[:_SLUG_LENGTH].strip("-") or "entry"
-
-
-def entry_body(draft: Draft) -> str:
-    """Write an entry below its heading, from a draft."""
-    kind = draft.kind
-    statement = markdown.escape(draft.text)
-    why = markdown.escape(draft.why or "")
-    if old := draft.reverses:
-        stated = parse_entry(kind, f"## x\n\n{statement}\n\n{why}").reverses
-        sentence = "" if old.casefold() in map(str.casefold, stated) else REVERSAL.format(old)
-        if sentence and why:
-            why += ("\n\n" if why.endswith(("```", "~~~")) else " ") + sentence
-        elif sentence:
-            statement += "\n\n" + sentence
-    paragraphs = [markdown.hang("**Rule**:", statement) if kind == "lesson" else statement]
-    if why:
-        paragraphs.append(markdown.hang("**Why**:", why))
-    short = {
-        "When": one_line(draft.when or ""),
-        "Applies to": ", ".join(markdown.code_span(p) for p in draft.applies_to or ()),
-        "Forbid": draft.forbid and markdown.code_span(draft.forbid),
-        "Tags": tag_list(draft.tags or ()),
-    }
-    if lines := [f"**{name}**: {value}" for name, value in short.items() if value]:
-        paragraphs.append("\n".join(lines))
-    return "\n\n".join(paragraphs)
+_TAGS_LINE = r"(?im)^\*\*tags(?::\*\*|\*\*:)[^\r\n]*"
+# In a heading's first bracket that is no reference: the start of `; retired`, or else its end.
+_LABEL_PLACE = r"\((?!→)[^)]*?(?P<place>(?i:; *retired(?![\w-]))|\))"
 
 
 def tag_list(tags: Sequence[str]) -> str:
     """Write tags so that they read back the same."""
-    unique = dict.fromkeys(tag.strip() for tag in tags)
-    return ", ".join(t if markdown.values(t) == [t] else markdown.code_span(t) for t in unique)
+    written = []
+    for tag in dict.fromkeys(tag.strip() for tag in tags):
+        if markdown.values(tag) == [tag]:
+            written.append(tag)
+        else:
+            written.append(markdown.code_span(tag))
+    return ", ".join(written)
+
+
+def _code_spans(values: Sequence[str]) -> str:
+    return ", ".join(markdown.code_span(value) for value in values)
+
+
+class ShortField(NamedTuple):
+    """A field that takes one line below an entry's prose."""
+
+    name: str  # in a batch, a `Draft` and an `Entry`
+    label: str
+    write: Callable[[Any], str]
+    distinguishes: bool  # whether another value makes the same statement another entry
+
+
+SHORT_FIELDS = (
+    ShortField("when", "When", one_line, distinguishes=True),
+    ShortField("applies_to", "Applies to", _code_spans, distinguishes=True),
+    ShortField("forbid", "Forbid", markdown.code_span, distinguishes=True),
+    ShortField("tags", "Tags", tag_list, distinguishes=False),
+)
+
+
+def derive_slug(text: str) -> str:
+    """Make a slug from the first telling words of `text`."""
+    start = re.sub("['’]", "", text[:_SLUG_SOURCE])
+    decomposed = unicodedata.normalize("NFKD", start).casefold()
+    unaccented = unicodedata.normalize("NFC", re.sub(_ACCENTS, "", decomposed))
+    words = re.findall(r"[^\W_]+", unaccented)
+    telling = [word for word in words if word not in STOPWORDS or word in _NEGATIONS]
+    chosen = (telling or words)[:_SLUG_WORDS]
+    return "-".join(chosen)[:_SLUG_LENGTH].strip("-") or "entry"
+
+
+def entry_body(draft: Draft) -> str:
+    """Write an entry below its heading."""
+    statement, why = _prose(draft)
+    if draft.kind == "lesson":
+        statement = markdown.hang("**Rule**:", statement)
+    paragraphs = [statement]
+    if why:
+        paragraphs.append(markdown.hang("**Why**:", why))
+    if lines := _short_lines(draft):
+        paragraphs.append("\n".join(lines))
+    return "\n\n".join(paragraphs)
+
+
+def _prose(draft: Draft) -> tuple[str, str]:
+    """Return the statement and the Why, one of which names the entry that the draft reverses."""
+    statement = markdown.escape(draft.text)
+    why = markdown.escape(draft.why)
+    if not draft.reverses:
+        return statement, why
+    stated = parse_entry(draft.kind, f"## draft\n\n{statement}\n\n{why}").reverses
+    if draft.reverses.casefold() in map(str.casefold, stated):
+        return statement, why
+    sentence = REVERSAL.format(draft.reverses)
+    if not why:
+        return f"{statement}\n\n{sentence}", why
+    if why.endswith(("```", "~~~")):  # text on its line would keep the fence from closing
+        return statement, f"{why}\n\n{sentence}"
+    return statement, f"{why} {sentence}"
+
+
+def _short_lines(draft: Draft) -> list[str]:
+    lines = []
+    for field in SHORT_FIELDS:
+        value = getattr(draft, field.name)
+        if value and (written := field.write(value)):
+            lines.append(f"**{field.label}**: {written}")
+    return lines
 
 
 def with_tags(content: str, tags: list[str]) -> str:
     """Add tags to an entry, leaving the rest as it is."""
-    newline = newline_of(content)
-    line = re.search(r"(?im)^\*\*tags(?::\*\*|\*\*:)[^\r\n]*", markdown.mask(content))
-    if line:
-        end = line.start() + len(line[0].removesuffix(f" {markdown.ALLOW_SECRET}"))
-        return f"{content[:end]}, {tag_list(tags)}{content[end:]}"
-    return f"{content}{newline * 2}**Tags**: {tag_list(tags)}"
+    line = re.search(_TAGS_LINE, markdown.mask(content))
+    if not line:
+        return f"{content}{newline_of(content) * 2}**Tags**: {tag_list(tags)}"
+    end = line.start() + len(line[0].removesuffix(f" {markdown.ALLOW_SECRET}"))
+    return f"{content[:end]}, {tag_list(tags)}{content[end:]}"
 
 
-def with_label(content: str, label: str) -> str:
-    """Put a label such as `; superseded by x` after the heading's date.
+def with_label(content: str, label: str, separator: str = "; ") -> str:
+    """Put a label such as `superseded by x` after the heading's date.
 
     A retirement stays last, because its reason is free text.
     """
     heading, body = markdown.split_heading(content)
-    place = re.search(r"\((?!→)[^)]*?((?i:; *retired(?![\w-]))|\))", heading)
-    if place:
-        return heading[: place.start(1)] + label + heading[place.start(1) :] + body
-    return f"{heading.rstrip()} ({label[2:]}){body}"
-
-
-def folded(new: str, old: Entry, clause: str | None) -> str:
-    """Return entry `new` with `old` folded into its Why and its heading."""
-    newline = newline_of(new)
-    if clause is None:
-        body = re.sub(r"(?im)^[ *_]*superseded by \(→ [^)]*\)[.*]*$", "", old.body)
-        labels = list(re.finditer(rf"(?m)^[ \t]*{markdown.FIELD}", markdown.mask(body)))
-        for label in reversed(labels):  # or they would become fields of the new entry
-            body = (
-                f"{body[: label.start()]}Its {(label[1] or label[2]).lower()}:{body[label.end() :]}"
-            )
-    else:
-        body = markdown.escape(clause)
-    when = f", {old.date}" if old.date else ""
-    addition = markdown.hang(f"Before that ({old.slug}{when}):", body.strip())
-    new = new.replace(" " + REVERSAL.format(old.slug), "", 1)  # the label says it from now on
-    masked = markdown.mask(new)
-    why = re.search(r"(?im)^[ *_-]*why[*_]*:", masked)
-    after = re.compile(r"(?im)^\*\*(?:when|applies to|forbid|tags)\**:")
-    following = after.search(masked, why.end() if why else 0)
-    end = len(new[: following.start()].rstrip()) if following else len(new)
-    addition = "\n\n" + (addition if why else markdown.hang("**Why**:", addition))
-    new = new[:end] + with_newline(addition, newline) + new[end:]
-    slugs = ", ".join([old.slug, *old.supersedes])
-    heading = markdown.split_heading(new)[0]
-    if listed := re.search(r"(?i)[(,;] *supersedes [^;)]*", heading):
-        known = old.key in re.split(r"[\s,]+", listed[0].casefold())
-        return new if known else f"{heading[: listed.end()]}, {slugs}{new[listed.end() :]}"
-    return with_label(new, f", supersedes {slugs}")
+    found = re.search(_LABEL_PLACE, heading)
+    if not found:
+        return f"{heading.rstrip()} ({label}){body}"
+    place = found.start("place")
+    return heading[:place] + separator + label + heading[place:] + body

@@ -3,112 +3,162 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
-from memtoad.diary.model import ENTRY_FILES, Entry
-from memtoad.diary.read.entries import entry_content, is_entry
+from memtoad.diary.model import ENTRY_FILES, Entry, Kind
+from memtoad.diary.read.entries import entry_content, entry_texts, is_entry, parse_entry
 from memtoad.diary.read.starter import without_starter
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
 from memtoad.text.lines import blank_line_after, newline_of, with_newline
 
 SEPARATOR = "\n\n---\n\n"
-_BLANK = {"decision": "# Architectural Decisions\n", "lesson": "# Lessons Learned\n"}
-_OTHER_TEXT = re.compile(r"(?m)^(?:# |-{3,}[ \t]*\r?$)")
+_BLANK: dict[Kind, str] = {
+    "decision": "# Architectural Decisions\n",
+    "lesson": "# Lessons Learned\n",
+}
+_TITLE_OR_RULE = re.compile(r"(?m)^(?:# |-{3,}[ \t]*\r?$)")
 
 
-@dataclass
-class _Slot:
-    """An entry, and what follows it up to the next heading. Empty content takes the entry out."""
+class Slot:
+    """An entry's place in its file, and the only holder of its current text.
 
-    content: str
-    rest: str = ""
+    `content` is what an edit may replace, and is empty once the entry is taken out. `rest` is what
+    follows it, up to the next heading.
+    """
+
+    def __init__(
+        self, kind: Kind, content: str, rest: str = "", line: int = 0, *, digest: bool = False
+    ) -> None:
+        self.kind = kind
+        self.content = content
+        self.rest = rest
+        self.line = line
+        self.digest = digest
+
+    def read(self) -> Entry:
+        """Read the entry as it stands. The result is not kept, so it cannot go stale."""
+        text = entry_content(self.content + self.rest)
+        return parse_entry(self.kind, text, self.line, self.digest)
+
+    def editable(self) -> str:
+        """Return the content, in order to change it."""
+        if self.digest:
+            raise MemtoadError(
+                "digest",
+                f"{self.read().slug} is a digest whose full text is in diary/memstore/. "
+                "Change it there.",
+            )
+        return self.content
+
+    def text(self) -> str:
+        """Return what the file holds here. An entry that is taken out takes its rule along."""
+        if self.content:
+            return self.content + self.rest
+        if markdown.without_gap(self.rest):
+            return self.rest.lstrip("\r\n")
+        return ""
 
 
 class EntryFile:
     """The decisions or the lessons, as text that can be edited entry by entry."""
 
-    def __init__(self, kind: str, text: str, entries: list[Entry]) -> None:
+    def __init__(
+        self, kind: Kind, layout: list[Slot | str], slots: list[Slot], newline: str
+    ) -> None:
         self.name = ENTRY_FILES[kind]
+        self.slots = slots  # the entries that were read, in file order, with the digests
         self.changed = False
-        self._newline = newline_of(text)
-        self._slots: dict[tuple[str, int], _Slot] = {}
-        self._new: list[Entry] = []
+        self._layout = layout  # the preamble and each section; a digest region is plain text
+        self._newline = newline
+        self._added: list[tuple[Entry, Slot]] = []
+
+    @classmethod
+    def of(cls, kind: Kind, text: str) -> EntryFile:
+        """Find the entries in a file, without reading them."""
         preamble, *sections = markdown.sections(without_starter(text or _BLANK[kind]))
-        self._layout: list[_Slot | str] = [preamble]
-        waiting = (entry for entry in entries if entry.kind == kind and not entry.digest)
+        layout: list[Slot | str] = [preamble]
         for section in sections:
             if is_entry(section):
                 content = _own_text(section)
-                entry = next(waiting)
-                self._slots[entry.key, entry.line] = slot = _Slot(content, section[len(content) :])
-                self._layout.append(slot)
+                layout.append(Slot(kind, content, section[len(content) :]))
             else:
-                self._layout.append(section)
+                layout.append(section)
+        slots = []
+        in_full = (part for part in layout if isinstance(part, Slot))
+        for found in entry_texts(text):  # the reader knows the lines and the digests
+            if found.digest:
+                slot = Slot(kind, found.text, digest=True)
+            else:
+                slot = next(in_full)
+            slot.line = found.line
+            slots.append(slot)
+        return cls(kind, layout, slots, newline_of(text))
 
-    def content(self, entry: Entry) -> str:
-        """Return an entry's text as the edits so far leave it."""
-        if entry.digest:
-            raise MemtoadError(
-                "digest",
-                f"{entry.slug} is a digest whose full text is in diary/memstore/. Change it there.",
-            )
-        return self._slots[entry.key, entry.line].content
-
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Entry) -> Slot:
         """Put an entry on top."""
-        self._slots[entry.key, entry.line] = _Slot(entry.text)
-        self._new.append(entry)
+        slot = Slot(entry.kind, entry.text)
+        self._added.append((entry, slot))
         self.changed = True
+        return slot
 
-    def rewrite(self, entry: Entry, content: str) -> None:
-        """Change an entry's text, or with none remove it."""
-        if "\r" not in content:
+    def rewrite(self, slot: Slot, content: str) -> None:
+        """Change an entry's text, or with none take it out."""
+        if "\r" not in content:  # otherwise it has the line endings that its author gave it
             content = with_newline(content, self._newline)
-        self._slots[entry.key, entry.line].content = content
+        slot.content = content
         self.changed = True
 
     def text(self) -> str:
         """Return the whole file."""
-        layout, newline = self._layout, self._newline
-        pieces = [part if isinstance(part, str) else _joined(part) for part in layout]
-        if not pieces[-1] and len(pieces) > 1:  # the last entry was folded away
-            last = max(index for index, piece in enumerate(pieces) if piece or not index)
-            pieces[last] = markdown.split_gap(pieces[last])[0] + newline
-        newest_first = sorted(self._new, key=lambda entry: entry.day, reverse=True)
-        contents = [
-            content
-            for entry in newest_first
-            if (content := self._slots[entry.key, entry.line].content)
-        ]
+        pieces = self._old_pieces()
+        newest_first = sorted(self._added, key=lambda added: added[0].day, reverse=True)
+        contents = [slot.content for _, slot in newest_first if slot.content]
         if not contents:
             return "".join(pieces)
-        top = next((i for i, part in enumerate(layout) if isinstance(part, _Slot)), len(layout))
-        above, below = "".join(pieces[:top]), "".join(pieces[top:])
+        top = self._first_entry()
+        above = "".join(pieces[:top])
+        below = "".join(pieces[top:])
         added = SEPARATOR.join(contents) + (SEPARATOR if below else "\n")
-        gap = blank_line_after(above, newline)
-        text = above + gap + with_newline(added, newline) + below
-        kept = sum(isinstance(part, str) or bool(part.content) for part in layout)
-        if len(markdown.sections(text)) != len(contents) + kept:
+        gap = blank_line_after(above, self._newline)
+        text = above + gap + with_newline(added, self._newline) + below
+        self._require_visible(text, len(contents))
+        return text
+
+    def _old_pieces(self) -> list[str]:
+        pieces = [part.text() if isinstance(part, Slot) else part for part in self._layout]
+        last = len(pieces) - 1
+        while last > 0 and not pieces[last]:
+            last -= 1
+        if last < len(pieces) - 1:  # the final entry is gone, so no rule has to lead up to it
+            pieces[last] = markdown.without_gap(pieces[last]) + self._newline
+        return pieces
+
+    def _first_entry(self) -> int:
+        for index, part in enumerate(self._layout):
+            if isinstance(part, Slot):
+                return index
+        return len(self._layout)
+
+    def _require_visible(self, text: str, added: int) -> None:
+        """A fence in a new entry can close one that was left open above it, and so hide it."""
+        kept = [part for part in self._layout if isinstance(part, str) or part.content]
+        if len(markdown.sections(text)) != len(kept) + added:
             raise MemtoadError(
                 "unclosed_fence",
                 f"{self.name} has a code fence or comment that is never closed, and it would "
                 "hide the new entry. Close it and save again.",
             )
-        return text
 
 
 def _own_text(section: str) -> str:
     """Return what a rewrite may replace. Text past a rule or a title may not be this entry's."""
     content = entry_content(section)
+    if "---" not in content and "#" not in content.lstrip("# "):  # this spares masking most entries
+        return content
     masked = markdown.mask(content)
-    other = _OTHER_TEXT.search(masked) if "---" in masked or "\n# " in masked else None
-    if other and not re.search(rf"(?m)^{markdown.FIELD}", masked[other.start() :]):
-        return markdown.split_gap(content[: other.start()])[0]
-    return content
-
-
-def _joined(slot: _Slot) -> str:
-    if slot.content:
-        return slot.content + slot.rest
-    return slot.rest.lstrip("\r\n") if markdown.split_gap(slot.rest)[0] else ""
+    other = _TITLE_OR_RULE.search(masked)
+    if not other:
+        return content
+    if re.search(rf"(?m)^{markdown.FIELD}", masked[other.start() :]):  # the entry goes on below it
+        return content
+    return markdown.without_gap(content[: other.start()])

@@ -7,10 +7,15 @@ from collections import Counter
 
 from memtoad.text.words import terms
 
-_SIMILAR = 0.5
+_SIMILAR = 0.5  # the share of their words that two statements have in common
+_SHARED_WORDS = 2  # one word is half of a short statement, and still means nothing
+# These three bound the work: a few rare words vote for the latest statements that hold them,
+# and only the winners are compared in full.
 _RAREST_WORDS = 8
 _RECENT_HOLDERS = 40
 _CANDIDATES = 5
+_OPENING = 1000  # characters; a statement has made its point by then
+_ROOT = 5  # letters are a rough stem, which is enough to pair `stored` with `stores`
 
 
 class NearDuplicates:
@@ -23,26 +28,34 @@ class NearDuplicates:
     def add(self, slug: str, statement: str) -> None:
         """Make a statement findable."""
         # A set for each statement, with its own copy of each word, would outweigh the diary.
-        self._words[slug] = words = tuple(map(sys.intern, _roots(statement)))
+        words = tuple(map(sys.intern, _roots(statement)))
+        self._words[slug] = words
         for word in words:
             self._holders.setdefault(word, []).append(slug)
 
     def find(self, statement: str) -> str | None:
         """Return the slug of the statement that shares the most words, if it shares enough."""
         words = _roots(statement)
-        known = sorted((len(self._holders[word]), word) for word in words if word in self._holders)
+        close = []
+        for slug in self._candidates(words):
+            other = self._words[slug]
+            shared = len(words.intersection(other))
+            score = 2 * shared / (len(words) + len(other))
+            if shared >= _SHARED_WORDS and score >= _SIMILAR:
+                close.append((score, slug))
+        if not close:
+            return None
+        _, slug = max(close)
+        return slug
+
+    def _candidates(self, words: frozenset[str]) -> list[str]:
+        known = [word for word in words if word in self._holders]
+        known.sort(key=lambda word: (len(self._holders[word]), word))
         votes: Counter[str] = Counter()
-        for _, word in known[:_RAREST_WORDS]:
+        for word in known[:_RAREST_WORDS]:
             votes.update(self._holders[word][-_RECENT_HOLDERS:])
-        scored = [
-            (2 * shared / (len(words) + len(self._words[slug])), slug)
-            for slug, _ in votes.most_common(_CANDIDATES)
-            if (shared := len(words.intersection(self._words[slug]))) > 1
-        ]
-        score, slug = max(scored, default=(0.0, ""))
-        return slug if score >= _SIMILAR else None
+        return [slug for slug, _ in votes.most_common(_CANDIDATES)]
 
 
 def _roots(statement: str) -> frozenset[str]:
-    """Five letters are a rough stem, which is enough to pair `stored` with `stores`."""
-    return frozenset(word.rstrip("s")[:5] for word in terms(statement[:1000]))
+    return frozenset(word.rstrip("s")[:_ROOT] for word in terms(statement[:_OPENING]))

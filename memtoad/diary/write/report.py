@@ -2,37 +2,50 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Literal, NamedTuple, get_args
+
+from memtoad.text.lines import one_line
+
+Outcome = Literal["added", "updated", "skipped"]
+_EXCERPT = 60  # characters, so that a result fits one line of a terminal
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Effect(NamedTuple):
     """`at` is the place in the batch, such as `lessons[2]`; `name` is a slug or a description."""
 
     at: str
     name: str
-    outcome: str
-    reason: str = ""
+    outcome: Outcome
+    reason: str
 
 
-@dataclass
 class Report:
-    """The answer to a save."""
+    """The answer to a save, which the editors fill in as they go."""
 
-    results: list[Outcome] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    diff: str = ""
-    dry_run: bool = False
+    def __init__(self, *, dry_run: bool = False) -> None:
+        self.results: list[Effect] = []
+        self.warnings: list[str] = []
+        self.diff = ""
+        self.dry_run = dry_run
 
-    def record(self, at: str, name: str, outcome: str, reason: str = "") -> None:
-        """Note that something was `added`, `updated` or `skipped`."""
-        self.results.append(Outcome(at, name, outcome, reason))
+    def record(self, at: str, name: str, outcome: Outcome, reason: str = "") -> None:
+        """Note what became of one part of the batch."""
+        self.results.append(Effect(at, name, outcome, reason))
 
-    def data(self) -> dict[str, Any]:
-        """Return the published JSON form."""
-        names = {
-            outcome: [result.name for result in self.results if result.outcome == outcome]
-            for outcome in ("added", "updated", "skipped")
+    def published(self) -> dict[str, object]:
+        """Return the JSON form."""
+        names: dict[str, list[str]] = {outcome: [] for outcome in get_args(Outcome)}
+        for result in self.results:
+            names[result.outcome].append(result.name)
+        return {
+            **names,
+            "results": [result._asdict() for result in self.results],
+            "warnings": self.warnings,
+            "diff": self.diff,
+            "dry_run": self.dry_run,
         }
-        return {**names, **asdict(self)}
+
+
+def excerpt(text: str) -> str:
+    """Return the start of a note or an open item, which has no slug to go by."""
+    return one_line(text, _EXCERPT)

@@ -1,0 +1,88 @@
+"""Finding entries that cite files which are gone."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from memtoad.diary.lint.entries import warning
+from memtoad.diary.model import Entry
+from memtoad.diary.read.links import cited_files
+from memtoad.diary.store import Diary
+from memtoad.findings import Finding
+from memtoad.project import Project
+
+_SHOWN_PATHS = 3  # enough to see what has moved
+_FOREIGN_ENTRIES = 5  # more than these probably describe another repository
+# Not `and/or`, a branch such as `origin/main`, or an address such as `example.com/a.js`.
+_PATH_WITH_FOLDER = r"\.?[^./]+/(?:.+/|.*\.\w+)"
+_WILD_PART = r"[^/]*[*?{]"
+
+
+def dead_paths(project: Project, diary: Diary) -> Iterator[Finding]:
+    """Yield a warning for each active entry that cites a path which the project lacks."""
+    known = KnownPaths(project)
+    foreign = []
+    for entry in diary.entries:
+        if not entry.is_active:
+            continue
+        dead = [path for path in _cited_paths(entry) if path not in known]
+        if not dead:
+            continue
+        shown = ", ".join(dead[:_SHOWN_PATHS])
+        message = f"cites {shown}, which no longer exists. Update or retire it."
+        finding = warning(entry, "dead_path", message)
+        if any(path.partition("/")[0] in known for path in dead):
+            yield finding
+        else:  # not even the top folder is here
+            foreign.append(finding)
+    if len(foreign) <= _FOREIGN_ENTRIES:
+        yield from foreign
+    else:  # a long list would go unread
+        first, *others = foreign
+        more = f"{len(others)} more entries cite folders that this project does not have."
+        yield first._replace(message=f"{first.message} {more}")
+
+
+def _cited_paths(entry: Entry) -> list[str]:
+    """Return the paths with a folder that an entry names, and the fixed start of its globs."""
+    paths = [path for path in cited_files(entry.body) if re.fullmatch(_PATH_WITH_FOLDER, path)]
+    for glob in entry.applies_to:
+        if not glob.startswith("!"):
+            relative = glob.removeprefix("./").lstrip("/")
+            paths.append(re.split(_WILD_PART, relative)[0])
+    return [path for path in dict.fromkeys(paths) if path and ".." not in path]
+
+
+class KnownPaths:
+    """The project's files and folders. People cite the tail of a path, so a tail counts too."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._answers: dict[str, bool] = {}
+
+    def __contains__(self, path: str) -> bool:
+        path = path.rstrip("/")
+        if path not in self._answers:
+            self._answers[path] = os.path.lexists(self._project.path(path)) or self._is_tail(path)
+        return self._answers[path]
+
+    def _is_tail(self, path: str) -> bool:
+        namesakes = self._by_name.get(path.rpartition("/")[2], ())
+        return any(known.endswith(f"/{path}") for known in namesakes)
+
+    @cached_property
+    def _by_name(self) -> dict[str, set[str]]:
+        """Each tracked file and each folder above one, by its last part."""
+        by_name: dict[str, set[str]] = {}
+        for path in self._project.git.paths("ls-files"):
+            while path:
+                folder, _, name = path.rpartition("/")
+                namesakes = by_name.setdefault(name, set())
+                if path in namesakes:  # so are the folders above it
+                    break
+                namesakes.add(path)
+                path = folder
+        return by_name

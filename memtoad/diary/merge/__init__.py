@@ -1,0 +1,37 @@
+"""Three-way merge of a diary file: entry by entry, note by note, item by item."""
+
+from __future__ import annotations
+
+from memtoad.diary.merge.merger import Merger
+from memtoad.diary.merge.units import Sides
+from memtoad.diary.read.starter import is_starter, without_starter
+from memtoad.text.lines import newline_of, with_newline
+
+MARKER_SIZE = 7  # git's default
+
+
+def merge_texts(
+    base: str, ours: str, theirs: str, *, marker_size: int = MARKER_SIZE, strict: bool = False
+) -> tuple[str, int]:
+    """Return the merged text and its number of conflicts.
+
+    With `strict`, any two changes to one entry, note or item conflict, even equal ones.
+    """
+    if theirs in (base, ours):
+        return ours, 0
+    if ours == base:
+        return theirs, 0
+    newline = newline_of(ours)
+    texts = Sides(_converted(base, newline), ours, _converted(theirs, newline))
+    if not (is_starter(texts.ours) and is_starter(texts.theirs)):
+        texts = Sides(*map(without_starter, texts))  # or placeholders would stand beside content
+    merger = Merger(newline, marker_size, strict=strict)
+    text = merger.file(texts)
+    return text, merger.conflicts
+
+
+def _converted(text: str, newline: str) -> str:
+    """Convert a file in another style. One in ours keeps its stray endings, which are no change."""
+    if newline_of(text) == newline:
+        return text
+    return with_newline(text, newline)

@@ -1,0 +1,44 @@
+"""Lines that both sides changed only to bring a date up to date. The later one wins."""
+
+from __future__ import annotations
+
+import itertools
+
+from memtoad.diary.merge.units import Sides
+from memtoad.diary.read.session import UPDATED
+from memtoad.text.dates import MONTHS, read_date
+
+_MONTH_WORDS = {name.lower() for name in MONTHS} | {name[:3].lower() for name in MONTHS}
+
+
+def later(ours: str, theirs: str) -> str | None:
+    """Choose between two lines, unless they differ in more than their date."""
+    if _undated(ours) != _undated(theirs):
+        return None
+    return max(ours, theirs, key=read_date)
+
+
+def _undated(line: str) -> list[str]:
+    """Return the words that are left without digits, punctuation and the names of months."""
+    runs = itertools.groupby(line.lower(), str.isalpha)
+    words = ["".join(letters) for is_word, letters in runs if is_word]
+    return [word for word in words if word not in _MONTH_WORDS]
+
+
+def with_one_update(preambles: Sides) -> Sides:
+    """Give all three versions the later Last Updated, so that it is no difference."""
+    ours = UPDATED.search(preambles.ours)
+    theirs = UPDATED.search(preambles.theirs)
+    if not (ours and theirs):
+        return preambles
+    date = later(ours[1], theirs[1])
+    if not date:
+        return preambles
+    return Sides(*(_with_update(preamble, date) for preamble in preambles))
+
+
+def _with_update(preamble: str, date: str) -> str:
+    line = UPDATED.search(preamble)
+    if not line:
+        return preamble
+    return preamble[: line.start(1)] + date + preamble[line.end(1) :]

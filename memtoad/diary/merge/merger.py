@@ -1,0 +1,148 @@
+"""Deciding what each section, note and open item becomes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from memtoad.diary.merge import units
+from memtoad.diary.merge.dated_lines import later, with_one_update
+from memtoad.diary.merge.units import Sides, Unit, Units, UnitSides
+from memtoad.diary.read import session
+from memtoad.diary.write.entry_file import SEPARATOR
+from memtoad.diary.write.open_items import renumbered
+from memtoad.text import markdown
+from memtoad.text.dates import UNDATED, Date, read_date
+from memtoad.text.lines import with_newline
+
+_DATED_START = 200  # a date further into a line belongs to its prose
+
+
+class Merger:
+    """Merges one file, and counts the conflicts that it leaves."""
+
+    def __init__(self, newline: str, marker_size: int, *, strict: bool) -> None:
+        self.conflicts = 0
+        self._newline = newline
+        self._blank_line = newline * 2
+        self._marker_size = marker_size
+        self._strict = strict
+
+    def file(self, texts: Sides) -> str:
+        """Merge section by section. The file ends as ours does."""
+        sides = UnitSides(*map(units.section_units, texts))
+        merged = self._units(sides, _day, self._section)
+        separator = with_newline(SEPARATOR, self._newline)
+        is_session = any(units.STATE in side for side in sides)
+
+        def default_gap(key: str) -> str:
+            if is_session or key == units.PREAMBLE:
+                return self._blank_line
+            return separator
+
+        _, ending = markdown.split_gap(texts.ours)
+        return units.joined(merged, default_gap) + (ending or self._newline)
+
+    def _units(
+        self, sides: UnitSides, day_of: Callable[[str], Date], merge: Callable[[Sides], str]
+    ) -> Units:
+        """Merge each unit. One that comes out empty was removed."""
+        if self._strict:
+            removed_twice = sides.base.keys() - sides.ours.keys() - sides.theirs.keys()
+            self.conflicts += len(removed_twice)
+        merged = {}
+        for key in units.merged_order(sides, day_of):
+            if content := merge(sides.contents(key)):
+                merged[key] = Unit(content, sides.gap(key))
+        return merged
+
+    def _settled(self, texts: Sides, compared: Sides) -> str | None:
+        """Return the version that holds all the changes to a unit, if there is one."""
+        if compared.theirs == compared.base:
+            return texts.ours
+        if compared.ours == compared.base:
+            return texts.theirs
+        if compared.ours == compared.theirs and not self._strict:
+            return texts.ours
+        return None
+
+    def _section(self, texts: Sides) -> str:
+        settled = self._settled(texts, compared=texts)
+        if settled is not None:
+            return settled
+        if not (texts.ours and texts.theirs):  # one side removed what the other changed
+            return self._conflict(texts)
+        if texts.ours.lstrip(" ").startswith("##"):
+            return self._heading_and_body(texts)
+        texts = with_one_update(texts)  # it is the preamble, whose date every save changes
+        preamble = texts.changed_one()
+        if preamble is None:
+            return self._conflict(texts)
+        return preamble
+
+    def _heading_and_body(self, texts: Sides) -> str:
+        """Merge the two apart, so that one side's label and the other's edit both stay."""
+        parts = [markdown.split_heading(text) for text in texts]
+        headings = Sides(*(heading for heading, _ in parts))
+        bodies = Sides(*(body for _, body in parts))
+        role = session.role(texts.ours)
+        heading = headings.changed_one()
+        if heading is None and role in units.FIXED_ROLES:
+            heading = later(headings.ours, headings.theirs)
+        if heading is None or (self._strict and role is None):
+            return self._conflict(texts)
+        body = bodies.changed_one()
+        if body is not None:
+            return heading + body
+        if role == "notes":
+            return heading + self._notes(bodies)
+        if role == "items":
+            return heading + self._open_items(bodies)
+        if role == "state":
+            states = Sides(*(side.lstrip("\r\n") for side in bodies))
+            return heading + self._blank_line + self._conflict(states)
+        return self._conflict(texts)
+
+    def _notes(self, bodies: Sides) -> str:
+        notes = self._units(_list_sides(bodies, session.note_pieces), _day, self._list_entry)
+        return self._list_body(notes, lambda key: self._blank_line)
+
+    def _open_items(self, bodies: Sides) -> str:
+        sides = _list_sides(bodies, session.item_pieces)
+        items = self._units(sides, lambda content: UNDATED, self._list_entry)
+        contents = renumbered([unit.content for unit in items.values()])
+        for key, content in zip(list(items), contents):
+            items[key] = items[key]._replace(content=content)
+
+        def default_gap(key: str) -> str:
+            if session.ITEM.match(items[key].content):
+                return self._newline
+            return self._blank_line
+
+        return self._list_body(items, default_gap)
+
+    def _list_entry(self, texts: Sides) -> str:
+        settled = self._settled(texts, compared=Sides(*map(units.unnumbered, texts)))
+        if settled is None:
+            return self._conflict(texts)
+        return settled
+
+    def _list_body(self, merged: Units, default_gap: Callable[[str], str]) -> str:
+        if not merged:
+            return ""
+        return self._blank_line + units.joined(merged, default_gap)
+
+    def _conflict(self, texts: Sides) -> str:
+        self.conflicts += 1
+        size = self._marker_size
+        lines = ["<" * size + " ours", texts.ours, "=" * size, texts.theirs, ">" * size + " theirs"]
+        return self._newline.join(line for line in lines if line)
+
+
+def _list_sides(bodies: Sides, split: Callable[[str], list[str]]) -> UnitSides:
+    base, ours, theirs = (units.list_units(split(body)) for body in bodies)
+    return UnitSides(base, units.paired(base, ours), units.paired(base, theirs))
+
+
+def _day(content: str) -> Date:
+    first_line, _ = markdown.split_heading(content)
+    return read_date(first_line[:_DATED_START])

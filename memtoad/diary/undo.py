@@ -1,0 +1,52 @@
+"""Taking back the last save."""
+
+from __future__ import annotations
+
+from memtoad.diary.merge import merge_texts
+from memtoad.diary.read.starter import without_starter
+from memtoad.diary.write import disk
+from memtoad.diary.write.session_file import BLANK
+from memtoad.errors import MemtoadError
+from memtoad.project import SESSION, Project
+from memtoad.text import markdown
+
+
+def undo(project: Project, *, dry_run: bool = False) -> str:
+    """Take back the last save, keeping later edits to other text. Returns the diff."""
+    with disk.locked(project):
+        texts = disk.read_for_writing(project)
+        revisions = []
+        for saved in disk.last_save(project):
+            now = texts.get(saved.name, "")
+            revisions.append(disk.Revision(saved.name, now, _reverted(saved, now)))
+        if not revisions:
+            raise MemtoadError(
+                "nothing_to_undo", "There is no save to undo. For older changes, use git."
+            )
+        if not dry_run:
+            disk.write(project, revisions, undoable=False)
+        return disk.unified_diff(revisions)
+
+
+def _reverted(saved: disk.Revision, now: str) -> str | None:
+    if now == saved.after:
+        return saved.before
+    # Both the later edits and the way back start from the saved text, so this is a merge.
+    target = without_starter(_text_before(saved))
+    text, conflicts = merge_texts(saved.after or "", now, target, strict=True)
+    if conflicts or text == now or not now:
+        raise MemtoadError(
+            "edited_since",
+            f"What the last save wrote in {saved.name} was edited since, so undoing it would lose "
+            "that edit. Change the file by hand.",
+        )
+    return text
+
+
+def _text_before(saved: disk.Revision) -> str:
+    """A file that the save made has been edited since, so it is emptied and not removed."""
+    if saved.before is not None:
+        return saved.before
+    if saved.name == SESSION:
+        return BLANK
+    return markdown.sections(saved.after or "")[0]

@@ -1,0 +1,133 @@
+"""Turning a draft into a new entry, a replacement, or nothing because it is already recorded."""
+
+from __future__ import annotations
+
+from memtoad.diary.lint.entries import needs_why
+from memtoad.diary.model import Entry
+from memtoad.diary.read.entries import parse_entry
+from memtoad.diary.write import compose
+from memtoad.diary.write.batch import require_entry_size
+from memtoad.diary.write.changes import Draft, Marker
+from memtoad.diary.write.entry_file import Slot
+from memtoad.diary.write.identity import short_hash
+from memtoad.diary.write.open_entries import OpenEntries
+from memtoad.diary.write.precedents import Precedents
+from memtoad.diary.write.report import Report
+from memtoad.errors import MemtoadError
+from memtoad.text import markdown
+from memtoad.text.dates import today
+from memtoad.text.lines import with_newline
+
+
+class DraftWriter:
+    """Writes the drafts of one batch."""
+
+    def __init__(
+        self, entries: OpenEntries, precedents: Precedents, report: Report, mark: Marker
+    ) -> None:
+        self._entries = entries
+        self._precedents = precedents
+        self._report = report
+        self._mark = mark
+
+    def write(self, draft: Draft) -> Slot | None:
+        """Return where the draft was written, or None if the diary had it already."""
+        named = self._entries.find(draft.slug)
+        # A slug that was folded away leads to another entry, which is not the one to replace.
+        if named and draft.replace and named.read().key == draft.slug.casefold():
+            return self._replace(named, draft)
+        entry = self._composed(draft)
+        if repeated := self._repeated(draft, entry, named):
+            self._add_tags(draft.at, repeated, entry.tags)
+            return None
+        self._warn_of_gaps(entry)
+        slot = self._entries.add(entry)
+        self._precedents.remember(slot)
+        self._report.record(draft.at, entry.slug, "added")
+        return slot
+
+    def _body(self, draft: Draft) -> str:
+        body = self._mark(compose.entry_body(draft))
+        require_entry_size(body, draft.at)
+        return body
+
+    def _composed(self, draft: Draft) -> Entry:
+        body = self._body(draft)
+        slug = draft.slug or self._free_slug(draft.text, body)
+        day = draft.day or today().without_day()
+        return parse_entry(draft.kind, f"## {slug} ({day.spelled()})\n\n{body}")
+
+    def _free_slug(self, text: str, body: str) -> str:
+        slug = compose.derive_slug(text)
+        while self._entries.find(slug):
+            slug += f"-{short_hash(body)}"  # a counter would give two branches the same slug
+        return slug
+
+    def _repeated(self, draft: Draft, entry: Entry, named: Slot | None) -> Slot | None:
+        """Return the entry that the draft repeats. If its slug is taken, it has to be that one."""
+        repeated = self._precedents.repeated_by(entry)
+        if named in repeated:
+            return named
+        if named:
+            raise MemtoadError(
+                "slug_exists",
+                f"{draft.at}: '{draft.slug}' already exists with different text "
+                f"({named.read().file}:{named.line}). "
+                'Choose another slug, or add "replace": true to rewrite it.',
+            )
+        if draft.slug:  # a new name for old history brings it back into force
+            repeated = [slot for slot in repeated if self._entries.read(slot).is_active]
+        return next(iter(repeated), None)
+
+    def _add_tags(self, at: str, slot: Slot, tags: list[str]) -> None:
+        old = self._entries.read(slot)
+        known = {tag.casefold() for tag in old.tags}
+        fresh = [tag for tag in tags if tag.casefold() not in known]
+        if fresh and not old.digest:
+            self._entries.rewrite(slot, self._mark(compose.with_tags(slot.editable(), fresh)))
+            self._report.record(at, old.slug, "updated", "already recorded; its tags were added")
+        elif old.is_active:
+            self._report.record(at, old.slug, "skipped", "already recorded")
+        else:
+            self._report.record(at, old.slug, "skipped", f"already recorded, and {old.status}")
+
+    def _warn_of_gaps(self, entry: Entry) -> None:
+        warnings = self._report.warnings
+        if needs_why(entry):
+            warnings.append(f"{entry.slug} has no Why.")
+        if entry.forbid and not entry.applies_to:
+            warnings.append(f"{entry.slug} guards nothing until it has applies_to.")
+        # A reversal is bound to resemble what it reverses.
+        if not entry.reverses and (similar := self._precedents.close_to(entry)):
+            warnings.append(f"{entry.slug} is close to {similar}; is one of them enough?")
+
+    def _replace(self, slot: Slot, draft: Draft) -> Slot | None:
+        old = slot.read()
+        if old.kind != draft.kind:
+            raise MemtoadError(
+                "slug_exists", f"{draft.at}: '{old.slug}' is a {old.kind}. Choose another slug."
+            )
+        body = self._body(_completed(draft, old))
+        heading, old_body = markdown.split_heading(slot.editable())
+        redated = bool(draft.day) and draft.day != old.day
+        if with_newline(old_body).strip() == body and not redated:
+            self._report.record(draft.at, old.slug, "skipped", "already recorded")
+            return None
+        if redated and old.date:  # from the right, since the slug may hold the date too
+            heading = draft.day.spelled().join(heading.rsplit(old.date, 1))
+        self._entries.rewrite(slot, f"{heading}\n\n{body}")
+        self._precedents.remember(slot)
+        if needs_why(slot.read()):
+            self._report.warnings.append(f"{old.slug} has no Why.")
+        self._report.record(draft.at, old.slug, "updated", "replaced")
+        return slot
+
+
+def _completed(draft: Draft, old: Entry) -> Draft:
+    """Fill in the short fields and the reversal that a replacement leaves unsaid."""
+    for field in compose.SHORT_FIELDS:
+        if getattr(draft, field.name) is None:
+            draft = draft._replace(**{field.name: getattr(old, field.name)})
+    if old.reverses and not draft.reverses:
+        draft = draft._replace(reverses=old.reverses[0])
+    return draft

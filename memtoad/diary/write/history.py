@@ -1,0 +1,87 @@
+"""The three ways in which an entry becomes history: superseded, retired or folded."""
+
+from __future__ import annotations
+
+from memtoad.diary.read.entries import parse_entry
+from memtoad.diary.write import compose
+from memtoad.diary.write.batch import require_entry_size
+from memtoad.diary.write.changes import Fold, Marker, Retirement
+from memtoad.diary.write.entry_file import Slot
+from memtoad.diary.write.folding import folded
+from memtoad.diary.write.open_entries import OpenEntries
+from memtoad.diary.write.report import Report
+from memtoad.errors import MemtoadError
+from memtoad.text import markdown
+from memtoad.text.dates import MONTHS
+from memtoad.text.lines import one_line
+
+
+def supersede(entries: OpenEntries, at: str, slug: str, successor: Slot, report: Report) -> None:
+    """Label the entry that `slug` names as superseded."""
+    slot = entries.get(slug)
+    if slot is successor:
+        raise MemtoadError("invalid_batch", f"{at} reverses itself. Name the older entry.")
+    old = entries.read(slot)
+    new = entries.read(successor)
+    if old.superseded_by and old.superseded_by.casefold() != new.key:
+        report.warnings.append(
+            f"{old.slug} was already superseded by {old.superseded_by}, "
+            f"which {new.slug} may have to reverse instead."
+        )
+    elif not old.digest and not _is_labelled_superseded(slot):
+        label = f"superseded by {new.slug}"
+        entries.rewrite(slot, compose.with_label(slot.editable(), label))
+        report.record(f"{at}.reverses", old.slug, "updated", label)
+
+
+def _is_labelled_superseded(slot: Slot) -> bool:
+    heading, _ = markdown.split_heading(slot.content)
+    labelled = parse_entry(slot.kind, heading)
+    return labelled.status == "superseded" or labelled.superseded_by is not None
+
+
+def retire(entries: OpenEntries, wanted: Retirement, report: Report, mark: Marker) -> None:
+    """Label an entry as retired."""
+    slot = entries.get(wanted.slug)
+    entry = entries.read(slot)
+    if entry.key != wanted.slug.casefold():  # it was folded into this one, which still holds
+        report.record(wanted.at, wanted.slug, "skipped", f"superseded by {entry.slug}")
+    elif entry.retired is not None:
+        report.record(wanted.at, entry.slug, "skipped", "already retired")
+    else:
+        labelled = compose.with_label(slot.editable(), _retirement_label(wanted))
+        heading, body = markdown.split_heading(labelled)
+        entries.rewrite(slot, mark(heading) + body)
+        report.record(wanted.at, entry.slug, "updated", "retired")
+
+
+def _retirement_label(wanted: Retirement) -> str:
+    month = MONTHS[wanted.day.month - 1][:3]
+    label = f"retired {month} {wanted.day.year}"
+    # A round bracket would close the one that holds the heading's labels.
+    reason = one_line(wanted.reason).replace("(", "[").replace(")", "]")
+    if reason:
+        return f"{label}: {reason}"
+    return label
+
+
+def fold(entries: OpenEntries, wanted: Fold, report: Report, mark: Marker) -> None:
+    """Move a reversed entry into the one that reverses it."""
+    source = entries.get(wanted.slug)
+    target = entries.get(wanted.into)
+    if source is target:
+        report.record(wanted.at, wanted.slug, "skipped", "already folded")
+        return
+    old = entries.read(source)
+    new = entries.read(target)
+    if (old.superseded_by or "").casefold() != new.key or old.kind != new.kind:
+        raise MemtoadError(
+            "not_reversed",
+            f"{wanted.at}: {new.slug} does not reverse {old.slug}. `tidy` lists the pairs to fold.",
+        )
+    moving = parse_entry(old.kind, source.editable())  # text that merely follows it stays in place
+    content = folded(target.editable(), moving, wanted.clause)
+    require_entry_size(content, wanted.at)
+    entries.rewrite(target, mark(content))
+    entries.remove(source, heir=target)
+    report.record(wanted.at, new.slug, "updated", f"{old.slug} was folded into it")
