@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from memtoad.diary.write import history
-from memtoad.diary.write.changes import Draft, EntryChanges, Marker
+from memtoad.diary.write.changes import EntryChanges, Marker
 from memtoad.diary.write.drafts import DraftWriter
 from memtoad.diary.write.entry_file import Slot
 from memtoad.diary.write.open_entries import OpenEntries
@@ -21,8 +21,13 @@ def edit_entries(
     writer = DraftWriter(entries, Precedents(entries), report, mark)
     reversals = []
     for draft in changes.drafts:
+        # A replacement may drop the prose that reverses an entry, which still stays history.
+        earlier = _stated_reversals(entries, entries.find(draft.slug))
         if slot := writer.write(draft):
-            for slug in _reversed_slugs(entries, draft, slot):
+            slugs = [draft.reverses]
+            if not draft.reverses:  # prose that says so gets the same label and the same report
+                slugs = list(dict.fromkeys(earlier + _stated_reversals(entries, slot)))
+            for slug in slugs:
                 reversals.append((draft.at, slug, slot))
     for at, slug, slot in reversals:  # afterwards, so that a draft may reverse a later one
         history.supersede(entries, at, slug, slot, report)
@@ -33,9 +38,8 @@ def edit_entries(
     return entries.changed_texts()
 
 
-def _reversed_slugs(entries: OpenEntries, draft: Draft, slot: Slot) -> list[str]:
-    if draft.reverses:
-        return [draft.reverses]
-    # Prose that says so has the same effect, so it gets the same label and the same report.
+def _stated_reversals(entries: OpenEntries, slot: Slot | None) -> list[str]:
+    if slot is None:
+        return []
     entry = slot.read()
     return [slug for slug in entry.reverses if slug != entry.slug and entries.find(slug)]

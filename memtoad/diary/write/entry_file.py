@@ -87,11 +87,11 @@ class EntryFile:
         in_full = (part for part in layout if isinstance(part, Slot))
         for found in entry_texts(text):  # the reader knows the lines and the digests
             if found.digest:
-                slot = Slot(kind, found.text, digest=True)
+                slots.append(Slot(kind, found.text, line=found.line, digest=True))
             else:
                 slot = next(in_full)
-            slot.line = found.line
-            slots.append(slot)
+                slot.line = found.line
+                slots.append(slot)
         return cls(kind, layout, slots, newline_of(text))
 
     def add(self, entry: Entry) -> Slot:

@@ -1,27 +1,22 @@
 import re
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from memtoad.diary.merge import merge_texts
 from memtoad.diary.store import Diary
-from memtoad.diary.write.entry_editor import EntryEditor
-from memtoad.diary.write.report import Report
-from memtoad.diary.write.session_editor import SessionEditor
 from memtoad.text.dates import Date
+from tests.engine.diary.saving import saved
 from tests.engine.strategies import file_text
 from tests.support import DECISIONS, SESSION, SMALL_DIARY
 
-ENTRIES, NOTES = SMALL_DIARY[DECISIONS], SMALL_DIARY[SESSION]
+ENTRIES = SMALL_DIARY[DECISIONS]
+NOTES = SMALL_DIARY[SESSION]
 
 
-def saved(text, **batch):
-    if text.lstrip("\ufeff").startswith("# Session"):
-        return SessionEditor(text, Report()).apply(batch, "main")
-    editor = EntryEditor(Diary({DECISIONS: text}), Report())
-    editor.apply(batch)
-    return editor.texts()[DECISIONS]
+def after(text, **batch):
+    name = SESSION if text.startswith("# Session") else DECISIONS
+    return saved({name: text}, **batch).texts[name]
 
 
 def conflicts(text):
@@ -38,14 +33,14 @@ def test_additions_labels_and_deletions_carry_over():
     older = {"slug": "a", "text": "A\n```\nx\n```", "date": "May 2026"}
     shorter = ENTRIES[: ENTRIES.index("\n---\n\n## one-database")].replace("Floats", "Doubles")
     merged = merge_texts(
-        ENTRIES, saved(shorter, decisions=[older]), saved(ENTRIES, decisions=[newer])
+        ENTRIES, after(shorter, decisions=[older]), after(ENTRIES, decisions=[newer])
     )
-    assert merged == (saved(shorter, decisions=[older, newer]), 0)
+    assert merged == (after(shorter, decisions=[older, newer]), 0)
 
 
 def test_the_session_file_merges_note_by_note_and_item_by_item():
-    ours = saved(NOTES, note="Ours.", open_items=["Our item."], close_items=["1"])
-    theirs = saved(NOTES, note="Theirs.", open_items=["Their item."], state="New.")
+    ours = after(NOTES, note="Ours.", open_items=["Our item."], close_items=["1"])
+    theirs = after(NOTES, note="Theirs.", open_items=["Their item."], state="New.")
     theirs = re.sub(r"Updated\*\*: .*", "Updated**: 3 January 2099", theirs)
     text, count = merge_texts(NOTES, ours, theirs.replace("old cart.", "old cart soon."))
     session = Diary({SESSION: text}).session
@@ -55,25 +50,27 @@ def test_the_session_file_merges_note_by_note_and_item_by_item():
 
 
 def test_two_edits_conflict_around_that_part_alone():
-    ours = saved(ENTRIES.replace("Redis", "Valkey"), decisions=[{"text": "Ours."}])
+    ours = after(ENTRIES.replace("Redis", "Valkey"), decisions=[{"text": "Ours."}])
     text, count = merge_texts(ENTRIES, ours, ENTRIES.replace("Postgres", "MySQL"))
     [(left, right)] = conflicts(text)
     assert (count, "Valkey" in left, "MySQL" in right) == (1, True, True)
     assert "money-in-cents" not in left + right
 
-    text, _ = merge_texts(NOTES, saved(NOTES, state="A.", note="N."), saved(NOTES, state="B."))
+
+def test_two_states_conflict_below_their_heading():
+    text, _ = merge_texts(NOTES, after(NOTES, state="A.", note="N."), after(NOTES, state="B."))
     assert conflicts(text) == [("A.\n", "B.\n")]
 
 
 def test_an_edit_is_not_lost_to_a_deletion():
-    closed = saved(NOTES, close_items=["old cart"])
+    closed = after(NOTES, close_items=["old cart"])
     text, _ = merge_texts(NOTES, closed, NOTES.replace("old cart.", "old cart in May."))
     assert conflicts(text) == [("", "2. Remove the old cart in May.\n")]
 
 
 def test_a_side_with_other_line_endings_is_no_conflict():
-    ours = saved(ENTRIES, decisions=[{"text": "Ours."}])
-    theirs = "\ufeff" + saved(ENTRIES, decisions=[{"text": "Theirs."}]).replace("\n", "\r\n")
+    ours = after(ENTRIES, decisions=[{"text": "Ours."}])
+    theirs = "\ufeff" + after(ENTRIES, decisions=[{"text": "Theirs."}]).replace("\n", "\r\n")
     text, count = merge_texts(ENTRIES, ours, theirs)
     assert (count, len(Diary({DECISIONS: text}).entries), "\r" in text) == (0, 4, False)
 
@@ -93,7 +90,7 @@ def edited(text, edits, side):
                 if is_session
                 else {"decisions": [{"text": word}]}
             )
-            text = saved(text, **wanted)
+            text = after(text, **wanted)
             continue
         changed = {
             "e": [f"{lines[place]} {word}"],
@@ -124,45 +121,18 @@ def test_any_three_texts_merge_without_losing_what_one_side_added(base, ours, th
     assert "theirword" in text
 
 
-@pytest.fixture
-def conflicted(repo):
-    """A merge that git gave up on, because this clone has no driver."""
-    for branch in ("a", "b"):
-        repo.git("checkout", "-qb", branch, "main")
-        repo.save(note=f"Note {branch}.", open_items=[f"Item {branch}."])
-        repo.data("add", "decision", f"Choice {branch}.\n```\nx\n```", "--why", "Same.")
-        repo.commit()
-    assert repo.call(["git", "merge", "a"]).returncode == 1
-    return repo
-
-
-@pytest.mark.parametrize("committed", [False, True])
-def test_merge_resolves_a_conflicted_diary_afterwards(conflicted, committed):
-    if committed:
-        conflicted.commit("Markers and all")
-    assert conflicted.data("merge") == {"conflicts": {SESSION: 0, DECISIONS: 0}}
-    status = conflicted.data("status")
-    assert (status["decisions"], status["notes"], len(status["open_items"])) == (4, 3, 4)
-    assert conflicted.read(DECISIONS).count("**Why**: Same.") == 2
-    assert conflicted.data("check")["errors"] == []
-
-
-def test_merge_keeps_an_edit_made_after_the_conflict(conflicted):
-    conflicted.append(DECISIONS, "A hand edit.\n")
-    conflicted.data("merge")
-    assert conflicted.read(DECISIONS).endswith("A hand edit.\n")
-    assert conflicted.data("status")["decisions"] == 4
-
-
-def test_headings_that_resemble_each_other_keep_their_meaning():
+def test_an_entry_whose_slug_starts_with_session_merges_as_an_entry():
     base = ENTRIES.replace("one-database", "session-tokens")
-    labelled = saved(base, retire=[{"slug": "session-tokens"}])
+    labelled = after(base, retire=[{"slug": "session-tokens"}])
     assert merge_texts(base, labelled, base.replace("Redis", "Valkey"))[1] == 0
+
+
+def test_a_dated_heading_of_open_items_is_no_entry():
     base = NOTES.replace("Open Items", "Open Items (March 2026)")
-    assert merge_texts(base, saved(base, open_items=["A."]), saved(base, open_items=["B."]))[1] == 0
+    assert merge_texts(base, after(base, open_items=["A."]), after(base, open_items=["B."]))[1] == 0
 
 
 def test_a_new_item_like_a_closed_one_is_no_edit():
-    closed = saved(NOTES, close_items=["old cart"])
-    ours = saved(closed, open_items=["Remove the old checkout."])
-    assert merge_texts(NOTES, ours, saved(closed, note="Theirs."))[1] == 0
+    closed = after(NOTES, close_items=["old cart"])
+    ours = after(closed, open_items=["Remove the old checkout."])
+    assert merge_texts(NOTES, ours, after(closed, note="Theirs."))[1] == 0

@@ -1,0 +1,112 @@
+import re
+
+import pytest
+
+from memtoad.text.dates import today
+from tests.engine.diary.saving import REVERSAL, refusal, saved
+from tests.support import DECISIONS
+
+CENTS = "Amounts are stored as integer cents."
+REPLACEMENT = {
+    "slug": "no-naive-datetimes",
+    "rule": "Use zones.",
+    "why": "Clocks.",
+    "replace": True,
+}
+
+
+def test_a_new_entry_is_dated_this_month():
+    assert saved(lessons=[{"slug": "a", "rule": "A."}]).diary.get("a").day == today().without_day()
+
+
+def test_a_derived_slug_steps_aside_for_one_that_is_taken():
+    [effect] = saved(
+        decisions=[{"text": "Money in cents", "slug": "money-cents"}, {"text": "Money: cents!"}]
+    ).report.results[1:]
+    assert re.fullmatch("money-cents-[0-9a-f]{4}", effect.name)
+
+
+def test_a_taken_slug_is_refused_with_its_place():
+    error = refusal(lessons=[{"rule": "a", "slug": "Money-In-Cents"}])
+    assert (error.code, f"({DECISIONS}:5)" in error.message) == ("slug_exists", True)
+
+
+def test_fields_that_fit_alone_may_be_too_large_together():
+    assert refusal(lessons=[{"rule": "x" * 40_000, "why": "y" * 40_000}]).code == "too_large"
+
+
+@pytest.mark.parametrize(
+    ("fields", "warnings"),
+    [
+        ({}, ["a has no Why."]),
+        ({"why": "B.", "forbid": "x"}, ["a guards nothing until it has applies_to."]),
+        ({"why": "B.", "forbid": "x", "applies_to": ["*.py"]}, []),
+    ],
+)
+def test_a_gap_in_a_new_entry_gets_a_warning(fields, warnings):
+    assert saved(lessons=[{"slug": "a", "rule": "A.", **fields}]).report.warnings == warnings
+
+
+def test_repeats_add_each_of_their_tags_once():
+    result = saved(decisions=[{"text": CENTS, "tags": ["a"]}, {"text": CENTS, "tags": ["A", "b"]}])
+    assert result.diary.get("money-in-cents").tags == ["a", "b"]
+
+
+def test_a_repeat_of_history_says_so():
+    retired = saved(retire=[{"slug": "money-in-cents"}])
+    [effect] = saved(retired.texts, decisions=[{"text": CENTS}]).report.results
+    assert effect.reason == "already recorded, and retired"
+
+
+def test_history_comes_back_under_a_new_slug():
+    retired = saved(retire=[{"slug": "money-in-cents"}])
+    assert saved(retired.texts, decisions=[{"text": CENTS, "slug": "cents"}]).outcomes == ["added"]
+
+
+def test_a_replacement_keeps_the_short_fields_that_it_does_not_give():
+    entry = saved(lessons=[{**REPLACEMENT, "tags": []}]).diary.get("no-naive-datetimes")
+    assert (entry.statement, entry.applies_to, entry.tags) == ("Use zones.", ["src/billing/**"], [])
+
+
+def test_a_second_replacement_builds_on_the_first():
+    result = saved(lessons=[{**REPLACEMENT, "forbid": "now"}, {**REPLACEMENT, "rule": "Use UTC."}])
+    assert result.diary.get("no-naive-datetimes").forbid == "now"
+
+
+def test_a_replacement_keeps_the_reversal():
+    replacement = {"slug": "money-as-decimal", "text": "Fractions.", "replace": True}
+    result = saved(saved(decisions=[REVERSAL]).texts, decisions=[replacement])
+    assert result.diary.get("money-as-decimal").reverses == ["money-in-cents"]
+
+
+@pytest.mark.parametrize(
+    ("date", "outcome"),
+    [("January 2026", "updated"), ("February 2026", "skipped"), ("May 2026", "updated")],
+)
+def test_the_same_replacement_changes_only_the_date(date, outcome):
+    result = saved(saved(lessons=[REPLACEMENT]).texts, lessons=[{**REPLACEMENT, "date": date}])
+    assert (result.outcomes, result.diary.get("no-naive-datetimes").date) == ([outcome], date)
+
+
+def test_a_replacement_without_a_why_gets_a_warning():
+    warnings = saved(lessons=[{**REPLACEMENT, "why": ""}]).report.warnings
+    assert warnings == ["no-naive-datetimes has no Why."]
+
+
+@pytest.mark.parametrize(
+    "batch",
+    [
+        {"lessons": [{**REPLACEMENT, "slug": "one-database"}]},
+        {"decisions": [{"slug": "no-naive-datetimes", "text": "A.", "replace": True}]},
+    ],
+)
+def test_a_replacement_cannot_change_the_kind(batch):
+    assert refusal(**batch).code == "slug_exists"
+
+
+def test_a_folded_slug_does_not_replace_its_successor():
+    folded = saved(
+        decisions=[REVERSAL], fold=[{"slug": "money-in-cents", "into": "money-as-decimal"}]
+    )
+    replacement = {"slug": "money-in-cents", "text": "A.", "replace": True}
+    assert refusal(folded.texts, decisions=[replacement]).code == "slug_exists"

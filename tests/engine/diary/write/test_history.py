@@ -1,0 +1,70 @@
+import pytest
+
+from tests.engine.diary.saving import REVERSAL, refusal, saved
+from tests.support import DECISIONS, SMALL_DIARY
+
+FOLD = {"slug": "money-in-cents", "into": "money-as-decimal"}
+
+
+def test_an_unknown_slug_is_refused_with_its_near_miss():
+    error = refusal(retire=[{"slug": "one-databse"}])
+    assert (error.code, "Did you mean one-database?" in error.message) == ("not_found", True)
+
+
+def test_an_entry_cannot_reverse_itself():
+    assert (
+        "reverses itself"
+        in refusal(decisions=[{"slug": "a", "text": "A.", "reverses": "a"}]).message
+    )
+
+
+@pytest.mark.parametrize("slug", ["a", "z"])
+def test_a_second_reversal_gets_a_warning_and_no_label(slug):
+    result = saved(decisions=[REVERSAL, {**REVERSAL, "slug": slug, "text": "Floats."}])
+    assert "already superseded by money-as-decimal" in result.report.warnings[0]
+    assert f"superseded by {slug}" not in result.texts[DECISIONS]
+
+
+def test_a_reversal_in_prose_alone_allows_a_fold():
+    by_hand = "\n## money-as-decimal (May 2026)\n\nREVERSES (→ money-in-cents).\n"
+    assert saved({DECISIONS: SMALL_DIARY[DECISIONS] + by_hand}, fold=[FOLD]).outcomes == ["updated"]
+
+
+@pytest.mark.parametrize(
+    ("reason", "label"),
+    [("", "retired Jun 2026"), ("gone\n(really)", "retired Jun 2026: gone [really]")],
+)
+def test_a_retirement_changes_only_the_heading(reason, label):
+    result = saved(retire=[{"slug": "one-database", "reason": reason, "date": "2026-06-09"}])
+    assert result.texts[DECISIONS] == SMALL_DIARY[DECISIONS].replace(
+        "January 2026", f"January 2026; {label}"
+    )
+
+
+def test_an_entry_is_retired_once():
+    assert saved(retire=[{"slug": "one-database"}] * 2).outcomes == ["updated", "skipped"]
+
+
+def test_retiring_a_folded_slug_leaves_its_successor_active():
+    folded = saved(decisions=[REVERSAL], fold=[FOLD])
+    assert saved(folded.texts, retire=[{"slug": "money-in-cents"}]).outcomes == ["skipped"]
+
+
+def test_an_entry_is_folded_once():
+    assert saved(decisions=[REVERSAL], fold=[FOLD, FOLD]).outcomes[-2:] == ["updated", "skipped"]
+
+
+@pytest.mark.parametrize("into", ["one-database", "a"])
+def test_an_entry_is_folded_only_into_its_successor(into):
+    batch = {"decisions": [REVERSAL, {"slug": "a", "text": "A."}], "fold": [{**FOLD, "into": into}]}
+    assert refusal(**batch).code == "not_reversed"
+
+
+def test_a_decision_is_not_folded_into_a_lesson():
+    lesson = {"slug": "money-as-decimal", "rule": "A.", "reverses": "money-in-cents"}
+    assert refusal(lessons=[lesson], fold=[FOLD]).code == "not_reversed"
+
+
+def test_a_fold_may_not_outgrow_the_limit():
+    large = {**REVERSAL, "why": "x" * 40_000}
+    assert refusal(decisions=[large], fold=[{**FOLD, "clause": "y" * 40_000}]).code == "too_large"

@@ -1,0 +1,43 @@
+import pytest
+
+from memtoad.text.secrets import find_secret
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ghp_" + "a1B2" * 9,
+        "sk-ant-api03-" + "x1Y" * 10,
+        "-----BEGIN RSA " + "PRIVATE KEY-----",
+        "postgres://app:" + "s3cretpw@db/shop",
+        "DB_PASSWORD=" + "hunter2",
+        "the password is " + "Tr0ub4dor&3",
+        'password = "' + 'correcthorse"',
+        "**Password:** " + "Xk9mP2vLq8Rt",
+        "DB_PASS=" + "Xk9mP2vLq8Rt",
+        "the password is: " + "Xk9mP2vLq8Rt",
+        "ENCRYPTION_KEY=" + "0a1b" * 8,
+        "SECRET_KEY = 'django-" + "x(9f!k2m)q7z'",
+        "mysql --password " + "Xk9mP2vLq8Rt",
+        "curl -u admin:" + "Xk9mP2vLq8Rt",
+        "Authorization: Bearer " + "abc123def456ghi789jkl012",
+    ],
+)
+def test_secrets_are_recognised(text):
+    assert find_secret(f"See {text} for this.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The password is AES-256-GCM encrypted; the secret is prod/db/password-v2 in the vault.",
+        "postgres://postgres:postgres@localhost/test, and the private key is id_ed25519_deploy",
+        "The token is refreshed hourly, and the password: required.",
+        "password = os.environ['DB_PASSWORD'] and api_key=$API_KEY and token: <your-token>",
+        "postgres://user:password@localhost and https://example.com:8080/a@b",
+        "The secret is base64-encoded; the password is bcrypt-hashed, the token is sha256-signed.",
+        "task-runner-configuration-for-all-the-nightly-jobs uses token=settings.token",
+    ],
+)
+def test_talk_of_secrets_is_not_one(text):
+    assert find_secret(text) is None
