@@ -4,6 +4,8 @@ import json
 import shutil
 import subprocess
 from collections import Counter
+from pathlib import Path
+from typing import Any
 
 from benchmarks.diaries import diary
 from benchmarks.workspace import SOURCE, Workspace, hook_command, run, table
@@ -12,25 +14,31 @@ from benchmarks.workspace import SOURCE, Workspace, hook_command, run, table
 def report(workspace: Workspace) -> None:
     """Print how many verdicts are right."""
     cases = json.loads((SOURCE / "tests/engine/gate/cases.json").read_text(encoding="utf-8"))
-    bases = {
-        mode: workspace.project(f"gate-{mode}", diary(4), mode)
-        for mode in {c["mode"] for c in cases}
-    }
+    modes = {case["mode"] for case in cases}
+    installed = {mode: workspace.project(f"gate-{mode}", diary(4), mode) for mode in modes}
     outcomes: Counter[str] = Counter()
     for case in cases:
-        root = shutil.copytree(
-            bases[case["mode"]], workspace.folder / "cases" / case["name"] / "shop"
-        )
-        for line in case["setup"]:
-            subprocess.run(["bash", "-c", line], cwd=root, capture_output=True, check=False)
-        event = {
-            "hook_event_name": "PreToolUse",
-            "cwd": str(root / case.get("cwd", "")),
-            "tool_input": {"command": case["command"]},
-        }
-        command = hook_command(root, "PreToolUse", "gate")
-        denied = '"deny"' in run(command, root, json.dumps(event), CLAUDE_PROJECT_DIR=str(root))
-        right = case["expect"] in ("either", "deny" if denied else "allow")
-        outcomes["Right" if right else "Wrongly denied" if denied else "Missed"] += 1
+        root = workspace.folder / "cases" / case["name"] / "shop"
+        shutil.copytree(installed[case["mode"]], root)
+        verdict = _verdict(case, root)
+        if case["expect"] in ("either", verdict):
+            outcomes["Right"] += 1
+        elif verdict == "deny":
+            outcomes["Wrongly denied"] += 1
+        else:
+            outcomes["Missed"] += 1
     names = ("Right", "Wrongly denied", "Missed")
     table("Gate", ("Cases", *names), [(len(cases), *(outcomes[name] for name in names))])
+
+
+def _verdict(case: dict[str, Any], root: Path) -> str:
+    for line in case["setup"]:  # some fail on purpose, such as a merge that conflicts
+        subprocess.run(["bash", "-c", line], cwd=root, capture_output=True, check=False)
+    event = {
+        "hook_event_name": "PreToolUse",
+        "cwd": str(root / case.get("cwd", "")),
+        "tool_input": {"command": case["command"]},
+    }
+    command = hook_command(root, "PreToolUse", "gate")
+    reply = run(command, root, json.dumps(event), CLAUDE_PROJECT_DIR=str(root))
+    return "deny" if '"deny"' in reply else "allow"

@@ -10,7 +10,7 @@ def handle(event: Event) -> Reply:
     projects = projects_with_news(event.command, event.cwd, event.launch_folder)
     if not projects:
         return SILENCE
-    # Few commands move HEAD, and the others need not wait for eight more modules.
+    # Few commands move HEAD, and the recorder takes a third of an interpreter start to load.
     from memtoad.gate.after_commit import review_commits
 
     return review_commits(event, projects)

@@ -10,7 +10,7 @@ from memtoad.hosts.messages import SILENCE, Event, Reply
 def handle(event: Event) -> Reply:
     if not may_commit(event.command):
         return SILENCE
-    # Few commands come this far, and the predictor takes about an interpreter start to load.
+    # Few commands come this far, and the predictor takes over an interpreter start to load.
     from memtoad.gate.before_commit import judge_command
 
     return judge_command(event, project_of(event))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -118,6 +117,8 @@ def _earlier_form(line: str, old_lines: list[str]) -> str | None:
     for old in compared:
         if line.startswith(old) and line[len(old) :].lstrip().startswith(_COMMENT_STARTS):
             return old
+    import difflib  # it costs a tenth of an interpreter start or more, and few edits come here
+
     starts = [old[:_COMPARED_LENGTH] for old in compared]
     closest = difflib.get_close_matches(line[:_COMPARED_LENGTH], starts, n=1, cutoff=_SIMILARITY)
     if not closest:

@@ -80,12 +80,11 @@ class Sandbox:
         """Play `git mv`."""
         edits = ""
         for source in paths[:-1]:
-            old, new = (os.path.normpath(os.path.join(cwd, path)) for path in (source, paths[-1]))
-            if os.path.isdir(new) or paths[-1].endswith("/"):
-                new = os.path.join(new, os.path.basename(old))
-            old, new = (
-                os.path.relpath(p, self.project.top).replace(os.sep, "/") for p in (old, new)
-            )
+            old = self._index_name(os.path.join(cwd, source))
+            target = os.path.join(cwd, paths[-1])
+            if os.path.isdir(target) or target.endswith("/"):
+                target = os.path.join(target, os.path.basename(old))
+            new = self._index_name(target)
             for info, name in self._entries([f":(literal){source}"], cwd):
                 edits += f"{_removal(info, name)}{info}\t{new}{name[len(old) :]}\0"
         if edits:
@@ -224,9 +223,12 @@ class Sandbox:
                 revision = self._head + revision[len(name) :]
         return self._git(self.project.top).commit_id(revision)
 
+    def _index_name(self, path: str) -> str:
+        return os.path.relpath(path, self.project.top).replace(os.sep, "/")
+
     def _entries(self, paths: list[str], cwd: str) -> list[list[str]]:
         lines = self._git(cwd).paths("ls-files", "--stage", "--full-name", "--", *paths)
-        return [line.split("\t", 1) for line in lines]
+        return [line.split("\t", 1) for line in lines]  # `MODE HASH STAGE`, and the name
 
     def _edit_index(self, edits: str) -> None:
         self._write_commit()
@@ -266,4 +268,5 @@ def _quietly(*args: str) -> list[str]:
 
 
 def _removal(info: str, name: str) -> str:
+    """To `update-index`, an entry with mode 0 is one to remove."""
     return f"0 {info.split()[1]} 0\t{name}\0"

@@ -1,9 +1,10 @@
 import json
+import os
 
 import pytest
 
 from tests.engine.gate.agent import CODE, DECIDE, NOTE, after, count, runs, state, state_file
-from tests.support import Repo
+from tests.support import DECISIONS, Repo
 
 COMMIT = f"{CODE}; git commit -qam x"
 
@@ -66,3 +67,14 @@ def test_stored_state_is_carried_on_whole(repo):
     repo.sh(f"{NOTE}; {COMMIT}; {COMMIT}")
     after(repo, "ls")
     assert state(repo) == {**stored, "commits_since_last_full": 5, "last_full_run_date": None}
+
+
+@pytest.mark.parametrize(("later", "counted"), [(0.5, 0), (1.5, 1)])
+def test_a_packed_commit_takes_in_a_decision_of_the_same_second(tmp_path, later, counted):
+    repo = Repo.with_diary(tmp_path, "private")
+    runs(repo, "ls")
+    second = int(repo.git("log", "-1", "--format=%ct")) + 60
+    repo.sh(f"{COMMIT}; git repack -qad", GIT_COMMITTER_DATE=f"{second} +0000")
+    os.utime(repo / DECISIONS, (second + later, second + later))
+    after(repo, "ls")
+    assert count(repo) == counted
