@@ -94,3 +94,23 @@ def test_conflict_markers_are_mentioned(shop):
 @pytest.mark.parametrize(("days", "words"), [(0, "today"), (1, "1 day ago"), (2, "2 days ago")])
 def test_the_states_age_is_given_in_days(days, words):
     assert age(Date.of(datetime.date.today() - datetime.timedelta(days))) == f"updated {words}"
+
+
+def test_a_full_briefing_wastes_less_room_than_an_entry_takes(busy):
+    assert len(briefing(busy).text.encode("utf-16-le")) // 2 > 8000 - 250
+
+
+@pytest.mark.parametrize(
+    ("text", "share"),
+    [("The shop takes orders.", 2400), ("Split the cart", 640), ("Remove the old cart.", 400)],
+)
+def test_a_long_state_note_or_open_item_is_cut_to_its_share(shop, text, share):
+    shop.write(SESSION, shop.read(SESSION).replace(text, "x" * 3000))
+    [kept] = re.findall(r"x+… \(cut\)", briefing(shop).text)
+    assert len(kept) == share - 1
+
+
+def test_the_explanation_counts_the_older_notes(shop):
+    notes = "".join(f"- **2026-01-0{day}**: Older.\n" for day in range(1, 5))
+    shop.write(SESSION, shop.read(SESSION).replace("\n## Open Items", f"{notes}\n## Open Items"))
+    assert "2 more" in [verdict.name for verdict in briefing(shop, explain=True).verdicts]

@@ -47,3 +47,7 @@ def test_an_entry_is_described_by_its_statement_and_why(body, expected):
 def test_a_long_statement_gives_way_to_what_matched():
     text = described(lesson(f"{FILLER}The walrus escaped."), {"walrus": 1})
     assert text.startswith("- a-b (lesson): (an excerpt) …") and "walrus" in text
+
+
+def test_text_without_a_space_near_the_cut_is_kept():
+    assert passage(lesson("word " * 10 + "连" * 400), {}) == "word " * 10 + "连" * 230 + "…"

@@ -2,11 +2,14 @@ import os
 import shutil
 import sqlite3
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from memtoad.recall.index import with_index
 from memtoad.recall.search import search
 from tests.support import LESSONS, SOURCE, Repo
 
@@ -108,3 +111,11 @@ def test_a_fresh_index_spares_the_hooks_the_parsers(shop, project):
         "print([name for name in sys.modules if name.startswith('memtoad.diary.read')])"
     ).replace("'.'", repr(project.root))
     assert shop.call([sys.executable, "-c", script]).stdout == "[]\n"
+
+
+def test_where_the_clock_has_whole_seconds_a_recent_file_is_always_read_again(shop, project):
+    second = int(time.time()) + 1
+    os.utime(shop / LESSONS, (second, second))
+    with mock.patch("time.time", return_value=float(second)):
+        stamps = [with_index(project, lambda index: index.stamps()[LESSONS]) for _ in range(2)]
+    assert stamps[0] != stamps[1]
