@@ -178,7 +178,9 @@ class Index:
         select = "SELECT DISTINCT anchor, pattern, applies, exclusions FROM claims"
         rows = []
         for anchor in paths.anchors_of(path):
-            rows += self._rows(f"{select} WHERE anchor = ?", anchor)
+            # Thousands of citations may share a name such as `index.ts`, so SQLite sifts them.
+            query = f"{select} WHERE anchor = ? AND (applies OR instr(?, pattern))"
+            rows += self._rows(query, anchor, f"{path}/")
         if path.endswith("/"):
             rows += self._rows(f"{select} WHERE instr(pattern, ?)", path)
         return rows
