@@ -68,3 +68,9 @@ def test_a_decision_is_not_folded_into_a_lesson():
 def test_a_fold_may_not_outgrow_the_limit():
     large = {**REVERSAL, "why": "x" * 40_000}
     assert refusal(decisions=[large], fold=[{**FOLD, "clause": "y" * 40_000}]).code == "too_large"
+
+
+@pytest.mark.parametrize("label", ["superseded", "superseded by money-as-decimal; retired"])
+def test_a_heading_that_says_superseded_gets_no_second_label(label):
+    text = SMALL_DIARY[DECISIONS].replace("March 2026", f"March 2026; {label}")
+    assert saved({DECISIONS: text}, decisions=[REVERSAL]).outcomes == ["added"]
