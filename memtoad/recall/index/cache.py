@@ -12,7 +12,6 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
 
-import memtoad
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project
@@ -63,7 +62,7 @@ def _engine_fingerprint() -> str:
     A project's copy, the plugin and the installed command may all serve one diary. The version
     cannot tell them apart, because a project may be installed from any commit.
     """
-    engine = glob.escape(os.path.dirname(memtoad.__file__))
+    engine = glob.escape(os.path.dirname(files.__file__))
     checksum = 0
     for pattern in _SOURCES:
         for path in sorted(glob.glob(os.path.join(engine, pattern))):
