@@ -34,7 +34,7 @@ def save_batch(args: Namespace, batch: object) -> Result:
 def described(report: Report) -> Result:
     """Return a save's result."""
     lines = [_line(effect, dry_run=report.dry_run) for effect in report.results]
-    lines += [f"warning: {warning}" for warning in report.warnings]
+    lines += [f"warning: {warning.message}" for warning in report.warnings]
     if not report.diff:
         lines.append("Nothing new to save.")
     elif report.dry_run:

@@ -39,7 +39,7 @@ def main(step: str, answers_file: str, refusal: str = "") -> int:
 
 def _run(step: str, answers_file: str) -> None:
     if step == "check":
-        installer.check_before_update(Project.at("."), TEMPLATE)
+        installer.prepare_update(Project.at("."), TEMPLATE)
         return
     if step == "update":
         installer.bring_back_ignored_files(Project.at("."), TEMPLATE, answers_file)

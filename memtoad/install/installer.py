@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memtoad.config import Config
 from memtoad.errors import MemtoadError
-from memtoad.install import copies, tracking
+from memtoad.install import copies, ignored_skills, tracking
 from memtoad.install.changes import Changes, change_lines
 from memtoad.install.plan import plan_install, write_install
 from memtoad.project import CONFIG, DIARY_FILES, RENDERED, Project
@@ -36,7 +36,7 @@ class InstallReport(NamedTuple):
         return "\n".join(lines)
 
 
-def check_before_update(project: Project, template: str) -> None:
+def prepare_update(project: Project, template: str) -> None:
     """Meet a damaged file before Copier starts an update, which it cannot roll back."""
     try:
         copies.plan_copies(project, copies.wanted_copies(template, project.config.delivery))
@@ -44,6 +44,8 @@ def check_before_update(project: Project, template: str) -> None:
     except MemtoadError as error:
         if error.code not in ("not_installed", "bad_config"):  # the update mends these
             raise
+    else:
+        ignored_skills.set_aside(project, template)
 
 
 def bring_back_ignored_files(project: Project, template: str, answers_file: str) -> None:
@@ -71,12 +73,15 @@ def install(project: Project, template: str, *, first: bool) -> InstallReport:
     wanted = copies.wanted_copies(template, project.config.delivery)
     copies.write_copies(project, copies.plan_copies(project, wanted))
 
+    skill_notices = ignored_skills.merge_back(project)
+
     had_diary = project.has_diary()
     were_ignored = tracking.ignored_writing(project)
     plan = plan_install(project, first=first)
     write_install(plan)
 
-    notices = plan.notices + tracking.mismatches(project) + _notices(project, were_ignored)
+    notices = plan.notices + skill_notices + tracking.mismatches(project)
+    notices += _notices(project, were_ignored)
     mode = project.config.gitignore_mode
     if first:
         headline = f"Memtoad is installed, in {mode} mode."
@@ -102,7 +107,7 @@ def _notices(project: Project, were_ignored: list[str]) -> list[str]:
     if config.gitignore_mode != "private" and project.git.ignored([CONFIG]):
         notices.append(
             "Your ignore rules cover .claude/. Everything works for you, but teammates will not "
-            "get the skills and hooks, and an update resets your edits to them."
+            "get the skills and hooks."
         )
     if exposed := tracking.exposed(project, were_ignored):
         notices.append(

@@ -57,11 +57,13 @@ def record(project: Project, batch: Batch, *, dry_run: bool = False) -> str:
         if not (entry.get("replace") or entry.get("reverses"))
     }
     report = save(project, batch, dry_run=dry_run)
+    warned = [warning.subject for warning in report.warnings if warning.code == "near_duplicate"]
     for result in report.results:
         twin = twins.get(result.at) if result.outcome == "added" else None
-        said = f"{result.name} is close to {twin};"
-        if twin and not any(warning.startswith(said) for warning in report.warnings):
-            report.warnings.append(
-                f"{result.name} may be a reworded duplicate of {twin}; if so, retire one of them."
+        if twin and result.name not in warned:
+            report.warn(
+                result.name,
+                "near_duplicate",
+                f"may be a reworded duplicate of {twin}; if so, retire one of them.",
             )
     return described(report).text

@@ -92,14 +92,14 @@ class DraftWriter:
             self._report.record(at, old.slug, "skipped", f"already recorded, and {old.status}")
 
     def _warn_of_gaps(self, entry: Entry) -> None:
-        warnings = self._report.warnings
+        warn = self._report.warn
         if needs_why(entry):
-            warnings.append(f"{entry.slug} has no Why.")
+            warn(entry.slug, "missing_why", "has no Why.")
         if entry.forbid and not entry.applies_to:
-            warnings.append(f"{entry.slug} guards nothing until it has applies_to.")
+            warn(entry.slug, "idle_guard", "guards nothing until it has applies_to.")
         # A reversal is bound to resemble what it reverses.
         if not entry.reverses and (similar := self._precedents.close_to(entry)):
-            warnings.append(f"{entry.slug} is close to {similar}; is one of them enough?")
+            warn(entry.slug, "near_duplicate", f"is close to {similar}; is one of them enough?")
 
     def _replace(self, slot: Slot, draft: Draft) -> Slot | None:
         old = slot.read()
@@ -118,7 +118,7 @@ class DraftWriter:
         self._entries.rewrite(slot, f"{heading}\n\n{body}")
         self._precedents.remember(slot)
         if needs_why(slot.read()):
-            self._report.warnings.append(f"{old.slug} has no Why.")
+            self._report.warn(old.slug, "missing_why", "has no Why.")
         self._report.record(draft.at, old.slug, "updated", "replaced")
         return slot
 

@@ -24,9 +24,11 @@ def supersede(entries: OpenEntries, at: str, slug: str, successor: Slot, report:
     old = entries.read(slot)
     new = entries.read(successor)
     if old.superseded_by and old.superseded_by.casefold() != new.key:
-        report.warnings.append(
-            f"{old.slug} was already superseded by {old.superseded_by}, "
-            f"which {new.slug} may have to reverse instead."
+        report.warn(
+            old.slug,
+            "double_reversal",
+            f"was already superseded by {old.superseded_by}, "
+            f"which {new.slug} may have to reverse instead.",
         )
     elif not old.digest and not _is_labelled_superseded(slot):
         label = f"superseded by {new.slug}"

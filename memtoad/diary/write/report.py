@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple, get_args
 
+from memtoad.findings import Finding
 from memtoad.text.lines import one_line
 
 Outcome = Literal["added", "updated", "skipped"]
@@ -24,13 +25,17 @@ class Report:
 
     def __init__(self, *, dry_run: bool = False) -> None:
         self.results: list[Effect] = []
-        self.warnings: list[str] = []
+        self.warnings: list[Finding] = []
         self.diff = ""
         self.dry_run = dry_run
 
     def record(self, at: str, name: str, outcome: Outcome, reason: str = "") -> None:
         """Note what became of one part of the batch."""
         self.results.append(Effect(at, name, outcome, reason))
+
+    def warn(self, slug: str, code: str, remark: str) -> None:
+        """Note something about an entry that does not stop the save."""
+        self.warnings.append(Finding("warning", code, f"{slug} {remark}", subject=slug))
 
     def published(self) -> dict[str, object]:
         """Return the JSON form."""
@@ -40,7 +45,7 @@ class Report:
         return {
             **names,
             "results": [result._asdict() for result in self.results],
-            "warnings": self.warnings,
+            "warnings": [warning.message for warning in self.warnings],
             "diff": self.diff,
             "dry_run": self.dry_run,
         }

@@ -1,11 +1,11 @@
 """One import: prepare the records, place them, and save the news in a single batch."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from memtoad.diary.store import Diary
 from memtoad.diary.write.save import save
+from memtoad.findings import Finding
 from memtoad.project import Project
 from memtoad.text.secrets import find_secret
 from memtoad_tools.importers.pipeline.history import label_history
@@ -69,9 +69,9 @@ def _make_reportable(record: Record, number: int) -> None:
             record.remarks[index] = "the details are left out, as they hold a secret"
 
 
-def _condensed(warnings: list[str]) -> list[str]:
+def _condensed(warnings: list[Finding]) -> list[str]:
     """Most stores have no Why at all, and a line for each entry would bury the rest."""
-    others = [text for text in warnings if not re.fullmatch(r"\S+ has no Why\.", text)]
+    others = [warning.message for warning in warnings if warning.code != "missing_why"]
     count = len(warnings) - len(others)
     if not count:
         return others

@@ -44,7 +44,10 @@ def test_fields_that_fit_alone_may_be_too_large_together():
     ],
 )
 def test_a_gap_in_a_new_entry_gets_a_warning(fields, warnings):
-    assert saved(lessons=[{"slug": "a", "rule": "A.", **fields}]).report.warnings == warnings
+    assert (
+        saved(lessons=[{"slug": "a", "rule": "A.", **fields}]).report.published()["warnings"]
+        == warnings
+    )
 
 
 def test_repeats_add_each_of_their_tags_once():
@@ -89,7 +92,7 @@ def test_the_same_replacement_changes_only_the_date(date, outcome):
 
 
 def test_a_replacement_without_a_why_gets_a_warning():
-    warnings = saved(lessons=[{**REPLACEMENT, "why": ""}]).report.warnings
+    warnings = saved(lessons=[{**REPLACEMENT, "why": ""}]).report.published()["warnings"]
     assert warnings == ["no-naive-datetimes has no Why."]
 
 

@@ -21,7 +21,7 @@ def test_an_entry_cannot_reverse_itself():
 @pytest.mark.parametrize("slug", ["a", "z"])
 def test_a_second_reversal_gets_a_warning_and_no_label(slug):
     result = saved(decisions=[REVERSAL, {**REVERSAL, "slug": slug, "text": "Floats."}])
-    assert "already superseded by money-as-decimal" in result.report.warnings[0]
+    assert "already superseded by money-as-decimal" in result.report.published()["warnings"][0]
     assert f"superseded by {slug}" not in result.texts[DECISIONS]
 
 

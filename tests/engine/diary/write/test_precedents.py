@@ -38,17 +38,20 @@ def test_a_repeat_within_one_batch_is_skipped():
 
 
 def test_a_similar_entry_is_pointed_out():
-    [warning] = saved(decisions=[SIMILAR]).report.warnings
+    [warning] = saved(decisions=[SIMILAR]).report.published()["warnings"]
     assert "close to money-in-cents" in warning
 
 
 def test_similar_history_is_not_pointed_out():
     retired = saved(retire=[{"slug": "money-in-cents"}])
-    assert saved(retired.texts, decisions=[SIMILAR]).report.warnings == []
+    assert saved(retired.texts, decisions=[SIMILAR]).report.published()["warnings"] == []
 
 
 def test_a_reversal_may_resemble_what_it_reverses():
-    assert saved(decisions=[{**SIMILAR, "reverses": "money-in-cents"}]).report.warnings == []
+    assert (
+        saved(decisions=[{**SIMILAR, "reverses": "money-in-cents"}]).report.published()["warnings"]
+        == []
+    )
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def test_two_entities_may_say_the_same(said):
 
 def test_facts_and_statuses_need_no_why():
     result = saved(entities=[{"name": "acme", "status": "live", "facts": ["Pays monthly."]}])
-    assert result.report.warnings == []
+    assert result.report.published()["warnings"] == []
 
 
 @pytest.mark.parametrize(
