@@ -87,7 +87,7 @@ def test_a_new_release_refreshes_what_is_ours(template, project, mode, rules, ta
     assert "is strange" in text
     assert "seems odd" not in text
     assert "A new last line." in project.read(SKILL)
-    assert ("in French" in project.read(SKILL)) == (not project.is_ignored(SKILL))
+    assert "in French" in project.read(SKILL)
     changed = {".claude/memtoad/added.py", ".claude/memtoad/commands/tidy.py"}
     assert set(project.snapshot()) ^ names == changed
 
