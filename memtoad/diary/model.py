@@ -14,7 +14,7 @@ Status = Literal["active", "superseded", "retired"]
 ENTRY_FILES: dict[Kind, str] = {"decision": DECISIONS, "lesson": LESSONS}
 _PUBLISHED = """
     slug kind status date statement why when applies_to forbid tags superseded_by supersedes
-    retired digest file line
+    retired digest file line title pinned on_error
 """.split()
 
 
@@ -28,6 +28,7 @@ class Entry(NamedTuple):
 
     # From the heading.
     slug: str
+    title: str  # what follows an id or a date, as in `## D-014 — DuckDB, not Postgres`
     date: str  # as it is written
     day: Date
     retired: str | None  # the date and reason, which may both be empty
@@ -40,6 +41,8 @@ class Entry(NamedTuple):
     when: str
     applies_to: list[str]
     forbid: str
+    on_error: list[str]  # texts in a command's output that call for this entry
+    pinned: bool  # every briefing gives it in full
     tags: list[str]
     reverses: list[str]  # the slugs that the prose says this entry replaces
 
@@ -82,7 +85,8 @@ class Note(NamedTuple):
 class Session(NamedTuple):
     """The session file's content. A starter's placeholders read as nothing."""
 
-    updated: Date
+    updated: Date  # of anything in the file
     state: str
+    state_updated: Date
     notes: list[Note]
     open_items: list[str]

@@ -10,6 +10,7 @@ from memtoad.hosts.payload import Payload
 
 _MOMENTS: dict[str, Moment] = {
     "SessionStart": "session_start",
+    "SubagentStart": "subagent_start",
     "UserPromptSubmit": "prompt",
     "PreToolUse": "before_command",
     "PostToolUse": "after_command",
@@ -39,6 +40,7 @@ def read_event(payload: Payload) -> Event | None:
         resumed=payload.text("source") in ("resume", "fork"),
         prompt=payload.text("prompt"),
         command=tool_input.text("command"),
+        output=_output(payload),
         failed=name == "PostToolUseFailure",
         seconds=None if milliseconds is None else milliseconds / 1000,
         forced=payload.flag("stop_hook_active"),
@@ -46,6 +48,12 @@ def read_event(payload: Payload) -> Event | None:
     if name == "PreToolUse" and file:
         return event._replace(moment="before_file", files=[file])
     return event
+
+
+def _output(payload: Payload) -> str:
+    response = payload.part("tool_response")
+    parts = (response.text("stdout"), response.text("stderr"), payload.text("error"))
+    return "\n".join(filter(None, parts))
 
 
 def _file_use(tool: str, tool_input: Payload, cwd: str) -> FileUse | None:

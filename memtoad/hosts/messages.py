@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 # Each of these names a module in `memtoad.events`.
 Moment = Literal[
     "session_start",
+    "subagent_start",
     "prompt",
     "before_file",
     "before_command",
@@ -49,6 +50,7 @@ class Event(NamedTuple):
     prompt: str = ""
     files: Sequence[FileUse] = ()
     command: str = ""
+    output: str = ""  # after_command: what it printed, errors included
     failed: bool = False  # after_command
     seconds: float | None = None  # after_command: how long it ran
     forced: bool = False  # stop: this turn was itself forced by a stop hook

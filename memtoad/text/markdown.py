@@ -12,7 +12,7 @@ DIGESTS_END = "<!-- memstore:digests:end -->"
 LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])"
 
 _BOLD = r"(?:\*\*|__)"
-_FIELD_NAME = r"(?i:(rule|why|when|applies[ _-]to|forbid|tags))"
+_FIELD_NAME = r"(?i:(rule|why|when|applies[ _-]to|forbid|on[ _-]error|pinned|tags))"
 _LABEL_END = rf"(?::{_BOLD}|{_BOLD}[ \t]*[:—–-]|{_BOLD}(?=[ \t\r]*$))"
 # A field's label: `**Why**:`, `**Why:**` or `- __Why__ -`, with the name in group 1. Only the
 # two commonest also count without bold, in group 2.

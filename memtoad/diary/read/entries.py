@@ -59,6 +59,7 @@ def parse_entry(kind: Kind, text: str, line: int = 0, digest: bool = False) -> E
         line=line,
         digest=digest,
         slug=heading.slug,
+        title=heading.title,
         date=heading.date,
         day=read_date(heading.date),
         retired=heading.retired,

@@ -12,6 +12,7 @@ from memtoad.text.lines import cut, one_line
 LABEL = re.compile(rf"^[ \t]*{markdown.FIELD}", re.M)
 _WHY_AFTER_SENTENCE = re.compile(r"(?<=[.!?] )\*\*(why)(?::\*\*|\*\*:)", re.I)
 _CODE_SPAN = r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)"
+_YES = re.compile(r"\W*(?:yes|true|always)\b", re.I)
 _PROSE_FIELDS = ("rule", "why")  # these run on to the next label; the others end at a blank line
 
 
@@ -23,6 +24,8 @@ class Fields(NamedTuple):
     when: str
     applies_to: list[str]
     forbid: str
+    on_error: list[str]
+    pinned: bool
     tags: list[str]
 
 
@@ -46,6 +49,8 @@ def read_fields(body: str, masked: str) -> Fields:
         when=one_line(texts.get("when", "")),
         applies_to=_globs(texts.get("applies to", "")),
         forbid="|".join(patterns),
+        on_error=markdown.values(texts.get("on error", "")),
+        pinned=bool(_YES.match(texts.get("pinned", ""))),
         tags=markdown.values(texts.get("tags", "")),
     )
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memtoad.diary.read.links import SLUG
 from memtoad.text import markdown
+from memtoad.text.dates import find_date
 from memtoad.text.lines import one_line
 
 _NAME_ENDS = re.compile(r"\(| [—–-] ")
@@ -15,6 +16,7 @@ _LABEL = r"(?i)(?:^-|[;,()—–\[]| -)[ *]*%s(?![\w-])"
 _RETIRED = re.compile(_LABEL % "retired")
 _SUPERSEDED = re.compile(_LABEL % "superseded" + rf"(?: by\W+({SLUG}))?")
 _SUPERSEDES = re.compile(_LABEL % "supersedes" + "([^;)]*)")
+_TITLE = re.compile(r"[—–-] ([^(]+)")
 _DATE_ENDS = re.compile(r"(?i)[;)]|,? *\bsupersede|→")
 
 
@@ -22,6 +24,7 @@ class Heading(NamedTuple):
     """The parts of a heading. `Entry` explains them."""
 
     slug: str
+    title: str
     date: str
     retired: str | None
     superseded: bool  # the label need not name a successor
@@ -43,15 +46,29 @@ def read_heading(heading: str) -> Heading:
     retired = None
     if found := _RETIRED.search(labels):  # all that follows is its reason, whatever that says
         labels, retired = labels[: found.start()], labels[found.end() :].strip(" :)")
+    title, labels = _split_title(labels)
     newer = _SUPERSEDED.search(labels)
     return Heading(
         slug=_slug_of(name),
+        title=title,
         date=_DATE_ENDS.split(labels.lstrip("(—–- "))[0].strip(),
         retired=retired,
         superseded=newer is not None,
         superseded_by=newer[1] if newer else None,
         supersedes=_folded_slugs(labels),
     )
+
+
+def _split_title(labels: str) -> tuple[str, str]:
+    """Take `— DuckDB, not Postgres` off the front of the date and the labels."""
+    found = _TITLE.match(labels)
+    if not found or _SUPERSEDED.match(labels) or _SUPERSEDES.match(labels):
+        return "", labels
+    title = found[1].strip()
+    date = find_date(title)
+    if date and date[0] == title:
+        return "", labels
+    return title, labels[found.end() :]
 
 
 def _slug_of(name: str) -> str:

@@ -49,7 +49,8 @@ def parse_session(text: str) -> Session:
         elif holds == "items":
             items += [item_text(piece) for piece in item_pieces(body) if ITEM.match(piece)]
     latest = max([state_day, *(note.day for note in notes)])
-    return Session(_stated_update(text) or latest, state, notes, items)
+    updated = _stated_update(text) or latest
+    return Session(updated, state, state_day or updated, notes, items)
 
 
 def _stated_update(text: str) -> Date:
