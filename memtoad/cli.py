@@ -35,7 +35,7 @@ COMMANDS = {
     "brief": _core("brief", "Print the briefing that a session starts with."),
     "search": _core("search", "Find entries by their words."),
     "list": _core("list", "List every entry, history included."),
-    "show": _core("show", "Print one entry, with its references."),
+    "show": _core("show", "Print entries, with their references."),
     "status": _core("status", "Print the state, the open items and the diary's size."),
     "save": _core("save", "Apply a JSON batch from standard input."),
     "add": _core("add", "Add a decision or a lesson."),

@@ -6,15 +6,41 @@ from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
 from memtoad.diary.store import Diary
+from memtoad.errors import MemtoadError
 from memtoad.project import current_project
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("slug", metavar="SLUG", help="the entry; an old slug works too")
+    parser.add_argument(
+        "slugs",
+        nargs="+",
+        metavar="SLUG",
+        help="an old slug works too; for several, the JSON is a list",
+    )
 
 
 def run(args: Namespace) -> Result:
-    return shown(Diary.read(current_project()), args.slug)
+    diary = Diary.read(current_project())
+    if len(args.slugs) == 1:
+        return shown(diary, args.slugs[0])
+    return _several(diary, args.slugs)
+
+
+def _several(diary: Diary, slugs: list[str]) -> Result:
+    """An unknown slug is reported in its place, so that a typo does not cost the other entries."""
+    results = []
+    misses = []
+    for slug in slugs:
+        try:
+            results.append(shown(diary, slug))
+        except MemtoadError as error:
+            misses.append(error.message)
+            data = {"slug": slug, "error": {"code": error.code, "message": error.message}}
+            results.append(Result(data, error.message))
+    if len(misses) == len(slugs):
+        raise MemtoadError("not_found", " ".join(misses))
+    texts = dict.fromkeys(result.text for result in results)  # one that is named twice prints once
+    return Result([result.data for result in results], "\n\n".join(texts))
 
 
 def shown(diary: Diary, slug: str) -> Result:
@@ -23,7 +49,7 @@ def shown(diary: Diary, slug: str) -> Result:
     current = diary.current(entry)
     references = [other.slug for other in diary.cited_by(entry)]
     referenced_by = [other.slug for other in diary.citing.get(entry.key, ())]
-    lines = [entry.text, "", f"{entry.file}:{entry.line} ({entry.kind}, {entry.status})"]
+    lines = [entry.text, f"{entry.file}:{entry.line} ({entry.kind}, {entry.status})"]
     if slug.casefold() in map(str.casefold, entry.supersedes):
         lines.insert(0, f"{slug} was superseded by this entry.\n")
     if current is not entry:

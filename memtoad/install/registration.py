@@ -39,6 +39,7 @@ _HOOKS = (
     _Hook("PostToolUseFailure", "memtoad_record.py", "Bash"),
     _Hook("PreToolUse", "memtoad_recall.py", "Read|Edit|MultiEdit|Write|NotebookEdit"),
     _Hook("SessionStart", "memtoad_recall.py", seconds=120),  # it may have to build the index
+    _Hook("SubagentStart", "memtoad_recall.py"),  # a subagent inherits no briefing
     _Hook("UserPromptSubmit", "memtoad_recall.py"),
     _Hook("PreCompact", "memtoad_recall.py"),
     _Hook("Stop", "memtoad_recall.py"),
@@ -54,6 +55,7 @@ def project_hooks(config: Config) -> HookSettings:
     """Return the hooks that a project's answers call for."""
     optional = {
         "SessionStart": config.recall != "off",
+        "SubagentStart": config.recall != "off",
         "UserPromptSubmit": config.recall == "full",
         "PreCompact": config.recall != "off",
         "Stop": config.checkpoint_reminder,
