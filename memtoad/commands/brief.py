@@ -7,7 +7,8 @@ from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result, needs_install, positive
 from memtoad.project import current_project
-from memtoad.recall.brief import DEFAULT_BUDGET, Briefing, brief
+from memtoad.recall.briefing.compose import Briefing, Request, brief
+from memtoad.recall.briefing.room import DEFAULT_BUDGET
 
 _INSTALLED = "needs the installed command"
 
@@ -16,9 +17,8 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--budget",
         type=positive,
-        default=DEFAULT_BUDGET,
         metavar="N",
-        help=f"tokens (default: {DEFAULT_BUDGET})",
+        help=f"tokens (default: {DEFAULT_BUDGET}, or more to name every entry)",
     )
     parser.add_argument("--explain", action="store_true", help="say why each item is in or out")
     parser.add_argument(
@@ -29,7 +29,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Result:
     if args.all_projects:
         raise needs_install("--all-projects")
-    briefing = brief(current_project(), os.getcwd(), args.budget, explain=args.explain)
+    briefing = brief(current_project(), Request(os.getcwd(), args.budget, args.explain))
     return briefed(briefing, args.explain)
 
 

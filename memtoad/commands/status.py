@@ -11,7 +11,7 @@ from memtoad.commands import Result
 from memtoad.diary.read.starter import is_starter
 from memtoad.diary.store import Diary
 from memtoad.project import DIARY_FILES, Project, current_project
-from memtoad.recall.brief import age
+from memtoad.recall.briefing.wording import age
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
 
@@ -44,7 +44,7 @@ def run(args: Namespace) -> Result:
     project = current_project()
     diary = Diary.read(project)
     status = _status_of(project, diary)
-    return Result(status._asdict(), _described(status, age(diary.session.updated)))
+    return Result(status._asdict(), _described(status, age(diary.session.state_updated)))
 
 
 def _status_of(project: Project, diary: Diary) -> _Status:

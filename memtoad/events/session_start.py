@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from memtoad.events import project_of
 from memtoad.hosts.messages import SILENCE, Event, Reply
-from memtoad.recall.brief import brief
+from memtoad.recall.briefing.compose import Request
+from memtoad.recall.briefing.delivery import brief_context
 from memtoad.recall.shown import Shown
 
 
@@ -12,8 +13,9 @@ def handle(event: Event) -> Reply:
     project = project_of(event)
     if project is None:
         return SILENCE
+    shown = Shown(event.session, event.agent)
     if not event.resumed:
-        Shown(event.session, event.agent).clear()
+        shown.clear()
     if project.config.recall == "off":
         return SILENCE
-    return Reply(context=brief(project, event.cwd).text)
+    return Reply(context=brief_context(project, Request(event.cwd), shown))

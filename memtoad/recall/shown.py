@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import time
 import zlib
 from functools import cached_property
 
 from memtoad import files
+from memtoad.errors import MemtoadError
 from memtoad.project import cache_home
 
 _KEPT_SECONDS = 14 * 24 * 3600  # a session that is resumed later merely hears things again
@@ -43,6 +45,29 @@ class Shown:
             except OSError:
                 new.append(key)
         return new
+
+    def names(self) -> set[str] | None:
+        """Return the slugs that were named, or None unless a briefing had to leave some out."""
+        text = self.kept("names")
+        if text is None:
+            return None
+        return set(text.split("\n"))
+
+    def keep_names(self, slugs: set[str]) -> None:
+        """Record the slugs that were named. They share one file, since there are hundreds."""
+        self.keep("names", "\n".join(sorted(slugs)))
+
+    def kept(self, subject: str) -> str | None:
+        """Return the text that `keep` was given, if any."""
+        try:
+            return files.read_text(os.path.join(self._folder, subject))
+        except (MemtoadError, OSError):
+            return None
+
+    def keep(self, subject: str, text: str) -> None:
+        """Store a text. Without a cache, the context merely hears things again."""
+        with contextlib.suppress(MemtoadError, OSError):
+            files.write_all({os.path.join(self._folder, subject): text}, durable=False)
 
     def clear(self) -> None:
         """Forget this context, and those that nobody used for two weeks."""

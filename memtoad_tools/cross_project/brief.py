@@ -5,7 +5,9 @@ from itertools import chain, zip_longest
 
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
-from memtoad.recall.brief import CHARACTERS_PER_TOKEN, Briefing, Item, brief, room_for, size
+from memtoad.recall.briefing.compose import Briefing, Request, brief
+from memtoad.recall.briefing.items import Item
+from memtoad.recall.briefing.room import CHARACTERS_PER_TOKEN, DEFAULT_BUDGET, room_for, size
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.ranking import rank
 from memtoad.text.lines import one_line
@@ -23,17 +25,17 @@ _OPEN_ITEMS = 5
 
 
 def brief_all(
-    current: Project | None, cwd: str, budget: int, *, explain: bool = False
+    current: Project | None, cwd: str, budget: int | None, *, explain: bool = False
 ) -> tuple[Briefing, list[str]]:
     """Return the briefing and warnings. The others also get the room that this project leaves."""
     items, total, warnings = _offers(current)
-    room = room_for(budget)
+    room = room_for(budget or DEFAULT_BUDGET)
     frame = size(_TITLE) + size(_footer(total)) + len("\n\n")
     if current:
         held = _fill(items, int(room * _SHARE) - frame)
         if held:
             budget = (room - held - frame) // CHARACTERS_PER_TOKEN
-        own = brief(current, cwd, budget, explain=explain)
+        own = brief(current, Request(cwd, budget, explain))
     else:
         held = 0
         own = Briefing("", {}, [])
@@ -47,7 +49,7 @@ def brief_all(
         lines += [_TITLE, *chosen, _footer(left_out)]
     elif total and size(_footer(total)) < spare:
         lines.append(_footer(total))
-    verdicts = own.verdicts + [item.verdict() for item in items] if explain else []
+    verdicts = [*own.verdicts, *(item.verdict() for item in items)] if explain else []
     return Briefing("\n".join(lines).lstrip(), {**own.left_out, KIND: left_out}, verdicts), warnings
 
 

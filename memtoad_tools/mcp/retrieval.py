@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memtoad import files
 from memtoad.diary.read.session import parse_session
 from memtoad.project import SESSION, Project
-from memtoad.recall.brief import brief
+from memtoad.recall.briefing.compose import Request, brief
 from memtoad.recall.index.loose_texts import count_shared_words
 from memtoad.recall.search import Hit
 from memtoad.text.lines import one_line
@@ -28,7 +28,8 @@ class _Passage(NamedTuple):
 
 def briefing(project: Project, folder: str, with_session_state: bool) -> str:
     """Return the briefing that a Claude Code session starts with."""
-    return brief(project, folder, with_state=with_session_state).text
+    request = Request(folder, with_state=with_session_state, with_notes=with_session_state)
+    return brief(project, request).text
 
 
 def matches(project: Project, query: str, with_session_state: bool) -> str:

@@ -9,6 +9,7 @@ import sqlite3
 
 from memtoad import files
 from memtoad.diary.model import ENTRY_FILES, Entry, Kind
+from memtoad.diary.read.arc import read_arc
 from memtoad.diary.read.entries import entry_texts, parse_entry
 from memtoad.diary.read.links import cited_files
 from memtoad.diary.read.session import parse_session
@@ -18,6 +19,7 @@ from memtoad.recall import paths
 from memtoad.recall.index.queries import Index
 from memtoad.recall.index.records import Count, SessionSummary, encode
 from memtoad.recall.index.schema import DEFINITIONS
+from memtoad.recall.naming import label
 from memtoad.text import markdown
 from memtoad.text.words import searchable
 
@@ -41,6 +43,7 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
     for name in changed:
         text = files.read_text(index.project.path(name)) or ""
         _store_fact(db, f"conflicted {name}", bool(markdown.conflict_lines(text)))
+        _store_fact(db, f"arc {name}", read_arc(text)[:_KEPT_CHARACTERS])
         if name == SESSION:
             _store_fact(db, "session", _summarise_session(text))
         else:
@@ -59,8 +62,8 @@ def _summarise_session(text: str) -> SessionSummary:
     session = parse_session(text)
     latest = sorted(session.notes, key=lambda note: note.day, reverse=True)[:_KEPT_NOTES]
     return SessionSummary(
-        updated=session.updated,
         state=session.state,
+        state_updated=session.state_updated,
         notes=[note._replace(text=note.text[:_KEPT_CHARACTERS]) for note in latest],
         open_items=[item[:_KEPT_CHARACTERS] for item in session.open_items[:_KEPT_OPEN_ITEMS]],
         note_count=len(session.notes),
@@ -96,7 +99,7 @@ def _refresh_entries(db: sqlite3.Connection, kind: Kind, text: str) -> None:
 
 def _delete(db: sqlite3.Connection, numbers: list[int]) -> None:
     listed = ", ".join(map(str, numbers))
-    for table in ("entries", "records", "tags", "claims"):
+    for table in ("entries", "records", "names", "tags", "claims"):
         db.execute(f"DELETE FROM {table} WHERE id IN ({listed})")
     db.execute(f"DELETE FROM words WHERE rowid IN ({listed})")
 
@@ -115,6 +118,9 @@ def _insert(db: sqlite3.Connection, entry: Entry, text_hash: bytes) -> None:
     marks = ", ".join(f":{column}" for column in row)
     number = db.execute(f"INSERT INTO entries ({', '.join(row)}) VALUES ({marks})", row).lastrowid
     db.execute("INSERT INTO records VALUES (?, ?)", (number, encode(entry)))
+    db.execute(
+        "INSERT INTO names VALUES (?, ?, ?, ?)", (number, entry.slug, label(entry), entry.pinned)
+    )
 
     name = " ".join([entry.slug, *entry.supersedes])
     cue = " ".join([entry.when, *entry.tags])

@@ -25,6 +25,7 @@ _SOURCES = (
     "text/*.py",
     "diary/*.py",
     "diary/read/*.py",
+    "recall/naming.py",
     "recall/paths.py",
     "recall/index/*.py",
 )

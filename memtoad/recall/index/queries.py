@@ -11,7 +11,7 @@ from memtoad.diary.model import ENTRY_FILES, Entry, Kind, Status
 from memtoad.diary.supersession import with_successor
 from memtoad.project import DIARY_FILES, Project
 from memtoad.recall import paths
-from memtoad.recall.index.records import Count, SessionSummary, decode
+from memtoad.recall.index.records import Count, Name, SessionSummary, decode
 from memtoad.recall.index.schema import SCORE
 
 
@@ -67,6 +67,11 @@ class Index:
         summary: SessionSummary = self._fact("session")
         return summary
 
+    def arc(self) -> str:
+        """Return the `Arc` sections of all three files."""
+        arcs = [self._fact(f"arc {name}") for name in DIARY_FILES]
+        return "\n".join(filter(None, arcs))
+
     def count(self, kind: Kind) -> Count:
         """Count the entries of one kind."""
         counted: Count = self._fact(f"count {kind}")
@@ -97,15 +102,6 @@ class Index:
         )
         return [Listing(*row) for row in rows]
 
-    def newest_active(self, kind: Kind, limit: int, among: set[int] | None = None) -> list[int]:
-        """Return the newest active entries of one kind."""
-        # The plus makes SQLite walk the index by date, and so stop at the limit.
-        query = (
-            "SELECT id FROM entries WHERE kind = ? AND status = 'active' "
-            f"AND {_is_among('+id', among)} ORDER BY day DESC, line LIMIT ?"
-        )
-        return self._numbers(query, kind, limit)
-
     def active(self, among: set[int] | None = None) -> list[int]:
         """Return active lessons and then active decisions, each with the newest first."""
         return self._numbers(
@@ -134,6 +130,31 @@ class Index:
         for key in keys:
             numbers.update(self._numbers("SELECT id FROM entries WHERE key = ?", key))
         return numbers
+
+    # The names of active entries.
+
+    def newest_names(self, kind: Kind, limit: int, among: set[int] | None = None) -> list[Name]:
+        """Return those of one kind, the newest first."""
+        if among is not None and not among:
+            return []
+        # The plus makes SQLite walk the index by date, and so stop at the limit.
+        condition = f"kind = ? AND {_is_among('+entries.id', among)}"
+        return self._names(f"{condition} ORDER BY day DESC, line LIMIT ?", kind, limit)
+
+    def pinned_names(self, limit: int) -> list[Name]:
+        """Return those that are pinned, the oldest first."""
+        condition = "id IN (SELECT id FROM names WHERE pinned)"
+        return self._names(f"{condition} ORDER BY day, kind, line DESC LIMIT ?", limit)
+
+    def active_names(self, numbers: list[int]) -> list[Name]:
+        """Return those among some entries, in the order given."""
+        found = {name.number: name for name in self._names(_is_among("id", numbers))}
+        return [found[number] for number in numbers if number in found]
+
+    def _names(self, condition: str, *values: object) -> list[Name]:
+        select = "SELECT id, kind, slug, label FROM entries JOIN names USING (id)"
+        rows = self._rows(f"{select} WHERE status = 'active' AND {condition}", *values)
+        return [Name(*row) for row in rows]
 
     # Words.
 

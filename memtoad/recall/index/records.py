@@ -5,19 +5,28 @@ from __future__ import annotations
 import json
 from typing import Any, NamedTuple
 
-from memtoad.diary.model import Entry, Note
+from memtoad.diary.model import Entry, Kind, Note
 from memtoad.text.dates import Date
 
 
 class SessionSummary(NamedTuple):
     """The start of the session file, which is as much of it as a briefing can use."""
 
-    updated: Date
     state: str
+    state_updated: Date
     notes: list[Note]  # the latest first
     open_items: list[str]
     note_count: int  # of the whole file
     open_item_count: int
+
+
+class Name(NamedTuple):
+    """What a list of names needs of an entry."""
+
+    number: int
+    kind: Kind
+    slug: str
+    label: str  # the slug, with a hint if it says little
 
 
 class Count(NamedTuple):

@@ -14,6 +14,9 @@ DEFINITIONS = (
     "CREATE INDEX by_date ON entries (kind, status, day DESC, line)",
     # Each whole `Entry`, as its own text reads.
     "CREATE TABLE records (id INTEGER PRIMARY KEY, record)",
+    # A briefing names hundreds of entries, and loads only a few.
+    "CREATE TABLE names (id INTEGER PRIMARY KEY, slug, label, pinned)",
+    "CREATE INDEX pins ON names (id) WHERE pinned",
     "CREATE TABLE tags (id, tag)",
     # One row for each `paths.Claim`.
     "CREATE TABLE claims (anchor, pattern, applies, exclusions, id, "

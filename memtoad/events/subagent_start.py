@@ -1,0 +1,17 @@
+"""The briefing, when a subagent starts. It inherits none from its session."""
+
+from __future__ import annotations
+
+from memtoad.events import project_of
+from memtoad.hosts.messages import SILENCE, Event, Reply
+from memtoad.recall.briefing.compose import Request
+from memtoad.recall.briefing.delivery import brief_context
+from memtoad.recall.shown import Shown
+
+
+def handle(event: Event) -> Reply:
+    project = project_of(event)
+    if project is None or project.config.recall == "off":
+        return SILENCE
+    request = Request(event.cwd, with_notes=False)
+    return Reply(context=brief_context(project, request, Shown(event.session, event.agent)))

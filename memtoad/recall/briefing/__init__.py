@@ -1,0 +1,1 @@
+"""The briefing: what a context should know first. docs/briefing.md describes it."""

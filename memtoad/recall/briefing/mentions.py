@@ -1,0 +1,165 @@
+"""The part of the briefing that gives the entries: each in full, as a statement or by name."""
+
+from __future__ import annotations
+
+from itertools import chain, zip_longest
+from typing import Literal
+
+from memtoad.diary.model import ENTRY_FILES, Entry, Kind
+from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, Verdict
+from memtoad.recall.briefing.room import Room, line_cost, size
+from memtoad.recall.excerpts import flowed
+from memtoad.recall.index import Index
+from memtoad.recall.index.records import Name
+from memtoad.recall.surroundings import Surroundings
+
+Depth = Literal["no room was left", "by name", "as a statement", "in full"]
+
+PINNED = "pinned"
+_CANDIDATES = 600  # more names of one kind than the largest briefing holds
+_MISSES = 10  # after so many texts that did not fit, loading more entries only costs time
+_SEPARATOR = ", "
+_BY_NAME = "By name: "
+_PINNED_TITLE = "\n## Pinned"
+_PINNED_CUT = "Not all pinned entries fit in full. Open the others now."
+_TITLES: dict[Kind, str] = {"decision": "\n## Decisions", "lesson": "\n## Lessons"}
+
+
+class Mention:
+    """An active entry, and how much the briefing says of it."""
+
+    def __init__(self, name: Name, reason: str) -> None:
+        self.name = name
+        self.reason = reason
+        self.depth: Depth = "no room was left"
+        self.text = name.label
+        self.cost = size(name.label) + len(_SEPARATOR)
+
+    @property
+    def included(self) -> bool:
+        """Whether the briefing at least names the entry."""
+        return self.depth != "no room was left"
+
+    def deepen(self, depth: Depth, text: str, room: Room) -> bool:
+        """Say more of a named entry if there is room, and return whether there was."""
+        if not room.take(line_cost(text) - self.cost):
+            return False
+        self.depth = depth
+        self.text = text
+        self.cost = line_cost(text)
+        return True
+
+    def verdict(self) -> Verdict:
+        """Say why the entry is in or out."""
+        reason = f"{self.reason}; {self.depth}"
+        return Verdict(self.name.kind, self.name.slug, self.included, reason)
+
+
+def candidates(index: Index, around: Surroundings) -> list[Mention]:
+    """Return the active entries, the most relevant first. Lessons and decisions take turns."""
+    found = {name.number: Mention(name, PINNED) for name in index.pinned_names(_CANDIDATES)}
+    groups = (
+        (NEARBY, around.nearby & around.from_branch),
+        (NEARBY, around.nearby),
+        (FROM_BRANCH, around.from_branch),
+        (BY_DATE, None),
+    )
+    for reason, among in groups:
+        lessons = index.newest_names("lesson", _CANDIDATES, among)
+        decisions = index.newest_names("decision", _CANDIDATES, among)
+        for name in chain.from_iterable(zip_longest(lessons, decisions)):
+            if name and name.number not in found:
+                found[name.number] = Mention(name, reason)
+    return list(found.values())
+
+
+def frame_cost(mentions: list[Mention]) -> int:
+    """Return the most room that titles and lead-ins can take."""
+    kinds = {mention.name.kind for mention in mentions}
+    cost = sum(line_cost(_TITLES[kind], _BY_NAME) for kind in kinds)
+    if pinned(mentions):
+        cost += line_cost(_PINNED_TITLE, _PINNED_CUT, _BY_NAME)
+    return cost
+
+
+def pinned(mentions: list[Mention]) -> list[Mention]:
+    """Return the pinned entries."""
+    return [mention for mention in mentions if mention.reason == PINNED]
+
+
+def pins_cost(index: Index, mentions: list[Mention], limit: int) -> int:
+    """Return the room, beyond their names, that the pinned entries need. Stop past `limit`."""
+    cost = 0
+    for mention in pinned(mentions):
+        cost += line_cost(in_full(index.entry(mention.name.number))) - mention.cost
+        if cost > limit:
+            break
+    return cost
+
+
+def give_names(mentions: list[Mention], room: Room) -> None:
+    """Name the entries that are not named yet, while they fit."""
+    for mention in mentions:
+        if not mention.included and room.take(mention.cost):
+            mention.depth = "by name"
+
+
+def give_statements(index: Index, mentions: list[Mention], room: Room, longest: int) -> None:
+    """Turn names into statements while they fit."""
+    misses = 0
+    for mention in mentions:
+        if mention.depth != "by name":
+            continue
+        text = _as_statement(index.entry(mention.name.number))
+        if size(text) > longest or not mention.deepen("as a statement", text, room):
+            misses += 1
+        if misses == _MISSES:
+            return
+
+
+def give_in_full(index: Index, mentions: list[Mention], room: Room) -> None:
+    """Give named entries with their Why, while they fit."""
+    misses = 0
+    for mention in mentions:
+        if not mention.included:
+            continue
+        if not mention.deepen("in full", in_full(index.entry(mention.name.number)), room):
+            misses += 1
+        if misses == _MISSES:
+            return
+
+
+def in_full(entry: Entry) -> str:
+    """Return an entry's statement and its Why, uncut."""
+    if not entry.why:
+        return _as_statement(entry)
+    return f"{_as_statement(entry)}\n  Why: {flowed(entry.why)}"
+
+
+def _as_statement(entry: Entry) -> str:
+    title = f" ({entry.title})" if entry.title else ""
+    return f"- {entry.slug}{title}: {flowed(entry.statement)}"
+
+
+def lines(mentions: list[Mention]) -> list[str]:
+    """Return the included entries under their titles."""
+    pins = pinned(mentions)
+    found = section(_PINNED_TITLE, pins)
+    if found and any(mention.depth != "in full" for mention in pins):
+        found.append(_PINNED_CUT)
+    others = [mention for mention in mentions if mention.reason != PINNED]
+    for kind in ENTRY_FILES:
+        found += section(_TITLES[kind], [other for other in others if other.name.kind == kind])
+    return found
+
+
+def section(title: str, mentions: list[Mention]) -> list[str]:
+    """Return a title, a line for each entry that has one, and one line for all the names."""
+    included = [mention for mention in mentions if mention.included]
+    if not included:
+        return []
+    found = [title, *(mention.text for mention in included if mention.depth != "by name")]
+    names = [mention.text for mention in included if mention.depth == "by name"]
+    if names:
+        found.append(_BY_NAME + _SEPARATOR.join(names))
+    return found

@@ -1,0 +1,92 @@
+"""The part of the briefing that says where the work stands: state, arc, notes and open items."""
+
+from __future__ import annotations
+
+from itertools import chain, zip_longest
+
+from memtoad.diary.model import Note
+from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, PRECEDENCE, Item
+from memtoad.recall.briefing.room import Room, clipped, line_cost
+from memtoad.recall.briefing.wording import age
+from memtoad.recall.index.records import SessionSummary
+from memtoad.recall.surroundings import Surroundings
+
+LATEST_NOTES = 3  # older ones rarely bear on today's work
+_NAME_LENGTH = 50  # enough of a text to recognise it by
+# The most of this part's room that one text may take, so that it cannot crowd out the rest.
+_STATE_SHARE = 0.4
+_ARC_SHARE = 0.2
+_NOTE_SHARE = 0.12
+_OPEN_ITEM_SHARE = 0.1
+
+
+def section_titles(session: SessionSummary) -> dict[str, str]:
+    """Return the title for each kind of item, in the order of the sections."""
+    return {
+        "state": f"\n## Current state ({age(session.state_updated)})",
+        "arc": "\n## Arc",
+        "note": "\n## Latest notes",
+        "open item": "\n## Open items",
+    }
+
+
+def candidates(session: SessionSummary, arc: str, around: Surroundings, room: int) -> list[Item]:
+    """Return the items, cut to suit `room`, in the order in which they get a place."""
+    first = []
+    if session.state:
+        state = clipped(session.state, room * _STATE_SHARE)
+        first.append(Item("state", "state", state, "always first"))
+    if arc:
+        first.append(Item("arc", "arc", clipped(arc, room * _ARC_SHARE), "after the state"))
+
+    notes = [_note_item(note, around, room) for note in session.notes]
+    notes.sort(key=lambda item: PRECEDENCE.index(item.reason))
+
+    open_items = []
+    for number, whole in enumerate(session.open_items, 1):
+        reason = NEARBY if _is_nearby(whole, around) else "in the list's order"
+        text = clipped(whole, room * _OPEN_ITEM_SHARE)
+        open_items.append(Item("open item", text[:_NAME_LENGTH], f"{number}. {text}", reason))
+    open_items.sort(key=lambda item: item.reason != NEARBY)
+
+    in_turns = chain.from_iterable(zip_longest(notes[:LATEST_NOTES], open_items))
+    return first + [item for item in in_turns if item]
+
+
+def _note_item(note: Note, around: Surroundings, room: int) -> Item:
+    reason = BY_DATE
+    if _is_nearby(note.text, around):
+        reason = NEARBY
+    elif note.branch and note.branch == around.branch:
+        reason = FROM_BRANCH
+    text = clipped(note.text, room * _NOTE_SHARE)
+    line = f"- {note.day.iso()}: {text}" if note.day else f"- {text}"
+    return Item("note", text[:_NAME_LENGTH], line, reason)
+
+
+def _is_nearby(text: str, around: Surroundings) -> bool:
+    return any(path in text for path in around.paths)
+
+
+def include(items: list[Item], titles: dict[str, str], limit: int) -> int:
+    """Include more items while they fit, and return the room that this took."""
+    room = Room(limit)
+    opened = {item.kind for item in items if item.included}
+    for item in items:
+        cost = item.cost
+        if item.kind not in opened:
+            cost += line_cost(titles[item.kind])
+        if not item.included and room.take(cost):
+            item.included = True
+            opened.add(item.kind)
+    return limit - room.left
+
+
+def lines(items: list[Item], titles: dict[str, str]) -> list[str]:
+    """Return the included items under their titles."""
+    found = []
+    for kind, title in titles.items():
+        chosen = [item.line for item in items if item.kind == kind and item.included]
+        if chosen:
+            found += [title, *chosen]
+    return found

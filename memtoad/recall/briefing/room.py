@@ -1,0 +1,48 @@
+"""How much a briefing may hold."""
+
+from __future__ import annotations
+
+DEFAULT_BUDGET = 2000  # tokens
+CHARACTERS_PER_TOKEN = 4  # the usual estimate for English
+HOST_CAP = 9800  # UTF-16 units. Past 10,000 the model gets only a preview.
+_SHORTEST_CUT = 100  # anything shorter says nothing
+_CUT_MARK = "… (cut)"
+
+
+class Room:
+    """The space that is still free."""
+
+    def __init__(self, left: int) -> None:
+        self.left = left
+
+    def take(self, cost: int) -> bool:
+        """Use up some space if there is enough, and say whether there was."""
+        if cost > self.left:
+            return False
+        self.left -= cost
+        return True
+
+
+def size(text: str) -> int:
+    """Measure text as the host does, in UTF-16 units."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def line_cost(*lines: str) -> int:
+    """Return the room that lines take, with their line breaks."""
+    return sum(size(line) + 1 for line in lines)
+
+
+def room_for(budget: int) -> int:
+    """Return the `size` that a budget of tokens allows."""
+    return min(CHARACTERS_PER_TOKEN * budget, HOST_CAP)
+
+
+def clipped(text: str, limit: float) -> str:
+    """Put text on one line of a limited `size`, and mark a cut."""
+    line = " ".join(text.split())
+    length = max(_SHORTEST_CUT, int(limit))
+    if size(line) <= length:
+        return line
+    units = line.encode("utf-16-le", "replace")[: 2 * (length - len(_CUT_MARK))]
+    return units.decode("utf-16-le", "ignore").rstrip() + _CUT_MARK

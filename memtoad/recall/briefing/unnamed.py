@@ -1,0 +1,28 @@
+"""Making up for a briefing that could not name every entry."""
+
+from __future__ import annotations
+
+from memtoad.recall.index import Index
+from memtoad.recall.ranking import QUERY_LIMIT, rank
+from memtoad.recall.shown import Shown
+
+_NAMES = 10  # twice as many find the entry only a little more often
+_CANDIDATES = 3 * _NAMES  # some will turn out to be history, or known already
+
+
+def unnamed_for_prompt(index: Index, shown: Shown, prompt: str) -> str:
+    """Return a line that names likely entries which this context has not heard of, or ""."""
+    known = shown.names()
+    if known is None:
+        return ""
+    matches = rank(index, prompt[:QUERY_LIMIT], _CANDIDATES).matches
+    likely = index.active_names([match.number for match in matches])
+    new = [name for name in likely if name.slug not in known and name.slug not in shown][:_NAMES]
+    if not new:
+        return ""
+    shown.keep_names(known | {name.slug for name in new})
+    return (
+        "Project memory that the briefing had no room to name. Open any that might bear on this "
+        f"request with `{index.project.command} show NAME NAME ...`: "
+        + ", ".join(name.label for name in new)
+    )

@@ -1,0 +1,80 @@
+"""What the briefing says in its own words."""
+
+from __future__ import annotations
+
+import os
+
+from memtoad.project import SESSION, Project
+from memtoad.text.dates import Date
+
+CONFLICTS = "The diary has merge conflict markers; `merge` resolves them."
+_UNFILLED = "Memtoad: the project diary is empty. Run /bootstrap to write its first entries."
+_NOTHING_SHARED = (
+    "Memtoad: no decisions or lessons have been shared yet. The state and notes stay on each "
+    "person's machine, so this clone has none. /session-historian starts yours, and "
+    "/bootstrap records what the project is for everyone."
+)
+_NOT_ON_THIS_MACHINE = (
+    "The state and notes stay on each person's machine, and this clone has none yet; "
+    "/session-historian starts them."
+)
+
+
+def introduction(project: Project) -> list[str]:
+    """Return the first lines."""
+    lines = ["Project memory from diary/ (Memtoad)."]
+    if _is_fresh_hybrid_clone(project):
+        lines.append(_NOT_ON_THIS_MACHINE)
+    return lines
+
+
+def instruction(command: str) -> str:
+    """Tell the agent what to do with the entries. A name is of no use until it is opened."""
+    return (
+        "The decisions and lessons below are this project's rules, and the code does not show "
+        "them. Before you start any task, go through all their names and open every entry that "
+        f"might bear on it, even loosely, in one call: `{command} show NAME NAME ...`. "
+        "Do not guess a rule from its name."
+    )
+
+
+def short_instruction(command: str) -> str:
+    """Say the same for a budget that the whole instruction would use up."""
+    return f"Before a task, open the rules that might bear on it: `{command} show NAME ...`."
+
+
+def nothing_recorded(project: Project) -> str:
+    """Say what to do about a diary that holds nothing."""
+    if _is_fresh_hybrid_clone(project):
+        return _NOTHING_SHARED
+    return _UNFILLED
+
+
+def footer(command: str, left_out: dict[str, int]) -> str:
+    """Say what the briefing lacks, and where to find it."""
+    parts = [counted(count, kind) for kind, count in left_out.items() if count]
+    text = f"\nLeft out: {', '.join(parts) or 'nothing'}."
+    if left_out["decision"] or left_out["lesson"]:
+        text += f" Too many to name: `{command} list --names` has all; or use `search WORDS`."
+    if left_out["note"] or left_out["open item"]:
+        text += f" See {SESSION}."
+    return text
+
+
+def age(day: Date) -> str:
+    """Say how long ago something was updated."""
+    if not day.month:
+        return "age unknown"
+    days = day.days_ago()
+    if days == 0:
+        return "updated today"
+    return f"updated {counted(days, 'day')} ago"
+
+
+def counted(count: int, noun: str) -> str:
+    """Put a number before a noun."""
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def _is_fresh_hybrid_clone(project: Project) -> bool:
+    return project.config.gitignore_mode == "hybrid" and not os.path.exists(project.path(SESSION))
