@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memtoad.diary.model import ENTRY_FILES
 from memtoad.project import Project
+from memtoad.recall.advertised import command_for
 from memtoad.recall.briefing import mentions, progress, wording
 from memtoad.recall.briefing.items import Item, Verdict
 from memtoad.recall.briefing.mentions import Mention
@@ -58,7 +59,7 @@ def compose(index: Index, request: Request) -> Briefing:
 
     session = _wanted_part(index.session(), request)
     totals = _totals(index, session)
-    command = index.project.command
+    command = command_for(index.project)
     around = survey(index, request.cwd)
     entries = mentions.candidates(index, around)
     header = _header(index, command, most, bool(entries))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memtoad.recall.advertised import command_for
 from memtoad.recall.index import Index
 from memtoad.recall.ranking import QUERY_LIMIT, rank
 from memtoad.recall.shown import Shown
@@ -23,6 +24,6 @@ def unnamed_for_prompt(index: Index, shown: Shown, prompt: str) -> str:
     shown.keep_names(known | {name.slug for name in new})
     return (
         "Project memory that the briefing had no room to name. Open any that might bear on this "
-        f"request with `{index.project.command} show NAME NAME ...`: "
+        f"request with `{command_for(index.project)} show NAME NAME ...`: "
         + ", ".join(name.label for name in new)
     )

@@ -4,7 +4,8 @@ import re
 import pytest
 
 from memtoad.project import Project
-from memtoad.recall.brief import age, brief
+from memtoad.recall.briefing.compose import Request, brief
+from memtoad.recall.briefing.wording import age
 from memtoad.text.dates import Date
 from tests.support import DECISIONS, LESSONS, SESSION
 
@@ -14,7 +15,7 @@ def listed(text):
 
 
 def briefing(folder, cwd="", **options):
-    return brief(Project.at(str(folder.root)), str(folder / cwd), **options)
+    return brief(Project.at(str(folder.root)), Request(str(folder / cwd), **options))
 
 
 def decide(folder, slug, text, labels="June 2026"):
