@@ -48,7 +48,7 @@ gitignore_mode:
 
 more_options:
   type: bool
-  help: More options? (components, gate, recall, git hook, MCP server, AGENTS.md)
+  help: More options? (components, gate, recall, permissions, git hook, MCP server, AGENTS.md)
   default: false
   ask: "{{ not foreign_answers }}"
 
@@ -84,6 +84,12 @@ recall:
     "full: at the start, and when a prompt or a file calls for it": full
     "briefing: only at the start of a session": briefing
     "off: only when asked": "off"
+
+allow_reads:
+  type: bool
+  help: Let the agent run Memtoad's read-only commands without a permission prompt?
+  default: true
+  ask: *more
 
 delivery:
   type: str

@@ -26,6 +26,7 @@ class Config(NamedTuple):
     commit_gate: GateMode = "deny"
     extra_docs: Sequence[str] = ()
     recall: RecallMode = "full"
+    allow_reads: bool = False  # nothing is allowed until the question has been answered
     delivery: Delivery = "project"
     git_hook: bool = False
     checkpoint_reminder: bool = False

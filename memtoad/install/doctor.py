@@ -174,16 +174,26 @@ def _mode(project: Project) -> Iterator[Finding]:
 
 def _subfolders(project: Project) -> Iterator[Finding]:
     if _misses_subfolders(project):
+        skipped = " and ".join(_parts_in_settings(project))
         message = (
-            "If you launch Claude Code in a subfolder, it skips the project's hooks. "
+            f"If you launch Claude Code in a subfolder, it skips the project's {skipped}. "
             f"`doctor --fix` adds them to your {LOCAL_SETTINGS} for that."
         )
         yield Finding("note", "subfolder", message)
 
 
+def _parts_in_settings(project: Project) -> list[str]:
+    parts = []
+    if project.config.delivery == "project":
+        parts.append("hooks")
+    if project.config.allow_reads:
+        parts.append("allow rules")
+    return parts
+
+
 def _misses_subfolders(project: Project) -> bool:
     """From a subfolder, the host reads only the local settings of the repository's root."""
-    if project.config.delivery != "project" or not project.git_dir or project.prefix:
+    if not _parts_in_settings(project) or not project.git_dir or project.prefix:
         return False
     if tracking.tracked(project, [LOCAL_SETTINGS]):  # then it is not this person's to change
         return False

@@ -19,6 +19,7 @@ from memtoad.install import (
     git_rules,
     json_edit,
     merge_driver,
+    read_rules,
     registration,
     tracking,
 )
@@ -46,7 +47,7 @@ class InstallPlan(NamedTuple):
 def plan_install(project: Project, *, first: bool = False, subfolders: bool = False) -> InstallPlan:
     """Plan every part, and refuse what could not be written. Nothing is written yet.
 
-    `subfolders` also makes the hooks run for a Claude Code that is launched in a subfolder.
+    `subfolders` also makes the hooks and rules count for a Claude Code that is launched in a subfolder.
     """
     edits = start_edits(project)
     shared = shared_files(project, edits.edited_before())
@@ -56,7 +57,7 @@ def plan_install(project: Project, *, first: bool = False, subfolders: bool = Fa
     _instruction_files(plan, first)
     _ignore_rules(plan)
     _attributes(plan)
-    _claude_hooks(plan, subfolders)
+    _claude_settings(plan, subfolders)
     _agents_md(plan)
     _mcp_server(plan)
     if subfolders:
@@ -136,23 +137,38 @@ def _attributes(plan: InstallPlan) -> None:
     _put_rules(plan, ".gitattributes", git_rules.section(lines))
 
 
-def _claude_hooks(plan: InstallPlan, subfolders: bool) -> None:
-    project = plan.project
-    if project.config.delivery != "project":
+def _claude_settings(plan: InstallPlan, subfolders: bool) -> None:
+    config = plan.project.config
+    hooks = registration.project_hooks(config) if config.delivery == "project" else {}
+    rules = read_rules.wanted_rules(config)
+    if not hooks and not rules:
         return
-    both = [SHARED_SETTINGS, LOCAL_SETTINGS]
-    if _is_private(project):
-        names = [LOCAL_SETTINGS]
-    elif subfolders or all(holds_ours(project, name) for name in both):
-        names = both  # the host runs identical hooks once
-    else:
-        names = [SHARED_SETTINGS]
-    hooks = registration.project_hooks(project.config)
-    for name in names:
-        text = registration.with_hooks(plan.edits.read(name), hooks, name)
+    for name in _settings_files(plan.project, subfolders):
+        before = plan.edits.read(name)
+        text = read_rules.with_rules(registration.with_hooks(before, hooks, name), rules, name)
         plan.edits.put(name, text)
+        if rules and read_rules.FIRST_RULE not in before:
+            plan.notices.append(_rules_notice(name))
         if json_edit.load(text, name).get("disableAllHooks"):
             plan.notices.append(f"{name} sets disableAllHooks, so no Memtoad hook will run.")
+
+
+def _settings_files(project: Project, subfolders: bool) -> list[str]:
+    if _is_private(project):
+        return [LOCAL_SETTINGS]
+    both = [SHARED_SETTINGS, LOCAL_SETTINGS]
+    if subfolders or all(holds_ours(project, name) for name in both):
+        return both  # the host runs identical hooks once
+    return [SHARED_SETTINGS]
+
+
+def _rules_notice(name: str) -> str:
+    commands = ", ".join(read_rules.READ_COMMANDS)
+    notice = f"Allow rules in {name} let the agent run the read-only commands ({commands})"
+    notice += " without a permission prompt"
+    if name == SHARED_SETTINGS:
+        notice += ", once you trust this folder in Claude Code"
+    return f"{notice}. The answer allow_reads=false declines them."
 
 
 def _agents_md(plan: InstallPlan) -> None:

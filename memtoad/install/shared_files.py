@@ -6,10 +6,11 @@ import os
 
 from memtoad import files
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SCRIPT_PREFIX, SHARED_SETTINGS
-from memtoad.install import block, git_rules, registration
+from memtoad.install import block, git_rules, read_rules, registration
 from memtoad.project import CONFIG, SESSION, Project
 
 _INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md")
+_SIGNS = (SCRIPT_PREFIX, read_rules.FIRST_RULE, '"memtoad"', git_rules.END)
 _IN_THE_ROOT = (
     *_INSTRUCTIONS,
     "AGENTS.md",
@@ -47,7 +48,7 @@ def holds_ours(project: Project, name: str) -> bool:
     """Say whether a file has something of this installation in it."""
     text = peek(project, name)
     if not name.endswith(".md"):
-        return any(sign in text for sign in (SCRIPT_PREFIX, '"memtoad"', git_rules.END))
+        return any(sign in text for sign in _SIGNS)
     # A block that links to another diary belongs to another project.
     up = "../" * name.count("/")
     if f"]({up}{SESSION})" not in text or block.END not in text:
@@ -64,8 +65,10 @@ def without_ours(name: str, text: str) -> str | None:
         if '"memtoad"' in text:  # otherwise it need not even be valid JSON
             rest = registration.without_server(text, name)
     elif name.endswith(".json"):
+        if read_rules.FIRST_RULE in text:
+            rest = read_rules.with_rules(rest, [], name)
         if SCRIPT_PREFIX in text:
-            rest = registration.with_hooks(text, {}, name)
+            rest = registration.with_hooks(rest, {}, name)
     else:
         rest = git_rules.without_rules(text)
     if rest != text and rest.strip() in ("", "{}"):

@@ -1,18 +1,70 @@
-"""The command that a briefing or a hook tells an agent to open entries with."""
+"""The command that a briefing or a hook tells an agent to open entries with.
+
+An allow rule matches a command's text, and a committed rule cannot hold a path of this machine.
+So a session's shell gets a function with a fixed name, and the rules name that.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shlex
 
-from memtoad.project import ENGINE, Project
+from memtoad.errors import MemtoadError
+from memtoad.hosts import claude_shell
+from memtoad.project import CONFIG, ENGINE, Project
+from memtoad.recall.shown import Shown
 
+# Not `memtoad`, which would hide the installed command.
+SHORT_COMMAND = "memtoad-diary"
 _RUNNING_ENGINE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+# An agent that has moved to another work tree means the diary there.
+_FUNCTION = """\
+{name}() (
+  root=$(git rev-parse --show-toplevel 2>/dev/null)/{prefix} && [ -f "$root/{config}" ] ||
+    root={root}
+  {engine} -C "$root" "$@"
+)
+"""
 
 
 def command_for(project: Project) -> str:
-    """Return the words before `show` or `search`. They work from any folder of the project."""
+    """Return the words before `show` or `search`. They work from any folder."""
+    if claude_shell.session() and _key(project) in _shell_record():
+        return SHORT_COMMAND
+    return f"{_engine_command(project)} -C {shlex.quote(project.root)}"
+
+
+def provide_short_command(project: Project) -> None:
+    """Define the function for a session that is starting, if its host lets us."""
+    if not claude_shell.session():
+        return
+    definition = _FUNCTION.format(
+        name=SHORT_COMMAND,
+        prefix=shlex.quote(project.prefix),
+        config=CONFIG,
+        root=shlex.quote(project.root),
+        engine=_engine_command(project),
+    )
+    with contextlib.suppress(MemtoadError, OSError):  # the full command is advertised instead
+        if claude_shell.define(definition):
+            _shell_record().add_new([_key(project)])
+
+
+def _engine_command(project: Project) -> str:
     engine = project.path(ENGINE)
     if not os.path.isfile(os.path.join(engine, "__main__.py")):
         engine = _RUNNING_ENGINE
     return f"python3 {shlex.quote(engine)}"
+
+
+def _shell_record() -> Shown:
+    """Later hooks cannot see the shell, so they learn here what it was given."""
+    return Shown(claude_shell.session(), "shell")
+
+
+def _key(project: Project) -> str:
+    """Name a project alike in every work tree of its repository."""
+    if not project.git_dir:
+        return project.root
+    return f"{project.common_git_dir} {project.prefix}"
