@@ -47,7 +47,7 @@ class InstallPlan(NamedTuple):
 def plan_install(project: Project, *, first: bool = False, subfolders: bool = False) -> InstallPlan:
     """Plan every part, and refuse what could not be written. Nothing is written yet.
 
-    `subfolders` also makes the hooks and rules count for a Claude Code that is launched in a subfolder.
+    `subfolders` also makes the hooks and rules count when Claude Code starts in a subfolder.
     """
     edits = start_edits(project)
     shared = shared_files(project, edits.edited_before())

@@ -1,4 +1,4 @@
-"""Search: ranked entries, each with the passage that matched."""
+"""Search: ranked entries, notes and open items, each with the passage that matched."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ from memtoad.project import Project
 from memtoad.recall.excerpts import passage
 from memtoad.recall.filtering import EVERYTHING, Filter
 from memtoad.recall.index import Index, with_index
-from memtoad.recall.ranking import QUERY_LIMIT, rank
+from memtoad.recall.index.queries import Term
+from memtoad.recall.index.session_texts import SessionMatch
+from memtoad.recall.ranking import QUERY_LIMIT, rank, word_holders
 
 DEFAULT_LIMIT = 10  # a screenful
 _SCORE_DIGITS = 3  # any more would be noise
@@ -71,6 +73,16 @@ def search(
         return [Hit.of(index.entry(match.number), match.score, match.parts) for match in matches]
 
     return with_index(project, hits)
+
+
+def search_session(project: Project, query: str, limit: int) -> list[SessionMatch]:
+    """Return the notes and open items that match a query best."""
+    require_query_size(query)
+
+    def matches(index: Index) -> list[SessionMatch]:
+        return index.session_matches(map(Term, word_holders(index, query)), limit)
+
+    return with_index(project, matches)
 
 
 def require_query_size(query: str) -> None:

@@ -37,8 +37,9 @@ def run(args: Namespace) -> Result:
     only = filter_of(args, project or Project.at(os.getcwd()))
     meaning = semantic.meaning_of(query, args.model) if args.semantic else None
     pooled = PooledSearch(query, args.limit, only, meaning)
+    notes = core_search.notes_for(args, project, only) if project else []
     if project and not args.all_projects:
-        return core_search.found(search_one(project, pooled))
+        return core_search.found(search_one(project, pooled), notes)
     hits, warnings = search_all(project, pooled)
     warn(warnings)
-    return core_search.found(hits)
+    return core_search.found(hits, notes)

@@ -140,6 +140,16 @@ def test_options_come_and_go(copier, project):
     assert not (project / ".git/hooks/pre-commit").exists()
 
 
+def test_the_allow_rules_are_announced_and_can_be_declined(copier_template, project):
+    theirs = {"allow": ["Bash(python3 .claude/memtoad show *)"]}
+    project.write(".claude/settings.json", json.dumps({"permissions": theirs}))
+    assert "allow_reads=false" in project.copier("copy", copier_template, ".")
+    assert "memtoad-diary show" in project.read(".claude/settings.json")
+    project.commit()
+    project.copier("update", "-d", "allow_reads=false")
+    assert json.loads(project.read(".claude/settings.json"))["permissions"] == theirs
+
+
 def test_the_delivery_switches_to_the_plugin_and_back(copier, project):
     copier.copy(project.root)
     project.commit()

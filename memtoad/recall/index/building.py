@@ -8,7 +8,7 @@ import re
 import sqlite3
 
 from memtoad import files
-from memtoad.diary.model import ENTRY_FILES, Entry, Kind
+from memtoad.diary.model import ENTRY_FILES, Entry, Kind, Session
 from memtoad.diary.read.arc import read_arc
 from memtoad.diary.read.entries import entry_texts, parse_entry
 from memtoad.diary.read.links import cited_files
@@ -19,6 +19,7 @@ from memtoad.recall import paths
 from memtoad.recall.index.queries import Index
 from memtoad.recall.index.records import Count, SessionSummary, encode
 from memtoad.recall.index.schema import DEFINITIONS
+from memtoad.recall.index.session_texts import refresh_session_texts
 from memtoad.recall.naming import label
 from memtoad.text import markdown
 from memtoad.text.words import searchable
@@ -45,7 +46,9 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
         _store_fact(db, f"conflicted {name}", bool(markdown.conflict_lines(text)))
         _store_fact(db, f"arc {name}", read_arc(text)[:_KEPT_CHARACTERS])
         if name == SESSION:
-            _store_fact(db, "session", _summarise_session(text))
+            session = parse_session(text)
+            _store_fact(db, "session", _summarise_session(session))
+            refresh_session_texts(db, session)
         else:
             _refresh_entries(db, kinds[name], text)
     if any(name in kinds for name in changed):
@@ -58,8 +61,7 @@ def _store_fact(db: sqlite3.Connection, name: str, value: object) -> None:
     db.execute("REPLACE INTO facts VALUES (?, ?)", (name, encode(value)))
 
 
-def _summarise_session(text: str) -> SessionSummary:
-    session = parse_session(text)
+def _summarise_session(session: Session) -> SessionSummary:
     latest = sorted(session.notes, key=lambda note: note.day, reverse=True)[:_KEPT_NOTES]
     return SessionSummary(
         state=session.state,

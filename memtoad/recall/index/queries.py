@@ -13,6 +13,7 @@ from memtoad.project import DIARY_FILES, Project
 from memtoad.recall import paths
 from memtoad.recall.index.records import Count, Name, SessionSummary, decode
 from memtoad.recall.index.schema import SCORE
+from memtoad.recall.index.session_texts import SessionMatch, matching_session_texts
 
 
 class Listing(NamedTuple):
@@ -168,6 +169,10 @@ class Index:
         # The plus keeps FTS5 from running the search once for each number.
         query = f"SELECT rowid, -{SCORE} FROM words WHERE words MATCH ? AND "
         return dict(self._rows(query + _is_among("+rowid", among), phrase(term)))
+
+    def session_matches(self, wanted: Iterable[Term], limit: int) -> list[SessionMatch]:
+        """Return the notes and open items that match some terms best."""
+        return matching_session_texts(self._db, [phrase(term) for term in wanted], limit)
 
     # Paths.
 

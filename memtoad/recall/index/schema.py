@@ -22,6 +22,9 @@ DEFINITIONS = (
     "CREATE TABLE claims (anchor, pattern, applies, exclusions, id, "
     "PRIMARY KEY (anchor, pattern, applies, exclusions, id)) WITHOUT ROWID",
     f"CREATE VIRTUAL TABLE words USING fts5 (name, cue, statement, body, tokenize = '{TOKENIZER}')",
+    # One row for each `SessionText`.
+    "CREATE VIRTUAL TABLE session_texts USING fts5 "
+    f"(kind UNINDEXED, date UNINDEXED, text, respelled, tokenize = '{TOKENIZER}')",
 )
 
 # One weight for each column of `words`: the slug, When and tags, the statement, the whole text.
