@@ -62,7 +62,10 @@ def hub(folder, tmp_path):
 
 
 def test_without_the_extra_it_says_what_to_install(repo):
-    bare = Repo(repo.root, (sys.executable, "-S", "-m", "memtoad_tools"))  # no site-packages
+    hide = "sys.modules.update(dict.fromkeys(['numpy', 'onnxruntime', 'tokenizers']))"
+    bare = Repo(
+        repo.root, (sys.executable, "-c", f"import sys; {hide}; import memtoad_tools.__main__")
+    )
     assert "pip install '.[semantic]'" in bare.error(*SEARCH)["message"]
     assert repo.call([sys.executable, "-S", "-c", READY]).stdout == "False\n"
 
