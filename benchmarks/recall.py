@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from benchmarks import episodes
 from benchmarks.workspace import table
 from memtoad.project import Project
 from memtoad.recall import unprompted
@@ -29,9 +30,10 @@ class Query(BaseModel):
 
 
 def report(corpus: Path, *, semantic: bool) -> None:
-    """Print recall at 1 and 5, and how often the prompt hook speaks."""
-    lines = (corpus / "queries.jsonl").read_text(encoding="utf-8-sig").splitlines()
-    queries = [Query.model_validate_json(line) for line in lines if line.strip()]
+    """Print recall at 1 and 5, and how often the hooks speak."""
+    queries = _read_queries(corpus / "queries.jsonl")
+    if (corpus / "ordinary.jsonl").is_file():
+        queries += _read_queries(corpus / "ordinary.jsonl")
     projects = {query.corpus: Project.at(str(corpus / query.corpus)) for query in queries}
     real = [query for query in queries if query.relevant]
     rows = [("`search`", *_recall(search, projects, real))]
@@ -39,6 +41,13 @@ def report(corpus: Path, *, semantic: bool) -> None:
         rows.append(("`search --semantic`", *_recall(search_by_meaning, projects, real)))
     table("Search", ("Method", "Recall at 1", "Recall at 5"), rows)
     _report_unprompted(projects, queries)
+    if (corpus / "episodes.jsonl").is_file():
+        episodes.report(corpus)
+
+
+def _read_queries(path: Path) -> list[Query]:
+    lines = path.read_text(encoding="utf-8-sig").split("\n")
+    return [Query.model_validate_json(line) for line in lines if line.strip()]
 
 
 def _recall(method: Search, projects: dict[str, Project], queries: list[Query]) -> list[str]:
@@ -56,23 +65,27 @@ def _report_unprompted(projects: dict[str, Project], queries: list[Query]) -> No
     off_topic = []
     elsewhere = []
     for query in queries:
-        slugs = _offered(projects[query.corpus], query.query)
+        offers = _offers(projects[query.corpus], query.query)
         if not query.relevant:
-            off_topic.append(bool(slugs))
+            off_topic.append(offers)
             continue
-        right.append(query.is_answered_by(slugs))
+        right.append([offer for offer in offers if offer.entry.slug in query.relevant])
         for name, project in projects.items():
             if name != query.corpus:
-                elsewhere.append(bool(_offered(project, query.query)))
-    outcomes = {
-        "Real prompts with the right entry": right,
-        "Off-topic prompts spoken on": off_topic,
-        "Other project's prompts spoken on": elsewhere,
-    }
-    row = [f"{outcome.count(True)} of {len(outcome)}" for outcome in outcomes.values()]
-    table("Unprompted recall", list(outcomes), [row])
+                elsewhere.append(_offers(project, query.query))
+    rows = [
+        _row("Real prompts, with the right entry", right),
+        _row("Off-topic and ordinary prompts", off_topic),
+        _row("The other project's prompts", elsewhere),
+    ]
+    table("Unprompted recall", ("Prompts", "In full", "In full or in a line"), rows)
 
 
-def _offered(project: Project, prompt: str) -> list[str]:
-    offers = with_index(project, lambda index: unprompted.for_prompt(index, prompt))
-    return [offer.entry.slug for offer in offers]
+def _row(name: str, outcomes: list[list[unprompted.Offer]]) -> tuple[str, str, str]:
+    spoken = [offers for offers in outcomes if offers]
+    full = [offers for offers in spoken if offers[0].is_clear]
+    return name, f"{len(full)} of {len(outcomes)}", f"{len(spoken)} of {len(outcomes)}"
+
+
+def _offers(project: Project, prompt: str) -> list[unprompted.Offer]:
+    return unprompted.for_prompt(with_index(project, lambda index: unprompted.read(index, prompt)))

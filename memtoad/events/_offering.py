@@ -2,26 +2,63 @@
 
 from __future__ import annotations
 
-from memtoad.hosts.messages import SILENCE, Event, Reply
+from collections.abc import Iterable
+
+from memtoad.hosts.messages import Event, Reply
 from memtoad.project import Project
-from memtoad.recall.excerpts import described
+from memtoad.recall.advertised import command_for
+from memtoad.recall.excerpts import described, hinted
 from memtoad.recall.shown import Shown
 from memtoad.recall.unprompted import Offer
 
 _AT_ONCE = 5  # more would pass the host's cap; the rest come with the file's next use
+_HINTS_AT_ONCE = 3
 _SUBJECT_LENGTH = 200  # the end of a very long path is the part that identifies it
 
 
+class Expected:
+    """The entries that a context's prompts pointed to. Nothing of a prompt itself is kept."""
+
+    def __init__(self, event: Event) -> None:
+        self._record = Shown(event.session, event.agent)
+
+    def __contains__(self, slug: object) -> bool:
+        return f"expected {slug}" in self._record
+
+    def add(self, slugs: list[str]) -> None:
+        """Remember these until the context is cleared."""
+        self._record.add_new([f"expected {slug}" for slug in slugs])
+
+
+def names_within(project: Project, paths: Iterable[str]) -> list[str]:
+    """Return the project's names for those absolute paths that lie in it."""
+    return list(filter(None, map(project.relative, paths)))
+
+
 def offered(event: Event, project: Project, offers: list[Offer], subject: str) -> Reply:
-    """Show the entries that this context has not seen."""
+    """Show the entries that this context has not seen. One that had a line may still come whole."""
     shown = Shown(event.session, event.agent)
-    unseen = {offer.entry.slug: offer for offer in offers if offer.entry.slug not in shown}
-    slugs = shown.add_new(list(unseen)[:_AT_ONCE])
-    if not slugs:
-        return SILENCE
+    clear = {offer.entry.slug: offer for offer in offers if offer.is_clear}
+    whole = [clear[slug] for slug in _claim(shown, clear, _AT_ONCE)]
+    moderate = {}
+    for offer in offers:
+        if offer.entry.slug not in clear and offer.entry.slug not in shown:
+            moderate[f"hinted {offer.entry.slug}"] = offer
+    hints = [moderate[key] for key in _claim(shown, moderate, _HINTS_AT_ONCE)]
+
     subject = subject[-_SUBJECT_LENGTH:]
-    lines = [f"Project memory that bears on {subject} (`{project.command} show SLUG` has more):"]
-    for slug in slugs:
-        offer = unseen[slug]
-        lines.append(described(offer.entry, offer.weights))
+    show = f"`{command_for(project)} show SLUG`"
+    lines = []
+    if whole:
+        lines.append(f"Project memory that bears on {subject} ({show} has more):")
+        lines += [described(offer.entry, offer.weights) for offer in whole]
+    if hints:
+        lines.append(f"Project memory that may bear on {subject} (if so, read it with {show}):")
+        lines += [hinted(offer.entry) for offer in hints]
     return Reply(context="\n".join(lines))
+
+
+def _claim(shown: Shown, keys: Iterable[str], limit: int) -> list[str]:
+    """Return the first keys that are new to the context, and record them."""
+    unseen = [key for key in keys if key not in shown]
+    return shown.add_new(unseen[:limit])

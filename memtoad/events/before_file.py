@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from memtoad.diary.model import Entry
 from memtoad.events import project_of
-from memtoad.events._offering import offered
+from memtoad.events._offering import Expected, offered
 from memtoad.guards.edits import judge_edit
-from memtoad.hosts.messages import SILENCE, Event, Reply
+from memtoad.hosts.messages import SILENCE, Event, FileUse, Reply
 from memtoad.project import DIARY_FILES
 from memtoad.recall import unprompted
 from memtoad.recall.index import Index, with_index
@@ -28,7 +28,7 @@ def handle(event: Event) -> Reply:
 
     def look_up(index: Index) -> tuple[list[Entry], list[unprompted.Offer]]:
         guarding = unprompted.guarding(index, path) if editing else []
-        offers = unprompted.for_file(index, path) if recalling else []
+        offers = _offers(index, event, file, path) if recalling else []
         return guarding, offers
 
     guarding, offers = with_index(project, look_up)
@@ -38,3 +38,11 @@ def handle(event: Event) -> Reply:
     if verdict.denial:
         return verdict
     return offered(event, project, offers, path)._replace(notice=verdict.notice)
+
+
+def _offers(index: Index, event: Event, file: FileUse, path: str) -> list[unprompted.Offer]:
+    offers = unprompted.for_files(index, [path])
+    if file.action != "read":
+        offers += unprompted.for_identifiers(index, file.written())
+        offers += unprompted.for_work(index, file.written(), Expected(event), file.replaced())
+    return offers

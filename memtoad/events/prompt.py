@@ -1,20 +1,25 @@
-"""Entries that bear on the user's prompt."""
+"""Entries that bear on the user's prompt, or on a file that it mentions."""
 
 from __future__ import annotations
 
 from memtoad.events import project_of
-from memtoad.events._offering import offered
+from memtoad.events._offering import Expected, names_within, offered
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.recall import unprompted
-from memtoad.recall.index import with_index
+from memtoad.recall.index import Index, with_index
 
 
 def handle(event: Event) -> Reply:
     project = project_of(event)
     if project is None:
         return SILENCE
-    prompt = event.prompt
-    if project.config.recall != "full" or not prompt.strip():
+    if project.config.recall != "full" or not event.prompt.strip():
         return SILENCE
-    offers = with_index(project, lambda index: unprompted.for_prompt(index, prompt))
-    return offered(event, project, offers, "this request")
+    mentioned = names_within(project, [file.path for file in event.files])
+
+    def look_up(index: Index) -> tuple[unprompted.Reading, list[unprompted.Offer]]:
+        return unprompted.read(index, event.prompt), unprompted.for_files(index, mentioned)
+
+    reading, for_files = with_index(project, look_up)
+    Expected(event).add(reading.likely())
+    return offered(event, project, unprompted.for_prompt(reading) + for_files, "this request")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 
 from memtoad.hosts.messages import Event, FileUse, Moment, Replacement, Reply
 from memtoad.hosts.payload import Payload
@@ -18,12 +19,17 @@ _MOMENTS: dict[str, Moment] = {
     "PreCompact": "before_compaction",
     "Stop": "stop",
 }
+_TASK_NOTICE = "<task-notification>"  # the end of a background task arrives as a prompt
+_MENTION = r'(?<![^\s(])@(?:"([^"\n]+)"|([^\s#]+))'  # `@"a b.py"`, or `@a.py#L10-20`
+_MENTION_LIMIT = 50  # a pasted file may hold thousands of decorators
 
 
 def read_event(payload: Payload) -> Event | None:
     """Return the event, or None for one that Memtoad has no part in."""
     name = payload.text("hook_event_name")
     if name not in _MOMENTS:
+        return None
+    if payload.text("prompt").lstrip().startswith(_TASK_NOTICE):
         return None
     launch_folder = os.environ.get("CLAUDE_PROJECT_DIR", "")
     cwd = payload.text("cwd") or launch_folder or os.getcwd()
@@ -47,7 +53,19 @@ def read_event(payload: Payload) -> Event | None:
     )
     if name == "PreToolUse" and file:
         return event._replace(moment="before_file", files=[file])
+    if "@" in event.prompt:
+        return event._replace(files=_mentioned_files(event.prompt, cwd))
     return event
+
+
+def _mentioned_files(prompt: str, cwd: str) -> list[FileUse]:
+    """The client attaches these to the prompt, and fires no event for reading them."""
+    found = []
+    for quoted, bare in re.findall(_MENTION, prompt)[:_MENTION_LIMIT]:
+        path = os.path.join(cwd, quoted or bare.rstrip(".,;:!?)"))
+        if os.path.isfile(path):
+            found.append(FileUse(path, "read"))
+    return found
 
 
 def _output(payload: Payload) -> str:

@@ -35,6 +35,14 @@ class FileUse(NamedTuple):
     replacements: Sequence[Replacement] = ()
     cell: str = ""  # a notebook cell's id
 
+    def written(self) -> str:
+        """Return the text that goes into the file."""
+        return "\n".join([self.content, *(change.new for change in self.replacements)])
+
+    def replaced(self) -> str:
+        """Return the text that makes way for it, as far as the host tells."""
+        return "\n".join(change.old for change in self.replacements)
+
 
 class Event(NamedTuple):
     """One call of a hook. Fields that do not concern its moment keep their defaults."""
@@ -48,7 +56,7 @@ class Event(NamedTuple):
 
     resumed: bool = False  # session_start: the context still holds what it was told before
     prompt: str = ""
-    files: Sequence[FileUse] = ()
+    files: Sequence[FileUse] = ()  # at a prompt, those that the user attached
     command: str = ""
     output: str = ""  # after_command: what it printed, errors included
     failed: bool = False  # after_command
@@ -62,6 +70,10 @@ class Reply(NamedTuple):
     context: str = ""  # for the model
     denial: str = ""  # refuses the action, or at `stop` forces another turn; for the model
     notice: str = ""  # for the user
+
+    def joined(self, other: Reply) -> Reply:
+        """Return one reply that says both."""
+        return Reply(*("\n\n".join(filter(None, texts)) for texts in zip(self, other)))
 
 
 SILENCE = Reply()

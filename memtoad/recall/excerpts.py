@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 
 from memtoad.diary.model import Entry
+from memtoad.text.lines import one_line
 from memtoad.text.words import root
 
 _PASSAGE_LENGTH = 280  # about two sentences
@@ -14,6 +15,7 @@ _LEAD_IN = 60  # characters before a matching word, so that it is read in contex
 # Five entries of this size stay under the host's cap on what a hook may add.
 _STATEMENT_LENGTH = 1200
 _WHY_LENGTH = 400
+_HINT_LENGTH = 120  # enough to tell whether the entry is worth opening
 
 
 def described(entry: Entry, weights: Mapping[str, float]) -> str:
@@ -28,6 +30,11 @@ def described(entry: Entry, weights: Mapping[str, float]) -> str:
     if len(why) > _WHY_LENGTH:
         why = why[:_WHY_LENGTH].rpartition(" ")[0] + "…"
     return f"{item}\n  Why: {why}"
+
+
+def hinted(entry: Entry) -> str:
+    """Return an entry as one line: its name, and how its statement starts."""
+    return f"- {entry.slug}: {one_line(entry.statement or entry.body, _HINT_LENGTH)}"
 
 
 def flowed(text: str) -> str:

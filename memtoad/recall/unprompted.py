@@ -1,30 +1,42 @@
 """Choosing the entries that are worth showing when nobody asked.
 
-The bars were chosen on the labelled queries that docs/benchmarks.md describes.
+Clear evidence earns an entry its full text, and moderate evidence a line. Evidence from words is
+counted in rare words, so that a bar is the same in a diary of any size. The bars were chosen on the
+labelled prompts and episodes that docs/benchmarks.md describes.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
+from memtoad.project import DIARY_FILES
+from memtoad.recall import cues
 from memtoad.recall.index import Index
-from memtoad.recall.ranking import QUERY_LIMIT, Match, Ranking, rank, rarity
-from memtoad.text.words import root, searchable
+from memtoad.recall.index.queries import Term
+from memtoad.recall.ranking import QUERY_LIMIT, Match, rank, rarity
+from memtoad.text.words import root, searchable, terms
 
-_PROMPT_ENTRIES = 3  # any more would crowd out the request itself
-_PROMPT_CANDIDATES = 4 * _PROMPT_ENTRIES  # some will turn out to be history
+_BEST = 3  # any more would crowd out the work itself
+_LIKELY = 10  # a prompt's entry is among this many about half of the time, even in other words
+_CANDIDATES = 12  # some will turn out to be history
 _NEAR_THE_BEST = 0.6  # below this share of the best score, a runner-up is mostly noise
 _RARE_SHARE = 0.01  # a word is rare when at most this share of the entries holds it
 _LEAST_WORDS = 2  # one shared word is chance, however rare it is
-_SHARE_OF_PROMPT = 0.12  # a long prompt shares a few words with any entry
-_CLEAR_EVIDENCE = 2.44  # the best score times the best sentence, both counted in rare words
-# Among a few entries every word looks rare, so two stray words of a Why must not be enough.
-_FEW_ENTRIES = 20
-_CLEAR_AMONG_FEW = 4
-_FILE_CANDIDATES = 60  # each use of a file shows a few unseen ones, so this lasts a session
+
+# A long text shares a few words with any entry, so each bar also asks for a share of the text.
+_PROMPT_EVIDENCE = 4  # the best score times the best sentence
+_CLEAR_SHARE = 0.45
+_MODERATE_SHARE = 0.12
+_WORK_SCORE = 2.5
+_WORK_SHARE = 0.5
+_EXPECTED_WORK_SHARE = 0.35  # for an entry that a prompt pointed to as well
+
+_DISTINCTIVE = 2  # a name that more entries speak of is just the project's vocabulary
+_CODE_LIMIT = 64 * 1024  # characters of an edit, a command or an output that are looked at
+_EXACT_CANDIDATES = 60  # each event shows a few unseen ones, so this lasts a session
 
 
 class Offer(NamedTuple):
@@ -32,58 +44,129 @@ class Offer(NamedTuple):
 
     entry: Entry
     weights: Mapping[str, float]
+    is_clear: bool = True  # otherwise it gets only a line
 
 
-def for_prompt(index: Index, prompt: str) -> list[Offer]:
-    """Return up to three active entries that clearly bear on a prompt, or none."""
-    ranking = rank(index, prompt[:QUERY_LIMIT], _PROMPT_CANDIDATES)
-    best = []
+class Candidate(NamedTuple):
+    """An active entry that shares words with a text."""
+
+    entry: Entry
+    match: Match
+    score: float  # in rare words
+    share: float  # of the weight of all the text's words
+
+
+class Reading(NamedTuple):
+    """How a text's words meet the diary."""
+
+    candidates: list[Candidate]  # the best first
+    weights: dict[str, float]  # of each word, where a rare one has 1
+
+    def likely(self) -> list[str]:
+        """Return the slugs of the entries that the text may be about."""
+        return [candidate.entry.slug for candidate in self.candidates]
+
+
+def read(index: Index, text: str, limit: int = _LIKELY) -> Reading:
+    """Weigh a text against the active entries."""
+    ranking = rank(index, text[:QUERY_LIMIT], _CANDIDATES)
+    if not ranking.matches:
+        return Reading([], {})
+    rare = rarity(max(1, ranking.total * _RARE_SHARE), ranking.total)
+    weights = {word: min(1, weight / rare) for word, weight in ranking.rarities.items()}
+    candidates = []
     for match in ranking.matches:
         entry = index.entry(match.number)
         if entry.is_active:
-            best.append((match, entry))
-        if len(best) == _PROMPT_ENTRIES:
+            score = match.score / rare
+            candidates.append(Candidate(entry, match, score, score / sum(weights.values())))
+        if len(candidates) == limit:
             break
-    if not _is_clear(ranking, best):
-        return []
-    bar = _NEAR_THE_BEST * max(match.score for match, _entry in best)
-    return [Offer(entry, match.parts) for match, entry in best if match.score >= bar]
+    return Reading(candidates, weights)
 
 
-def _is_clear(ranking: Ranking, best: list[tuple[Match, Entry]]) -> bool:
-    """A good score is not enough: rare words of the prompt must also meet in one sentence.
+def for_prompt(reading: Reading) -> list[Offer]:
+    """Return up to three entries that bear on a prompt, or none.
 
-    Both are counted in rare words, so that the bar is the same in a diary of any size.
+    A good score is not enough: rare words of the prompt must also meet in one sentence.
     """
-    if not any(len(match.parts) >= _LEAST_WORDS for match, _entry in best):
-        return False
-    rare = rarity(max(1, ranking.total * _RARE_SHARE), ranking.total)
-    weights = {word: min(rare, weight) for word, weight in ranking.rarities.items()}
-    score = max(match.score for match, _entry in best)
-    if score < _SHARE_OF_PROMPT * sum(weights.values()):
-        return False
-    together = max(_best_sentence(match, entry, weights) for match, entry in best)
-    evidence = (score / rare) * (together / rare)
-    if ranking.total < _FEW_ENTRIES:
-        return evidence >= _CLEAR_AMONG_FEW
-    return evidence >= _CLEAR_EVIDENCE
+    best = reading.candidates[:_BEST]
+    if not any(len(candidate.match.parts) >= _LEAST_WORDS for candidate in best):
+        return []
+    first = best[0]
+    together = max(_best_sentence(candidate, reading.weights) for candidate in best)
+    evidence = first.score * together
+    if evidence < _PROMPT_EVIDENCE or first.share < _MODERATE_SHARE:
+        return []
+    is_clear = first.share >= _CLEAR_SHARE
+    near = [candidate for candidate in best if candidate.score >= _NEAR_THE_BEST * first.score]
+    return [Offer(candidate.entry, candidate.match.parts, is_clear) for candidate in near]
 
 
-def _best_sentence(match: Match, entry: Entry, weights: dict[str, float]) -> float:
+def _best_sentence(candidate: Candidate, weights: dict[str, float]) -> float:
     """Return the most weight of the prompt's words that one sentence of an entry holds."""
     best = 0.0
-    for sentence in re.split(r"[.:!?]\s", searchable(entry.text).lower()):
-        held = [word for word in match.words if root(word) in sentence]
+    for sentence in re.split(r"[.:!?]\s", searchable(candidate.entry.text).lower()):
+        held = [word for word in candidate.match.words if root(word) in sentence]
         best = max(best, sum(weights[word] for word in held))
     return best
 
 
-def for_file(index: Index, path: str) -> list[Offer]:
-    """Return the active entries that apply to a file, then those that only cite it."""
-    concerned = index.concerned_with([path])
+def for_files(index: Index, paths: list[str]) -> list[Offer]:
+    """Return the active entries that apply to some files, then those that only cite one."""
+    concerned = index.concerned_with(path for path in paths if path not in DIARY_FILES)
     numbers = index.active(concerned.applying)
     numbers += index.active(concerned.citing - concerned.applying)
-    return [Offer(index.entry(number), {}) for number in numbers[:_FILE_CANDIDATES]]
+    return [Offer(index.entry(number), {}) for number in numbers[:_EXACT_CANDIDATES]]
+
+
+def for_identifiers(index: Index, code: str) -> list[Offer]:
+    """Return the entries that cite a distinctive name in an edit or a command."""
+    offers = []
+    for cue in index.cues_at(cues.identifiers(code[:_CODE_LIMIT]))[:_EXACT_CANDIDATES]:
+        if cue.kind == "error":
+            continue
+        citing = index.cued_by(cue, _DISTINCTIVE + 1)
+        if 0 < len(citing) <= _DISTINCTIVE and _is_distinctive(index, cue.text):
+            weights = {cue.text.lower(): 1.0}
+            offers += [Offer(index.entry(number), weights, cue.kind == "rule") for number in citing]
+    return offers
+
+
+def _is_distinctive(index: Index, name: str) -> bool:
+    return index.active_holders(Term(name), _DISTINCTIVE + 1) <= _DISTINCTIVE
+
+
+def for_output(index: Index, output: str) -> list[Offer]:
+    """Return the entries that have an error message which a command printed."""
+    if len(output) > _CODE_LIMIT:  # errors are at one end or the other
+        output = f"{output[: _CODE_LIMIT // 2]} {output[-_CODE_LIMIT // 2 :]}"
+    output = cues.unwrapped(output)
+    offers: list[Offer] = []
+    for cue in index.cues_at(cues.anchors_in(output)):
+        if cue.kind == "error" and cue.text in output:
+            weights = dict.fromkeys(terms(cue.text), 1.0)
+            numbers = index.cued_by(cue, _EXACT_CANDIDATES - len(offers))
+            offers += [Offer(index.entry(number), weights) for number in numbers]
+    return offers
+
+
+def for_work(index: Index, text: str, expected: Container[str], before: str = "") -> list[Offer]:
+    """Return a line for each entry that an edit, a command or a failure has much in common with.
+
+    `expected` holds the slugs that the prompts pointed to. Words that were there `before` an edit
+    say nothing about it.
+    """
+    old = set(terms(before[:QUERY_LIMIT]))
+    new = [word for word in terms(cues.without_paths(text[:QUERY_LIMIT])) if word not in old]
+    if len(new) < _LEAST_WORDS:
+        return []
+    offers = []
+    for candidate in read(index, " ".join(new), _BEST).candidates:
+        bar = _EXPECTED_WORK_SHARE if candidate.entry.slug in expected else _WORK_SHARE
+        if candidate.score >= _WORK_SCORE and candidate.share >= bar:
+            offers.append(Offer(candidate.entry, candidate.match.parts, is_clear=False))
+    return offers
 
 
 def guarding(index: Index, path: str) -> list[Entry]:

@@ -16,6 +16,7 @@ from memtoad.diary.read.session import parse_session
 from memtoad.diary.supersession import replaced_keys, successors
 from memtoad.project import SESSION
 from memtoad.recall import paths
+from memtoad.recall.cues import cues
 from memtoad.recall.index.queries import Index
 from memtoad.recall.index.records import Count, SessionSummary, encode
 from memtoad.recall.index.schema import DEFINITIONS
@@ -101,7 +102,7 @@ def _refresh_entries(db: sqlite3.Connection, kind: Kind, text: str) -> None:
 
 def _delete(db: sqlite3.Connection, numbers: list[int]) -> None:
     listed = ", ".join(map(str, numbers))
-    for table in ("entries", "records", "names", "tags", "claims"):
+    for table in ("entries", "records", "names", "tags", "claims", "cues"):
         db.execute(f"DELETE FROM {table} WHERE id IN ({listed})")
     db.execute(f"DELETE FROM words WHERE rowid IN ({listed})")
 
@@ -125,14 +126,16 @@ def _insert(db: sqlite3.Connection, entry: Entry, text_hash: bytes) -> None:
     )
 
     name = " ".join([entry.slug, *entry.supersedes])
-    cue = " ".join([entry.when, *entry.tags])
+    occasion = " ".join([entry.when, *entry.tags])
     body = _FIELD_LABEL.sub("", entry.body)
     db.execute(
         "INSERT INTO words (rowid, name, cue, statement, body) VALUES (?, ?, ?, ?, ?)",
-        (number, *map(searchable, (name, cue, entry.statement, body))),
+        (number, *map(searchable, (name, occasion, entry.statement, body))),
     )
     for tag in entry.tags:
         db.execute("INSERT INTO tags VALUES (?, ?)", (number, tag.casefold()))
+    for cue in cues(entry):
+        db.execute("INSERT OR IGNORE INTO cues VALUES (?, ?, ?, ?)", (cue.anchor(), *cue, number))
     for claim in paths.claims(entry.applies_to, cited_files(entry.body)):
         db.execute(
             "INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?, ?)",

@@ -26,6 +26,7 @@ _SOURCES = (
     "diary/*.py",
     "diary/read/*.py",
     "recall/naming.py",
+    "recall/cues.py",
     "recall/paths.py",
     "recall/index/*.py",
 )

@@ -11,9 +11,12 @@ from memtoad.diary.model import ENTRY_FILES, Entry, Kind, Status
 from memtoad.diary.supersession import with_successor
 from memtoad.project import DIARY_FILES, Project
 from memtoad.recall import paths
+from memtoad.recall.cues import Cue
 from memtoad.recall.index.records import Count, Name, SessionSummary, decode
 from memtoad.recall.index.schema import SCORE
 from memtoad.recall.index.session_texts import SessionMatch, matching_session_texts
+
+_PARAMETER_LIMIT = 999  # of one query, in older SQLite
 
 
 class Listing(NamedTuple):
@@ -164,6 +167,14 @@ class Index:
         [(count,)] = self._rows("SELECT count(*) FROM words WHERE words MATCH ?", phrase(term))
         return int(count)
 
+    def active_holders(self, term: Term, limit: int) -> int:
+        """Count the active entries that hold a term, up to a limit."""
+        query = (
+            "SELECT id FROM words CROSS JOIN entries ON id = words.rowid "
+            "WHERE words MATCH ? AND status = 'active' LIMIT ?"
+        )
+        return len(self._numbers(query, phrase(term), limit))
+
     def scores(self, term: Term, among: set[int] | None = None) -> dict[int, float]:
         """Return the BM25 score of each entry that holds a term. Higher is better."""
         # The plus keeps FTS5 from running the search once for each number.
@@ -173,6 +184,27 @@ class Index:
     def session_matches(self, wanted: Iterable[Term], limit: int) -> list[SessionMatch]:
         """Return the notes and open items that match some terms best."""
         return matching_session_texts(self._db, [phrase(term) for term in wanted], limit)
+
+    # Cues.
+
+    def cues_at(self, anchors: Iterable[str]) -> list[Cue]:
+        """Return the cues that have one of these anchors."""
+        listed = sorted(anchors)
+        rows = []
+        for start in range(0, len(listed), _PARAMETER_LIMIT):
+            batch = listed[start : start + _PARAMETER_LIMIT]
+            marks = ", ".join("?" * len(batch))
+            query = f"SELECT DISTINCT kind, text FROM cues WHERE anchor IN ({marks})"
+            rows += self._rows(query, *batch)
+        return [Cue(*row) for row in rows]
+
+    def cued_by(self, cue: Cue, limit: int) -> list[int]:
+        """Return active entries that have a cue."""
+        query = (
+            "SELECT id FROM cues JOIN entries USING (id) "
+            "WHERE anchor = ? AND cues.kind = ? AND text = ? AND status = 'active' LIMIT ?"
+        )
+        return self._numbers(query, cue.anchor(), *cue, limit)
 
     # Paths.
 

@@ -8,12 +8,14 @@ HISTORY = pytest.mark.parametrize("label", ["retired May 2026: gone", "supersede
 
 
 def on_prompt(project, prompt):
-    offers = with_index(project, lambda index: unprompted.for_prompt(index, prompt))
+    offers = unprompted.for_prompt(
+        with_index(project, lambda index: unprompted.read(index, prompt))
+    )
     return [offer.entry.slug for offer in offers]
 
 
 def on_file(project, path):
-    offers = with_index(project, lambda index: unprompted.for_file(index, path))
+    offers = with_index(project, lambda index: unprompted.for_files(index, [path]))
     return [offer.entry.slug for offer in offers]
 
 
@@ -109,3 +111,29 @@ def test_an_excluded_file_brings_nothing(project, learn, bring):
 def test_only_an_entry_with_a_pattern_guards(project, learn):
     learn("advice", "A rule.\n\n**Applies to**: `src/**`")
     assert guards(project, "src/billing/a.py") == ["no-naive-datetimes"]
+
+
+@pytest.mark.parametrize(("others", "is_clear"), [(0, True), (12, False)])
+def test_a_small_part_of_a_prompt_earns_only_a_line(project, learn, large, others, is_clear):
+    learn("zoo", "The walrus needs a wide tank with a ramp.")
+    prompt = "walrus tank ramp " + " ".join(f"other{number}" for number in range(others))
+    [offer] = unprompted.for_prompt(with_index(project, lambda i: unprompted.read(i, prompt)))
+    assert offer.is_clear == is_clear
+
+
+def on_work(project, text, expected=(), before=""):
+    offers = with_index(project, lambda index: unprompted.for_work(index, text, expected, before))
+    return [offer.entry.slug for offer in offers]
+
+
+def test_only_the_words_that_an_edit_adds_count(project, learn, large):
+    learn("zoo", "The walrus needs a wide tank with a ramp.")
+    assert on_work(project, "walrus = Tank(ramp, wide)") == ["zoo"]
+    assert on_work(project, "walrus = Tank(ramp, wide)", before="walrus = Tank(ramp)") == []
+
+
+def test_work_needs_less_in_common_with_an_entry_that_a_prompt_pointed_to(project, learn, large):
+    learn("zoo", "The walrus needs a wide tank with a ramp.")
+    code = "walrus = Tank(ramp, wide, alpha, beta, gamma, delta)"
+    assert on_work(project, code) == []
+    assert on_work(project, code, expected=["zoo"]) == ["zoo"]
