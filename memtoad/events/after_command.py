@@ -14,7 +14,7 @@ from memtoad.recall import unprompted
 from memtoad.recall.index import Index, with_index
 from memtoad.shell.programs import may_use_files
 
-_OWN_COMMAND = r"""\bmemtoad(?:/__main__\.py)?["']? +-*[a-z]"""
+_OWN_COMMAND = r"""\bmemtoad(?:-diary|/__main__\.py)?["']? +-*[a-z]"""
 
 
 def handle(event: Event) -> Reply:

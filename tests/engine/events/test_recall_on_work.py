@@ -61,6 +61,7 @@ def test_an_error_brings_its_entry_even_if_a_pipe_hid_the_failure(repo):
     ("command", "output"),
     [
         ("python3 .claude/memtoad show warm-the-pool", "pool is dry"),
+        ("memtoad-diary show warm-the-pool", "pool is dry"),
         ('python3 "/a b/.claude/memtoad" search warm_pool', "pool is dry"),
         (f"cat {LESSONS}", POOL),
         ("cd diary && cat lessons_learned.md", POOL),
