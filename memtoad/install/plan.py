@@ -145,7 +145,9 @@ def _claude_settings(plan: InstallPlan, subfolders: bool) -> None:
         return
     for name in _settings_files(plan.project, subfolders):
         before = plan.edits.read(name)
-        text = read_rules.with_rules(registration.with_hooks(before, hooks, name), rules, name)
+        # Changed hooks are written again at the end, so only this order keeps a diff small.
+        text = read_rules.with_rules(before, rules, name)
+        text = registration.with_hooks(text, hooks, name)
         plan.edits.put(name, text)
         if rules and read_rules.FIRST_RULE not in before:
             plan.notices.append(_rules_notice(name))

@@ -77,6 +77,12 @@ def test_search_works_over_the_cache_that_the_release_left(update):
     assert update[0].data("search", "cents")[0]["slug"] == "money-in-cents"
 
 
+def test_the_update_says_that_it_allows_reads(history, tmp_path):
+    project = use_the_release(history, tmp_path / "shop", "hybrid")
+    assert "allow_reads=false" in project.copier("update")
+    assert "Bash(memtoad-diary show *)" in project.read(".claude/settings.json")
+
+
 def test_doctor_passes(project):
     assert project.data("doctor")["ok"]
 

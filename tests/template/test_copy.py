@@ -176,7 +176,7 @@ def test_places_outside_the_project_are_refused(copier_template, project, tmp_pa
 def test_plugin_delivery_copies_no_code(copier, project):
     copier.copy(project.root, delivery="plugin", mcp_server=True)
     assert not [name for name in project.snapshot() if re.match(r"\.claude/.*(py|SKILL.md)$", name)]
-    assert not (project / SETTINGS).exists()
+    assert list(json.loads(project.read(SETTINGS))) == ["permissions"]
     assert json.loads(project.read(".mcp.json"))["mcpServers"]["memtoad"]["args"] == ["mcp"]
 
 

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from memtoad.project import Project
+from memtoad.project import CONFIG, Project
 from memtoad.recall.advertised import SHORT_COMMAND, command_for, provide_short_command
 from tests.support import Repo
 
@@ -34,6 +34,17 @@ def test_the_short_command_runs_from_any_folder(project, startup, tmp_path):
     provide_short_command(project)
     script = f"{startup.read_text()}{SHORT_COMMAND} show money-in-cents"
     assert "integer cents" in shell(script, tmp_path)
+
+
+def test_in_another_work_tree_the_short_command_reads_the_diary_there(project, startup, tmp_path):
+    main, linked = Repo(project.root), Repo(tmp_path / "linked")
+    main.write(CONFIG, '{"format": 1}')
+    main.commit()
+    main.git("worktree", "add", "-q", linked.root)
+    linked.save(lessons=[{"slug": "feed-the-walrus", "rule": "Feed it daily.", "why": "It bit."}])
+    provide_short_command(project)
+    command = command_for(Project.at(str(linked.root)))
+    assert "It bit." in shell(f"{startup.read_text()}{command} show feed-the-walrus", linked.root)
 
 
 def test_only_the_session_that_has_the_short_command_is_told_of_it(project, startup, monkeypatch):
