@@ -5,8 +5,7 @@ from __future__ import annotations
 from memtoad.events import project_of
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.recall.advertised import provide_short_command
-from memtoad.recall.briefing.compose import Request
-from memtoad.recall.briefing.delivery import brief_context
+from memtoad.recall.briefing.delivery import brief_session
 from memtoad.recall.shown import Shown
 
 
@@ -20,4 +19,4 @@ def handle(event: Event) -> Reply:
     if project.config.recall == "off":
         return SILENCE
     provide_short_command(project)
-    return Reply(context=brief_context(project, Request(event.cwd), shown))
+    return Reply(context=brief_session(project, event.cwd, shown))

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from memtoad.events import project_of
 from memtoad.hosts.messages import SILENCE, Event, Reply
-from memtoad.recall.briefing.compose import Request
-from memtoad.recall.briefing.delivery import brief_context
+from memtoad.recall.briefing.delivery import brief_subagent
 from memtoad.recall.shown import Shown
 
 
@@ -13,5 +12,5 @@ def handle(event: Event) -> Reply:
     project = project_of(event)
     if project is None or project.config.recall == "off":
         return SILENCE
-    request = Request(event.cwd, with_notes=False)
-    return Reply(context=brief_context(project, request, Shown(event.session, event.agent)))
+    shown = Shown(event.session, event.agent)
+    return Reply(context=brief_subagent(project, event.cwd, shown))

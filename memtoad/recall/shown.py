@@ -46,6 +46,11 @@ class Shown:
                 new.append(key)
         return new
 
+    def forget(self, keys: list[str]) -> None:
+        """Let these be said again."""
+        for key in keys:
+            files.remove(self._path(key))
+
     def names(self) -> set[str] | None:
         """Return the slugs that were named, or None unless a briefing had to leave some out."""
         text = self.kept("names")

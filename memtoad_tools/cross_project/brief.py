@@ -7,7 +7,13 @@ from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from memtoad.recall.briefing.compose import Briefing, Request, brief
 from memtoad.recall.briefing.items import Item
-from memtoad.recall.briefing.room import CHARACTERS_PER_TOKEN, DEFAULT_BUDGET, room_for, size
+from memtoad.recall.briefing.room import (
+    CHARACTERS_PER_TOKEN,
+    DEFAULT_BUDGET,
+    HOST_CAP,
+    room_for,
+    size,
+)
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.ranking import rank
 from memtoad.text.lines import one_line
@@ -33,9 +39,11 @@ def brief_all(
     frame = size(_TITLE) + size(_footer(total)) + len("\n\n")
     if current:
         held = _fill(items, int(room * _SHARE) - frame)
-        if held:
-            budget = (room - held - frame) // CHARACTERS_PER_TOKEN
-        own = brief(current, Request(cwd, budget, explain))
+        taken = held + frame if held else 0
+        own = _own_briefing(current, Request(cwd, budget, explain), room, taken)
+        if budget is None and own.lacks_names:
+            room = HOST_CAP
+            own = _own_briefing(current, Request(cwd, budget, explain), room, taken)
     else:
         held = 0
         own = Briefing("", {}, [])
@@ -51,6 +59,13 @@ def brief_all(
         lines.append(_footer(total))
     verdicts = [*own.verdicts, *(item.verdict() for item in items)] if explain else []
     return Briefing("\n".join(lines).lstrip(), {**own.left_out, KIND: left_out}, verdicts), warnings
+
+
+def _own_briefing(project: Project, request: Request, room: int, taken: int) -> Briefing:
+    """Brief the current project in the room that the others have not taken."""
+    if taken:
+        request = request._replace(budget=(room - taken) // CHARACTERS_PER_TOKEN)
+    return brief(project, request)
 
 
 def _offers(current: Project | None) -> tuple[list[Item], int, list[str]]:

@@ -20,8 +20,11 @@ from memtoad.recall.surroundings import survey
 # Shares of the room.
 _LEAST_PROGRESS = 0.12  # for the state, notes and open items, however many names there are
 _MOST_PROGRESS = 0.4
+_ROOMY_PROGRESS = 0.75  # what their cuts are measured against, once all entries have had room
 _SURE_PINS = 0.25  # pinned entries that need no more than this are in full, whatever else is cut
 _LONGEST_STATEMENT = 0.25  # a longer one would cost many others their place
+
+_STATE_ROOM = 150  # for the shortest cut of the state, with its title
 _SMALL_ROOM = 1200  # below this, the whole instruction would leave little to apply it to
 
 
@@ -43,6 +46,11 @@ class Briefing(NamedTuple):
     verdicts: Sequence[Verdict] = ()  # only when an explanation was asked for
     named: Sequence[str] = ()  # the slugs of all the entries in the text
     in_full: Sequence[str] = ()  # of those whose statement and Why are there
+
+    @property
+    def lacks_names(self) -> bool:
+        """Whether some active entry is not even named."""
+        return any(self.left_out.get(kind) for kind in ENTRY_FILES)
 
 
 def brief(project: Project, request: Request) -> Briefing:
@@ -69,6 +77,7 @@ def compose(index: Index, request: Request) -> Briefing:
     # The state and notes give way to the names and the pinned entries, down to a least share.
     spare = room.left - _cost(entries) - mentions.pins_cost(index, entries, most)
     share = int(min(max(spare, most * _LEAST_PROGRESS), usual * _MOST_PROGRESS))
+    share = max(share, _STATE_ROOM)
     titles = progress.section_titles(session)
     items = progress.candidates(session, index.arc(), around, share)
     room.take(progress.include(items, titles, min(share, room.left)))
@@ -76,7 +85,9 @@ def compose(index: Index, request: Request) -> Briefing:
     _place_entries(index, entries, room, most)
     room.left -= most - usual  # only names and pinned entries are worth more than the usual room
     mentions.give_statements(index, entries, room, int(usual * _LONGEST_STATEMENT))
-    progress.include(items, titles, room.left)
+    room.take(progress.include(items, titles, room.left))
+    longer = progress.candidates(session, index.arc(), around, int(usual * _ROOMY_PROGRESS))
+    progress.lengthen(items, longer, room)
 
     left_out = _left_out(totals, items, entries)
     body = progress.lines(items, titles) + mentions.lines(entries)
@@ -137,16 +148,10 @@ def _place_entries(index: Index, entries: list[Mention], room: Room, most: int) 
     if mentions.pins_cost(index, pins, sure) <= sure or not names_fit:
         held = min(sure, room.left)
         share = Room(held)
-        _deepen_pins(index, pins, share)
+        mentions.give_fully(index, pins, share)
         room.take(held - share.left)
     mentions.give_names(entries, room)
-    _deepen_pins(index, pins, room)
-
-
-def _deepen_pins(index: Index, pins: list[Mention], room: Room) -> None:
-    """Every pinned rule is stated before any gets its Why."""
-    mentions.give_statements(index, pins, room, HOST_CAP)
-    mentions.give_in_full(index, pins, room)
+    mentions.give_fully(index, pins, room)
 
 
 def _left_out(totals: dict[str, int], items: list[Item], entries: list[Mention]) -> dict[str, int]:

@@ -3,14 +3,40 @@
 from __future__ import annotations
 
 from memtoad.project import Project
-from memtoad.recall.briefing.compose import Request, brief
+from memtoad.recall.briefing import changes, snapshot
+from memtoad.recall.briefing.compose import Briefing, Request, brief, compose
+from memtoad.recall.briefing.snapshot import Snapshot
+from memtoad.recall.index import Index, with_index
 from memtoad.recall.shown import Shown
 
 
-def brief_context(project: Project, request: Request, shown: Shown) -> str:
-    """Return the whole briefing."""
-    briefing = brief(project, request)
-    shown.add_new(list(briefing.in_full))
-    if briefing.left_out.get("decision") or briefing.left_out.get("lesson"):
-        shown.keep_names(set(briefing.named))
+def brief_session(project: Project, cwd: str, shown: Shown) -> str:
+    """Return what changed since a session was last briefed, or else the whole briefing."""
+    before = snapshot.kept(shown)
+
+    def read(index: Index) -> tuple[Briefing, Snapshot]:
+        now = snapshot.take(index)
+        if before and (update := changes.since(index, before, now)):
+            return update, now
+        return compose(index, Request(cwd)), now
+
+    briefing, now = with_index(project, read)
+    snapshot.keep(shown, now)
+    if before:  # these may have changed, so the other hooks should give them again
+        shown.forget(list(briefing.named))
+    _record(briefing, shown)
     return briefing.text
+
+
+def brief_subagent(project: Project, cwd: str, shown: Shown) -> str:
+    """Return the briefing without the notes, which tell of other work than its task."""
+    briefing = brief(project, Request(cwd, with_notes=False))
+    _record(briefing, shown)
+    return briefing.text
+
+
+def _record(briefing: Briefing, shown: Shown) -> None:
+    shown.add_new(list(briefing.in_full))
+    known = shown.names()
+    if known is not None or briefing.lacks_names:
+        shown.keep_names(set(briefing.named).union(known or ()))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from memtoad.diary.model import ENTRY_FILES, Entry, Kind
 from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, Verdict
-from memtoad.recall.briefing.room import Room, line_cost, size
+from memtoad.recall.briefing.room import HOST_CAP, Room, line_cost, size
 from memtoad.recall.excerpts import flowed
 from memtoad.recall.index import Index
 from memtoad.recall.index.records import Name
@@ -76,10 +76,15 @@ def candidates(index: Index, around: Surroundings) -> list[Mention]:
 def frame_cost(mentions: list[Mention]) -> int:
     """Return the most room that titles and lead-ins can take."""
     kinds = {mention.name.kind for mention in mentions}
-    cost = sum(line_cost(_TITLES[kind], _BY_NAME) for kind in kinds)
+    cost = sum(section_cost(_TITLES[kind]) for kind in kinds)
     if pinned(mentions):
-        cost += line_cost(_PINNED_TITLE, _PINNED_CUT, _BY_NAME)
+        cost += section_cost(_PINNED_TITLE) + line_cost(_PINNED_CUT)
     return cost
+
+
+def section_cost(title: str) -> int:
+    """Return the most room that a section takes besides its entries."""
+    return line_cost(title, _BY_NAME)
 
 
 def pinned(mentions: list[Mention]) -> list[Mention]:
@@ -91,7 +96,7 @@ def pins_cost(index: Index, mentions: list[Mention], limit: int) -> int:
     """Return the room, beyond their names, that the pinned entries need. Stop past `limit`."""
     cost = 0
     for mention in pinned(mentions):
-        cost += line_cost(in_full(index.entry(mention.name.number))) - mention.cost
+        cost += line_cost(_in_full(index.entry(mention.name.number))) - mention.cost
         if cost > limit:
             break
     return cost
@@ -117,19 +122,20 @@ def give_statements(index: Index, mentions: list[Mention], room: Room, longest: 
             return
 
 
-def give_in_full(index: Index, mentions: list[Mention], room: Room) -> None:
-    """Give named entries with their Why, while they fit."""
+def give_fully(index: Index, mentions: list[Mention], room: Room) -> None:
+    """Give named entries in full while they fit. Every rule is stated before any gets its Why."""
+    give_statements(index, mentions, room, HOST_CAP)
     misses = 0
     for mention in mentions:
-        if not mention.included:
+        if mention.depth != "as a statement":
             continue
-        if not mention.deepen("in full", in_full(index.entry(mention.name.number)), room):
+        if not mention.deepen("in full", _in_full(index.entry(mention.name.number)), room):
             misses += 1
         if misses == _MISSES:
             return
 
 
-def in_full(entry: Entry) -> str:
+def _in_full(entry: Entry) -> str:
     """Return an entry's statement and its Why, uncut."""
     if not entry.why:
         return _as_statement(entry)

@@ -59,9 +59,14 @@ def _note_item(note: Note, around: Surroundings, room: int) -> Item:
         reason = NEARBY
     elif note.branch and note.branch == around.branch:
         reason = FROM_BRANCH
-    text = clipped(note.text, room * _NOTE_SHARE)
-    line = f"- {note.day.iso()}: {text}" if note.day else f"- {text}"
-    return Item("note", text[:_NAME_LENGTH], line, reason)
+    name = " ".join(note.text.split())[:_NAME_LENGTH]
+    return Item("note", name, note_line(note, room * _NOTE_SHARE), reason)
+
+
+def note_line(note: Note, limit: float) -> str:
+    """Return a note as a list item, with its text cut to a limit."""
+    text = clipped(note.text, limit)
+    return f"- {note.day.iso()}: {text}" if note.day else f"- {text}"
 
 
 def _is_nearby(text: str, around: Surroundings) -> bool:
@@ -80,6 +85,13 @@ def include(items: list[Item], titles: dict[str, str], limit: int) -> int:
             item.included = True
             opened.add(item.kind)
     return limit - room.left
+
+
+def lengthen(items: list[Item], longer: list[Item], room: Room) -> None:
+    """Give included items the line of their longer version, where there is room."""
+    for item, version in zip(items, longer):
+        if item.included and room.take(version.cost - item.cost):
+            item.line = version.line
 
 
 def lines(items: list[Item], titles: dict[str, str]) -> list[str]:

@@ -8,6 +8,7 @@ from memtoad.project import SESSION, Project
 from memtoad.text.dates import Date
 
 CONFLICTS = "The diary has merge conflict markers; `merge` resolves them."
+MORE_NOTES = f"More are in {SESSION}."
 _UNFILLED = "Memtoad: the project diary is empty. Run /bootstrap to write its first entries."
 _NOTHING_SHARED = (
     "Memtoad: no decisions or lessons have been shared yet. The state and notes stay on each "
@@ -41,6 +42,14 @@ def instruction(command: str) -> str:
 def short_instruction(command: str) -> str:
     """Say the same for a budget that the whole instruction would use up."""
     return f"Before a task, open the rules that might bear on it: `{command} show NAME ...`."
+
+
+def update_introduction(command: str) -> str:
+    """Return the first line of what a resumed context is told."""
+    return (
+        "Project memory (Memtoad): what changed since your last briefing. The rest still holds. "
+        f"`{command} show NAME NAME ...` opens entries."
+    )
 
 
 def nothing_recorded(project: Project) -> str:

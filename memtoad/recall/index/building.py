@@ -55,6 +55,7 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
     if any(name in kinds for name in changed):
         _refresh_successors(db, index)
         _refresh_counts(db)
+        _refresh_versions(db)
     _store_fact(db, "stamps", stamps)
 
 
@@ -153,6 +154,14 @@ def _refresh_successors(db: sqlite3.Connection, index: Index) -> None:
             db.execute("UPDATE entries SET successor = ? WHERE id = ?", (successor, number))
             status = index.entry(number).status
             db.execute("UPDATE entries SET status = ? WHERE id = ?", (status, number))
+
+
+def _refresh_versions(db: sqlite3.Connection) -> None:
+    """Join them here, because each session's start stores them and cannot afford the query."""
+    version = "hex(substr(hash, 1, 4)) || ' ' || key"  # four bytes tell one entry's texts apart
+    query = f"SELECT group_concat({version}, char(10)) FROM entries WHERE status = 'active'"
+    [versions] = db.execute(query).fetchone()
+    _store_fact(db, "versions", versions or "")
 
 
 def _refresh_counts(db: sqlite3.Connection) -> None:

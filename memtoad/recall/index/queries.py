@@ -85,6 +85,10 @@ class Index:
         """Count all entries, history included."""
         return sum(self.count(kind).total for kind in ENTRY_FILES)
 
+    def versions(self) -> str:
+        """Return a line for each active entry: a hash of its text, a space and its key."""
+        return str(self._fact("versions"))
+
     def has_conflicts(self) -> bool:
         """Say whether any file has merge conflict markers."""
         return any(self._fact(f"conflicted {name}") for name in DIARY_FILES)

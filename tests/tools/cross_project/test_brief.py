@@ -23,10 +23,10 @@ def test_the_briefing_keeps_its_budget(repo, blog, budget):
     blog.data("projects", "add")
     data = repo.data("brief", "--all-projects", "--budget", budget)
     text = data["text"]
-    assert len(text) <= min(4 * budget, 9500)
+    assert len(text) <= min(4 * budget, 9800)
     assert text.count("(from blog)") + data["left_out"]["other project's entry"] == 200
     if budget >= 2000:
-        assert text.count("- crate-") > text.count("- barrel-") > 10
+        assert text.count("crate-") > text.count("- barrel-") > 10
 
 
 def test_hooks_never_draw_on_other_projects(repo, blog):

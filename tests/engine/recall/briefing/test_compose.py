@@ -1,13 +1,16 @@
 import datetime
+import random
 import re
 
 import pytest
 
 from memtoad.project import Project
+from memtoad.recall.advertised import command_for
 from memtoad.recall.briefing.compose import Request, brief
+from memtoad.recall.briefing.room import size
 from memtoad.recall.briefing.wording import age
 from memtoad.text.dates import Date
-from tests.support import DECISIONS, LESSONS, SESSION
+from tests.support import DECISIONS, DIARY, LESSONS, SESSION, Repo
 
 
 def listed(text):
@@ -20,6 +23,12 @@ def briefing(folder, cwd="", **options):
 
 def decide(folder, slug, text, labels="June 2026"):
     folder.append(DECISIONS, f"\n## {slug} ({labels})\n\n{text}\n")
+
+
+def decide_many(folder, count, topic="parcel", text="Parcels go by rail. " * 4):
+    slugs = [f"{topic}-rule-about-depots-{number:03}" for number in range(count)]
+    folder.append(DECISIONS, "".join(f"\n## {slug} (June 2026)\n\n{text}\n" for slug in slugs))
+    return slugs
 
 
 @pytest.fixture
@@ -42,20 +51,111 @@ def test_the_budget_and_the_hosts_cap_hold(busy, budget):
     assert len(text.encode("utf-16-le")) // 2 <= min(4 * budget, 10_000)
 
 
-@pytest.mark.parametrize("budget", [150, 500, 2000])
-def test_decisions_do_not_crowd_out_a_lesson(busy, budget):
-    assert "no-naive-datetimes" in listed(briefing(busy, budget=budget).text)
+@pytest.mark.parametrize("budget", [200, 500, 2000])
+def test_decisions_crowd_out_neither_the_state_nor_a_lesson(busy, budget):
+    text = briefing(busy, budget=budget).text
+    assert ("Busy." in text, "no-naive-datetimes" in text) == (True, True)
 
 
-def test_an_entry_is_whole_or_absent(busy):
-    text = briefing(busy).text
-    assert ("Long." in text, text.count("😀")) == (False, 12 * text.count("\n- d"))
+def test_a_statement_is_whole_or_absent(shop):
+    decide(shop, "very-long-rule", "Long. " * 3000)
+    text = briefing(shop).text
+    assert ("very-long-rule" in text, "Long." in text) == (True, False)
 
 
-def test_what_is_left_out_is_counted(busy):
-    text = briefing(busy).text
-    decisions = len(listed(text)) - 1
-    assert f"Left out: {83 - decisions} decisions." in text
+def test_the_agent_is_told_how_to_open_entries(shop, project):
+    assert f"`{command_for(project)} show NAME" in briefing(shop).text
+
+
+def test_250_entries_are_all_named_under_the_hosts_cap(shop):
+    shop.write(SESSION, shop.read(SESSION).replace("The shop takes orders.", "Busy. " * 900))
+    slugs = decide_many(shop, 250)
+    text = briefing(shop).text
+    assert ([slug for slug in slugs if slug not in text], size(text) < 10_000) == ([], True)
+
+
+def test_statements_do_not_make_the_room_grow(shop):
+    decide_many(shop, 100)
+    text = briefing(shop).text
+    assert (len(listed(text)) > 10, size(text) <= 8000) == (True, True)
+
+
+def test_a_diary_too_large_to_name_counts_the_rest_and_says_where_they_are(shop):
+    slugs = decide_many(shop, 700)
+    text = briefing(shop).text
+    missing = len([slug for slug in slugs if slug not in text]) + 2  # the shop's own are older
+    assert re.search(rf"Left out: .*\b{missing} decisions\..*list --names", text)
+
+
+@pytest.mark.parametrize(
+    ("heading", "name"),
+    [
+        ("D-014 — DuckDB, not Postgres", "D-014 (DuckDB, not Postgres)"),
+        ("d-15", "d-15 (Reports run nightly.)"),
+    ],
+)
+def test_a_slug_that_says_little_gets_a_hint(shop, heading, name):
+    decide(shop, heading, "Reports run nightly.\n\n**Why**: Load.", "May 2020")
+    decide_many(shop, 200)
+    assert name in briefing(shop).text
+
+
+@pytest.mark.parametrize("count", [0, 250, 700])
+def test_the_oldest_rule_is_in_full_when_pinned(shop, count):
+    decide(shop, "stay-offline", "No network.\n\n**Why**: Ships.\n\n**Pinned**: yes", "May 2001")
+    decide_many(shop, count)
+    assert "## Pinned\n- stay-offline: No network.\n  Why: Ships." in briefing(shop).text
+
+
+def test_too_many_pins_push_out_no_name_and_say_so(shop):
+    slugs = decide_many(shop, 200)
+    slugs += decide_many(shop, 40, "pin", f"{'Rule. ' * 50}\n\n**Why**: So.\n\n**Pinned**: yes")
+    text = briefing(shop).text
+    assert [slug for slug in slugs if slug not in text] == []
+    assert ("Not all pinned entries fit" in text, size(text) < 10_000) == (True, True)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_diary_keeps_any_budget(shop, seed):
+    chance = random.Random(seed)
+    shop.append(SESSION, "".join(f"- {'😀 ' * chance.randrange(300)}x\n" for _ in range(9)))
+    for number in range(chance.randrange(400)):
+        pin = "\n\n**Pinned**: yes" if chance.random() < 0.05 else ""
+        decide(shop, f"rule-of-thumb-{number}", f"{'😀 ' * chance.randrange(200)}x{pin}")
+    for budget in [None, *chance.sample(range(200, 3000), 10)]:
+        text = briefing(shop, budget=budget).text
+        assert size(text) <= min(4 * (budget or 2500), 10_000)
+        assert "Raise --budget" not in text
+
+
+@pytest.mark.parametrize("name", [SESSION, DECISIONS, LESSONS])
+def test_the_arc_is_shown_from_any_file(shop, name):
+    shop.append(name, "\n## Arc\n\nFrom a stall to a chain.\n")
+    assert "## Arc\nFrom a stall to a chain." in briefing(shop).text
+
+
+def test_the_age_is_the_states_and_not_the_files(shop):
+    day = datetime.date.today() - datetime.timedelta(5)
+    shop.write(SESSION, shop.read(SESSION).replace("Current State", f"Current State ({day})"))
+    assert "state (updated 5 days ago)" in briefing(shop).text
+
+
+def test_a_fresh_hybrid_clone_gets_the_entries_and_hears_why_there_is_no_state(tmp_path):
+    clone = Repo.with_diary(tmp_path, "hybrid")
+    (clone / SESSION).unlink()
+    text = briefing(clone).text
+    assert ("money-in-cents" in text, "has none yet" in text) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("starters", "words"), [(DIARY, "diary is empty"), ([DECISIONS, LESSONS], "been shared yet")]
+)
+def test_the_advice_on_a_hybrid_diary_without_entries_fits(tmp_path, starters, words):
+    clone = Repo.with_diary(tmp_path, "hybrid")
+    (clone / SESSION).unlink()
+    for name in starters:
+        clone.write(name, "# Title\n\n<!-- memtoad:uninitialized -->\n")
+    assert words in briefing(clone).text
 
 
 def test_nearby_entries_come_first_then_this_branchs(repo):
@@ -76,11 +176,12 @@ def test_history_stays_out(shop):
     assert "gone" not in briefing(shop).text
 
 
-def test_the_explanation_covers_every_entry(busy):
-    decide(busy, "gone", "A rule.", "June 2026; retired July 2026: no need")
-    reasons = {verdict.name: verdict.reason for verdict in briefing(busy, explain=True).verdicts}
-    assert [reasons[slug] for slug in ("d0", "huge", "one-database", "gone")] == [
-        "by date",
+def test_the_explanation_covers_every_entry(shop):
+    slugs = decide_many(shop, 700)
+    decide(shop, "gone", "A rule.", "June 2026; retired July 2026: no need")
+    reasons = {verdict.name: verdict.reason for verdict in briefing(shop, explain=True).verdicts}
+    assert [reasons[slug] for slug in (slugs[0], slugs[500], "one-database", "gone")] == [
+        "by date; by name",
         "by date; no room was left",
         "older than those that were weighed",
         "retired",
@@ -103,12 +204,12 @@ def test_a_full_briefing_wastes_less_room_than_an_entry_takes(busy):
 
 @pytest.mark.parametrize(
     ("text", "share"),
-    [("The shop takes orders.", 2400), ("Split the cart", 640), ("Remove the old cart.", 400)],
+    [("The shop takes orders.", 2400), ("Split the cart", 720), ("Remove the old cart.", 600)],
 )
 def test_a_long_state_note_or_open_item_is_cut_to_its_share(shop, text, share):
     shop.write(SESSION, shop.read(SESSION).replace(text, "x" * 3000))
     [kept] = re.findall(r"x+… \(cut\)", briefing(shop).text)
-    assert len(kept) == share - 1
+    assert len(kept) == share
 
 
 def test_the_explanation_counts_the_older_notes(shop):
