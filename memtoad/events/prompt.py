@@ -6,7 +6,9 @@ from memtoad.events import project_of
 from memtoad.events._offering import Expected, names_within, offered
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.recall import unprompted
+from memtoad.recall.briefing.unnamed import unnamed_for_prompt
 from memtoad.recall.index import Index, with_index
+from memtoad.recall.shown import Shown
 
 
 def handle(event: Event) -> Reply:
@@ -22,4 +24,8 @@ def handle(event: Event) -> Reply:
 
     reading, for_files = with_index(project, look_up)
     Expected(event).add(reading.likely())
-    return offered(event, project, unprompted.for_prompt(reading) + for_files, "this request")
+    reply = offered(event, project, unprompted.for_prompt(reading) + for_files, "this request")
+    # This comes last, so that it does not name what was just given.
+    shown = Shown(event.session, event.agent)
+    unnamed = with_index(project, lambda index: unnamed_for_prompt(index, shown, event.prompt))
+    return Reply(context=f"{reply.context}\n{unnamed}".strip())

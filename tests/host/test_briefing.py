@@ -56,7 +56,7 @@ def test_a_prompt_gets_a_name_that_the_briefing_had_no_room_for(client, shop):
     learn_many(shop, 500)
     shop.append(LESSONS, "\n## tanks-need-ice (May 2001)\n\nKeep the walrus cool.\n")
     assert not drive(client, shop.root, "hello").saw("tanks-need-ice")
-    assert drive(client, shop.root, "move the walrus").saw("tanks-need-ice")
+    assert drive(client, shop.root, "move the walrus").saw("NAME ...`: tanks-need-ice")
 
 
 def test_subagents_get_the_briefing_without_the_notes(client, shop):
