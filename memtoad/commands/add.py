@@ -25,6 +25,12 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--when", help="words that someone would use when about to need it")
     parser.add_argument("--applies-to", action="append", metavar="GLOB", help="repeatable")
     parser.add_argument("--forbid", metavar="REGEX", help="lines that must not be added there")
+    parser.add_argument(
+        "--on-error", action="append", metavar="TEXT", help="output that calls for it; repeatable"
+    )
+    parser.add_argument(
+        "--pin", action="store_true", dest="pinned", help="give it in full in every briefing"
+    )
     parser.add_argument("--tag", action="append", dest="tags", metavar="TAG", help="repeatable")
     parser.add_argument("--date", help="default: this month")
     parser.add_argument("--replace", action="store_true", help="rewrite the entry with this slug")

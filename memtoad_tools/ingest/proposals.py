@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from memtoad.diary.store import Diary
-from memtoad.diary.write.compose import derive_slug
+from memtoad.diary.write.naming import derive_slug
 from memtoad.diary.write.near_duplicates import NearDuplicates
 from memtoad.text import dates
 from memtoad.text.secrets import find_secret

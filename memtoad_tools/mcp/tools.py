@@ -91,10 +91,10 @@ class Show(Tool):
 
 
 class Save(Tool):
-    """Save a batch, whole or not at all: the state, notes, open items, decisions and lessons. To
-    rewrite an entry, give its slug and "replace": true. To overturn one, add an entry that
-    "reverses" it. The project's profile is the decision with the slug project-profile, saved
-    with "replace": true."""
+    """Save a batch, whole or not at all: the state, notes, open items, decisions and lessons. Make
+    each slug a short claim, such as money-in-cents. To change some fields of an entry, use
+    "amend". To overturn one, add an entry that "reverses" it. The project's profile is the
+    decision with the slug project-profile, saved with "replace": true and "pinned": true."""
 
     model_config = ConfigDict(extra="allow")  # the batch's fields, which the engine checks
     read_only = False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memtoad.diary.lint.entries import entry_findings, link_findings, warning
+from memtoad.diary.lint.entries import entry_findings, link_findings, vague_slugs, warning
 from memtoad.diary.lint.lines import line_findings
 from memtoad.diary.lint.paths import KnownPaths, dead_paths
 from memtoad.diary.store import Diary
@@ -14,7 +14,7 @@ __all__ = ["KnownPaths", "lint", "warning"]
 
 def lint(project: Project, diary: Diary) -> list[Finding]:
     """Return the diary's errors and warnings, by file and line."""
-    findings = [*link_findings(diary), *dead_paths(project, diary)]
+    findings = [*link_findings(diary), *vague_slugs(diary.entries), *dead_paths(project, diary)]
     for name in diary.texts:
         findings += line_findings(diary, name)
     for entry in diary.entries:

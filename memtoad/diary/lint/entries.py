@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from memtoad.diary.model import Entry
+from memtoad.diary.slugs import says_little
 from memtoad.diary.store import Diary
 from memtoad.diary.write.batch import ENTRY_LIMIT
 from memtoad.findings import Finding
 
 _HEADING_ROOM = 1024  # `save` limits the body, so what it accepts has to pass with its heading
+_VAGUE_SHOWN = 3  # a diary that numbers its entries would otherwise get a warning for each
+_RENAME = 'Save {"amend": [{"slug": "%s", "rename": "a-short-claim"}]}; references keep working.'
 
 
 def warning(entry: Entry, code: str, message: str) -> Finding:
@@ -37,6 +40,25 @@ def entry_findings(entry: Entry) -> Iterator[Finding]:
     if len(entry.text.encode()) > ENTRY_LIMIT + _HEADING_ROOM:
         message = f"{entry.slug} is over the 64 KB limit for an entry. Split or shorten it."
         yield _error(entry, "too_large", message)
+
+
+def vague_slugs(entries: list[Entry]) -> list[Finding]:
+    """Warn of the entries that a model, which chooses by name, has no reason to open."""
+    vague = [entry for entry in entries if _is_vague(entry)]
+    if len(vague) <= _VAGUE_SHOWN:
+        problem = "is a slug that says little, and agents choose entries by their slugs."
+        return [
+            warning(entry, "vague_slug", f"{problem} {_RENAME % entry.slug}") for entry in vague
+        ]
+    first = vague[0]
+    problem = f"and {len(vague) - 1} more slugs say little, and agents choose entries by them."
+    return [warning(first, "vague_slug", f"{problem} {_RENAME % first.slug}")]
+
+
+def _is_vague(entry: Entry) -> bool:
+    if entry.digest or "status" in entry.tags:  # neither can do with another slug
+        return False
+    return entry.is_active and not entry.title and says_little(entry.slug)
 
 
 def link_findings(diary: Diary) -> Iterator[Finding]:

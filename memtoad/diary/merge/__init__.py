@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from memtoad.diary.merge.dated_lines import merged_stamp
 from memtoad.diary.merge.merger import Merger
 from memtoad.diary.merge.units import Sides
 from memtoad.diary.read.starter import is_starter, without_starter
+from memtoad.diary.write.stamping import with_stamp, without_stamp
 from memtoad.text.lines import newline_of, with_newline
 
 MARKER_SIZE = 7  # git's default
@@ -26,7 +28,9 @@ def merge_texts(
     if not (is_starter(texts.ours) and is_starter(texts.theirs)):
         texts = Sides(*map(without_starter, texts))  # or placeholders would stand beside content
     merger = Merger(newline, marker_size, strict=strict)
-    text = merger.file(texts)
+    text = merger.file(Sides(*map(without_stamp, texts)))
+    if stamp := merged_stamp(texts):
+        text = with_stamp(text, stamp)
     return text, merger.conflicts
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 
 from memtoad.diary.merge.units import Sides
-from memtoad.diary.read.session import UPDATED
+from memtoad.diary.read.session import UPDATED, parse_session
+from memtoad.diary.write.stamping import stamp_in
 from memtoad.text.dates import MONTHS, read_date
 
 _MONTH_WORDS = {name.lower() for name in MONTHS} | {name[:3].lower() for name in MONTHS}
@@ -23,6 +24,20 @@ def _undated(line: str) -> list[str]:
     runs = itertools.groupby(line.lower(), str.isalpha)
     words = ["".join(letters) for is_word, letters in runs if is_word]
     return [word for word in words if word not in _MONTH_WORDS]
+
+
+def merged_stamp(texts: Sides) -> str:
+    """Choose the State Updated line. It goes with the state, and is never a conflict itself."""
+    stamps = Sides(*map(stamp_in, texts))
+    stamp = stamps.changed_one()
+    if stamp is not None:
+        return stamp
+    states = Sides(*(parse_session(text).state for text in texts))
+    if states.ours == states.base != states.theirs:
+        return stamps.theirs
+    if states.theirs == states.base != states.ours:
+        return stamps.ours
+    return max(stamps.ours, stamps.theirs, key=read_date)
 
 
 def with_one_update(preambles: Sides) -> Sides:

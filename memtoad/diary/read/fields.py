@@ -11,9 +11,10 @@ from memtoad.text.lines import cut, one_line
 
 LABEL = re.compile(rf"^[ \t]*{markdown.FIELD}", re.M)
 _WHY_AFTER_SENTENCE = re.compile(r"(?<=[.!?] )\*\*(why)(?::\*\*|\*\*:)", re.I)
+_LITERAL_LINE = r"(?m)^\*\*(?:On error|Forbid)\*\*: `.*"
 _CODE_SPAN = r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)"
 _YES = re.compile(r"\W*(?:yes|true|always)\b", re.I)
-_PROSE_FIELDS = ("rule", "why")  # these run on to the next label; the others end at a blank line
+PROSE_FIELDS = ("rule", "why")  # these run on to the next label; the others end at a blank line
 
 
 class Fields(NamedTuple):
@@ -36,7 +37,8 @@ def read_fields(body: str, masked: str) -> Fields:
     why = texts.get("why", "")
     statement = texts.get("rule") or markdown.plain(lead)
     # Some teams write their entries as decision records, with Context and Decision paragraphs.
-    if not values and (decision := _record_paragraph("Decision", lead)):
+    has_prose_label = any(name in values for name in PROSE_FIELDS)
+    if not has_prose_label and (decision := _record_paragraph("Decision", lead)):
         statement, why = decision, _record_paragraph("Context", lead)
     elif not statement:
         statement = _record_paragraph("Decision", why) or why
@@ -55,29 +57,42 @@ def read_fields(body: str, masked: str) -> Fields:
     )
 
 
+def labels(masked: str) -> list[re.Match[str]]:
+    """Find the labels in a body, in their order."""
+    found = list(LABEL.finditer(masked))
+    if not any(name_of(label) == "why" for label in found):
+        prose = re.sub(_LITERAL_LINE, lambda line: " " * len(line[0]), masked)
+        found += _WHY_AFTER_SENTENCE.finditer(prose)
+        found.sort(key=lambda label: label.start())
+    return found
+
+
 def _labelled_values(body: str, masked: str) -> tuple[str, dict[str, list[str]]]:
     """Return the text before the first label, and the values of each label."""
-    labels = list(LABEL.finditer(masked))
-    if not any(_name_of(label) == "why" for label in labels):
-        labels += _WHY_AFTER_SENTENCE.finditer(masked)
-        labels.sort(key=lambda label: label.start())
-    lead, *pieces = cut(body, [label.start() for label in labels])
+    found = labels(masked)
+    lead, *pieces = cut(body, [label.start() for label in found])
     values = defaultdict(list)
-    for label, piece in zip(labels, pieces):
-        name, value = _name_of(label), piece[len(label[0]) :]
-        if name in _PROSE_FIELDS:
+    for label, piece in zip(found, pieces):
+        name, value = name_of(label), piece[len(label[0]) :]
+        if name in PROSE_FIELDS:
             values[name].append(markdown.plain(value))
         else:
             values[name].append(markdown.unmarked(value).partition("\n\n")[0])
     return lead, values
 
 
-def _name_of(label: re.Match[str]) -> str:
+def name_of(label: re.Match[str]) -> str:
+    """Return the field that a label starts, such as `applies to`."""
     return (label[1] or label[2]).lower().replace("_", " ").replace("-", " ")
 
 
+def find_record(title: str, text: str) -> re.Match[str] | None:
+    """Find a paragraph such as `**Decision.** ...`. Its text is group 1."""
+    return re.search(rf"(?ms)^[*]*{title}[*]*[:.][*]* (.+?)(?:\r?\n\r?\n|\Z)", text)
+
+
 def _record_paragraph(title: str, text: str) -> str:
-    found = re.search(rf"(?ms)^[*]*{title}[*]*[:.][*]* (.+?)(?:\n\n|\Z)", text)
+    found = find_record(title, text)
     return found[1] if found else ""
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from memtoad.diary.model import Note, Session
 from memtoad.diary.read.starter import without_starter
+from memtoad.diary.read.state_stamp import STAMP, stamped_day
 from memtoad.text import markdown
 from memtoad.text.dates import UNDATED, Date, read_date
 from memtoad.text.lines import cut, one_line, split_lines, with_newline
@@ -37,7 +38,8 @@ def parse_session(text: str) -> Session:
     state, state_day = "", UNDATED
     notes: list[Note] = []
     items: list[str] = []
-    for section in markdown.sections(text)[1:]:
+    preamble, *sections = markdown.sections(text)
+    for section in sections:
         heading, body = markdown.split_heading(markdown.without_gap(section))
         holds = role(heading)
         if holds == "state" and not state:
@@ -50,7 +52,10 @@ def parse_session(text: str) -> Session:
             items += [item_text(piece) for piece in item_pieces(body) if ITEM.match(piece)]
     latest = max([state_day, *(note.day for note in notes)])
     updated = _stated_update(text) or latest
-    return Session(updated, state, state_day or updated, notes, items)
+    state_updated = state_day or updated
+    if stamp := STAMP.search(markdown.mask(preamble)):
+        state_updated = max(state_day, stamped_day(stamp[0], state, updated))
+    return Session(updated, state, state_updated, notes, items)
 
 
 def _stated_update(text: str) -> Date:

@@ -56,7 +56,7 @@ def validate(batch: Any) -> None:
     """Refuse a batch that is malformed, too large or holds a secret."""
     allow_secrets = isinstance(batch, dict) and batch.get("allow_secrets") is True
     _check(batch, schema(), "", allow_secrets)
-    for name in ("decisions", "lessons"):
+    for name in ("decisions", "lessons", "amend"):
         for index, entry in enumerate(batch.get(name, ())):
             _check_entry(entry, f"{name}[{index}]")
 
@@ -108,7 +108,7 @@ def _check_text(text: str, rule: dict[str, Any], at: str, allow_secrets: bool) -
     if not re.search(pattern, text):
         raise _invalid(at, f"must be {rule['title']}")
     # The schema's pattern cannot tell letters from symbols beyond ASCII.
-    if at.endswith("slug") and not re.fullmatch(SLUG, text):
+    if at.endswith(("slug", "rename")) and not re.fullmatch(SLUG, text):
         raise _invalid(at, f"must be {rule['title']}")
     if at.endswith(".date") and not dates.read_date(text).month:
         raise _invalid(at, "is not a clear date; write it as 2026-03-02 or March 2026")
@@ -117,6 +117,8 @@ def _check_text(text: str, rule: dict[str, Any], at: str, allow_secrets: bool) -
 def _check_entry(entry: Batch, at: str) -> None:
     if entry.get("replace") and "slug" not in entry:
         raise _invalid(at, "needs the slug of the entry to replace")
+    if "text" in entry and "rule" in entry:
+        raise _invalid(at, "has both text and rule, which are one field; give one")
     try:
         re.compile(entry.get("forbid", ""))
     except (re.error, OverflowError, RecursionError) as error:

@@ -17,17 +17,36 @@ class Draft(NamedTuple):
 
     kind: Kind
     text: str
-    why: str = ""
+    why: str | None = None  # None is "not given", so a replacement keeps the value that is there
     at: str = ""
     slug: str = ""
     day: Date = UNDATED
     reverses: str = ""
     replace: bool = False
 
-    # The short fields. None is "not given", so a replacement keeps the value that is there.
+    # The short fields, which may likewise be None.
     when: str | None = None
     applies_to: Sequence[str] | None = None
     forbid: str | None = None
+    on_error: Sequence[str] | None = None
+    pinned: bool | None = None
+    tags: Sequence[str] | None = None
+
+
+class Amendment(NamedTuple):
+    """Changes to single fields of an entry. None leaves a field, and an empty value removes it."""
+
+    at: str
+    slug: str
+    rename: str = ""
+    add_tags: Sequence[str] = ()
+    text: str | None = None
+    why: str | None = None
+    when: str | None = None
+    applies_to: Sequence[str] | None = None
+    forbid: str | None = None
+    on_error: Sequence[str] | None = None
+    pinned: bool | None = None
     tags: Sequence[str] | None = None
 
 
@@ -67,6 +86,7 @@ class EntryChanges(NamedTuple):
     """The part of a batch that concerns decisions and lessons."""
 
     drafts: list[Draft]
+    amendments: list[Amendment]
     retirements: list[Retirement]
     folds: list[Fold]
 

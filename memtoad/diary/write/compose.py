@@ -1,32 +1,23 @@
 """Writing the text of entries and their labels.
 
-A new short field needs its property in batch.schema.json, a line in `Draft` and a row in
-`SHORT_FIELDS`. Adding, replacing, folding and the search for repeats all follow from those.
+A new short field needs its property in batch.schema.json, a line in `Draft` and in `Amendment`, and
+a row in `SHORT_FIELDS`. Adding, amending, folding and the search for repeats follow from those.
 """
 
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.write.changes import Draft
 from memtoad.text import markdown
-from memtoad.text.lines import newline_of, one_line
-from memtoad.text.words import STOPWORDS
+from memtoad.text.lines import one_line
 
 REVERSAL = "This reverses (→ {})."
 
-# A derived slug is long enough to make a claim, and short enough to cite in a sentence.
-_SLUG_WORDS = 6
-_SLUG_LENGTH = 60
-_SLUG_SOURCE = 500  # characters that are sure to hold that many words
-_NEGATIONS = {"no", "not", "never", "dont"}  # without these a slug would claim the opposite
-_ACCENTS = "[\u0300-\u036f]"  # NFKD sets them apart from their letters
-
-_TAGS_LINE = r"(?im)^\*\*tags(?::\*\*|\*\*:)[^\r\n]*"
+_FORMER_SLUGS = r"(?i)[(,;] *supersedes [^;)]*"
 # In a heading's first bracket that is no reference: the start of `; retired`, or else its end.
 _LABEL_PLACE = r"\((?!→)[^)]*?(?P<place>(?i:; *retired(?![\w-]))|\))"
 
@@ -47,31 +38,26 @@ def _code_spans(values: Sequence[str]) -> str:
 
 
 class ShortField(NamedTuple):
-    """A field that takes one line below an entry's prose."""
+    """A line below an entry's prose. It is a paragraph, since formatters join adjacent lines."""
 
     name: str  # in a batch, a `Draft` and an `Entry`
     label: str
     write: Callable[[Any], str]
     distinguishes: bool  # whether another value makes the same statement another entry
 
+    def written(self, value: Any) -> str:
+        """Return what follows the label, which is nothing for an empty value."""
+        return self.write(value) if value else ""
+
 
 SHORT_FIELDS = (
     ShortField("when", "When", one_line, distinguishes=True),
     ShortField("applies_to", "Applies to", _code_spans, distinguishes=True),
     ShortField("forbid", "Forbid", markdown.code_span, distinguishes=True),
+    ShortField("on_error", "On error", _code_spans, distinguishes=True),
+    ShortField("pinned", "Pinned", lambda pinned: "yes", distinguishes=False),
     ShortField("tags", "Tags", tag_list, distinguishes=False),
 )
-
-
-def derive_slug(text: str) -> str:
-    """Make a slug from the first telling words of `text`."""
-    start = re.sub("['’]", "", text[:_SLUG_SOURCE])
-    decomposed = unicodedata.normalize("NFKD", start).casefold()
-    unaccented = unicodedata.normalize("NFC", re.sub(_ACCENTS, "", decomposed))
-    words = re.findall(r"[^\W_]+", unaccented)
-    telling = [word for word in words if word not in STOPWORDS or word in _NEGATIONS]
-    chosen = (telling or words)[:_SLUG_WORDS]
-    return "-".join(chosen)[:_SLUG_LENGTH].strip("-") or "entry"
 
 
 def entry_body(draft: Draft) -> str:
@@ -82,15 +68,13 @@ def entry_body(draft: Draft) -> str:
     paragraphs = [statement]
     if why:
         paragraphs.append(markdown.hang("**Why**:", why))
-    if lines := _short_lines(draft):
-        paragraphs.append("\n".join(lines))
-    return "\n\n".join(paragraphs)
+    return "\n\n".join(paragraphs + _short_lines(draft))
 
 
 def _prose(draft: Draft) -> tuple[str, str]:
     """Return the statement and the Why, one of which names the entry that the draft reverses."""
     statement = markdown.escape(draft.text)
-    why = markdown.escape(draft.why)
+    why = markdown.escape(draft.why or "")
     if not draft.reverses:
         return statement, why
     stated = parse_entry(draft.kind, f"## draft\n\n{statement}\n\n{why}").reverses
@@ -107,19 +91,21 @@ def _prose(draft: Draft) -> tuple[str, str]:
 def _short_lines(draft: Draft) -> list[str]:
     lines = []
     for field in SHORT_FIELDS:
-        value = getattr(draft, field.name)
-        if value and (written := field.write(value)):
+        if written := field.written(getattr(draft, field.name)):
             lines.append(f"**{field.label}**: {written}")
     return lines
 
 
-def with_tags(content: str, tags: list[str]) -> str:
-    """Add tags to an entry, leaving the rest as it is."""
-    line = re.search(_TAGS_LINE, markdown.mask(content))
-    if not line:
-        return f"{content}{newline_of(content) * 2}**Tags**: {tag_list(tags)}"
-    end = line.start() + len(line[0].removesuffix(f" {markdown.ALLOW_SECRET}"))
-    return f"{content[:end]}, {tag_list(tags)}{content[end:]}"
+def with_former_slugs(content: str, slugs: list[str]) -> str:
+    """List slugs in the heading, so that references to them still lead somewhere."""
+    added = ", ".join(slugs)
+    heading, body = markdown.split_heading(content)
+    listed = re.search(_FORMER_SLUGS, heading)
+    if not listed:
+        return with_label(content, f"supersedes {added}", separator=", ")
+    if slugs[0].casefold() in re.split(r"[\s,]+", listed[0].casefold()):
+        return content
+    return f"{heading[: listed.end()]}, {added}{heading[listed.end() :]}{body}"
 
 
 def with_label(content: str, label: str, separator: str = "; ") -> str:

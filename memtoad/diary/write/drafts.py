@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
+
 from memtoad.diary.lint.entries import needs_why
 from memtoad.diary.model import Entry
 from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.write import compose
+from memtoad.diary.write.amending import amended
 from memtoad.diary.write.batch import require_entry_size
-from memtoad.diary.write.changes import Draft, Marker
+from memtoad.diary.write.changes import Amendment, Draft, Marker
 from memtoad.diary.write.entry_file import Slot
 from memtoad.diary.write.identity import short_hash
+from memtoad.diary.write.naming import derive_slug
 from memtoad.diary.write.open_entries import OpenEntries
 from memtoad.diary.write.precedents import Precedents
 from memtoad.diary.write.report import Report
@@ -38,7 +42,7 @@ class DraftWriter:
             return self._replace(named, draft)
         entry = self._composed(draft)
         if repeated := self._repeated(draft, entry, named):
-            self._add_tags(draft.at, repeated, entry.tags)
+            self._add_tags_and_pin(draft.at, repeated, entry)
             return None
         self._warn_of_gaps(entry)
         slot = self._entries.add(entry)
@@ -58,7 +62,7 @@ class DraftWriter:
         return parse_entry(draft.kind, f"## {slug} ({day.spelled()})\n\n{body}")
 
     def _free_slug(self, text: str, body: str) -> str:
-        slug = compose.derive_slug(text)
+        slug = derive_slug(text)
         while self._entries.find(slug):
             slug += f"-{short_hash(body)}"  # a counter would give two branches the same slug
         return slug
@@ -79,13 +83,19 @@ class DraftWriter:
             repeated = [slot for slot in repeated if self._entries.read(slot).is_active]
         return next(iter(repeated), None)
 
-    def _add_tags(self, at: str, slot: Slot, tags: list[str]) -> None:
+    def _add_tags_and_pin(self, at: str, slot: Slot, repeat: Entry) -> None:
         old = self._entries.read(slot)
         known = {tag.casefold() for tag in old.tags}
-        fresh = [tag for tag in tags if tag.casefold() not in known]
-        if fresh and not old.digest:
-            self._entries.rewrite(slot, self._mark(compose.with_tags(slot.editable(), fresh)))
-            self._report.record(at, old.slug, "updated", "already recorded; its tags were added")
+        fresh = [tag for tag in repeat.tags if tag.casefold() not in known]
+        wanted = Amendment(at, old.slug, add_tags=fresh)
+        news = ["its tags were added"] if fresh else []
+        if repeat.pinned and not old.pinned:
+            wanted = wanted._replace(pinned=True)
+            news.append("it was pinned")
+        if news and not old.digest:
+            content, _ = amended(slot.editable(), old, wanted, self._mark)
+            self._entries.rewrite(slot, content)
+            self._report.record(at, old.slug, "updated", "; ".join(["already recorded", *news]))
         elif old.is_active:
             self._report.record(at, old.slug, "skipped", "already recorded")
         else:
@@ -95,8 +105,6 @@ class DraftWriter:
         warn = self._report.warn
         if needs_why(entry):
             warn(entry.slug, "missing_why", "has no Why.")
-        if entry.forbid and not entry.applies_to:
-            warn(entry.slug, "idle_guard", "guards nothing until it has applies_to.")
         # A reversal is bound to resemble what it reverses.
         if not entry.reverses and (similar := self._precedents.close_to(entry)):
             warn(entry.slug, "near_duplicate", f"is close to {similar}; is one of them enough?")
@@ -107,10 +115,12 @@ class DraftWriter:
             raise MemtoadError(
                 "slug_exists", f"{draft.at}: '{old.slug}' is a {old.kind}. Choose another slug."
             )
+        if draft.why is None:  # read apart from any text that merely follows the entry
+            draft = draft._replace(why=parse_entry(old.kind, slot.editable()).why)
         body = self._body(_completed(draft, old))
         heading, old_body = markdown.split_heading(slot.editable())
         redated = bool(draft.day) and draft.day != old.day
-        if with_newline(old_body).strip() == body and not redated:
+        if _compact(old_body) == _compact(body) and not redated:
             self._report.record(draft.at, old.slug, "skipped", "already recorded")
             return None
         if redated and old.date:  # from the right, since the slug may hold the date too
@@ -121,6 +131,11 @@ class DraftWriter:
             self._report.warn(old.slug, "missing_why", "has no Why.")
         self._report.record(draft.at, old.slug, "updated", "replaced")
         return slot
+
+
+def _compact(body: str) -> str:
+    """Whether fields stand on adjacent lines or apart makes no other entry."""
+    return re.sub(rf"\n\n(?={markdown.FIELD})", "\n", with_newline(body).strip())
 
 
 def _completed(draft: Draft, old: Entry) -> Draft:

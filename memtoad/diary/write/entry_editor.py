@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from memtoad.diary.lint.entries import vague_slugs
+from memtoad.diary.model import Entry
 from memtoad.diary.write import history
+from memtoad.diary.write.amending import amend
 from memtoad.diary.write.changes import EntryChanges, Marker
 from memtoad.diary.write.drafts import DraftWriter
 from memtoad.diary.write.entry_file import Slot
@@ -20,22 +23,39 @@ def edit_entries(
     entries = OpenEntries.of(texts)
     writer = DraftWriter(entries, Precedents(entries), report, mark)
     reversals = []
+    written = []
     for draft in changes.drafts:
         # A replacement may drop the prose that reverses an entry, which still stays history.
         earlier = _stated_reversals(entries, entries.find(draft.slug))
         if slot := writer.write(draft):
+            written.append(slot)
             slugs = [draft.reverses]
             if not draft.reverses:  # prose that says so gets the same label and the same report
                 slugs = list(dict.fromkeys(earlier + _stated_reversals(entries, slot)))
             for slug in slugs:
                 reversals.append((draft.at, slug, slot))
+    for amendment in changes.amendments:
+        if slot := amend(entries, amendment, report, mark):
+            written.append(slot)
+            if amendment.text or amendment.why:
+                for slug in _stated_reversals(entries, slot):
+                    reversals.append((amendment.at, slug, slot))
     for at, slug, slot in reversals:  # afterwards, so that a draft may reverse a later one
         history.supersede(entries, at, slug, slot, report)
     for retirement in changes.retirements:
         history.retire(entries, retirement, report, mark)
     for fold in changes.folds:
         history.fold(entries, fold, report, mark)
+    standing = [entries.read(slot) for slot in dict.fromkeys(written) if slot.content]
+    _warn_of_entries(standing, report)
     return entries.changed_texts()
+
+
+def _warn_of_entries(written: list[Entry], report: Report) -> None:
+    for entry in written:
+        if entry.forbid and not entry.applies_to:
+            report.warn(entry.slug, "idle_guard", "guards nothing until it has applies_to.")
+    report.warnings += vague_slugs(written)
 
 
 def _stated_reversals(entries: OpenEntries, slot: Slot | None) -> list[str]:

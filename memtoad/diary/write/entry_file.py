@@ -104,7 +104,8 @@ class EntryFile:
     def rewrite(self, slot: Slot, content: str) -> None:
         """Change an entry's text, or with none take it out."""
         if "\r" not in content:  # otherwise it has the line endings that its author gave it
-            content = with_newline(content, self._newline)
+            newline = newline_of(slot.content) if "\n" in slot.content else self._newline
+            content = with_newline(content, newline)
         slot.content = content
         self.changed = True
 
@@ -114,6 +115,7 @@ class EntryFile:
         newest_first = sorted(self._added, key=lambda added: added[0].day, reverse=True)
         contents = [slot.content for _, slot in newest_first if slot.content]
         if not contents:
+            self._require_visible("".join(pieces), added=0)
             return "".join(pieces)
         top = self._first_entry()
         above = "".join(pieces[:top])
@@ -140,13 +142,13 @@ class EntryFile:
         return len(self._layout)
 
     def _require_visible(self, text: str, added: int) -> None:
-        """A fence in a new entry can close one that was left open above it, and so hide it."""
+        """A fence in new text can close one that was left open above it, and so hide entries."""
         kept = [part for part in self._layout if isinstance(part, str) or part.content]
         if len(markdown.sections(text)) != len(kept) + added:
             raise MemtoadError(
                 "unclosed_fence",
                 f"{self.name} has a code fence or comment that is never closed, and it would "
-                "hide the new entry. Close it and save again.",
+                "hide an entry. Close it and save again.",
             )
 
 

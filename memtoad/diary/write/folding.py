@@ -14,7 +14,6 @@ _ANY_LABEL = rf"(?m)^[ \t]*{markdown.FIELD}"
 _WHY_LABEL = r"(?im)^[ *_-]*why[*_]*:"
 _SHORT_NAMES = "|".join(field.label for field in compose.SHORT_FIELDS)
 _SHORT_LABEL = rf"(?im)^\*\*(?:{_SHORT_NAMES})\**:"
-_FOLDED_SLUGS = r"(?i)[(,;] *supersedes [^;)]*"
 
 
 def folded(new: str, old: Entry, clause: str | None = None) -> str:
@@ -27,7 +26,7 @@ def folded(new: str, old: Entry, clause: str | None = None) -> str:
         source += f", {old.date}"
     paragraph = markdown.hang(f"Before that ({source}):", history.strip())
     new = new.replace(" " + compose.REVERSAL.format(old.slug), "", 1)  # the heading says it
-    return _with_folded_slugs(_with_longer_why(new, paragraph), old)
+    return compose.with_former_slugs(_with_longer_why(new, paragraph), [old.slug, *old.supersedes])
 
 
 def _as_prose(old: Entry) -> str:
@@ -51,15 +50,3 @@ def _with_longer_why(content: str, paragraph: str) -> str:
     if following := re.compile(_SHORT_LABEL).search(masked, start):
         end = len(content[: following.start()].rstrip())
     return content[:end] + with_newline("\n\n" + paragraph, newline_of(content)) + content[end:]
-
-
-def _with_folded_slugs(content: str, old: Entry) -> str:
-    """List the old slugs in the heading, so that references to them still lead somewhere."""
-    slugs = ", ".join([old.slug, *old.supersedes])
-    heading, body = markdown.split_heading(content)
-    listed = re.search(_FOLDED_SLUGS, heading)
-    if not listed:
-        return compose.with_label(content, f"supersedes {slugs}", separator=", ")
-    if old.key in re.split(r"[\s,]+", listed[0].casefold()):
-        return content
-    return f"{heading[: listed.end()]}, {slugs}{heading[listed.end() :]}{body}"

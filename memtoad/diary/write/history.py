@@ -23,7 +23,7 @@ def supersede(entries: OpenEntries, at: str, slug: str, successor: Slot, report:
         raise MemtoadError("invalid_batch", f"{at} reverses itself. Name the older entry.")
     old = entries.read(slot)
     new = entries.read(successor)
-    if old.superseded_by and old.superseded_by.casefold() != new.key:
+    if old.superseded_by and entries.find(old.superseded_by) is not successor:
         report.warn(
             old.slug,
             "double_reversal",
@@ -76,7 +76,7 @@ def fold(entries: OpenEntries, wanted: Fold, report: Report, mark: Marker) -> No
         return
     old = entries.read(source)
     new = entries.read(target)
-    if (old.superseded_by or "").casefold() != new.key or old.kind != new.kind:
+    if entries.find(old.superseded_by or "") is not target or old.kind != new.kind:
         raise MemtoadError(
             "not_reversed",
             f"{wanted.at}: {new.slug} does not reverse {old.slug}. `tidy` lists the pairs to fold.",

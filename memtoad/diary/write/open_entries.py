@@ -69,8 +69,11 @@ class OpenEntries:
         return slot
 
     def rewrite(self, slot: Slot, content: str) -> None:
-        """Change an entry's text. Its slug has to stay."""
+        """Change an entry's text. If it gets a new slug, both lead to it."""
         self._files[slot.kind].rewrite(slot, content)
+        if content:
+            heading = read_heading(markdown.split_heading(content)[0])
+            self._by_key.setdefault(heading.slug.casefold(), slot)
 
     def remove(self, slot: Slot, heir: Slot) -> None:
         """Take an entry out, and let its slugs lead to `heir`."""

@@ -26,7 +26,7 @@ class Precedents:
         self._unread.append(slot)
 
     def repeated_by(self, new: Entry) -> list[Slot]:
-        """Return the entries to which `new` adds nothing, unless it is tags."""
+        """Return the entries to which `new` adds nothing, unless it is tags or a pin."""
         self._catch_up()
         candidates = self._by_claim.get(_claim(new), [])
         return [slot for slot in candidates if _repeats(new, slot.read())]

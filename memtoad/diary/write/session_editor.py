@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 
 from memtoad.diary.read.session import parse_session
+from memtoad.diary.read.state_stamp import stamp_for
 from memtoad.diary.write.changes import Marker, SessionChanges
 from memtoad.diary.write.notes import add_notes
 from memtoad.diary.write.open_items import add_items, close_items
 from memtoad.diary.write.report import Report
 from memtoad.diary.write.session_file import SessionFile
+from memtoad.diary.write.stamping import with_stamp
 from memtoad.text import markdown
 from memtoad.text.dates import today
 from memtoad.text.lines import with_newline
@@ -19,10 +21,12 @@ def edit_session(text: str, changes: SessionChanges, report: Report, mark: Marke
     """Return the file's new text, or None when the batch changes nothing in it."""
     before = parse_session(text)
     file = SessionFile.of(text, mark)
+    state_updated = before.state_updated
     if changes.state is not None:
         if with_newline(changes.state).strip() != before.state:
             _set_state(file, changes.state)
         if file.changed:
+            state_updated = today()
             report.record("state", "state", "updated")
         else:
             report.record("state", "state", "skipped", "unchanged")
@@ -31,7 +35,11 @@ def edit_session(text: str, changes: SessionChanges, report: Report, mark: Marke
     add_items(file, still_open, changes.to_open, report)
     if not file.changed:
         return None
-    return file.text(updated=today())
+    text = file.text(updated=today())
+    state = parse_session(text).state
+    if not state:
+        return text
+    return with_stamp(text, stamp_for(state, state_updated))
 
 
 def _set_state(file: SessionFile, state: str) -> None:

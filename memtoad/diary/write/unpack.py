@@ -8,6 +8,7 @@ from typing import Any
 from memtoad.diary.model import Kind, Note
 from memtoad.diary.write.batch import Batch
 from memtoad.diary.write.changes import (
+    Amendment,
     Draft,
     EntryChanges,
     Fold,
@@ -24,13 +25,15 @@ _Fields = dict[str, Any]
 
 def entry_changes(batch: Batch) -> EntryChanges:
     """Return what the batch asks of the decisions and lessons."""
-    changes = EntryChanges(drafts=[], retirements=[], folds=[])
+    changes = EntryChanges(drafts=[], amendments=[], retirements=[], folds=[])
     for at, fields in _listed(batch, "decisions"):
         changes.drafts.append(_draft(at, "decision", fields["text"], fields))
     for at, fields in _listed(batch, "lessons"):
         changes.drafts.append(_draft(at, "lesson", fields["rule"], fields))
     for at, fields in _listed(batch, "entities"):
         changes.drafts.extend(_entity_drafts(at, fields))
+    for at, fields in _listed(batch, "amend"):
+        changes.amendments.append(_amendment(at, fields))
     for at, fields in _listed(batch, "retire"):
         day = _given_day(fields) or today()
         changes.retirements.append(Retirement(at, fields["slug"], day, fields.get("reason", "")))
@@ -67,6 +70,11 @@ def _given_day(fields: _Fields) -> Date:
 def _draft(at: str, kind: Kind, text: str, fields: _Fields) -> Draft:
     as_given = {name: value for name, value in fields.items() if name in Draft._fields}
     return Draft(kind, text, at=at, day=_given_day(fields))._replace(**as_given)
+
+
+def _amendment(at: str, fields: _Fields) -> Amendment:
+    as_given = {name: value for name, value in fields.items() if name in Amendment._fields}
+    return Amendment(at, fields["slug"], text=fields.get("rule"))._replace(**as_given)
 
 
 def _entity_drafts(at: str, fields: _Fields) -> Iterator[Draft]:

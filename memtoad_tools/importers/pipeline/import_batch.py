@@ -18,6 +18,7 @@ class BatchEntry:
     day: Date = UNDATED
     replace: bool = False
     reverses: str = ""
+    pinned: bool = False
 
     def as_json(self) -> dict[str, object]:
         """Return the fields as `save` takes them. It refuses a blank slug or date."""
@@ -28,6 +29,7 @@ class BatchEntry:
             "date": self.day.iso(),
             "replace": self.replace,
             "reverses": self.reverses,
+            "pinned": self.pinned,
         }
         return fields | {name: value for name, value in optional.items() if value}
 

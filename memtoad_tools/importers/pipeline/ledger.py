@@ -42,6 +42,14 @@ class Ledger:
         """Say whether the import that wrote this text is still part of the diary."""
         return self.witnesses.get(self._fingerprint(identity), "") in diary_keys
 
+    def key_of(self, source: str) -> str:
+        """Return the key that an import gave to a named record, or nothing."""
+        return self.witnesses.get(self._fingerprint(f"named\n{source}"), "")
+
+    def note_key(self, source: str, key: str) -> None:
+        """Keep a key for `key_of`, since one that is made from a text changes with that text."""
+        self.witnesses[self._fingerprint(f"named\n{source}")] = key
+
     def remember(self, identities: list[str], witness: str) -> None:
         """Record one import."""
         for identity in identities:

@@ -56,11 +56,14 @@ class DiaryLookup:
                 return entry
         return None
 
-    def made_from(self, origin: str, slug: str) -> Entry | None:
+    def made_from(self, origin: str, slugs: tuple[str, ...]) -> Entry | None:
         """Return the entry made from the same file. Two folders can both have a `0001.md`."""
         entry = self._by_origin.get(origin)
-        if entry and entry.key.startswith(slug.casefold()):  # it may have been given a number
-            return entry
+        if entry is None:
+            return None
+        for known_as in (entry.slug, *entry.supersedes):
+            if known_as.casefold().startswith(slugs):  # it may have been given a number
+                return entry
         return None
 
     def free_slug(self, wanted: str) -> str:

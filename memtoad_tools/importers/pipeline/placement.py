@@ -18,7 +18,7 @@ from memtoad_tools.importers.pipeline.import_batch import BatchEntry, ImportBatc
 from memtoad_tools.importers.pipeline.ledger import Ledger
 from memtoad_tools.importers.pipeline.lookup import DiaryLookup
 from memtoad_tools.importers.pipeline.retagging import Retagging
-from memtoad_tools.importers.pipeline.slugs import PROFILE_SLUG, wanted_slug
+from memtoad_tools.importers.pipeline.slugs import PROFILE_SLUG, named_slug, wanted_slug
 from memtoad_tools.importers.records import PENDING_TAGS, Record
 
 _NAME_LENGTH = 60  # a note or an open item has no slug, so the report shows its first words
@@ -109,10 +109,11 @@ class Placement:
     def _place_entry(self, record: Record) -> None:
         wanted = wanted_slug(record)
         draft = draft_entry(record, wanted)
-        namesake = self._lookup.by_key.get(wanted)
+        names = (named_slug(record) or wanted, wanted)
+        namesake = self._namesake(record, names)
         if old := self._lookup.saying_the_same(draft):
             self._repeat(record, draft, old)
-        elif old := self._lookup.made_from(record.origin, wanted):
+        elif old := self._lookup.made_from(record.origin, names):
             self._revise(record, draft, old)
         elif namesake and record.slug and self._is_as_imported(record, namesake):
             self._revise(record, draft, namesake)
@@ -122,9 +123,16 @@ class Placement:
         elif self._was_removed(version_identity(record, draft)):
             _skip_as_removed(record)
         else:
-            if namesake and record.slug:
+            if record.slug and wanted in self._lookup.by_key:
                 record.remarks.append(f"the slug {wanted} was taken")
             self._add(record, draft._replace(slug=self._lookup.free_slug(wanted)))
+
+    def _namesake(self, record: Record, names: tuple[str, ...]) -> Entry | None:
+        """Return the entry with a slug that an earlier import may have given to the record."""
+        for key in (self._ledger.key_of(record.source), *names):
+            if key in self._lookup.by_key:
+                return self._lookup.by_key[key]
+        return None
 
     def _is_as_imported(self, record: Record, entry: Entry) -> bool:
         """Say whether an earlier import wrote `entry` for this record, and nobody changed it."""
@@ -137,6 +145,8 @@ class Placement:
     def _add(self, record: Record, draft: Entry) -> None:
         self._lookup.add(draft)
         self.added_keys.append(draft.key)
+        if record.slug:
+            self._ledger.note_key(record.source, draft.key)
         self._write(record, draft, self._assign(record, draft))
         record.settle("added")
 
@@ -169,6 +179,8 @@ class Placement:
                 kept_tags = [tag for tag in old.tags if tag not in PENDING_TAGS]
             written = self._write(record, draft, destination)
             written.replace = True
+            if not record.why and not self._is_as_imported(record, old):
+                written.why = old.why  # the user wrote it, and the store has none to put there
             written.tags = [*kept_tags, *record.tags]
             record.settle("updated", "replaced by the store's version")
         else:
@@ -191,6 +203,7 @@ class Placement:
             list(record.tags),
             slug=destination.entry.slug,
             day=record.day or record.store_day,
+            pinned=record.kind == "profile",
         )
         self.batch.entries.append(destination.written)
         self.written_identities.append(version_identity(record, draft))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from memtoad.diary.write.stamping import without_stamp
 from tests.support import DECISIONS, SESSION, SMALL_DIARY
 
 NEWER = {"slug": "newer", "text": "Decimals.", "why": "Yen.", "reverses": "money-in-cents"}
@@ -27,7 +28,7 @@ def test_headings_inside_session_sections_survive(repo):
     )
     assert repo.error("save", stdin='{"close_items": ["3"]}')["code"] == "ambiguous"
     repo.save(state="New.", close_items=["Fix login"])
-    assert repo.read(SESSION).endswith(
+    assert without_stamp(repo.read(SESSION)).endswith(
         ", after the outage\n\n## Current State\n\nNew.\n\n### Risks\n\nMany.\n\n"
         "## Open Items\n\n### High\n### Low\n1. Polish\n2. Rest\n"
     )

@@ -14,10 +14,13 @@ def findings(project, lessons):
 @pytest.mark.parametrize(
     ("lessons", "finding"),
     [
-        ("## a-b\n\nA.\n", ("warning", "missing_why", "a-b")),
+        ("## be-kind\n\nA.\n", ("warning", "missing_why", "be-kind")),
         ("## one-database\n\n**Why**: A.\n", ("error", "duplicate_slug", "one-database")),
-        ("## a-b (superseded by c-d)\n\nA.\n", ("warning", "dangling_reference", "a-b")),
-        ("## a-b\n\n**Why**: " + "long " * 14_000, ("error", "too_large", "a-b")),
+        (
+            "## be-kind (superseded by be-brief)\n\nA.\n",
+            ("warning", "dangling_reference", "be-kind"),
+        ),
+        ("## be-kind\n\n**Why**: " + "long " * 14_000, ("error", "too_large", "be-kind")),
     ],
     ids=["no why", "slug used twice", "unknown successor", "too large"],
 )
@@ -29,8 +32,8 @@ def test_a_faulty_entry_is_the_subject_of_its_finding(project, lessons, finding)
     "lessons",
     [
         "## project-profile\n\nA.",
-        "## a-b (retired)\n\nA.",
-        "## a-b\n\nA.\n\n**Tags**: fact",
+        "## be-kind (retired)\n\nA.",
+        "## be-kind\n\nA.\n\n**Tags**: fact",
         DIGEST,
     ],
 )
@@ -40,6 +43,15 @@ def test_some_entries_need_no_why(project, lessons):
 
 def test_two_reversals_of_one_decision_are_flagged(project):
     lessons = "".join(
-        f"## {slug}\n\n**Why**: Reverses (→ one-database).\n" for slug in ("a-b", "c-d")
+        f"## {slug}\n\n**Why**: Reverses (→ one-database).\n" for slug in ("be-kind", "be-brief")
     )
-    assert findings(project, lessons) == [("warning", "double_reversal", "c-d")]
+    assert findings(project, lessons) == [("warning", "double_reversal", "be-brief")]
+
+
+@pytest.mark.parametrize(
+    ("heading", "count", "warnings"),
+    [("D-{}", 2, 2), ("D-{}", 40, 1), ("D-{} — Use UTC", 2, 0), ("D-{} (retired)", 2, 0)],
+)
+def test_slugs_that_say_little_are_named_or_summed_up(project, heading, count, warnings):
+    lessons = "".join(f"## {heading.format(n)}\n\nA.\n\n**Why**: B.\n\n" for n in range(count))
+    assert [code for _, code, _ in findings(project, lessons)] == ["vague_slug"] * warnings

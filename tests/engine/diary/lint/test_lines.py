@@ -6,7 +6,7 @@ from memtoad.text import markdown
 from tests.engine.diary.saving import KEY
 from tests.support import LESSONS
 
-ENTRY = "# Lessons\n\n## a-b (May 2026)\n\n**Why**: A.\n"
+ENTRY = "# Lessons\n\n## be-kind (May 2026)\n\n**Why**: A.\n"
 
 
 def findings(project, text):
@@ -30,7 +30,7 @@ def findings(project, text):
 )
 def test_a_faulty_line_is_found_with_its_number_and_its_entry(project, line, code, newline):
     text = f"{ENTRY}{line}\n".replace("\n", newline)
-    assert findings(project, text) == [(code, 6, "a-b")]
+    assert findings(project, text) == [(code, 6, "be-kind")]
 
 
 @pytest.mark.parametrize("text", [f"{KEY}\n{ENTRY}", f"{ENTRY}\n## Arc\n\n{KEY}\n"])

@@ -24,20 +24,6 @@ def test_any_text_stays_inside_its_entry(text, why, names):
 
 
 @pytest.mark.parametrize(
-    ("text", "slug"),
-    [
-        ("Don't poll the café at 20 ℃.", "dont-poll-cafe-20-c"),
-        ("red green blue cyan pink grey black", "red-green-blue-cyan-pink-grey"),
-        ("It is", "it-is"),
-        ("x" * 99, "x" * 60),
-        ("!?", "entry"),
-    ],
-)
-def test_a_slug_is_made_of_the_first_telling_words(text, slug):
-    assert compose.derive_slug(text) == slug
-
-
-@pytest.mark.parametrize(
     ("why", "body"),
     [
         ("", "A.\n\nThis reverses (→ old)."),
@@ -60,14 +46,3 @@ def test_a_reversal_is_said_once(why, body):
 )
 def test_a_label_follows_the_date(heading, labelled):
     assert compose.with_label(f"{heading}\n\nA.", "new") == f"{labelled}\n\nA."
-
-
-@pytest.mark.parametrize(
-    ("content", "tagged"),
-    [
-        ("A.", "A.\n\n**Tags**: b"),
-        ("A.\n**Tags:** a\nMore.", "A.\n**Tags:** a, b\nMore."),
-    ],
-)
-def test_tags_join_their_line_or_get_one(content, tagged):
-    assert compose.with_tags(content, ["b"]) == tagged

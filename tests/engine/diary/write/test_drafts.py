@@ -38,14 +38,14 @@ def test_fields_that_fit_alone_may_be_too_large_together():
 @pytest.mark.parametrize(
     ("fields", "warnings"),
     [
-        ({}, ["a has no Why."]),
-        ({"why": "B.", "forbid": "x"}, ["a guards nothing until it has applies_to."]),
+        ({}, ["be-kind has no Why."]),
+        ({"why": "B.", "forbid": "x"}, ["be-kind guards nothing until it has applies_to."]),
         ({"why": "B.", "forbid": "x", "applies_to": ["*.py"]}, []),
     ],
 )
 def test_a_gap_in_a_new_entry_gets_a_warning(fields, warnings):
     assert (
-        saved(lessons=[{"slug": "a", "rule": "A.", **fields}]).report.published()["warnings"]
+        saved(lessons=[{"slug": "be-kind", "rule": "A.", **fields}]).report.published()["warnings"]
         == warnings
     )
 
@@ -113,3 +113,21 @@ def test_a_folded_slug_does_not_replace_its_successor():
     )
     replacement = {"slug": "money-in-cents", "text": "A.", "replace": True}
     assert refusal(folded.texts, decisions=[replacement]).code == "slug_exists"
+
+
+def test_a_repeat_pins_the_entry():
+    lesson = {"slug": "quote-paths", "rule": "Quote paths."}
+    again = saved(saved(lessons=[lesson]).texts, lessons=[{**lesson, "pinned": True}])
+    assert (again.outcomes, again.diary.get("quote-paths").pinned) == (["updated"], True)
+
+
+def test_a_replacement_keeps_what_it_leaves_out():
+    kept = {"why": "It broke.", "pinned": True, "on_error": ["a, `b`. **Why**: c"]}
+    first = saved(lessons=[{"slug": "quote-paths", "rule": "Quote.", **kept}])
+    second = saved(first.texts, lessons=[{"slug": "quote-paths", "rule": "All.", "replace": True}])
+    assert kept.items() <= second.diary.get("quote-paths").published().items()
+
+
+def test_a_slug_that_says_little_is_saved_with_a_warning():
+    result = saved(lessons=[{"slug": "misc", "rule": "Quote paths.", "why": "It broke."}])
+    assert [warning.code for warning in result.report.warnings] == ["vague_slug"]

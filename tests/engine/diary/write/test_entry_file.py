@@ -31,7 +31,7 @@ def test_an_open_fence_may_not_hide_a_new_entry():
 
 @pytest.mark.parametrize("below", ["---\n\nA footer.\n", "# Appendix\n\nMore.\n"])
 def test_a_replacement_leaves_text_that_only_follows_the_entry(below):
-    replacement = {"slug": "one-database", "text": "Two.", "replace": True}
+    replacement = {"slug": "one-database", "text": "Two.", "why": "", "replace": True}
     result = saved({DECISIONS: f"{SMALL_DIARY[DECISIONS]}\n{below}"}, decisions=[replacement])
     assert result.texts[DECISIONS].endswith(f"Two.\n\n{below}")
 
@@ -39,7 +39,7 @@ def test_a_replacement_leaves_text_that_only_follows_the_entry(below):
 def test_a_replacement_takes_fields_below_a_rule():
     text = "## a-b (May 2026)\n\nA.\n\n---\n\n**Why**: B.\n"
     result = saved({DECISIONS: text}, decisions=[{"slug": "a-b", "text": "C.", "replace": True}])
-    assert result.texts[DECISIONS] == "## a-b (May 2026)\n\nC.\n"
+    assert result.texts[DECISIONS] == "## a-b (May 2026)\n\nC.\n\n**Why**: B.\n"
 
 
 def test_folding_the_last_entry_leaves_no_rule_at_the_end():

@@ -1,6 +1,7 @@
 import pytest
 
 from memtoad import files
+from memtoad.diary.read.state_stamp import stamp_for
 from memtoad.diary.store import Diary
 from memtoad.diary.write.save import save
 from memtoad.errors import MemtoadError
@@ -21,6 +22,7 @@ BATCH = {
 def test_a_batch_changes_only_what_it_names(repo, project):
     save(project, BATCH)
     day = today().iso()
+    stamp = stamp_for("The shop takes refunds.", today())
     assert repo.read(DECISIONS) == SMALL_DIARY[DECISIONS].replace(
         "## money-in-cents (March 2026)",
         "## money-as-decimal (May 2026)\n\nAmounts are decimals.\n\n"
@@ -28,7 +30,7 @@ def test_a_batch_changes_only_what_it_names(repo, project):
         "## money-in-cents (March 2026; superseded by money-as-decimal)",
     )
     assert repo.read(SESSION) == (
-        f"# Session Context\n\n**Last Updated**: {day}\n\n## Current State\n\n"
+        f"# Session Context\n\n**Last Updated**: {day}\n\n{stamp}\n\n## Current State\n\n"
         "The shop takes refunds.\n\n## Most Recent Sessions\n\n"
         f"- **{day}** on `main`: Refunds needed exact sums.\n\n"
         "- **2026-03-02** on `main`: Split the cart, so that coupons can be tested alone.\n\n"

@@ -41,3 +41,9 @@ def test_only_replace_overwrites_a_profile_that_the_user_changed(repo, flags, ke
     repo.write(DECISIONS, repo.read(DECISIONS).replace("A shop.", "My own words."))
     repo.data("import", "cmemory", *flags)
     assert repo.data("show", "project-profile")["statement"] == kept
+
+
+def test_the_profile_is_pinned(repo):
+    repo.store_profile("A shop.")
+    repo.data("import", "cmemory")
+    assert repo.data("show", "project-profile")["pinned"]

@@ -12,7 +12,7 @@ def test_text_dates_tags_and_unknown_fields_carry_over_without_a_why(repo):
     row = {"id": "1", "embedding": [0.25], "createdAt": "2026-03-01T10:00:00.000Z", "owner": "ana"}
     repo.store_lessons({**row, "content": "Seed after migrating.", "tags": ["db setup", "a,b"]})
     repo.data("import", "cmemory", cwd="src")
-    entry = repo.data("show", "seed-migrating")
+    entry = repo.data("show", "seed-after-migrating")
     assert entry["statement"] == "Seed after migrating.\n\nowner: ana"
     assert (entry["date"], entry["why"], entry["tags"]) == ("1 March 2026", "", ["db setup", "a,b"])
 

@@ -47,7 +47,7 @@ def test_feedback_becomes_a_lesson_with_its_why_date_and_other_fields(repo):
 def test_prose_in_the_index_comes_over_without_the_pointers(repo):
     memory(repo, MEMORY="# Memory\n\n- [a](a.md) — hook\n\n## Build\n- Run make twice\n")
     assert [record["name"] for record in repo.data("import", "native")["added"]] == [
-        "build-run-twice"
+        "build-run-make-twice"
     ]
 
 
@@ -78,3 +78,10 @@ def test_a_note_that_changed_updates_its_entry(repo):
 def test_taking_the_why_out_of_a_note_loses_no_word(pieces):
     record = note_record(parse_note("a.md", "".join(pieces)))
     assert (record.text + record.why).count("word") == pieces.count("word ")
+
+
+def test_a_note_whose_name_says_little_gets_a_claim_and_keeps_it(repo):
+    for text in ("Exports use semicolons.", "Exports need tabs."):
+        memory(repo, note1=f"---\nname: note1\ntype: feedback\n---\n\n{text}\n")
+        repo.data("import", "native")
+    assert repo.data("show", "exports-use-semicolons")["statement"] == "Exports need tabs."
