@@ -12,10 +12,11 @@ from memtoad.text.lines import newline_of, with_newline
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 _LINE_END = re.compile(r"[\r\n]")
 # The reader takes these for more of the statement or the Why, but their author did not: a label
-# that is none of ours, a subheading, a comment, folded history and the pointer to a successor.
+# that is none of ours, a subheading, a comment, folded history, the pointer to a successor and the
+# later parts of a decision record.
 _OWN_PART = re.compile(
     r"(?im)^(?:\*\*[^*\n]{1,60}(?::\*\*|\*\*:)|#+ [^\r\n]*|<!--|Before that \([^)\n]*\):"
-    r"|[*_]*superseded by\b)"
+    r"|[*_]*superseded by\b|(?:Decision|Alternatives|Consequences)\b[\w ]{0,20}:)"
 )
 
 

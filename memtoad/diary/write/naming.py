@@ -20,7 +20,7 @@ _LEAD_IN = (
     r"|(?:it )?turn(?:s|ed) out(?: that)?|it is (?:important|best|better) to"
     r"|(?:remember|note|make sure|be sure|ensure|keep in mind) (?:to|that)"
     r"|from now on,?|going forward,?|(?:no|actually),"
-    r"|(?:decision|lesson|rule|note|gotcha|important|warning)[*_]*:[*_]*"
+    r"|(?:decision|lesson|rule|note|gotcha|important|warning|proposed|draft)[*_]*:[*_]*"
     r")\s+"
 )
 _CLAUSE_END = (

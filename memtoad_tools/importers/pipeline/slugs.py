@@ -38,6 +38,8 @@ def wanted_slug(record: Record) -> str:
         return _unreserved(claim)
     prose = record.text.removesuffix(record.origin)
     for paragraph in prose.split("\n\n"):
+        if paragraph.startswith(("Status:", "Date:")):
+            break  # the record's details follow its text
         claim = derive_slug(paragraph)
         if says_little(claim) or STOPWORDS.issuperset(claim.split("-")):
             continue

@@ -80,6 +80,11 @@ def test_a_decision_record_keeps_its_paragraphs():
     assert (entry.statement, entry.why, "Low." in entry.text) == ("Use UTC.", "It broke.", True)
 
 
+def test_a_new_context_ends_at_the_decision_below_it():
+    record = "## keep-zones\n\nContext: it broke.\nDecision: keep.\nConsequences: few.\n"
+    assert amended(record, why="Late.").texts[LESSONS] == record.replace("it broke.", "Late.")
+
+
 def test_a_new_why_keeps_the_reversal():
     texts = saved(decisions=[REVERSAL]).texts
     result = saved(texts, amend=[{"slug": "money-as-decimal", "why": "Dinars."}])

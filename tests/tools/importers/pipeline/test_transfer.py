@@ -31,7 +31,7 @@ def test_a_dry_run_writes_nothing(repo):
 
 
 def test_entries_without_a_why_share_one_warning(repo):
-    repo.store_lessons("Seed first.", "Poll slowly.", {"content": "Pin it.", "why": "It broke."})
+    repo.store_lessons("Seed first.", "Poll slowly.", {"content": "Pin uv.", "why": "It broke."})
     (warning,) = repo.data("import", "cmemory")["warnings"]
     assert warning.startswith("2 entries have no Why")
 
