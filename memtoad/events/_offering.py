@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from memtoad.hosts.messages import Event, Reply
+from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.recall.advertised import command_for
 from memtoad.recall.excerpts import described, hinted
@@ -45,6 +45,8 @@ def offered(event: Event, project: Project, offers: list[Offer], subject: str) -
         if offer.entry.slug not in clear and offer.entry.slug not in shown:
             moderate[f"hinted {offer.entry.slug}"] = offer
     hints = [moderate[key] for key in _claim(shown, moderate, _HINTS_AT_ONCE)]
+    if not whole and not hints:
+        return SILENCE
 
     subject = subject[-_SUBJECT_LENGTH:]
     show = f"`{command_for(project)} show SLUG`"

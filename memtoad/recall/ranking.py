@@ -14,7 +14,7 @@ from memtoad.text.words import terms, words
 
 QUERY_LIMIT = 10 * 1024  # bytes
 HISTORY_WEIGHT = 0.3  # history stays findable, but a rule that matches a third as well beats it
-_WORD_LIMIT = 48  # each word costs several queries, and a pasted log has thousands
+WORD_LIMIT = 48  # each word costs several queries, and a pasted log has thousands
 _GUESS_WEIGHT = 0.7  # a synonym or a shared start may mean something else
 _PREFIX_LENGTH = 6  # `config` joins `configuration` and `configurable`, which stemming keeps apart
 _SHORTEST_PREFIX = 4  # fewer letters start too many unrelated words
@@ -60,10 +60,12 @@ def rank(index: Index, query: str, limit: int, among: set[int] | None = None) ->
     holders = word_holders(index, query)
     found: dict[int, Match] = {}
     spent = 0
+    is_narrowed = False
     for probe in _probes(index, holders):
         spent += probe.holders
-        if spent > _MATCH_BUDGET and len(found) >= limit:
+        if spent > _MATCH_BUDGET and len(found) >= limit and not is_narrowed:
             among = {match.number for match in _best(found, max(limit, _SHORTLIST))}
+            is_narrowed = True
         _credit(found, probe, index.scores(probe.term, among), total)
     matches = _in_final_order(index, _best(found, limit + _SHORTLIST))
     rarities = {word: rarity(count, total) for word, count in holders.items()}
@@ -75,7 +77,7 @@ def word_holders(index: Index, query: str) -> dict[str, int]:
     wanted = terms(query)
     if not wanted:  # it has only stopwords, so they must be what is meant
         wanted = list(dict.fromkeys(words(query)))
-    return {word: index.holders(Term(word)) for word in wanted[:_WORD_LIMIT]}
+    return {word: index.holders(Term(word)) for word in wanted[:WORD_LIMIT]}
 
 
 def rarity(holders: float, total: int) -> float:

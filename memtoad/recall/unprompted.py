@@ -16,7 +16,7 @@ from memtoad.project import DIARY_FILES
 from memtoad.recall import cues
 from memtoad.recall.index import Index
 from memtoad.recall.index.queries import Term
-from memtoad.recall.ranking import QUERY_LIMIT, Match, rank, rarity
+from memtoad.recall.ranking import QUERY_LIMIT, WORD_LIMIT, Match, rank, rarity
 from memtoad.text.words import root, searchable, terms
 
 _BEST = 3  # any more would crowd out the work itself
@@ -34,6 +34,7 @@ _WORK_SCORE = 2.5
 _WORK_SHARE = 0.5
 _EXPECTED_WORK_SHARE = 0.35  # for an entry that a prompt pointed to as well
 
+_COMMON = 200  # a word that so many entries hold singles none out, and is slow to score
 _DISTINCTIVE = 2  # a name that more entries speak of is just the project's vocabulary
 _CODE_LIMIT = 64 * 1024  # characters of an edit, a command or an output that are looked at
 _EXACT_CANDIDATES = 60  # each event shows a few unseen ones, so this lasts a session
@@ -159,10 +160,12 @@ def for_work(index: Index, text: str, expected: Container[str], before: str = ""
     """
     old = set(terms(before[:QUERY_LIMIT]))
     new = [word for word in terms(cues.without_paths(text[:QUERY_LIMIT])) if word not in old]
-    if len(new) < _LEAST_WORDS:
+    holders = {word: index.active_holders(Term(word), _COMMON) for word in new[:WORD_LIMIT]}
+    telling = [word for word, count in holders.items() if count < _COMMON]
+    if len([word for word in telling if holders[word]]) < _LEAST_WORDS:
         return []
     offers = []
-    for candidate in read(index, " ".join(new), _BEST).candidates:
+    for candidate in read(index, " ".join(telling), _BEST).candidates:
         bar = _EXPECTED_WORK_SHARE if candidate.entry.slug in expected else _WORK_SHARE
         if candidate.score >= _WORK_SCORE and candidate.share >= bar:
             offers.append(Offer(candidate.entry, candidate.match.parts, is_clear=False))

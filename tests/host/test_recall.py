@@ -68,3 +68,11 @@ def test_other_work_brings_nothing(client, shop):
     result = drive(client, shop.root, "Go on.", [bash("cat src/app.py")])
     assert not result.saw(OFFER)
     assert not result.saw(WHY)
+
+
+def test_a_background_tasks_notice_brings_nothing(client, shop):
+    task = bash("sleep 1")
+    task["input"].update(run_in_background=True, description="computing a due date timestamp")
+    result = drive(client, shop.root, "Go on.", [task, bash("sleep 2")], allow=["Bash(sleep *)"])
+    assert result.saw("<task-notification>")
+    assert not result.saw("on this request")
