@@ -51,7 +51,7 @@ def shown(diary: Diary, slug: str) -> Result:
     referenced_by = [other.slug for other in diary.citing.get(entry.key, ())]
     lines = [entry.text, f"{entry.file}:{entry.line} ({entry.kind}, {entry.status})"]
     if slug.casefold() in map(str.casefold, entry.supersedes):
-        lines.insert(0, f"{slug} was superseded by this entry.\n")
+        lines.insert(0, f"{slug} was renamed to, or superseded by, this entry.\n")
     if current is not entry:
         lines.append(f"Superseded. The latest entry is {current.slug}: {current.statement}")
     if entry.digest:
