@@ -71,7 +71,7 @@ def compose(index: Index, request: Request) -> Briefing:
     around = survey(index, request.cwd)
     entries = mentions.candidates(index, around)
     header = _header(index, command, most, bool(entries))
-    frame = line_cost(*header, wording.footer(command, totals)) + mentions.frame_cost(entries)
+    frame = line_cost(*header, wording.footer(totals)) + mentions.frame_cost(entries)
     room = Room(most - frame)
 
     # The state and notes give way to the names and the pinned entries, down to a least share.
@@ -91,7 +91,7 @@ def compose(index: Index, request: Request) -> Briefing:
 
     left_out = _left_out(totals, items, entries)
     body = progress.lines(items, titles) + mentions.lines(entries)
-    text = "\n".join([*header, *body, wording.footer(command, left_out)])
+    text = "\n".join([*header, *body, wording.footer(left_out)])
     if size(text) > most:
         text = f"Left out: all {sum(totals.values())} items. Raise --budget."[:most]
     return Briefing(

@@ -59,12 +59,12 @@ def nothing_recorded(project: Project) -> str:
     return _UNFILLED
 
 
-def footer(command: str, left_out: dict[str, int]) -> str:
+def footer(left_out: dict[str, int]) -> str:
     """Say what the briefing lacks, and where to find it."""
     parts = [counted(count, kind) for kind, count in left_out.items() if count]
     text = f"\nLeft out: {', '.join(parts) or 'nothing'}."
     if left_out["decision"] or left_out["lesson"]:
-        text += f" Too many to name: `{command} list --names` has all; or use `search WORDS`."
+        text += " Too many to name: instead of `show`, run `list --names` or `search WORDS`."
     if left_out["note"] or left_out["open item"]:
         text += f" See {SESSION}."
     return text
