@@ -20,6 +20,8 @@ _CHANGED_TITLE = "\n## Changed entries"
 
 def since(index: Index, before: Snapshot, now: Snapshot) -> Briefing | None:
     """Return the update, which is empty if nothing changed, or None if too much did."""
+    if before == now:  # the usual case, which spares comparing thousands of versions
+        return Briefing("", {})
     if before.root != now.root:
         return None
     old_versions = set(before.versions.split("\n"))

@@ -16,7 +16,7 @@ from memtoad.recall.surroundings import Surroundings
 Depth = Literal["no room was left", "by name", "as a statement", "in full"]
 
 PINNED = "pinned"
-_CANDIDATES = 600  # more names of one kind than the largest briefing holds
+_CANDIDATES = 600  # about as many short names as the largest briefing holds
 _MISSES = 10  # after so many texts that did not fit, loading more entries only costs time
 _SEPARATOR = ", "
 _BY_NAME = "By name: "
@@ -64,9 +64,12 @@ def candidates(index: Index, around: Surroundings) -> list[Mention]:
         (FROM_BRANCH, around.from_branch),
         (BY_DATE, None),
     )
+    # Each kind has half of the candidates, and those that the other cannot use.
+    most_lessons = max(_CANDIDATES // 2, _CANDIDATES - index.count("decision").active)
+    most_decisions = max(_CANDIDATES // 2, _CANDIDATES - index.count("lesson").active)
     for reason, among in groups:
-        lessons = index.newest_names("lesson", _CANDIDATES, among)
-        decisions = index.newest_names("decision", _CANDIDATES, among)
+        lessons = index.newest_names("lesson", most_lessons, among)
+        decisions = index.newest_names("decision", most_decisions, among)
         for name in chain.from_iterable(zip_longest(lessons, decisions)):
             if name and name.number not in found:
                 found[name.number] = Mention(name, reason)

@@ -25,6 +25,8 @@ class Room:
 
 def size(text: str) -> int:
     """Measure text as the host does, in UTF-16 units."""
+    if text.isascii():  # hundreds of names are measured, and this needs no copy
+        return len(text)
     return len(text.encode("utf-16-le", "replace")) // 2
 
 

@@ -35,12 +35,15 @@ def take(index: Index) -> Snapshot:
 
 def keep(shown: Shown, snapshot: Snapshot) -> None:
     """Store a context's snapshot."""
-    shown.keep("snapshot", json.dumps(snapshot))
+    # The versions of a large diary are slow to quote, so they follow the JSON as they are.
+    *progress, versions = snapshot
+    shown.keep("snapshot", f"{json.dumps(progress)}\n{versions}")
 
 
 def kept(shown: Shown) -> Snapshot | None:
     """Return a context's snapshot. One that is damaged, or of another shape, counts as none."""
+    progress, _, versions = (shown.kept("snapshot") or "").partition("\n")
     try:
-        return Snapshot(*json.loads(shown.kept("snapshot") or ""))
+        return Snapshot._make([*json.loads(progress), versions])
     except (ValueError, TypeError):
         return None
