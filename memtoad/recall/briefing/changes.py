@@ -7,7 +7,7 @@ from memtoad.recall.briefing import mentions, progress, wording
 from memtoad.recall.briefing.compose import Briefing
 from memtoad.recall.briefing.mentions import Mention
 from memtoad.recall.briefing.room import DEFAULT_BUDGET, Room, clipped, line_cost, room_for
-from memtoad.recall.briefing.snapshot import Snapshot
+from memtoad.recall.briefing.snapshot import Snapshot, kept_versions
 from memtoad.recall.index import Index
 
 _MOST_CHANGES = 300  # more entries than an update has room to name
@@ -22,10 +22,11 @@ def since(index: Index, before: Snapshot, now: Snapshot) -> Briefing | None:
     """Return the update, which is empty if nothing changed, or None if too much did."""
     if before == now:  # the usual case, which spares comparing thousands of versions
         return Briefing("", {})
-    if before.root != now.root:
+    stored = kept_versions(before)
+    if stored is None or before.root != now.root:
         return None
-    old_versions = set(before.versions.split("\n"))
-    new_versions = set(now.versions.split("\n"))
+    old_versions = set(stored.split("\n"))
+    new_versions = set(index.versions().split("\n"))
     if len(old_versions ^ new_versions) > _MOST_CHANGES:
         return None
     went = _keys(old_versions - new_versions)

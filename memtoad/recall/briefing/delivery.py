@@ -16,6 +16,7 @@ def brief_session(project: Project, cwd: str, shown: Shown) -> str:
 
     def read(index: Index) -> tuple[Briefing, Snapshot]:
         now = snapshot.take(index)
+        snapshot.keep_versions(index)
         if before and (update := changes.since(index, before, now)):
             return update, now
         return compose(index, Request(cwd)), now

@@ -17,7 +17,7 @@ class Snapshot(NamedTuple):
     arc: str
     notes: list[str]
     open_items: list[str]
-    versions: str  # as `Index.versions` has them
+    edition: str  # of the entries
 
 
 def take(index: Index) -> Snapshot:
@@ -29,21 +29,36 @@ def take(index: Index) -> Snapshot:
         arc=index.arc(),
         notes=[note.text for note in session.notes],
         open_items=session.open_items,
-        versions=index.versions(),
+        edition=index.edition(),
     )
 
 
 def keep(shown: Shown, snapshot: Snapshot) -> None:
     """Store a context's snapshot."""
-    # The versions of a large diary are slow to quote, so they follow the JSON as they are.
-    *progress, versions = snapshot
-    shown.keep("snapshot", f"{json.dumps(progress)}\n{versions}")
+    shown.keep("snapshot", json.dumps(snapshot))
 
 
 def kept(shown: Shown) -> Snapshot | None:
     """Return a context's snapshot. One that is damaged, or of another shape, counts as none."""
-    progress, _, versions = (shown.kept("snapshot") or "").partition("\n")
     try:
-        return Snapshot._make([*json.loads(progress), versions])
+        return Snapshot(*json.loads(shown.kept("snapshot") or ""))
     except (ValueError, TypeError):
         return None
+
+
+def keep_versions(index: Index) -> None:
+    """Store the entries' versions once for all sessions, since a large diary has many."""
+    record = _versions_record(index.edition())
+    if "complete" not in record:
+        record.keep("versions", index.versions())
+        record.add_new(["complete"])
+
+
+def kept_versions(snapshot: Snapshot) -> str | None:
+    """Return the entries' versions at the time of a snapshot, if they are still stored."""
+    return _versions_record(snapshot.edition).kept("versions")
+
+
+def _versions_record(edition: str) -> Shown:
+    """Lying among the sessions' records, it is cleared away with them."""
+    return Shown("edition", edition)

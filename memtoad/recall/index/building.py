@@ -157,11 +157,13 @@ def _refresh_successors(db: sqlite3.Connection, index: Index) -> None:
 
 
 def _refresh_versions(db: sqlite3.Connection) -> None:
-    """Join them here, because each session's start stores them and cannot afford the query."""
+    """Join them here, because a session's start cannot afford the query."""
     version = "hex(substr(hash, 1, 4)) || ' ' || key"  # four bytes tell one entry's texts apart
-    query = f"SELECT group_concat({version}, char(10)) FROM entries WHERE status = 'active'"
-    [versions] = db.execute(query).fetchone()
-    _store_fact(db, "versions", versions or "")
+    query = f"SELECT ifnull(group_concat({version}, char(10)), '') FROM entries"
+    [versions] = db.execute(f"{query} WHERE status = 'active'").fetchone()
+    _store_fact(db, "versions", versions)
+    edition = hashlib.blake2b(versions.encode(), digest_size=_HASH_BYTES).hexdigest()
+    _store_fact(db, "edition", edition)
 
 
 def _refresh_counts(db: sqlite3.Connection) -> None:

@@ -89,6 +89,10 @@ class Index:
         """Return a line for each active entry: a hash of its text, a space and its key."""
         return str(self._fact("versions"))
 
+    def edition(self) -> str:
+        """Return a hash of `versions`."""
+        return str(self._fact("edition"))
+
     def has_conflicts(self) -> bool:
         """Say whether any file has merge conflict markers."""
         return any(self._fact(f"conflicted {name}") for name in DIARY_FILES)
