@@ -76,7 +76,10 @@ class Shown:
 
     def clear(self) -> None:
         """Forget this context, and those that nobody used for two weeks."""
-        files.remove(self._folder)
+        # File by file, because removing a folder loads `shutil`, at a third of a Python start.
+        with contextlib.suppress(OSError):  # a new session has no folder
+            for name in os.listdir(self._folder):
+                files.remove(os.path.join(self._folder, name))
         sessions = os.path.dirname(self._folder)
         try:
             used = {entry.path: entry.stat().st_mtime for entry in os.scandir(sessions)}
