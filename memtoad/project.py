@@ -16,6 +16,7 @@ SESSION = "diary/session_context.md"
 DECISIONS = "diary/architectural_decisions.md"
 LESSONS = "diary/lessons_learned.md"
 DIARY_FILES = (SESSION, DECISIONS, LESSONS)
+IGNORED_FILES = {"shared": (), "hybrid": (SESSION,), "private": DIARY_FILES}
 ENGINE = ".claude/memtoad"
 RENDERED = f"{ENGINE}/rendered"
 CONFIG = f"{ENGINE}/config.json"
@@ -41,6 +42,27 @@ class Project:
     def path(self, name: str) -> str:
         """Return the absolute form of a name like `diary/lessons_learned.md`."""
         return os.path.normpath(os.path.join(self.root, name))
+
+    def diary_path(self, name: str) -> str:
+        """Return where a diary file is. One that git ignores is shared by all work trees."""
+        if self.home != self.root and name in self.ignored_diary_files:
+            return os.path.normpath(os.path.join(self.home, name))
+        return self.path(name)
+
+    @property
+    def ignored_diary_files(self) -> tuple[str, ...]:
+        """The diary files that the mode keeps out of git."""
+        if not self.config.installed:
+            return ()
+        return IGNORED_FILES[self.config.gitignore_mode]
+
+    @cached_property
+    def home(self) -> str:
+        """The project's root in the clone's main work tree."""
+        main, name = os.path.split(self.common_git_dir)
+        if self.git_dir in ("", self.common_git_dir) or name != ".git":
+            return self.root
+        return os.path.normpath(os.path.join(main, self.prefix))
 
     def relative(self, path: str) -> str | None:
         """Return the project's name for an absolute path, or None when it lies outside."""
@@ -81,6 +103,12 @@ class Project:
         if not self.git_dir:
             return self.cache_path(name)
         return os.path.join(self.git_dir, "memtoad", self.prefix.replace("/", "%"), name)
+
+    def common_path(self, name: str) -> str:
+        """Return a path for state that all work trees share. It is never committed."""
+        if not self.git_dir:
+            return self.cache_path(name)
+        return os.path.join(self.common_git_dir, "memtoad", self.prefix.replace("/", "%"), name)
 
     def cache_path(self, name: str) -> str:
         """Return a path for something derived, which may be deleted at any time."""

@@ -49,7 +49,7 @@ def run(args: Namespace) -> Result:
 
 def _status_of(project: Project, diary: Diary) -> _Status:
     kinds = Counter(entry.kind for entry in diary.entries)
-    size = sum(os.path.getsize(project.path(name)) for name in diary.texts)
+    size = sum(os.path.getsize(project.diary_path(name)) for name in diary.texts)
     return _Status(
         root=project.root,
         installed=project.config.installed,

@@ -30,7 +30,7 @@ class Diary:
         """Read a project's diary from its work tree."""
         texts = {}
         for name in DIARY_FILES:
-            text = files.read_text(project.path(name))
+            text = files.read_text(project.diary_path(name))
             if text is not None:
                 texts[name] = text
         return cls(texts)

@@ -35,7 +35,7 @@ def briefing(project: Project, folder: str, with_session_state: bool) -> str:
 def matches(project: Project, query: str, with_session_state: bool) -> str:
     """Return the matching entries, and the open items and notes, which search does not cover."""
     lines = _matching_entries(project, query)
-    session = parse_session(files.read_text(project.path(SESSION)) or "")
+    session = parse_session(files.read_text(project.diary_path(SESSION)) or "")
     wanted = terms(query)
     lines += _matching("Open items", [_Passage(text, text) for text in session.open_items], wanted)
     if with_session_state:

@@ -76,7 +76,7 @@ class FileDates:
     """Dates what one diary file holds, asking git only when it has to."""
 
     def __init__(self, project: Project, name: str, history: "DiaryHistory | None") -> None:
-        self._path = project.path(name)
+        self._path = project.diary_path(name)
         self._name = name
         self._history = history
 

@@ -24,7 +24,7 @@ class Revision(NamedTuple):
 
 def locked(project: Project) -> AbstractContextManager[None]:
     """Keep other commands from writing the diary."""
-    return files.locked(project.clone_path("diary.lock"))
+    return files.locked(project.common_path("diary.lock"))
 
 
 def read_for_writing(project: Project) -> Mapping[str, str]:
@@ -42,7 +42,7 @@ def read_for_writing(project: Project) -> Mapping[str, str]:
 
 def write(project: Project, revisions: list[Revision], *, undoable: bool) -> None:
     """Write the files. What was kept of the previous save is dropped."""
-    contents = {project.path(revision.name): revision.after for revision in revisions}
+    contents = {project.diary_path(revision.name): revision.after for revision in revisions}
     for name in DIARY_FILES:
         contents.update(dict.fromkeys(_undo_paths(project, name)))
     if undoable:

@@ -64,7 +64,7 @@ def _plan(project: Project, batch: Batch, report: Report) -> list[disk.Revision]
         texts[SESSION] = files.read_text(starter) or ""
     revisions = []
     for name, text in edited_texts(texts, batch, project.git.branch(), report).items():
-        files.require_writable(project.path(name))
+        files.require_writable(project.diary_path(name))
         if len(text.encode()) > files.FILE_LIMIT:
             raise MemtoadError(
                 "too_large", f"{name} would pass the 50 MB limit for a diary file. Save less."

@@ -86,4 +86,6 @@ def counted(count: int, noun: str) -> str:
 
 
 def _is_fresh_hybrid_clone(project: Project) -> bool:
-    return project.config.gitignore_mode == "hybrid" and not os.path.exists(project.path(SESSION))
+    return project.config.gitignore_mode == "hybrid" and not os.path.exists(
+        project.diary_path(SESSION)
+    )

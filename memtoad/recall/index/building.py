@@ -43,7 +43,7 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
     kinds = {name: kind for kind, name in ENTRY_FILES.items()}
     changed = [name for name in stamps if stamps[name] != indexed.get(name)]
     for name in changed:
-        text = files.read_text(index.project.path(name)) or ""
+        text = files.read_text(index.project.diary_path(name)) or ""
         _store_fact(db, f"conflicted {name}", bool(markdown.conflict_lines(text)))
         _store_fact(db, f"arc {name}", read_arc(text)[:_KEPT_CHARACTERS])
         if name == SESSION:

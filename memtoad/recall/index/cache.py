@@ -86,7 +86,7 @@ def _use_at(location: str, project: Project, use: Callable[[Index], T]) -> T:
     connection = sqlite3.connect(location, timeout=_LOCK_SECONDS, isolation_level=None)
     with contextlib.closing(connection) as db:
         index = Index(project, db)
-        stamps = {name: _stamp(project.path(name)) for name in DIARY_FILES}
+        stamps = {name: _stamp(project.diary_path(name)) for name in DIARY_FILES}
         db.execute("BEGIN")  # so that all queries see one state, whoever else refreshes
         if index.stamps() != stamps:
             # The diary's parsers take longer to import than a fresh index takes to answer.
