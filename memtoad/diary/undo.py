@@ -13,19 +13,23 @@ from memtoad.text import markdown
 
 def undo(project: Project, *, dry_run: bool = False) -> str:
     """Take back the last save, keeping later edits to other text. Returns the diff."""
-    with disk.locked(project):
-        texts = disk.read_for_writing(project)
-        revisions = []
-        for saved in disk.last_save(project):
-            now = texts.get(saved.name, "")
-            revisions.append(disk.Revision(saved.name, now, _reverted(saved, now)))
-        if not revisions:
-            raise MemtoadError(
-                "nothing_to_undo", "There is no save to undo. For older changes, use git."
-            )
-        if not dry_run:
-            disk.write(project, revisions, undoable=False)
-        return disk.unified_diff(revisions)
+    if dry_run:
+        with disk.locked(project):
+            return disk.unified_diff(_plan(project))
+    return disk.unified_diff(disk.change(project, lambda: _plan(project), undoable=False))
+
+
+def _plan(project: Project) -> list[disk.Revision]:
+    texts = disk.read_for_writing(project)
+    revisions = []
+    for saved in disk.last_save(project):
+        now = texts.get(saved.name)
+        revisions.append(disk.Revision(saved.name, now, _reverted(saved, now or "")))
+    if not revisions:
+        raise MemtoadError(
+            "nothing_to_undo", "There is no save to undo. For older changes, use git."
+        )
+    return revisions
 
 
 def _reverted(saved: disk.Revision, now: str) -> str | None:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from memtoad import files
@@ -22,9 +22,34 @@ class Revision(NamedTuple):
     after: str | None
 
 
-def locked(project: Project) -> AbstractContextManager[None]:
-    """Keep other commands from writing the diary."""
-    return files.locked(project.common_path("diary.lock"))
+@contextmanager
+def locked(project: Project) -> Iterator[None]:
+    """Keep other commands, in every work tree of the clone, from writing the diary."""
+    with files.locked(project.common_path("diary.lock")):
+        _before_reading(project)
+        yield
+
+
+def change(
+    project: Project, plan: Callable[[], list[Revision]], *, undoable: bool
+) -> list[Revision]:
+    """Under the lock, write the revisions that `plan` makes from the files as they are."""
+    with locked(project):
+        revisions = plan()
+        if revisions:  # a save of nothing new leaves the one before it to be undone
+            _write(project, revisions, undoable)
+            _after_writing(project, revisions)
+        return revisions
+
+
+def _before_reading(project: Project) -> None:
+    """Put the diary in order. The lock is held, and nothing has read the files yet."""
+    files.remove_spares(project.path("diary"))
+
+
+def _after_writing(project: Project, revisions: list[Revision]) -> None:
+    """Follow up a write that is whole. The lock is still held."""
+    files.remove_spares(project.clone_path("undo"))
 
 
 def read_for_writing(project: Project) -> Mapping[str, str]:
@@ -40,7 +65,7 @@ def read_for_writing(project: Project) -> Mapping[str, str]:
     return texts
 
 
-def write(project: Project, revisions: list[Revision], *, undoable: bool) -> None:
+def _write(project: Project, revisions: list[Revision], undoable: bool) -> None:
     """Write the files. What was kept of the previous save is dropped."""
     contents = {project.diary_path(revision.name): revision.after for revision in revisions}
     for name in DIARY_FILES:
@@ -50,9 +75,6 @@ def write(project: Project, revisions: list[Revision], *, undoable: bool) -> Non
             before_path, after_path = _undo_paths(project, name)
             contents[before_path] = before
             contents[after_path] = after
-    # A save that was killed leaves its temporary files behind.
-    files.remove_spares(project.path("diary"))
-    files.remove_spares(project.clone_path("undo"))
     files.write_all(contents)
 
 

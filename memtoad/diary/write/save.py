@@ -22,15 +22,17 @@ from memtoad.text.secrets import mark_secrets
 def save(project: Project, batch: Any, *, dry_run: bool = False) -> Report:
     """Apply a batch, as JSON gives it, whole; or refuse it and change nothing."""
     validate(batch)
-    report = Report(dry_run=dry_run)
+    reports = []  # one for each attempt, because a save starts again when a file changes under it
+
+    def plan() -> list[disk.Revision]:
+        reports.append(Report(dry_run=dry_run))
+        return _plan(project, batch, reports[-1])
+
     if dry_run:
-        _plan(project, batch, report)
-        return report
-    with disk.locked(project):
-        revisions = _plan(project, batch, report)
-        if revisions:  # a save of nothing new leaves the one before it to be undone
-            disk.write(project, revisions, undoable=True)
-    return report
+        plan()
+    else:
+        disk.change(project, plan, undoable=True)
+    return reports[-1]
 
 
 def edited_texts(
