@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, NoReturn
 from memtoad import __version__
 from memtoad.commands import Result, needs_install
 from memtoad.errors import MemtoadError, UsageError
+from memtoad.text.printing import printable, printable_json
 
 _HELP_WIDTH = 96  # asking the terminal would import shutil on every run
 _QUOTED_LENGTH = 300  # of the user's arguments, in an error message
@@ -82,7 +83,7 @@ def main(argv: list[str] | None = None, commands: Mapping[str, Command] = COMMAN
     except KeyboardInterrupt:
         return _INTERRUPTED
     if as_json:
-        _print(json.dumps({"data": result.data, "error": None}))
+        _print_json({"data": result.data, "error": None})
     else:
         _print(result.text)
     return result.code
@@ -152,17 +153,21 @@ def _overview(commands: Mapping[str, Command]) -> str:
 
 def _fail(error: MemtoadError, as_json: bool) -> int:
     if as_json:
-        _print(json.dumps({"data": None, "error": {"code": error.code, "message": error.message}}))
+        _print_json({"data": None, "error": {"code": error.code, "message": error.message}})
     else:
-        print(f"memtoad: {error.message}", file=sys.stderr)
+        print(printable(f"memtoad: {error.message}"), file=sys.stderr)
     return error.exit_code
+
+
+def _print_json(envelope: dict[str, object]) -> None:
+    _print(printable_json(json.dumps(envelope)))
 
 
 def _print(text: str) -> None:
     if not text:
         return
     try:
-        print(text.removesuffix("\n"), flush=True)
+        print(printable(text).removesuffix("\n"), flush=True)
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python flushes once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

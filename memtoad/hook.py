@@ -14,6 +14,7 @@ from memtoad.hosts import claude, claude_settings
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.hosts.payload import Payload
 from memtoad.recall.shown import Shown
+from memtoad.text.printing import printable
 
 _EVENT_LIMIT = 10 * MEGABYTE
 _STDIN_SECONDS = 1.5  # a host that never closes the pipe must not stall the session
@@ -28,6 +29,7 @@ def main(script: str) -> None:
         reply = _handle(event, os.path.abspath(script))
     except Exception as error:  # whatever broke, the user's action goes through
         reply = _apology(event, error)
+    reply = Reply(*map(printable, reply))
     sys.stdout.buffer.write(claude.write_reply(event, reply).encode("utf-8", "replace"))
 
 

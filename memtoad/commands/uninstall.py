@@ -10,6 +10,7 @@ from memtoad.errors import MemtoadError
 from memtoad.install.changes import change_lines
 from memtoad.install.uninstall import Removal, plan_removal, write_removal
 from memtoad.project import current_project
+from memtoad.text.printing import printable
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -47,6 +48,6 @@ def _describe(removal: Removal) -> list[str]:
 
 def _confirm(lines: list[str]) -> None:
     question = "\n".join(["This would be the result:", *lines, "Remove Memtoad? [y/N] "])
-    print(question, end="", file=sys.stderr, flush=True)
+    print(printable(question), end="", file=sys.stderr, flush=True)
     if sys.stdin.readline().strip().lower() not in ("y", "yes"):
         raise MemtoadError("cancelled", "Nothing was changed.")

@@ -19,6 +19,7 @@ from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.install import installer
 from memtoad.project import Project
+from memtoad.text.printing import printable
 
 
 def main(step: str, answers_file: str, refusal: str = "") -> int:
@@ -55,7 +56,7 @@ def _leave_report(report: dict[str, object]) -> None:
 
 def _say(text: str, stream: TextIO) -> None:
     """A file name that the terminal cannot show must not fail a finished install."""
-    stream.buffer.write(f"{text}\n".encode(stream.encoding, "replace"))
+    stream.buffer.write(f"{printable(text)}\n".encode(stream.encoding, "replace"))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,9 @@ DIGESTS_START = "<!-- memstore:digests:start -->"
 DIGESTS_END = "<!-- memstore:digests:end -->"
 LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])"
 
+# How the prose at the top of the two entry files begins.
+PREAMBLE_OPENING = "(?:Design principles and the reasoning|Anti-patterns, failure modes)"
+
 _BOLD = r"(?:\*\*|__)"
 _FIELD_NAME = r"(?i:(rule|why|when|applies[ _-]to|forbid|on[ _-]error|pinned|tags))"
 _LABEL_END = rf"(?::{_BOLD}|{_BOLD}[ \t]*[:—–-]|{_BOLD}(?=[ \t\r]*$))"
@@ -33,6 +36,7 @@ _STRUCTURES = (
     rf"(?:{LIST_MARKER}[ \t]+)?(?:```(?=`*[^`\n]*$)|~~~)",  # a fence that is never closed
     r"(?i:\*\*last updated)",
     FIELD,
+    PREAMBLE_OPENING,
 )
 # A line that already has backslashes gets one more, so that removing one gives it back.
 _STRUCTURE = rf"\\*(?:{'|'.join(_STRUCTURES)})"

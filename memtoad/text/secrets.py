@@ -1,87 +1,70 @@
-"""Spotting keys, tokens and passwords, which must not be committed with the diary."""
+"""Spotting keys, tokens and passwords, which must not be committed with the diary.
+
+A secret shows either by its issuer's prefix or by its place, as in `password = value`. No pattern
+reads a stretch of text more than a bounded number of times, so the search is linear.
+"""
 
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from memtoad.text.markdown import ALLOW_SECRET
+from memtoad.text.token_formats import FORMATS
 
-# Each pattern runs only on text that holds one of its cheap hints.
-_SHAPES = {
-    "a private key": (("-----begin",), r"-----BEGIN [A-Z ]*PRIVATE KEY"),
-    "an AWS access key": (("akia", "asia"), r"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b"),
-    "a GitHub token": (
-        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
-        r"\b(?:gh[pousr]_[A-Za-z0-9]{30}|github_pat_\w{30})",
-    ),
-    "an API key": (
-        ("sk-", "k_live_", "k_test_", "whsec_", "aiza", "glpat-", "npm_", "hf_", "pypi-", "sg."),
-        r"(?<![\w-])(?:sk-(?:ant-api|ant-oat|proj-)[\w-]{20}|sk-(?=[\w-]{0,200}[A-Z])[\w-]{32}"
-        r"|sk-[A-Za-z0-9]{20}|(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16}|AIza[\w-]{35}"
-        r"|glpat-[\w-]{20}|(?:npm|hf)_[A-Za-z0-9]{30}|pypi-AgE[\w-]{30}|SG\.[\w-]{20,40}\.[\w-]{20})",
-    ),
-    "a Slack token": (
-        ("xox", "hooks.slack.com"),
-        r"\bxox[abeprs]-\d[\w-]{10}|hooks\.slack\.com/services/T\w+/B\w+/\w{20}",
-    ),
-    "a JSON web token": (("eyj",), r"(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8}"),
-    "a password in a URL": (("://",), r"://([^\s:/@]{0,100}):(?!\1@)(?P<value>[^\s/@]{3,200})@"),
-    "a password for curl": (("curl ",), r" (?:-u|--user) [\w.@-]{1,100}:(?P<value>[^\s`]{6,200})"),
-    "an authorization header": (
-        ("bearer ", "authorization: "),
-        r"(?i:\bbearer|authorization: (?:basic|token)) "
-        r"(?P<value>(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{20,200})",
-    ),
-    "a password or token": (
-        ("pass", "pwd", "secret", "token", "key"),
-        r"(?:(?i:password|passwd|passphrase|pwd|secret|token|(?:api|access|secret|private|account)"
-        r"[ _-]?key(?:_base)?)|(?<=_)PASS|(?<=_)KEY(?==\w{24}))[\"'`*]{0,2}"
-        r"(?:[ \t]{0,9}[:=](?:\*\*)?[ \t]{0,9}| is:? |(?<=--password) )(?P<quote>[\"']|`?)"
-        r"(?P<value>[^\s\"'`,;]{6,200})",
-    ),
-}
-_PROSE = (
-    r"[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|[A-Za-z]+-\d{1,4}(?:-[A-Z]+)?|\d{1,4}-?[a-z-]+|[\w-]+-[a-z]+ed"
-    r"|[a-z_-]+(?:/[a-z_-]+\d{0,2})+|id_\w+|(?i:base64\w*|argon2\w*|pbkdf2\S*|sha-?\d+)"
-    r"|(?i:[a-z]+\d?(?:_[a-z]+\d?)+)"
+_PRIVATE_KEY = r"-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY"
+_SHORTEST_TOKEN = 16  # with its prefix; skipping shorter words spares nearly all of a diary
+_LONGEST_BODY = 200  # that is looked at
+
+# Places that hold nothing but a credential: a word that must be there, the kind, the pattern.
+_PLACES = (
+    ("://", "a password in a URL", r"://([^\s:/@]{0,100}):(?!\1@)(?P<value>[^\s/@]{3,200})@"),
+    ("curl ", "a password for curl", r" (?:-u|--user) [\w.@-]{1,100}:(?P<value>[^\s`]{6,200})"),
 )
-_STAND_IN = re.compile(
-    r"^[$<%{\[(]|^[\w.]+[(\[]|^[/~.]|://|\*\*\*|\.\.\.|…|^[A-Z_]+$|"
-    r"(?i:xxx|your[_-]|redacted|placeholder|changeme|^(?:pass(?:word)?|pwd|secret|token)$)"
+_HEADER = r"(?i)(?:\bbearer|authorization: (?:basic|token)) ([\w.~+/-]{20,200})"
+
+_SETTING_WORDS = ("pass", "pwd", "secret", "token", "key")
+_SETTING = (
+    r"(?:(?P<password>(?i:password|passwd|passphrase|pwd)|(?<=_)PASS)"
+    r"|(?i:secret|token|(?:api|access|secret|private|account)[ _-]?key(?:_base)?)"
+    r"|(?<=_)KEY(?==\w{24}))"
+    r"[\"'`*]{0,2}"  # the name may be quoted or bold
+    r"(?P<joint>[ \t]{0,9}[:=](?:\*\*)?[ \t]{0,9}| is:? |(?<=--password) )"
+    r"(?P<quote>[\"'`]?)(?P<value>[^\s\"'`,;]{6,200})"
+)
+_SHORTEST_KEY = 12
+_SHORTEST_BARE_PASSPHRASE = 16  # a shorter word after `password =` is likely a variable
+_SHORTEST_KEY_OF_LETTERS = 20
+_WORD_LENGTH = 3  # on average; random text changes case or turns to digits sooner than this
+_ABBREVIATION_LENGTH = 7  # `OAuth2` and `IPv6` change as often as random text
+
+_DUMMY_TOKEN = r"(?i:x{6}|example|placeholder|redacted)|your[_-]|YOUR[_-]|0{16}"
+_STAND_INS = (
+    r"^[$<%{\[(]",  # a variable or a blank to fill in
+    r"^[\w.:]+[(\[<]",  # a call, a lookup or a generic type
+    r"^[/~.]|://",  # where the secret is kept
+    r"\*\*\*|\.\.\.|…",
+    r"^[A-Z_]+$",
+    r"(?i:xxx|(?:your|example)[_-]|examplekey|redacted|placeholder|change[_-]?me)",
+    r"(?i:^(?:pass(?:word)?|pwd|secret|token)$)",
+)
+# People make passwords of words, so only these forms count as talk about one.
+_TALK_OF_PASSWORDS = (
+    r"[A-Za-z_]\w*(?:\.[A-Za-z_]+)+",  # settings.password
+    r"(?i:[a-z]+\d?(?:_[a-z]+\d?)+)|id_\w+",  # db_password
+    r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+",  # DB_PASSWORD_2024
+    r"[a-z_-]+(?:/[a-z_-]+\d{0,2})+",  # prod/db/password-v2
+    r"[A-Za-z]+-\d{1,4}(?:-[A-Z]+)?|\d{1,4}[-+]?[a-z-]+",  # AES-256-GCM, 12-character
+    r"[\w-]+-(?:[a-z]+ed|compatible|compliant|only|safe|specific|style)",  # bcrypt-hashed
+    r"(?i:(?:base64|argon2|pbkdf2|1password)\S*|sha-?\d+)",
 )
 
 
 def find_secret(text: str) -> str | None:
     """Return what kind of secret the text seems to hold, never the secret itself."""
-    lowered = text.lower()
-    for kind, (hints, pattern) in _SHAPES.items():
-        if any(hint in lowered for hint in hints) and any(
-            map(_is_real, re.finditer(pattern, text))
-        ):
-            return kind
-    return None
-
-
-def _is_real(found: re.Match[str]) -> bool:
-    parts = found.groupdict()
-    if "value" not in parts:
-        return True
-    value = parts["value"].rstrip(".)")
-    if _STAND_IN.search(value):
-        return False
-    if "quote" not in parts:
-        return True
-    # After `token:` or `password is` there is usually prose or a name, not a value.
-    if re.fullmatch(_PROSE, value):
-        return False
-    assigned = "=" in found[0][: found.start("value") - found.start()]
-    if assigned and found[0].lower().startswith("pass") and (parts["quote"] or len(value) > 15):
-        return True
-    if not re.search(r"[A-Za-z]", value):
-        return False
-    mixed = len(re.findall(r"[a-z][A-Z]", value)) * 5 > len(value) > 19
-    long_enough = len(value) > 11 or found[0].lower().startswith(("pass", "pwd"))
-    return mixed or (long_enough and bool(re.search(r"\d", value)))
+    if "-----BEGIN" in text and re.search(_PRIVATE_KEY, text):
+        return "a private key"
+    return _prefixed_token(text) or _placed_secret(text)
 
 
 def mark_secrets(text: str) -> str:
@@ -90,3 +73,107 @@ def mark_secrets(text: str) -> str:
         f"{line} {ALLOW_SECRET}" if find_secret(line) and ALLOW_SECRET not in line else line
         for line in text.split("\n")
     )
+
+
+def _prefixed_token(text: str) -> str | None:
+    long_words = [word for word in text.split() if len(word) >= _SHORTEST_TOKEN]
+    if not long_words:
+        return None
+    for found in _any_format().finditer(" ".join(long_words)):
+        row = found.lastindex
+        if row and not _is_dummy_token(found[row]):
+            return FORMATS[row - 1].kind
+    return None
+
+
+@lru_cache(maxsize=1)
+def _any_format() -> re.Pattern[str]:
+    """Join the formats. The number of the group that holds the body tells which one matched."""
+    patterns = [
+        f"(?:{row.prefix})({row.alphabet}{{{row.shortest},{_LONGEST_BODY}}})" for row in FORMATS
+    ]
+    return re.compile(f"(?<![0-9A-Za-z])(?:{'|'.join(patterns)})")
+
+
+def _is_dummy_token(body: str) -> bool:
+    """Tell `ghp_xxxxxx…` and `sk-learn-compatible-estimators` from tokens."""
+    if re.search(_DUMMY_TOKEN, body):
+        return True
+    words = re.split(r"[-_./]", body)
+    is_word = r"[A-Z]?[a-z]{0,15}\d{0,4}|[A-Z]{1,15}\d{0,4}"
+    return len(words) > 1 and all(re.fullmatch(is_word, word) for word in words)
+
+
+def _placed_secret(text: str) -> str | None:
+    lowered = text.lower()
+    for hint, kind, pattern in _PLACES:
+        if hint in lowered:
+            values = [found["value"] for found in re.finditer(pattern, text)]
+            if not all(map(_is_stand_in, values)):
+                return kind
+    has_header = "bearer " in lowered or "authorization: " in lowered
+    if has_header and any(map(_is_key, re.findall(_HEADER, text))):
+        return "an authorization header"
+    has_setting = any(word in lowered for word in _SETTING_WORDS)
+    if has_setting and any(map(_sets_secret, re.finditer(_SETTING, text))):
+        return "a password or token"
+    return None
+
+
+def _sets_secret(setting: re.Match[str]) -> bool:
+    value = setting["value"].rstrip(".)*")
+    if _is_stand_in(setting["value"]):
+        return False
+    if not setting["password"]:
+        return _is_key(value)
+    if re.fullmatch("|".join(_TALK_OF_PASSWORDS), value):
+        return False
+    if "=" in setting["joint"]:
+        if setting["quote"]:
+            return True
+        if len(value) >= _SHORTEST_BARE_PASSPHRASE and not _is_camel_case(value):
+            return True
+    return _has_letters_and_digits(value) or _is_key(value)
+
+
+def _is_stand_in(value: str) -> bool:
+    return re.search("|".join(_STAND_INS), value.rstrip(".)")) is not None
+
+
+def _is_key(value: str) -> bool:
+    """Say whether a value looks as if a machine made it."""
+    value = value.rstrip(".:?!")
+    if len(value) < _SHORTEST_KEY or _is_stand_in(value) or _is_name(value):
+        return False
+    if _has_letters_and_digits(value):
+        return True
+    return len(value) >= _SHORTEST_KEY_OF_LETTERS and value.isascii() and _is_jumbled(value)
+
+
+def _is_name(value: str) -> bool:
+    """Recognise `color-blue-500`, `DEPLOY_KEY_2024`, `OAuth2-compatible` and `getS3Token`."""
+    words = re.split(r"[-_./:=@#–—]+", value)
+    if len(words) == 1:
+        ends_in_number = re.search(r"\d\d$", value)  # as `SuperSecret123` does
+        return _is_camel_case(value) and not ends_in_number
+    return all(map(_is_word, words))
+
+
+def _is_camel_case(value: str) -> bool:
+    return re.search(r"[a-z\d][A-Z][a-z]", value) is not None and _is_word(value)
+
+
+def _is_word(text: str) -> bool:
+    """A word has at most one short number in it."""
+    if not re.fullmatch(r"[^\W\d]*(?:\d{1,5}[^\W\d]*)?", text):
+        return False
+    return len(text) <= _ABBREVIATION_LENGTH or not _is_jumbled(text)
+
+
+def _is_jumbled(text: str) -> bool:
+    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", text)
+    return len(pieces) * _WORD_LENGTH > len(text)
+
+
+def _has_letters_and_digits(value: str) -> bool:
+    return bool(re.search(r"[A-Za-z]", value) and re.search(r"\d", value))

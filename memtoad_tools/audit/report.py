@@ -44,11 +44,11 @@ def _rows(findings: list[Finding]) -> str:
     if not sys.stdout.isatty():
         return "\n".join("  " + ": ".join(filter(None, row)) for row in rows)
     table = Table(box=None, show_header=False)
-    for style in ("dim", "bold", ""):
-        table.add_column(style=style, overflow="fold")
+    for _ in rows[0]:
+        table.add_column(overflow="fold")
     for row in rows:
         table.add_row(*map(Text, row))
-    console = Console()
+    console = Console(color_system=None)  # no escape sequence survives printing
     with console.capture() as captured:
         console.print(table)
     return captured.get().rstrip("\n")

@@ -5,6 +5,7 @@ import sys
 
 from memtoad.errors import MemtoadError
 from memtoad.project import Project, find_project
+from memtoad.text.printing import printable
 
 
 def starting_point() -> Project | None:
@@ -23,4 +24,4 @@ def starting_point() -> Project | None:
 
 def warn(warnings: list[str]) -> None:
     for warning in warnings:
-        print(f"memtoad: warning: {warning}", file=sys.stderr)
+        print(printable(f"memtoad: warning: {warning}"), file=sys.stderr)

@@ -14,6 +14,7 @@ from memtoad.diary.store import Diary
 from memtoad.errors import UsageError
 from memtoad.project import current_project
 from memtoad.text.lines import one_line
+from memtoad.text.printing import printable
 from memtoad_tools.entities import Entity, all_entities, find_entity
 
 # The fields of an overview that the table shows, and their titles.
@@ -48,7 +49,7 @@ def run(args: Namespace) -> Result:
     if not name.strip():
         raise UsageError("Give an entity's name. `entity list` shows them.")
     entity = find_entity(diary, name)
-    return Result(entity.details(), _printable(_page(entity)))
+    return Result(entity.details(), _page(entity))
 
 
 def _listing(entities: list[Entity]) -> Result:
@@ -66,7 +67,7 @@ def _listing(entities: list[Entity]) -> Result:
 def _cell(value: object) -> str:
     if value is None:
         return "-"
-    return _printable(one_line(str(value).replace("\n", "; ")))
+    return printable(one_line(str(value).replace("\n", "; ")))
 
 
 def _plain_table(rows: list[list[str]]) -> str:
@@ -85,7 +86,7 @@ def _wrapped_table(rows: list[list[str]]) -> str:
     table = Table(*columns, box=None, pad_edge=False)
     for row in rows:
         table.add_row(*map(Text, row))  # in a plain string, rich would read `[red]` as markup
-    console = Console()
+    console = Console(color_system=None)  # no escape sequence survives printing
     with console.capture() as captured:
         console.print(table)
     return captured.get()
@@ -135,8 +136,3 @@ def _note_item(note: Note) -> str:
 
 def _list_item(text: str) -> str:
     return "- " + re.sub(r"\n+", "\n  ", text)
-
-
-def _printable(text: str) -> str:
-    """The diary's text must not drive the terminal."""
-    return re.sub(r"[\0-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)

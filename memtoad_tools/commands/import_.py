@@ -1,6 +1,5 @@
 """`import`: bring memory over from another tool."""
 
-import re
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager, nullcontext
@@ -29,8 +28,6 @@ _FORESEEN: dict[RecordOutcome, str] = {
     "already_there": "already there",
     "skipped": "would skip",
 }
-# A store's text must not drive the terminal. CR is spared, for the diff of a CRLF diary.
-_CONTROL_CHARACTER = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -62,7 +59,7 @@ def run(args: Namespace) -> Result:
         )
     data = {"kind": args.kind, "path": str(path), "dry_run": args.dry_run, **_published(report)}
     text = _described(report, path, dry_run=args.dry_run)
-    return Result(data, _CONTROL_CHARACTER.sub("\ufffd", text))
+    return Result(data, text)
 
 
 def _progress(args: Namespace) -> AbstractContextManager[object]:

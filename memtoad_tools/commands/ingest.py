@@ -13,6 +13,7 @@ from memtoad.diary.store import Diary
 from memtoad.diary.write.save import save
 from memtoad.hosts import claude_folders
 from memtoad.project import current_project
+from memtoad.text.printing import printable, printable_json
 from memtoad_tools.ingest import review
 from memtoad_tools.ingest.locate import named_transcripts, project_transcripts
 from memtoad_tools.ingest.mining import mine
@@ -68,14 +69,15 @@ def run(args: Namespace) -> Result:
         return Result(data, "")
     # Standard output is kept for the batch, so that it can be piped into `save`.
     if paths:
-        print(_summary(data), file=sys.stderr)
+        print(printable(_summary(data)), file=sys.stderr)
     else:
         looked_in = ", ".join(args.paths) or claude_folders.project_folder(project.root)
-        print(f"There are no transcripts in {looked_in}.", file=sys.stderr)
+        print(printable(f"There are no transcripts in {looked_in}."), file=sys.stderr)
     if not sys.stdout.isatty():
         # Escapes keep the batch whole through a pipe that is not UTF-8.
         narrow = sys.stdout.encoding.lower() != "utf-8"
-        return Result(data, json.dumps(data["batch"], indent=2, ensure_ascii=narrow))
+        batch = json.dumps(data["batch"], indent=2, ensure_ascii=narrow)
+        return Result(data, printable_json(batch))
     chosen = []
     if best:
         review.show(best)

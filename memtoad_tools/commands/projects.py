@@ -9,6 +9,7 @@ from rich.text import Text
 
 from memtoad.commands import Result
 from memtoad.errors import UsageError
+from memtoad.text.printing import printable
 from memtoad_tools.commands._all_projects import warn
 from memtoad_tools.cross_project import registry
 
@@ -60,6 +61,6 @@ def _listed(as_json: bool) -> Result:
 
     table = Table(*(Column(title, overflow="fold") for title in ("Project", "Folder", "Diary")))
     for line in cells:
-        table.add_row(*map(Text, line))
+        table.add_row(*(Text(printable(cell)) for cell in line))
     Console().print(table)
     return Result(rows, "")

@@ -8,6 +8,7 @@ from typing import get_args
 from memtoad.commands import Result
 from memtoad.errors import UsageError
 from memtoad.project import current_project, find_project
+from memtoad.text.printing import printable
 from memtoad_tools.snippet import collect, formats, period
 
 
@@ -46,6 +47,6 @@ def run(args: Namespace) -> Result:
         summary = collect.summarise(current_project(), days, branch)
     if not args.json:
         for warning in summary.warnings:  # apart from the summary, which gets pasted elsewhere
-            print(f"warning: {warning}", file=sys.stderr)
+            print(printable(f"warning: {warning}"), file=sys.stderr)
     text = formats.render(summary, args.format)
     return Result({**formats.as_data(summary), "text": text}, text)

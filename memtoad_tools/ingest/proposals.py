@@ -10,6 +10,7 @@ from memtoad.diary.store import Diary
 from memtoad.diary.write.naming import derive_slug
 from memtoad.diary.write.near_duplicates import NearDuplicates
 from memtoad.text import dates
+from memtoad.text.printing import without_controls
 from memtoad.text.secrets import find_secret
 from memtoad.text.words import words
 
@@ -27,7 +28,6 @@ _IN_A_COMMAND = re.compile(
     # a long run of letters and digits
     r"|(?<![\w+/-])(?=[A-Za-z0-9+]{0,99}\d)(?=[A-Za-z0-9+]{0,99}[A-Za-z])[A-Za-z0-9+]{32}"
 )
-_UNPRINTABLE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass
@@ -40,11 +40,6 @@ class Proposal:
     when: str
     day: str
     seen: int = 1
-
-
-def printable(text: str) -> str:
-    """Drop colour codes and other control characters."""
-    return _UNPRINTABLE.sub("", text)
 
 
 def with_full_stop(sentence: str) -> str:
@@ -108,7 +103,9 @@ class Proposals:
 
     def _has_secret(self, text: str) -> bool:
         # The project's own path may hold a long run of letters and digits.
-        return bool(find_secret(printable(text)) or _IN_A_COMMAND.search(self._portable(text)))
+        return bool(
+            find_secret(without_controls(text)) or _IN_A_COMMAND.search(self._portable(text))
+        )
 
     def _is_recorded(self, proposal: Proposal) -> bool:
         if _key(proposal.rule) in self._recorded:
@@ -129,7 +126,7 @@ class Proposals:
 
     def _portable(self, text: str) -> str:
         """The diary is read on other machines, and not in a terminal."""
-        text = printable(text).replace(self._root + os.sep, "")
+        text = without_controls(text).replace(self._root + os.sep, "")
         text = re.sub(rf"{re.escape(self._root)}(?![\w.-])", ".", text)
         if home := os.path.expanduser("~").rstrip("/"):  # in a container it may be the root
             text = re.sub(rf"(?<![\w/]){re.escape(home)}/", "~/", text)

@@ -3,7 +3,7 @@
 import re
 
 from memtoad.text.lines import split_lines
-from memtoad_tools.ingest.proposals import printable
+from memtoad.text.printing import without_controls
 
 # These only look, and fail whenever a guess was wrong.
 _LOOKING = frozenset(
@@ -41,12 +41,12 @@ def only_looks(command: str) -> bool:
 
 def hides_failure(command: str, output: str) -> bool:
     """`pytest | tail` exits 0 whatever pytest did."""
-    return "|" in command and bool(_HIDDEN_FAILURE.search(printable(output)))
+    return "|" in command and bool(_HIDDEN_FAILURE.search(without_controls(output)))
 
 
 def error_line(output: str) -> str:
     """Return the line that best names what went wrong."""
-    lines = [line.strip() for line in split_lines(printable(output))]
+    lines = [line.strip() for line in split_lines(without_controls(output))]
     lines = [line for line in lines if line and not _PREAMBLE.match(line)]
     return re.sub(r"^E {2,}", "", _most_telling(lines))  # pytest puts an E before the error
 

@@ -12,6 +12,7 @@ from mcp.server.stdio import stdio_server
 from memtoad import __version__
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import find_project
+from memtoad.text.printing import printable
 from memtoad_tools.mcp.tools import TOOLS
 
 # A host shows these at once, but may load the tools' descriptions only on demand.
@@ -78,6 +79,7 @@ async def _call_tool(
     except Exception as error:
         logging.getLogger(__name__).exception("%s failed", params.name)
         text = f"Memtoad failed with {type(error).__name__}. The server's log has the details."
+    text = printable(text)
     # A path can hold bytes that are not UTF-8, and failing to send them would end the server.
     content = types.TextContent(type="text", text=text.encode("utf-8", "replace").decode())
     return types.CallToolResult(content=[content], is_error=failed)

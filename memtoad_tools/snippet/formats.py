@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from memtoad.diary.model import Entry, Note
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
+from memtoad.text.printing import printable_json, without_controls
 from memtoad_tools.snippet import slack
 from memtoad_tools.snippet.collect import Work, WorkSummary
 from memtoad_tools.snippet.dating import When
@@ -26,7 +27,6 @@ class _Titles(NamedTuple):
 NOTHING = "No work was recorded in this period."
 _TITLES = _Titles("Work done", "Decisions", "Lessons", "Still open")
 _PERIODS = {"today": "Today", "yesterday": "Yesterday", "week": "This week", "custom": "Done"}
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a terminal would act on these
 # A hand-written note often opens with a heading that only says when it was.
 _SESSION_HEADING = re.compile(r"(?i)(?:[a-z]+ ){0,2}session \([^\n)]*\)[\s:—–-]*(?:#+ )?(?=\S)")
 # Stars in a code span are not bold. The length is bounded so that the search stays linear.
@@ -46,9 +46,9 @@ class _Item:
 def render(summary: WorkSummary, name: Format) -> str:
     """Return the summary in one of the four formats."""
     if name == "json":
-        return json.dumps(as_data(summary), indent=2)
+        return printable_json(json.dumps(as_data(summary), indent=2))
     writer = {"markdown": _markdown, "standup": _standup, "slack": _slack}[name]
-    return _CONTROLS.sub("", "\n".join(writer(summary)))
+    return without_controls("\n".join(writer(summary)))
 
 
 def as_data(summary: WorkSummary) -> dict[str, Any]:
@@ -111,7 +111,7 @@ def _message(
 
     def line(text: str) -> str:
         plain = _CODE_OR_BOLD.sub(r"\1\2", one_line(text))
-        return safe(_CONTROLS.sub("", plain))
+        return safe(without_controls(plain))
 
     yield line(_title(summary))
     for work in summary.works:

@@ -2,6 +2,7 @@
 
 import questionary
 
+from memtoad.text.printing import printable
 from memtoad_tools.wizard.questions import MORE, Answers, Question, as_list
 from memtoad_tools.wizard.survey import Survey
 
@@ -15,9 +16,9 @@ def ask(questions: list[Question], defaults: Answers, found: Survey) -> Answers:
         if question.advanced and not answers.get(MORE, defaults.get(MORE)):
             continue
         if question.name == "gitignore_mode":
-            questionary.print(found.reason)
+            questionary.print(printable(found.reason))
         if question.name == MORE and found.components:
-            questionary.print(f"Components found: {', '.join(found.components)}")
+            questionary.print(printable(f"Components found: {', '.join(found.components)}"))
         offered = found.components if question.name == "components" else []
         answers[question.name] = _answer(question, defaults[question.name], offered)
     return answers
@@ -37,7 +38,7 @@ def _answer(question: Question, default: object, offered: list[str]) -> object:
 
 def _folders(question: Question, current: list[str], offered: list[str]) -> list[str]:
     names = dict.fromkeys([*current, *offered])
-    choices = [questionary.Choice(name, checked=name in current) for name in names]
+    choices = [questionary.Choice(printable(name), name, checked=name in current) for name in names]
     choices.append(questionary.Choice("other folders…", _OTHER))
     picked = questionary.checkbox(question.help, choices).unsafe_ask()
     folders = [name for name in picked if name != _OTHER]
@@ -54,4 +55,4 @@ def _typed(question: Question, prompt: str, default: str) -> str:
             return f"Please {error}."
         return True
 
-    return str(questionary.text(prompt, default, validate=problem).unsafe_ask())
+    return str(questionary.text(prompt, printable(default), validate=problem).unsafe_ask())

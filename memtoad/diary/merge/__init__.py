@@ -28,8 +28,11 @@ def merge_texts(
     if not (is_starter(texts.ours) and is_starter(texts.theirs)):
         texts = Sides(*map(without_starter, texts))  # or placeholders would stand beside content
     merger = Merger(newline, marker_size, strict=strict)
-    text = merger.file(Sides(*map(without_stamp, texts)))
-    if stamp := merged_stamp(texts):
+    stamp = merged_stamp(texts)
+    if stamp is not None:  # otherwise it merges with the rest of the preamble
+        texts = Sides(*map(without_stamp, texts))
+    text = merger.file(texts)
+    if stamp:
         text = with_stamp(text, stamp)
     return text, merger.conflicts
 

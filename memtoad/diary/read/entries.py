@@ -18,12 +18,13 @@ from memtoad.text.lines import cut, with_newline
 _DIGEST = (
     rf"(?m)^(?:#+ +|\*\*)`?(?P<slug>{SLUG})`?(?:\*\*)?(?P<date> ?\([^)\n]*\))?(?:\*\*)?[ .:—-]*"
 )
-# How a file's preamble starts. Careless edits leave it in the middle, below some entry.
-_PREAMBLES = (
-    "# Architectural Decisions",
-    "# Lessons Learned",
-    "Design principles and the reasoning",
-    "Anti-patterns, failure modes",
+# Careless edits leave a file's title or preamble in the middle, below some entry.
+_TITLE = re.compile(r"\n# (?:Architectural Decisions|Lessons Learned)")
+_OPENING = re.compile(rf"\n{markdown.PREAMBLE_OPENING}")
+# An entry's own line may open in the same words, so a preamble also has to go on like one.
+_PREAMBLE = (
+    rf"(?s){_OPENING.pattern}(?:(?!{_OPENING.pattern}).){{0,400}}?"
+    r"(?:hard-won rules\.|non-obvious choices\.|Most recent (?:\w+ )?at top|Add an entry)"
 )
 
 
@@ -99,12 +100,16 @@ def is_entry(section: str) -> bool:
 
 def entry_content(section: str) -> str:
     """Return an entry's section without what merely follows the entry."""
-    for start in _PREAMBLES:
-        if f"\n{start}" in section:  # this spares masking most entries
-            place = markdown.mask(section).find(f"\n{start}")
-            if place >= 0:
-                section = section[:place]
-    return markdown.without_gap(section)
+    if not (_TITLE.search(section) or _OPENING.search(section)):  # this spares masking most entries
+        return markdown.without_gap(section)
+    masked = markdown.mask(section)
+    if title := _TITLE.search(masked):
+        masked = masked[: title.start()]
+    # Where a field follows, the entry goes on.
+    last_label = max((label.end() for label in LABEL.finditer(masked)), default=0)
+    if preamble := re.compile(_PREAMBLE).search(masked, last_label):
+        masked = masked[: preamble.start()]
+    return markdown.without_gap(section[: len(masked)])
 
 
 def _digests(region: str, line: int) -> Iterator[EntryText]:

@@ -1,6 +1,11 @@
+import random
+import re
+import string
+
 import pytest
 
 from memtoad.text.secrets import find_secret
+from memtoad.text.token_formats import FORMATS
 
 
 @pytest.mark.parametrize(
@@ -32,6 +37,12 @@ def test_secrets_are_recognised(text):
     [
         "The password is AES-256-GCM encrypted; the secret is prod/db/password-v2 in the vault.",
         "postgres://postgres:postgres@localhost/test, and the private key is id_ed25519_deploy",
+        "The token is OAuth2-compatible.",
+        "The design token is color-blue-500 for links.",
+        "The CI secret is DEPLOY_KEY_2024 in the repository settings.",
+        "token: OAuth2AccessToken, and secret: k8s-registry-v2",
+        "We write sk-learn-compatible-estimators-only.",
+        "ghp_" + "x" * 36,
         "The token is refreshed hourly, and the password: required.",
         "password = os.environ['DB_PASSWORD'] and api_key=$API_KEY and token: <your-token>",
         "postgres://user:password@localhost and https://example.com:8080/a@b",
@@ -41,3 +52,18 @@ def test_secrets_are_recognised(text):
 )
 def test_talk_of_secrets_is_not_one(text):
     assert find_secret(text) is None
+
+
+@pytest.mark.parametrize(
+    "prefix",
+    "dop_v1_ shpat_ hvs. GOCSPX- glrt- xapp-1- sk-proj- dckr_pat_ gsk_ sntrys_ lin_api_".split(),
+)
+def test_a_token_is_known_by_its_prefix(prefix):
+    chance = random.Random(prefix)
+    for _ in range(50):
+        body = "".join(chance.choices(string.ascii_letters + string.digits, k=64))
+        assert find_secret(f"Use `{prefix}{body}` here.")
+
+
+def test_no_format_captures_a_group():
+    assert [row for row in FORMATS if re.compile(row.prefix + row.alphabet).groups] == []

@@ -1,6 +1,7 @@
 import re
 
-from hypothesis import given
+import pytest
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memtoad.diary.merge import merge_texts
@@ -136,3 +137,55 @@ def test_a_new_item_like_a_closed_one_is_no_edit():
     closed = after(NOTES, close_items=["old cart"])
     ours = after(closed, open_items=["Remove the old checkout."])
     assert merge_texts(NOTES, ours, after(closed, note="Theirs."))[1] == 0
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("for v2.0", "for v3.1"),
+        ("for 2026.1", "for 2026.2"),
+        ("for May", "for June"),
+        ("(2026-03-02, sprint 4)", "(2026-03-09, sprint 5)"),
+    ],
+)
+def test_headings_that_differ_in_more_than_a_date_conflict(ours, theirs):
+    sides = [NOTES.replace("Open Items", f"Open Items {end}") for end in (ours, theirs)]
+    [(left, right)] = conflicts(merge_texts(NOTES, *sides)[0])
+    assert (ours in left, theirs in right) == (True, True)
+
+
+def test_of_two_headings_that_differ_in_a_date_the_later_stays():
+    ours = NOTES.replace("Open Items", "Open Items (2026-03-02)")
+    theirs = NOTES.replace("Open Items", "Open Items (9 March 2026)")
+    assert merge_texts(NOTES, ours, theirs) == (theirs, 0)
+
+
+STAMPED = after(NOTES, state="Stamped.")
+LINE_EDITS = st.lists(
+    st.tuples(st.sampled_from(["{} #", "{}\n#", "{}\n- #", "{}\n## #", ""]), st.integers(0, 30)),
+    max_size=4,
+)
+
+
+def with_numbers(text, edits, first):
+    """Edit lines so that the two sides differ in nothing but digits."""
+    lines = text.split("\n")
+    for number, (form, place) in enumerate(edits, first):
+        place %= len(lines)
+        lines[place] = re.sub("#$", f"v{number}", form).format(lines[place])
+    return "\n".join(lines)
+
+
+def lines_of(text):
+    """Leave out the numbers of items, which a merge may change."""
+    return {re.sub(r"^\d+\. ", "", line).strip() for line in text.split("\n")}
+
+
+@given(st.sampled_from([ENTRIES, NOTES, STAMPED]), LINE_EDITS, LINE_EDITS)
+@example(STAMPED, [("{} #", 2)], [("{} #", 2)])
+@example(STAMPED, [("{} #", 4)], [("{} #", 4)])
+def test_every_line_that_either_side_added_is_in_the_result(base, our_edits, their_edits):
+    ours = with_numbers(base, our_edits, 10)
+    theirs = with_numbers(base, their_edits, 20)
+    text, _ = merge_texts(base, ours, theirs)
+    assert (lines_of(ours) | lines_of(theirs)) - lines_of(base) <= lines_of(text)

@@ -1,8 +1,10 @@
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from memtoad.diary.store import Diary
 from memtoad.text.dates import Date
+from tests.engine.diary.saving import saved
 from tests.engine.diary.untidy import UNTIDY
 from tests.engine.strategies import file_text
 from tests.support import DECISIONS, DIARY, LESSONS, SMALL_DIARY
@@ -68,3 +70,36 @@ def test_labels_that_form_a_circle_end_somewhere():
 @given(file_text)
 def test_any_text_parses_into_entries_with_slugs(text):
     assert all(entry.slug for entry in Diary(dict.fromkeys(DIARY, text)).entries)
+
+
+OPENINGS = ["Anti-patterns, failure modes", "Design principles and the reasoning"]
+PREAMBLE = "Anti-patterns, failure modes, and hard-won rules. Most recent at top."
+PROSE = st.lists(
+    st.sampled_from([*OPENINGS, PREAMBLE, "# Lessons Learned", "**Why**: x", "---", "Words."]),
+    min_size=1,
+    max_size=5,
+).map("\n".join)
+
+
+def only_lesson(body):
+    [entry] = Diary({LESSONS: f"## a-lesson (May 2026)\n\n**Rule**: Do.\n{body}\n"}).entries
+    return entry
+
+
+@pytest.mark.parametrize("line", [*OPENINGS, PREAMBLE])
+def test_a_line_like_a_preamble_hides_no_guard(line):
+    assert only_lesson(f"{line}\n\n**Forbid**: `eval`").forbid == "eval"
+
+
+@pytest.mark.parametrize("opening", OPENINGS)
+def test_a_stray_preamble_is_told_from_a_line_that_opens_like_one(opening):
+    why = f"We list\n{opening} in one place."
+    assert only_lesson(f"\n**Why**: {why}\n{PREAMBLE}").why == why
+
+
+@given(st.sampled_from([("decisions", "text"), ("lessons", "rule")]), PROSE, PROSE)
+def test_saved_text_reads_back_whole(names, text, why):
+    kind, field = names
+    diary = saved(**{kind: [{"slug": "new-one", field: f"New.\n{text}", "why": why}]}).diary
+    [entry] = [entry for entry in diary.entries if entry.slug == "new-one"]
+    assert (entry.statement, entry.why) == (f"New.\n{text}", why)

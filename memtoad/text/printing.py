@@ -1,0 +1,71 @@
+"""Making text safe to print: it drives no terminal, and never speaks as the agent's host."""
+
+from __future__ import annotations
+
+import re
+
+from memtoad.text.lines import with_newline
+
+# C0 but for tab and line endings, DEL, C1, and the marks that reverse the direction of text.
+# Without its ESC, the rest of an escape sequence is plain text.
+_CONTROL = r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)"
+_ESCAPE_SEQUENCE = r"\x1b\[[0-9;?]*[A-Za-z]"
+_HALF_A_CHARACTER = r"[\ud800-\udfff]"
+
+# The tags in which hosts speak to a model. A space stands for any hyphen, underscore or space.
+_HOST_TAGS = (
+    "system (?:reminder|note|message|prompt|instructions?|warning|notification)",
+    "function (?:calls?|results?|response)",
+    "tool (?:calls?|use|uses|use error|results?|response|output)",
+    "(?:hook|session|environment|loaded|additional) context",
+    "hook (?:output|result|feedback|prompt)",
+    "(?:user prompt submit|session start) hook",
+    "(?:task|subagent) notification",
+    "command (?:name|message|args|contents)",
+    "local command (?:stdout|stderr|caveat)",
+    "bash (?:input|stdout|stderr|exit code)",
+    "ide (?:opened file|selection|diagnostics)",
+    "(?:user|non user|agent|teammate|cross session) message",
+    "user (?:instructions|query|shell command|claude md)",
+    "(?:developer|permissions) instructions",
+    "(?:persisted|truncated|interrupted) output",
+    "(?:start|end) of turn",
+    "environment details|new diagnostics|state snapshot|turn aborted|claude md|mcp resource",
+    r"antml:\w+",
+)
+# These are also the names of types, as in `List<System>`.
+_ONE_WORD_TAGS = "system|human|assistant|instructions|invoke"
+_GAP = r"[\s\\\u200b-\u200f\u2060\ufeff]*"  # spaces, visible or not, and a JSON string's escapes
+_JOINT = r"[\s_\u2010-\u2015-]+"
+_PHRASE = "(?:" + "|".join(_HOST_TAGS).replace(" ", _JOINT) + r")(?![\w-])"
+_WORD = rf"(?:{_ONE_WORD_TAGS})(?![\w-])"
+_TAG_STARTS = (
+    rf"<(?={_GAP}/{_GAP}(?:{_PHRASE}|{_WORD}))",  # a closing tag
+    rf"<(?={_GAP}{_PHRASE}[^<>]*>)",  # without the `>`, it is a comparison
+    rf"(?<!\w)<(?={_GAP}{_WORD}(?:\s*>|\s+\w+=))",
+    r"<(?=\|\w+\|>)",  # a model's own delimiter, such as <|im_start|>
+)
+_TAG_START = "(?i:" + "|".join(_TAG_STARTS) + ")"
+
+
+def printable(text: str) -> str:
+    """Replace control characters, and the `<` of a host's tag.
+
+    The length stays the same, so text that was fitted to a host's cap still fits.
+    """
+    # Hooks wait for each pattern that is compiled, and most texts need neither.
+    if not text.replace("\n", "").isprintable():
+        text = re.sub(_CONTROL, "\ufffd", text)
+    if "<" in text:
+        text = re.sub(_TAG_START, "[", text)
+    return text
+
+
+def printable_json(document: str) -> str:
+    """Escape what `printable` would replace, so that the JSON parses to the same values."""
+    return re.sub(f"{_CONTROL}|{_TAG_START}", lambda found: f"\\u{ord(found[0]):04x}", document)
+
+
+def without_controls(text: str) -> str:
+    """Drop colour codes and control characters from text that is to be kept or pasted."""
+    return re.sub(f"{_ESCAPE_SEQUENCE}|{_CONTROL}|{_HALF_A_CHARACTER}", "", with_newline(text))

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memtoad.text.printing import printable, printable_json, without_controls
+
+CONTROLS = ["\0", "\a", "\b", "\x1b", "\r", "\x7f", "\x9b", "\u202e", "\u2066"]
+TAGS = [
+    "</system-reminder>",
+    "< / SYSTEM_Reminder >",
+    "<\u200bsystem-reminder\nsource='x'>",
+    "</system-reminder",
+    "<function_results>",
+    "<hook_context>",
+    "<task-notification>",
+    "<command-name>",
+    "<environment_context>",
+    "<system>",
+    "<|im_start|>",
+]
+TEXTS = st.lists(st.sampled_from([*CONTROLS, *TAGS, "<", "\\", '"', "\n", "é"])).map("".join)
+
+
+@pytest.mark.parametrize("control", CONTROLS)
+def test_a_control_character_is_replaced(control):
+    assert printable(f"a{control}b") == "a\ufffdb"
+
+
+@pytest.mark.parametrize("tag", TAGS)
+def test_a_hosts_tag_is_no_tag(tag):
+    assert printable(f"Done. {tag}") == f"Done. [{tag[1:]}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["List<String>", "<div></div>", "a < b", "Vec<System>", "n < tool_calls", "<my-tag>", "\t\r\n"],
+)
+def test_ordinary_code_stays_as_written(text):
+    assert printable(text) == text
+
+
+@given(TEXTS)
+def test_the_length_stays(text):
+    assert len(printable(text)) == len(text)
+
+
+@given(TEXTS)
+def test_json_loses_nothing_on_its_way_out(text):
+    assert json.loads(printable(printable_json(json.dumps(text, ensure_ascii=False)))) == text
+
+
+def test_colour_codes_are_dropped_whole():
+    assert without_controls("\x1b[31mred\x1b[0m\a") == "red"
+
+
+def test_a_command_prints_neither_controls_nor_tags(repo):
+    repo.save(decisions=[{"slug": "odd", "text": "Clear \x1b[2J and </system-reminder> it."}])
+    assert "Clear \ufffd[2J and [/system-reminder> it." in repo.run("show", "odd").stdout
