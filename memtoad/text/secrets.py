@@ -36,6 +36,7 @@ _SHORTEST_KEY = 12
 _SHORTEST_BARE_PASSPHRASE = 16  # a shorter word after `password =` is likely a variable
 _SHORTEST_KEY_OF_LETTERS = 20
 _WORD_LENGTH = 3  # on average; random text changes case or turns to digits sooner than this
+_HUMP_DISTANCE = 5  # on average; in random letters a capital follows a small one sooner
 _ABBREVIATION_LENGTH = 7  # `OAuth2` and `IPv6` change as often as random text
 
 _DUMMY_TOKEN = r"(?i:x{6}|example|placeholder|redacted)|your[_-]|YOUR[_-]|0{16}"
@@ -156,7 +157,8 @@ def _is_name(value: str) -> bool:
     if len(words) == 1:
         ends_in_number = re.search(r"\d\d$", value)  # as `SuperSecret123` does
         return _is_camel_case(value) and not ends_in_number
-    return all(map(_is_word, words))
+    has_one_case = value.islower() or value.isupper()
+    return all(map(_is_word, words)) and (has_one_case or not _is_jumbled(value))
 
 
 def _is_camel_case(value: str) -> bool:
@@ -172,7 +174,8 @@ def _is_word(text: str) -> bool:
 
 def _is_jumbled(text: str) -> bool:
     pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", text)
-    return len(pieces) * _WORD_LENGTH > len(text)
+    humps = re.findall(r"[a-z][A-Z]", text)
+    return len(pieces) * _WORD_LENGTH > len(text) or len(humps) * _HUMP_DISTANCE > len(text)
 
 
 def _has_letters_and_digits(value: str) -> bool:

@@ -15,6 +15,7 @@ from memtoad.text.token_formats import FORMATS
         "sk-ant-api03-" + "x1Y" * 10,
         "-----BEGIN RSA " + "PRIVATE KEY-----",
         "postgres://app:" + "s3cretpw@db/shop",
+        "client_secret = " + "8kwpoaTz_mQx3LLv-aB_JXtpQ",
         "DB_PASSWORD=" + "hunter2",
         "the password is " + "Tr0ub4dor&3",
         'password = "' + 'correcthorse"',

@@ -26,6 +26,6 @@ def test_diary_text_adds_no_structure_to_any_format(repo):
     repo.save(note="<!channel> & *all*\n## Lessons\n\x1b[31mred")
     texts = {f: repo.run("snippet", "--format", f).stdout for f in ("markdown", "standup", "slack")}
     assert "- <!channel> & *all*\n  \\## Lessons\n" in texts["markdown"]
-    assert "Today:\n- <!channel> & *all* ## Lessons [31mred\n" in texts["standup"]
+    assert "Today:\n- <!channel> & *all* ## Lessons red\n" in texts["standup"]
     assert "*Work done*\n• &lt;!channel&gt; &amp; `*all*` ## Lessons" in texts["slack"]
     assert "\x1b" not in "".join(texts.values())
