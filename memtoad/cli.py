@@ -13,7 +13,9 @@ from typing import Any, NamedTuple, NoReturn
 
 from memtoad import __version__
 from memtoad.commands import Result, needs_install
+from memtoad.diary import access
 from memtoad.errors import MemtoadError, UsageError
+from memtoad.project import Project
 from memtoad.text.printing import printable, printable_json
 
 _HELP_WIDTH = 96  # asking the terminal would import shutil on every run
@@ -106,8 +108,7 @@ def _run(argv: list[str], commands: Mapping[str, Command], as_json: bool) -> Res
     if name in commands:
         args = _parse(parser_for(name, commands), arguments)
         args.json = as_json
-        result: Result = args.run(args)
-        return result
+        return _call(args)
     if name == "--version":
         return Result({"version": __version__}, f"memtoad {__version__}")
     if name in ("-h", "--help", "help"):
@@ -116,6 +117,16 @@ def _run(argv: list[str], commands: Mapping[str, Command], as_json: bool) -> Res
     if name in INSTALLED_ONLY:
         raise needs_install(name)
     raise UsageError(f"'{name[:_QUOTED_LENGTH]}' is not a command.\n\n{_overview(commands)}")
+
+
+def _call(args: argparse.Namespace) -> Result:
+    try:
+        result: Result = args.run(args)
+    except MemtoadError as error:
+        if error.code == "no_diary":  # a sparse checkout may leave out every sign of a project
+            access.require_checked_out(Project.at(os.getcwd()))
+        raise
+    return result
 
 
 def parser_for(name: str, commands: Mapping[str, Command]) -> Parser:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import stat
+import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -12,10 +14,13 @@ from memtoad.errors import MemtoadError
 
 MEGABYTE = 1024 * 1024
 FILE_LIMIT = 50 * MEGABYTE
+# Windows refuses to replace a file that is open elsewhere, as in a virus scanner, often briefly.
+_RENAME_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)
 
 
 def read_bytes(path: str) -> bytes | None:
     """Return a file's bytes, or None when it does not exist."""
+    require_regular(path)
     try:
         with open(path, "rb") as file:
             if os.fstat(file.fileno()).st_size > FILE_LIMIT:
@@ -29,6 +34,15 @@ def read_bytes(path: str) -> bytes | None:
         raise MemtoadError(
             "unreadable", f"Cannot read {path}: {error.strerror}. Make it a readable file."
         ) from None
+
+
+def require_regular(path: str) -> None:
+    """Refuse a folder, a device or a pipe without opening it, which could block for ever."""
+    with contextlib.suppress(OSError):  # whoever opens the path meets that error too
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            raise MemtoadError(
+                "unreadable", f"{path} is not a regular file. Put a readable file in its place."
+            )
 
 
 def decode(data: bytes, name: str) -> str:
@@ -64,13 +78,14 @@ def read_state(path: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def write_state(path: str, value: Mapping[str, Any]) -> None:
+def write_state(path: str, value: Mapping[str, Any], *, durable: bool = False) -> None:
     """Store a JSON object that `read_state` can read."""
-    write_all({path: json.dumps(value, indent=2) + "\n"}, durable=False)
+    write_all({path: json.dumps(value, indent=2) + "\n"}, durable=durable)
 
 
 def require_writable(path: str) -> None:
     """Refuse a read-only file. The mode is checked too, because root may write anywhere."""
+    require_regular(path)
     if os.path.exists(path) and not (os.stat(path).st_mode & 0o200 and os.access(path, os.W_OK)):
         raise MemtoadError(
             "read_only", f"{path} is read-only. Make it writable (chmod u+w) and try again."
@@ -91,30 +106,36 @@ def write_all(changes: Mapping[str, str | bytes | None], *, durable: bool = True
         for path, content in changes.items():
             if content is not None:
                 target = os.path.realpath(path)
-                staged[target] = _spare_name(target)
-                _write_spare(staged[target], target, content, durable)
+                staged[target] = spare_name(target, os.urandom(4).hex())
+                write_spare(staged[target], target, content, durable=durable)
         for path in list(staged):
-            os.replace(staged[path], path)
+            move(staged[path], path)
             del staged[path]
         for path, content in changes.items():
             if content is None and os.path.lexists(path):
                 os.remove(path)
     except OSError as error:
-        raise MemtoadError(
-            "write_failed", f"Cannot write {path}: {error.strerror}. Fix that and try again."
-        ) from None
+        raise write_failed(path, error) from None
     finally:
         for spare in staged.values():
             remove(spare)
 
 
-def _spare_name(target: str) -> str:
-    """`tempfile` would make the file private, and a new diary file should follow the umask."""
+def write_failed(path: str, error: OSError) -> MemtoadError:
+    """Explain a write that the system refused."""
+    return MemtoadError(
+        "write_failed", f"Cannot write {path}: {error.strerror}. Fix that and try again."
+    )
+
+
+def spare_name(target: str, token: str) -> str:
+    """Name a temporary file. `tempfile` would make it private, where it should follow the umask."""
     folder, name = os.path.split(target)
-    return os.path.join(folder, f".{name}.{os.urandom(4).hex()}.memtoad-tmp")
+    return os.path.join(folder, f".{name}.{token}.memtoad-tmp")
 
 
-def _write_spare(spare: str, target: str, content: str | bytes, durable: bool) -> None:
+def write_spare(spare: str, target: str, content: str | bytes, *, durable: bool) -> None:
+    """Write the file that is to replace `target`, with the same permissions."""
     make_folder(os.path.dirname(spare))
     with open(spare, "wb") as file:
         file.write(content.encode() if isinstance(content, str) else content)
@@ -156,7 +177,24 @@ def make_executable(path: str) -> None:
 
 def move(source: str, target: str) -> None:
     """Rename a file or a symlink."""
-    os.replace(source, target)
+    for pause in _RENAME_PAUSES:
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(pause)
+    return os.replace(source, target)
+
+
+def link(path: str, second_name: str) -> None:
+    """Give a file a second name, if it exists and the file system has hard links."""
+    with contextlib.suppress(OSError):
+        os.link(path, second_name)
+
+
+def append(path: str, data: bytes) -> None:
+    """Add to the end of a file, without disturbing others who do the same."""
+    with open(path, "ab") as file:
+        file.write(data)
 
 
 def remove_empty_folders(path: str, stop: str) -> None:

@@ -6,12 +6,14 @@ import os
 from argparse import Namespace
 
 from memtoad.commands import Result
+from memtoad.diary import access
 from memtoad.gate.commit_mode import choose_mode
 from memtoad.project import DIARY_FILES, current_project
 
 
 def run(args: Namespace) -> Result:
     project = current_project()
+    access.prepare(project)
     chosen = choose_mode(project)
     lines = [f"{chosen.mode}: {'; '.join(chosen.reasons)}."]
     if chosen.stage:

@@ -6,10 +6,11 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
+from memtoad.diary import access
 from memtoad.findings import Finding
 from memtoad.install.changes import Changes, change_lines
 from memtoad.install.doctor import examine, mend, not_set_up
-from memtoad.project import find_project
+from memtoad.project import Project, find_project
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -20,6 +21,7 @@ def run(args: Namespace) -> Result:
     project = find_project(os.getcwd())
     fixed: Changes = {}
     if project is None or not project.config.installed:
+        access.require_checked_out(project or Project.at(os.getcwd()))
         findings = [not_set_up()]
     else:
         if args.fix:

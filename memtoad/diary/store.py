@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from memtoad import files
+from memtoad.diary import access
 from memtoad.diary.model import ENTRY_FILES, Entry, Session
 from memtoad.diary.read.entries import parse_entries
 from memtoad.diary.read.links import references
@@ -28,6 +29,7 @@ class Diary:
     @classmethod
     def read(cls, project: Project) -> Diary:
         """Read a project's diary from its work tree."""
+        access.prepare(project)
         texts = {}
         for name in DIARY_FILES:
             text = files.read_text(project.diary_path(name))

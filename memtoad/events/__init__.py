@@ -5,6 +5,7 @@ They hold no policy: they find the project, call the packages below, and word th
 
 from __future__ import annotations
 
+from memtoad.diary import access
 from memtoad.hosts.messages import Event
 from memtoad.project import Project, find_project
 
@@ -12,4 +13,6 @@ from memtoad.project import Project, find_project
 def project_of(event: Event) -> Project | None:
     """Return the project that the session works in, if it has a diary."""
     project = find_project(event.cwd) or find_project(event.launch_folder)
+    if project:
+        access.prepare(project)
     return project if project and project.has_diary() else None

@@ -10,7 +10,8 @@ import os
 import posixpath
 from typing import NamedTuple
 
-from memtoad import files
+from memtoad import files, links
+from memtoad.diary import access
 from memtoad.errors import MemtoadError
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SCRIPT_PREFIX, SHARED_SETTINGS
 from memtoad.install import (
@@ -49,6 +50,7 @@ def plan_install(project: Project, *, first: bool = False, subfolders: bool = Fa
 
     `subfolders` also makes the hooks and rules count when Claude Code starts in a subfolder.
     """
+    access.prepare(project)
     edits = start_edits(project)
     shared = shared_files(project, edits.edited_before())
     off_limits = tracking.tracked(project, shared) if _is_private(project) else []
@@ -75,7 +77,9 @@ def write_install(plan: InstallPlan) -> None:
 
 def read_fragment(project: Project, name: str) -> str:
     """Return a text that Copier rendered for the installer."""
-    text = files.read_text(project.path(f"{RENDERED}/{name}"))
+    path = project.path(f"{RENDERED}/{name}")
+    links.require_followable(project, path)
+    text = files.read_text(path)
     if text is None:
         raise MemtoadError(
             "not_installed", f"{RENDERED}/{name} is missing. Run `copier recopy --trust`."

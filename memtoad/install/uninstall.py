@@ -6,7 +6,7 @@ import os
 import re
 from typing import NamedTuple
 
-from memtoad import files, inventory
+from memtoad import files, inventory, links
 from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
 from memtoad.hosts import claude_folders
@@ -69,6 +69,8 @@ def plan_removal(project: Project) -> Removal:
 def write_removal(removal: Removal) -> None:
     """Carry out `plan_removal`."""
     project = removal.project
+    for name in removal.own_files:
+        links.require_followable(project, os.path.dirname(project.path(name)))
     write_clone(project, removal.clone)
     removal.edits.write()
     _keep_ignored(project, removal.still_ignored)

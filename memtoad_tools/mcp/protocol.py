@@ -10,6 +10,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from memtoad import __version__
+from memtoad.diary import access
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import find_project
 from memtoad.text.printing import printable
@@ -99,4 +100,5 @@ def _answer(name: str, arguments: dict[str, Any]) -> str:
             f"There is no diary in {folder} or above it. Set one up with `memtoad init .`, "
             "or start the server as `memtoad -C PROJECT mcp`.",
         )
+    access.prepare(project)
     return call.run(project, folder)

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from memtoad import files
+from memtoad.diary import access
 from memtoad.diary.store import Diary
+from memtoad.diary.write import checkouts, journal, revision
+from memtoad.diary.write.revision import Revision as Revision
+from memtoad.diary.write.swap import ChangedError
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project
 from memtoad.text import diff, markdown
 
-
-class Revision(NamedTuple):
-    """A change to one diary file. A text of None means that there is no file."""
-
-    name: str
-    before: str | None
-    after: str | None
+_ATTEMPTS = 8
+# A program that keeps appending would outrun every attempt, so later ones carry its lines over.
+_STRICT_ATTEMPTS = 2
 
 
 @contextmanager
@@ -33,17 +31,35 @@ def locked(project: Project) -> Iterator[None]:
 def change(
     project: Project, plan: Callable[[], list[Revision]], *, undoable: bool
 ) -> list[Revision]:
-    """Under the lock, write the revisions that `plan` makes from the files as they are."""
+    """Write the revisions that `plan` makes. It is asked again when a file changes meanwhile."""
     with locked(project):
-        revisions = plan()
-        if revisions:  # a save of nothing new leaves the one before it to be undone
-            _write(project, revisions, undoable)
+        for attempt in range(_ATTEMPTS):
+            record = journal.begin(project, checkouts.staged_blobs(project), undoable)
+            revisions = plan()
+            if not revisions:  # a save of nothing new leaves the one before it to be undone
+                return []
+            try:
+                journal.write(
+                    project, record, revisions, allow_appended=attempt >= _STRICT_ATTEMPTS
+                )
+            except ChangedError:
+                continue
+            except OSError as error:
+                raise files.write_failed(error.filename2 or "the diary", error) from None
+            finally:
+                journal.settle(project)
             _after_writing(project, revisions)
-        return revisions
+            return revisions
+    raise MemtoadError(
+        "kept_changing",
+        "Another program keeps rewriting the diary, so nothing was saved. Try again.",
+    )
 
 
 def _before_reading(project: Project) -> None:
     """Put the diary in order. The lock is held, and nothing has read the files yet."""
+    access.require_reachable(project)
+    journal.settle(project)
     files.remove_spares(project.path("diary"))
 
 
@@ -65,36 +81,12 @@ def read_for_writing(project: Project) -> Mapping[str, str]:
     return texts
 
 
-def _write(project: Project, revisions: list[Revision], undoable: bool) -> None:
-    """Write the files. What was kept of the previous save is dropped."""
-    contents = {project.diary_path(revision.name): revision.after for revision in revisions}
-    for name in DIARY_FILES:
-        contents.update(dict.fromkeys(_undo_paths(project, name)))
-    if undoable:
-        for name, before, after in revisions:
-            before_path, after_path = _undo_paths(project, name)
-            contents[before_path] = before
-            contents[after_path] = after
-    files.write_all(contents)
-
-
 def last_save(project: Project) -> list[Revision]:
     """Return what the last save did, unless it was undone."""
-    revisions = []
-    for name in DIARY_FILES:
-        before_path, after_path = _undo_paths(project, name)
-        after = files.read_text(after_path)
-        if after is not None:
-            revisions.append(Revision(name, files.read_text(before_path), after))
-    return revisions
+    return revision.load(project.clone_path(journal.UNDO))
 
 
 def unified_diff(revisions: list[Revision]) -> str:
     """Return one diff of all the files, in the diary's order."""
-    ordered = sorted(revisions, key=lambda revision: DIARY_FILES.index(revision.name))
+    ordered = sorted(revisions, key=lambda change: DIARY_FILES.index(change.name))
     return "".join(diff.unified(name, before or "", after or "") for name, before, after in ordered)
-
-
-def _undo_paths(project: Project, name: str) -> tuple[str, str]:
-    stem = project.clone_path(f"undo/{os.path.basename(name)}")
-    return f"{stem}.before", f"{stem}.after"

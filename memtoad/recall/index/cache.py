@@ -13,6 +13,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from memtoad import files
+from memtoad.diary import access
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project
 from memtoad.recall.index.queries import Index
@@ -39,6 +40,7 @@ _DAMAGE = (sqlite3.Error, OSError, ValueError, LookupError, TypeError)
 
 def with_index(project: Project, use: Callable[[Index], T]) -> T:
     """Call `use` on the index. A damaged cache is rebuilt, and an unusable one is bypassed."""
+    access.prepare(project)
     path = project.cache_path(f"index-{_engine_fingerprint()}.sqlite")
     for _attempt in ("as it is", "rebuilt"):
         try:

@@ -1,0 +1,62 @@
+"""Which symlinks are followed.
+
+A link that git tracks came with the repository, so whoever wrote the repository chose where it
+leads, and it must stay inside the clone. Any other link is the user's own, and may lead anywhere.
+"""
+
+from __future__ import annotations
+
+import os
+
+from memtoad.errors import MemtoadError
+from memtoad.git import Git
+from memtoad.project import Project, find_repository
+
+
+def require_followable(project: Project, path: str) -> None:
+    """Refuse a path that leaves the clone through a tracked link. Only a link costs a git call."""
+    links: list[str] = []
+    _collect_links(path, links)
+    for link in links:
+        target = os.path.realpath(link)
+        if _is_inside(project, link) and not _is_inside(project, target) and _is_tracked(link):
+            raise MemtoadError(
+                "outside_project",
+                f"{link} is a link that git tracks, and it leads out of the project, to {target}. "
+                "Put a real file or folder in its place, or, if you made the link yourself, "
+                "untrack it with `git rm --cached`.",
+            )
+
+
+def _collect_links(path: str, links: list[str]) -> None:
+    """Add each link that opening `path` passes through: the file, its parents, and any chain."""
+    while (folder := os.path.dirname(path)) != path:
+        if os.path.islink(path):
+            real_folder = os.path.realpath(folder)
+            link = os.path.join(real_folder, os.path.basename(path))
+            if link not in links:  # links may form a circle
+                links.append(link)
+                _collect_links(os.path.join(real_folder, os.readlink(link)), links)
+        path = folder
+
+
+def _is_inside(project: Project, path: str) -> bool:
+    """Say whether a path is in this work tree or the main one. Git's own folder is not."""
+    if not project.top or _is_below(os.path.realpath(project.common_git_dir), path):
+        return False
+    main_top, _ = find_repository(project.home) or (project.top, "")
+    for top in (project.top, main_top):
+        if _is_below(top, path):
+            return ".git" not in path[len(top) :].lower().split(os.sep)
+    return False
+
+
+def _is_below(folder: str, path: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
+def _is_tracked(link: str) -> bool:
+    # Asked in the link's own folder, so that a submodule answers for its links. Where the file
+    # system ignores letter case, `Diary` is opened as `diary`.
+    folder, name = os.path.split(link)
+    return bool(Git(folder).run("ls-files", "--", f":(literal,icase){name}"))
