@@ -44,7 +44,13 @@ gitignore_mode:
   choices:
     "hybrid: decisions and lessons; session notes stay on each machine (suits a team)": hybrid
     "shared: the whole diary (suits one person)": shared
-    "private: nothing; teammates never see Memtoad": private
+    "private: none of Memtoad's files; only .gitignore names them, and you can decline that": private
+
+leave_no_trace:
+  type: bool
+  help: Leave .gitignore alone too, so that teammates see nothing? (the rules stay in this clone)
+  default: false
+  ask: "{{ gitignore_mode == 'private' and not foreign_answers }}"
 
 more_options:
   type: bool
@@ -210,4 +216,15 @@ refusal:
     a real folder{{ ', or add `-d delivery=plugin`' if outside[0] != '.claude' }}.
     {%- elif bad -%}
     The component {{ bad[0] | to_json }} is not a folder inside the project. Give a path such as web/app.
+    {%- elif leave_no_trace and gitignore_mode != 'private' and installed_skills is not defined -%}
+    leave_no_trace needs private mode, and {{ gitignore_mode }} mode changes files that git tracks.
+    Add `-d gitignore_mode=private`, or leave that answer out.
     {%- endif -%}
+
+# An update would delete whatever a refusal leaves unrendered, and its `check` step runs before the
+# questions. So it stops here: Copier prints the hint of an undefined value without a traceback.
+update_stop:
+  when: false
+  default: >-
+    {% if refusal and _copier_operation == 'update' %}
+    {{ undef('Memtoad stopped: ' ~ refusal ~ ' None of your files was changed.').stop }}{% endif %}

@@ -22,6 +22,7 @@ class Config(NamedTuple):
     installed: bool = False
     answers_file: str = ".copier-answers.yml"
     gitignore_mode: GitignoreMode = "hybrid"
+    leave_no_trace: bool = False
     components: Sequence[str] = ()
     commit_gate: GateMode = "deny"
     extra_docs: Sequence[str] = ()
@@ -35,6 +36,11 @@ class Config(NamedTuple):
     kept_skills: Sequence[str] = ()
     shipped: Sequence[str] = ()
     checksums: Mapping[str, str] = MappingProxyType({})
+
+    @property
+    def is_traceless(self) -> bool:
+        """Whether git must see no change. The answer outlasts a switch to another mode."""
+        return self.leave_no_trace and self.gitignore_mode == "private"
 
 
 def read_config(path: str) -> Config:

@@ -1,10 +1,12 @@
-"""What git cannot carry to a teammate: this clone's config, and its git hook."""
+"""What git cannot carry to a teammate: this clone's config, git hook and exclude file."""
 
 from __future__ import annotations
 
+import os
 from typing import NamedTuple
 
-from memtoad.install import git_hook, merge_driver
+from memtoad import exclude, files
+from memtoad.install import git_hook, merge_driver, no_trace
 from memtoad.install.changes import Changes, verb_for
 from memtoad.project import Project
 
@@ -22,23 +24,32 @@ class CloneEdits(NamedTuple):
 
     settings: list[Setting]
     hook: git_hook.HookEdit | None
+    exclude_rules: list[str] | None
 
     def changes(self, project: Project) -> Changes:
-        """Say what happens to each setting, and to the hook."""
+        """Say what happens to each setting, to the hook and to the exclude file."""
         changes: Changes = {}
         for setting in self.settings:
             changes[f"this clone's {setting.title}"] = "set" if setting.value else "removed"
         if self.hook:
             name = project.relative(self.hook.path) or self.hook.path
             changes[name] = verb_for(self.hook.old, self.hook.new)
+        if self.exclude_rules is not None:
+            changes[exclude_name(project)] = "updated"
         return changes
 
 
-def plan_clone(project: Project, *, installed: bool = True) -> CloneEdits:
+def exclude_name(project: Project) -> str:
+    """Return the name under which a change to the exclude file is listed."""
+    return os.path.relpath(exclude.file_path(project), project.root).replace(os.sep, "/")
+
+
+def plan_clone(project: Project, exclude_rules: list[str], *, installed: bool = True) -> CloneEdits:
     """Return what this clone needs, to have Memtoad or to be without it."""
     if not project.git_dir:
-        return CloneEdits([], None)
-    wants_hook = installed and project.config.git_hook
+        return CloneEdits([], None, None)
+    has_hook = project.config.git_hook and not no_trace.bars_git_hook(project)
+    wants_hook = installed and has_hook
     command = merge_driver.command(project) if installed else ""
     driver = Setting("merge driver", merge_driver.config_key(project), command)
     switch = Setting("git hook switch", git_hook.config_key(project), "true" if wants_hook else "")
@@ -47,13 +58,19 @@ def plan_clone(project: Project, *, installed: bool = True) -> CloneEdits:
     for setting in (driver, switch):
         if present.get(setting.key.lower(), "") != setting.value:  # git lists keys in lower case
             settings.append(setting)
-    if project.config.git_hook or switch in settings:
-        return CloneEdits(settings, git_hook.plan_hook(project, wanted=wants_hook))
-    return CloneEdits(settings, None)
+    hook = None
+    if has_hook or switch in settings:
+        hook = git_hook.plan_hook(project, wanted=wants_hook)
+    if exclude.has_rules(project, exclude_rules):
+        return CloneEdits(settings, hook, None)
+    files.require_writable(exclude.file_path(project))
+    return CloneEdits(settings, hook, exclude_rules)
 
 
 def write_clone(project: Project, edits: CloneEdits) -> None:
     """Carry out `plan_clone`."""
+    if edits.exclude_rules is not None:
+        exclude.write_rules(project, edits.exclude_rules)
     for setting in edits.settings:
         if setting.value:
             project.git.run("config", "--local", setting.key, setting.value)

@@ -13,8 +13,9 @@ from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
 from memtoad.hosts import claude_folders, plugins
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SHARED_SETTINGS, our_handlers
-from memtoad.install import block, copies, hook_trial, registration, tracking
+from memtoad.install import block, copies, hook_trial, no_trace, registration, tracking
 from memtoad.install.changes import Changes
+from memtoad.install.clone import exclude_name
 from memtoad.install.hook_trial import HookCommand
 from memtoad.install.installer import need_for_command
 from memtoad.install.plan import plan_install, read_fragment, write_install
@@ -122,7 +123,10 @@ def _outdated_parts(project: Project) -> Iterator[Finding]:
         yield Finding("error", "out_of_date", f"{name} {state}. {_FIX}")
     for name, verb in plan.clone.changes(project).items():
         state = "Left over" if verb == "removed" else "Missing or out of date"
-        yield Finding("error", "clone", f"{state}: {name}. {_FIX}")
+        level: Level = "error"
+        if name == exclude_name(project) and not project.config.is_traceless:
+            level = "note"  # on this branch, .gitignore has the same rules
+        yield Finding(level, "clone", f"{state}: {name}. {_FIX}")
 
 
 def _settings(project: Project) -> Iterator[Finding]:
@@ -168,7 +172,7 @@ def _failing_hooks(project: Project) -> Iterator[Finding]:
 
 
 def _mode(project: Project) -> Iterator[Finding]:
-    for message in tracking.mismatches(project):
+    for message in tracking.mismatches(project) + no_trace.problems(project):
         yield Finding("error", "mode", message)
 
 

@@ -31,7 +31,12 @@ class Edits:
 
     def edited_before(self) -> list[str]:
         """Return the files that Memtoad has written in this clone."""
-        return list(self._ledger)
+        # The first release listed the clone's exclude file, which `exclude` looks after.
+        return [name for name in self._ledger if not name.endswith("info/exclude")]
+
+    def left_lines_in(self, name: str) -> bool:
+        """Say whether Memtoad put its part into a file in this clone, and never took it out."""
+        return name in self._ledger and not self._ledger[name].get("taken_out")
 
     def was_edited_since(self, name: str) -> bool:
         """Say whether a file that Memtoad wrote in this clone has other changes."""
@@ -93,6 +98,8 @@ class Edits:
             original = self._original(name, original)
         after = self._after[name]
         record: dict[str, Any] = {"written": _digest(after or "")}
+        if after is None or without_ours(name, after) == after:
+            record["taken_out"] = True
         if after is not None and without_ours(name, after) != original:
             record["original"] = original
         return record

@@ -51,9 +51,14 @@ def config_key(project: Project) -> str:
     return f"{config_name(project)}.gitHook"
 
 
+def hook_path(project: Project) -> str:
+    """Return where git looks for the hook."""
+    return project.path(project.git.ask("rev-parse", "--git-path", "hooks/pre-commit"))
+
+
 def plan_hook(project: Project, *, wanted: bool) -> HookEdit | None:
     """Return the edit that adds or removes our section, if one is needed."""
-    path = project.path(project.git.ask("rev-parse", "--git-path", "hooks/pre-commit"))
+    path = hook_path(project)
     old = files.read_bytes(path)
     new: bytes | None
     if wanted:

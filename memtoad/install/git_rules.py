@@ -1,4 +1,4 @@
-"""Memtoad's lines in `.gitignore`, `.gitattributes` and `.git/info/exclude`."""
+"""Memtoad's lines in `.gitignore` and `.gitattributes`."""
 
 from __future__ import annotations
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from memtoad.config import Config
 from memtoad.errors import MemtoadError
-from memtoad.install import copies, ignored_skills, tracking
+from memtoad.install import copies, ignored_skills, no_trace, tracking
 from memtoad.install.changes import Changes, change_lines
-from memtoad.install.plan import plan_install, write_install
+from memtoad.install.plan import InstallPlan, plan_install, write_install
 from memtoad.project import CONFIG, DIARY_FILES, RENDERED, Project
 
 # Names a file in which the installer leaves its report, or its error, as JSON.
@@ -81,14 +81,14 @@ def install(project: Project, template: str, *, first: bool) -> InstallReport:
     write_install(plan)
 
     notices = plan.notices + skill_notices + tracking.mismatches(project)
-    notices += _notices(project, were_ignored)
+    notices += no_trace.problems(project) + _notices(project, were_ignored)
     mode = project.config.gitignore_mode
     if first:
         headline = f"Memtoad is installed, in {mode} mode."
         next_step = _first_step(project.config, had_diary)
     else:
         headline = f"Memtoad is up to date, in {mode} mode."
-        next_step = "review the changes, if there are any, and commit them."
+        next_step = _step_after_update(plan)
     return InstallReport(headline, plan.changes(), notices, next_step)
 
 
@@ -126,6 +126,17 @@ def _notices(project: Project, were_ignored: list[str]) -> list[str]:
 
 
 def _first_step(config: Config, had_diary: bool) -> str:
-    to_commit = ".gitignore" if config.gitignore_mode == "private" else "the new files"
     skill = "/startup" if had_diary else "/bootstrap to write the first entries"
-    return f"commit {to_commit}, start Claude Code here and run {skill}."
+    start = f"start Claude Code here and run {skill}."
+    if config.is_traceless:
+        return start
+    to_commit = ".gitignore" if config.gitignore_mode == "private" else "the new files"
+    return f"commit {to_commit}, {start}"
+
+
+def _step_after_update(plan: InstallPlan) -> str:
+    if not plan.project.config.is_traceless:
+        return "review the changes, if there are any, and commit them."
+    if cleared := [name for name in plan.edits.changes() if name in plan.off_limits]:
+        return f"commit {', '.join(cleared)}, from which Memtoad's lines were taken out."
+    return "start a new session of Claude Code."

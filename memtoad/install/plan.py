@@ -10,7 +10,7 @@ import os
 import posixpath
 from typing import NamedTuple
 
-from memtoad import files, links
+from memtoad import exclude, files, links
 from memtoad.diary import access
 from memtoad.errors import MemtoadError
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SCRIPT_PREFIX, SHARED_SETTINGS
@@ -20,6 +20,7 @@ from memtoad.install import (
     git_rules,
     json_edit,
     merge_driver,
+    no_trace,
     read_rules,
     registration,
     tracking,
@@ -54,7 +55,9 @@ def plan_install(project: Project, *, first: bool = False, subfolders: bool = Fa
     edits = start_edits(project)
     shared = shared_files(project, edits.edited_before())
     off_limits = tracking.tracked(project, shared) if _is_private(project) else []
-    plan = InstallPlan(project, edits, plan_clone(project), [], off_limits)
+    plan = InstallPlan(
+        project, edits, CloneEdits([], None, None), no_trace.notices(project), off_limits
+    )
     _starters(plan, first)
     _instruction_files(plan, first)
     _ignore_rules(plan)
@@ -62,11 +65,10 @@ def plan_install(project: Project, *, first: bool = False, subfolders: bool = Fa
     _claude_settings(plan, subfolders)
     _agents_md(plan)
     _mcp_server(plan)
-    if subfolders:
-        _exclude_local_settings(plan)
+    clone = plan_clone(project, _exclude_rules(plan))
     _leftovers(plan, shared)
     edits.require_writable()
-    return plan
+    return plan._replace(clone=clone)
 
 
 def write_install(plan: InstallPlan) -> None:
@@ -116,6 +118,8 @@ def _claude_md(plan: InstallPlan, folder: str) -> None:
         shared in plan.off_limits or is_link or holds_ours(project, local)
     ):
         name = local
+    if project.config.is_traceless and not _may_edit(plan, name):
+        return
     # Claude Code reads AGENTS.md only while neither file exists, so ours must pass it on.
     old = block.find_block(plan.edits.read(name), name)
     passed_on_before = old is not None and block.AGENTS_IMPORT in old.ours
@@ -125,7 +129,8 @@ def _claude_md(plan: InstallPlan, folder: str) -> None:
 
 
 def _ignore_rules(plan: InstallPlan) -> None:
-    _put_rules(plan, ".gitignore", read_fragment(plan.project, "gitignore"))
+    if not plan.project.config.is_traceless:
+        _put_rules(plan, ".gitignore", read_fragment(plan.project, "gitignore"))
 
 
 def _attributes(plan: InstallPlan) -> None:
@@ -148,6 +153,8 @@ def _claude_settings(plan: InstallPlan, subfolders: bool) -> None:
     if not hooks and not rules:
         return
     for name in _settings_files(plan.project, subfolders):
+        if config.is_traceless and not _may_edit(plan, name):
+            continue
         before = plan.edits.read(name)
         # Changed hooks are written again at the end, so only this order keeps a diff small.
         text = read_rules.with_rules(before, rules, name)
@@ -190,16 +197,23 @@ def _mcp_server(plan: InstallPlan) -> None:
         plan.edits.put(name, registration.with_server(plan.edits.read(name), name))
 
 
-def _exclude_local_settings(plan: InstallPlan) -> None:
+def _exclude_rules(plan: InstallPlan) -> list[str]:
     project = plan.project
-    if project.git_dir and not project.git.ignored([LOCAL_SETTINGS]):
-        path = os.path.relpath(f"{project.common_git_dir}/info/exclude", project.root)
-        _put_rules(plan, path.replace(os.sep, "/"), git_rules.section([f"/{LOCAL_SETTINGS}"]))
+    if _is_private(project):
+        lines = read_fragment(project, "gitignore").splitlines()
+        return [line for line in lines if line.startswith("/")]
+    rules = exclude.diary_rules(project)
+    if plan.edits.is_planned(LOCAL_SETTINGS):
+        rules.append(f"/{LOCAL_SETTINGS}")
+    return rules
 
 
 def _leftovers(plan: InstallPlan, shared: list[str]) -> None:
+    untouchable = no_trace.untouchable(plan.project, plan.edits, shared)
     for name in shared:
-        if not plan.edits.is_planned(name) and holds_ours(plan.project, name):
+        if name in untouchable or plan.edits.is_planned(name):
+            continue
+        if holds_ours(plan.project, name):
             plan.edits.restore(name, keep_file=name in plan.off_limits)
 
 

@@ -30,9 +30,7 @@ def shared_files(project: Project, edited_before: list[str]) -> list[str]:
     nested += project.git.paths("ls-files", "--", *(f"*/{name}" for name in _INSTRUCTIONS))
     names = list(_IN_THE_ROOT)
     names += [name for name in nested if not _is_of_another_project(project, name)]
-    # Only `doctor --fix` plans that file, so any other plan would take our rule out of it.
-    names += [name for name in edited_before if not name.endswith("info/exclude")]
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(names + edited_before))
 
 
 def _is_of_another_project(project: Project, name: str) -> bool:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import re
 from typing import NamedTuple
 
-from memtoad import files, inventory, links
+from memtoad import exclude, files, inventory, links
 from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
 from memtoad.hosts import claude_folders
-from memtoad.install import copies, tracking
+from memtoad.install import copies, no_trace, tracking
 from memtoad.install.changes import Changes
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
 from memtoad.install.edits import Edits, start_edits
@@ -56,13 +55,16 @@ def plan_removal(project: Project) -> Removal:
         raise MemtoadError("not_installed", "Memtoad is not installed here; nothing to remove.")
     edits = _restore_shared_files(project)
     edited_skills = _edited_skills(project)
+    still_ignored = _still_ignored(project, edits)
+    if project.config.is_traceless:
+        still_ignored += edited_skills
     return Removal(
         project,
         edits,
-        plan_clone(project, installed=False),
+        plan_clone(project, [], installed=False),
         _own_files(project, edited_skills),
         edited_skills,
-        _still_ignored(project, edits),
+        still_ignored,
     )
 
 
@@ -86,8 +88,12 @@ def write_removal(removal: Removal) -> None:
 def _restore_shared_files(project: Project) -> Edits:
     edits = start_edits(project)
     edited = edits.edited_before()
-    for name in shared_files(project, edited) + edited:
-        if not edits.is_planned(name) and (name in edited or holds_ours(project, name)):
+    shared = shared_files(project, edited)
+    untouchable = no_trace.untouchable(project, edits, shared)
+    for name in shared:
+        if name in untouchable or edits.is_planned(name):
+            continue
+        if name in edited or holds_ours(project, name):
             edits.restore(name)
     edits.require_writable()
     return edits
@@ -132,13 +138,12 @@ def _keep_ignored(project: Project, still_ignored: list[str]) -> None:
     others = [name for name in names if name not in DIARY_FILES]
     if project.config.gitignore_mode == "private" and others != names:
         names = ["diary/", *others]
-    path = os.path.join(project.common_git_dir, "info", "exclude")
-    text = files.read_text(path) or ""
+    path = exclude.file_path(project)
+    text = os.fsdecode(files.read_bytes(path) or b"")
     text += blank_line_after(text, "\n") + "# These notes were never meant to be committed.\n"
     for name in names:
-        literal = re.sub(r"[\\*?\[]", r"\\\g<0>", project.prefix + name)
-        text += f"/{literal}\n"
-    files.write_all({path: text})
+        text += f"/{exclude.literal(project.prefix + name)}\n"
+    files.write_all({path: os.fsencode(text)})
 
 
 def _remove_state(project: Project) -> None:

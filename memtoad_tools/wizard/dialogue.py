@@ -3,7 +3,7 @@
 import questionary
 
 from memtoad.text.printing import printable
-from memtoad_tools.wizard.questions import MORE, Answers, Question, as_list
+from memtoad_tools.wizard.questions import MODE, MORE, Answers, Question, as_list
 from memtoad_tools.wizard.survey import Survey
 
 _OTHER = "\0"  # no folder has this name
@@ -15,7 +15,9 @@ def ask(questions: list[Question], defaults: Answers, found: Survey) -> Answers:
     for question in questions:
         if question.advanced and not answers.get(MORE, defaults.get(MORE)):
             continue
-        if question.name == "gitignore_mode":
+        if question.private_only and answers.get(MODE, defaults[MODE]) != "private":
+            continue
+        if question.name == MODE:
             questionary.print(printable(found.reason))
         if question.name == MORE and found.components:
             questionary.print(printable(f"Components found: {', '.join(found.components)}"))

@@ -11,6 +11,7 @@ from memtoad.errors import UsageError
 
 Answers = dict[str, Any]
 MORE = "more_options"
+MODE = "gitignore_mode"
 _TRUTH = {
     **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
     **dict.fromkeys(("false", "no", "n", "off", "0"), False),
@@ -26,6 +27,7 @@ class Question:
     help: str
     choices: dict[str, str]
     advanced: bool
+    private_only: bool
 
     def parse(self, text: str) -> str | bool | list[str]:
         """Read an answer, or raise ValueError with what is wanted instead."""
@@ -72,6 +74,7 @@ def read_questions(template: Path) -> dict[str, Question]:
                 help=details["help"],
                 choices=details.get("choices", {}),
                 advanced=MORE in str(details.get("ask")),
+                private_only=f"{MODE} == 'private'" in str(details.get("ask")),
             )
     return questions
 

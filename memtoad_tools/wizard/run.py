@@ -12,11 +12,9 @@ from memtoad_tools.wizard import checks, dialogue, source
 from memtoad_tools.wizard.copying import write_project
 from memtoad_tools.wizard.job import Job
 from memtoad_tools.wizard.preview import Preview, preview_run
-from memtoad_tools.wizard.questions import Answers, parse_data, read_questions
+from memtoad_tools.wizard.questions import MODE, Answers, parse_data, read_questions
 from memtoad_tools.wizard.summary import Summary
 from memtoad_tools.wizard.survey import Survey, survey
-
-_MODE = "gitignore_mode"
 
 
 @dataclass(frozen=True)
@@ -77,12 +75,12 @@ def _run(job: Job, request: Request) -> Summary:
     notices = list(job.source.notices)
     if request.interactive and not request.defaults:
         defaults = dict(preview.answers)
-        if job.first:
-            defaults[_MODE] = found.mode
+        if job.first and MODE not in data:
+            defaults[MODE] = found.mode
         unanswered = [question for question in questions.values() if question.name not in data]
         data |= dialogue.ask(unanswered, defaults, found)
         preview = preview_run(job, data)
-    elif job.first and _MODE not in data:
+    elif job.first and MODE not in data:
         notices += _about_default_mode(request, preview, found)
     notices += preview.skills.notices
     if not job.source.commit:
@@ -95,7 +93,7 @@ def _run(job: Job, request: Request) -> Summary:
         source=job.source.location,
         commit=job.source.commit or None,
         answers={name: preview.answers[name] for name in questions},
-        suggested={_MODE: found.mode, "components": found.components},
+        suggested={MODE: found.mode, "components": found.components},
         changes=dict(preview.changes),
         conflicts=preview.skills.conflicts,
         notices=notices,
@@ -112,11 +110,11 @@ def _about_default_mode(request: Request, preview: Preview, found: Survey) -> li
     if not (request.defaults or request.dry_run):
         raise UsageError(
             "There is no terminal to ask on. Add --defaults, or choose with "
-            f"-d {_MODE}={found.mode}. {found.reason}"
+            f"-d {MODE}={found.mode}. {found.reason}"
         )
-    if found.mode == preview.answers[_MODE]:
+    if found.mode == preview.answers[MODE]:
         return []
-    return [f"{found.reason} Choose it with -d {_MODE}={found.mode}."]
+    return [f"{found.reason} Choose it with -d {MODE}={found.mode}."]
 
 
 def _finish_dry_run(job: Job, preview: Preview, summary: Summary) -> None:

@@ -58,3 +58,8 @@ def test_a_missing_python_comes_first(ready):
     os.symlink(shutil.which("git"), ready.write("../bin/empty", "").with_name("git"))
     findings = ready.data("doctor", code=1, PATH=str(ready / "../bin"))["findings"]
     assert findings[0]["code"] == "interpreter"
+
+
+def test_a_clone_without_the_exclude_rules_only_gets_a_note(ready):
+    ready.write(".git/info/exclude", "# Memtoad\n/.claude/settings.local.json\n# End Memtoad\n")
+    assert codes(ready, code=0) == {"clone"}

@@ -13,6 +13,7 @@ DOWN = "\x1b[B"
 
 def answered(keys, names):
     defaults = {"project_name": "shop", "gitignore_mode": "shared", "more_options": False}
+    defaults["leave_no_trace"] = False
     with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
         pipe.send_text(keys)
         questions = [QUESTIONS[name] for name in names]
@@ -30,3 +31,7 @@ def test_only_the_name_and_mode_are_asked_unless_more_is_wanted():
 def test_found_components_are_offered_beside_others():
     keys = f"y\r{DOWN} {DOWN} \rtools/cli\r"
     assert answered(keys, ["more_options", "components"])["components"] == ["web", "tools/cli"]
+
+
+def test_private_mode_asks_whether_to_leave_no_trace():
+    assert answered(f"{DOWN}\ry\r", ["gitignore_mode", "leave_no_trace"])["leave_no_trace"] is True

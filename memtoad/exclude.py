@@ -1,0 +1,142 @@
+"""A project's rules in the clone's `info/exclude`, which hold on every branch.
+
+`.gitignore` goes when a branch from before Memtoad is checked out, and the files that it hid stay.
+A rule here is an ignore pattern as seen from the project's root, with a leading slash.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+
+from memtoad import files
+from memtoad.errors import MemtoadError
+from memtoad.project import ENGINE, SESSION, Project
+from memtoad.text.lines import BOM, newline_of, split_lines
+
+_END = "# End Memtoad"
+_SESSION_RULE = f"/{SESSION}"
+_DIARY_RULES = {
+    "shared": [],
+    # The engine's own .gitignore leaves with the engine, but its bytecode does not.
+    "hybrid": [_SESSION_RULE, f"/{ENGINE}/**/__pycache__/"],
+    "private": ["/diary/"],
+}
+# Any other line between our markers is the user's, and stays.
+_OUR_RULE = re.compile(
+    r"/diary/(?:session_context\.md)?"
+    r"|/(?:.*/)?CLAUDE(?:\.local)?\.md|/AGENTS\.md|/\.mcp\.json"
+    r"|/\.claude/(?:memtoad/.*|hooks/memtoad_.*|skills/[a-z-]+/|settings\.local\.json)"
+)
+
+
+def file_path(project: Project) -> str:
+    """Return the file, which all work trees share. It need not exist."""
+    return os.path.join(project.common_git_dir, "info", "exclude")
+
+
+def diary_rules(project: Project) -> list[str]:
+    """Return the least that the project's mode needs."""
+    return list(_DIARY_RULES[project.config.gitignore_mode])
+
+
+def literal(name: str) -> str:
+    """Return the pattern that matches just this name."""
+    return re.sub(r"[\\*?\[]", r"\\\g<0>", name)
+
+
+def read_rules(project: Project) -> list[str]:
+    """Return the rules in the project's block."""
+    lines = split_lines(_read(project).removeprefix(BOM))
+    rules = [_as_rule(project, lines[index]) for index in _our_indexes(project, lines)]
+    return [rule for rule in rules if rule]
+
+
+def has_rules(project: Project, rules: list[str]) -> bool:
+    """Say whether the project's block holds just these rules, in any order."""
+    return set(read_rules(project)) == set(rules)
+
+
+def write_rules(project: Project, rules: list[str]) -> None:
+    """Replace the project's block. Without rules there is no block."""
+    text = _read(project)
+    bom = BOM if text.startswith(BOM) else ""
+    lines = split_lines(text.removeprefix(BOM))
+    ours = _our_indexes(project, lines)
+    start = min(ours, default=len(lines))
+    above = "".join(lines[:start])
+    dropped = set(ours)
+    below = "".join(lines[index] for index in range(start, len(lines)) if index not in dropped)
+    # Git ends a line only at LF.
+    newline = "\r\n" if newline_of(text) == "\r\n" else "\n"
+    block = ""
+    if rules:
+        patterns = [_folder(project) + rule for rule in rules]
+        block = newline.join([_header(project), *patterns, _END, ""])
+        if above and not above.endswith("\n"):
+            above += newline
+    files.write_all({file_path(project): os.fsencode(bom + above + block + below)})
+
+
+def follow_mode(project: Project) -> None:
+    """Give the diary its rules in a clone where the installer never ran, such as a teammate's."""
+    if not project.git_dir or not project.config.installed:
+        return
+    # A save matters more than a second copy of the rules, and `doctor` names the trouble.
+    with contextlib.suppress(MemtoadError):
+        present = read_rules(project)
+        missing = [rule for rule in diary_rules(project) if rule not in present]
+        if missing:
+            write_rules(project, present + missing)
+        elif _hides_shared_notes(project, present):
+            write_rules(project, [rule for rule in present if rule != _SESSION_RULE])
+
+
+def _hides_shared_notes(project: Project, present: list[str]) -> bool:
+    """A rule outlives a teammate's switch to shared mode. It is harmless for a tracked file."""
+    if project.config.gitignore_mode != "shared" or _SESSION_RULE not in present:
+        return False
+    return bool(project.git.ignored([SESSION]))
+
+
+def _read(project: Project) -> str:
+    """The file holds file names, which need not be UTF-8."""
+    return os.fsdecode(files.read_bytes(file_path(project)) or b"")
+
+
+def _header(project: Project) -> str:
+    """Each project of a repository has a block of its own."""
+    return f"# Memtoad {project.prefix}".rstrip()
+
+
+def _folder(project: Project) -> str:
+    return literal(f"/{project.prefix}").removesuffix("/")
+
+
+def _as_rule(project: Project, line: str) -> str:
+    """Return the rule of ours that a line holds, or nothing."""
+    if not line.startswith(_folder(project)):
+        return ""
+    rule = line.rstrip().removeprefix(_folder(project))
+    if _OUR_RULE.fullmatch(rule) or rule == f"/{literal(project.config.answers_file)}":
+        return rule
+    return ""
+
+
+def _our_indexes(project: Project, lines: list[str]) -> list[int]:
+    ours = []
+    inside = False
+    for index, line in enumerate(lines):
+        bare = line.rstrip()
+        if bare == _header(project):
+            ours.append(index)
+            inside = True
+        elif inside and bare == _END:
+            ours.append(index)
+            inside = False
+        elif bare.startswith("# Memtoad "):  # another project's block, after a lost end marker
+            inside = False
+        elif inside and _as_rule(project, line):
+            ours.append(index)
+    return ours

@@ -1,0 +1,84 @@
+"""Where a project stands in the way of the answer `leave_no_trace`."""
+
+from __future__ import annotations
+
+import os
+
+from memtoad.git import Git
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS
+from memtoad.install import copies, git_hook, tracking
+from memtoad.install.edits import Edits
+from memtoad.install.shared_files import holds_ours
+from memtoad.project import DIARY_FILES, ENGINE, Project
+
+
+def untouchable(project: Project, edits: Edits, names: list[str]) -> list[str]:
+    """Return the tracked files, except those that hold lines written in this clone.
+
+    Such lines come out when the answer is switched on. Any others are a teammate's.
+    """
+    if not project.config.is_traceless:
+        return []
+    return [name for name in tracking.tracked(project, names) if not edits.left_lines_in(name)]
+
+
+def bars_git_hook(project: Project) -> bool:
+    """Say whether git would show the hook, as it does with `core.hooksPath=.githooks`."""
+    if not project.config.is_traceless or not project.git_dir:
+        return False
+    folder, name = os.path.split(git_hook.hook_path(project))
+    path = os.path.join(os.path.realpath(folder), name)
+    if not _lies_in(project.top, path) or _lies_in(project.common_git_dir, path):
+        return False
+    return not Git(project.top).ignored([path])
+
+
+def notices(project: Project) -> list[str]:
+    """Say what the answer switches off, or that it has no effect."""
+    config = project.config
+    if config.leave_no_trace and not config.is_traceless:
+        return [
+            f"leave_no_trace has no effect in {config.gitignore_mode} mode. "
+            "Set it to false, or choose private mode."
+        ]
+    if config.git_hook and bars_git_hook(project):
+        return ["Git's hooks folder is part of the project, so leave_no_trace adds no git hook."]
+    return []
+
+
+def problems(project: Project) -> list[str]:
+    """Say what keeps an installation from working, or from staying out of sight."""
+    if not project.config.is_traceless:
+        return []
+    messages = []
+    if _lacks_hooks(project):
+        messages.append(
+            f"Git tracks {LOCAL_SETTINGS}, so leave_no_trace cannot register the hooks, and there "
+            "is no briefing, guard or gate. Untrack that file, or choose delivery=plugin."
+        )
+    if visible := _visible_files(project):
+        messages.append(
+            f"Git does not ignore {visible[0]}. Run `doctor --fix`. If that does not help, a `!` "
+            "rule in a .gitignore outranks .git/info/exclude: narrow it, or set leave_no_trace "
+            "to false."
+        )
+    return messages
+
+
+def _lacks_hooks(project: Project) -> bool:
+    if project.config.delivery == "plugin" or holds_ours(project, LOCAL_SETTINGS):
+        return False
+    return bool(tracking.tracked(project, [LOCAL_SETTINGS]))
+
+
+def _visible_files(project: Project) -> list[str]:
+    names = [*DIARY_FILES, ENGINE, project.config.answers_file, *copies.skill_files(project)]
+    for name in (LOCAL_SETTINGS, "CLAUDE.md", "CLAUDE.local.md"):
+        if holds_ours(project, name):
+            names.append(name)
+    pathspecs = [f":(literal){name}" for name in names]
+    return project.git.paths("ls-files", "--others", "--exclude-standard", "--", *pathspecs)
+
+
+def _lies_in(folder: str, path: str) -> bool:
+    return path.startswith(os.path.join(os.path.realpath(folder), ""))
