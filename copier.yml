@@ -223,8 +223,9 @@ refusal:
 
 # An update would delete whatever a refusal leaves unrendered, and its `check` step runs before the
 # questions. So it stops here: Copier prints the hint of an undefined value without a traceback.
+# The wizard's preview, which excludes every file, reads `refusal` itself.
 update_stop:
   when: false
   default: >-
-    {% if refusal and _copier_operation == 'update' %}
+    {% if refusal and installed_skills is defined and '*' not in _copier_conf.exclude %}
     {{ undef('Memtoad stopped: ' ~ refusal ~ ' None of your files was changed.').stop }}{% endif %}

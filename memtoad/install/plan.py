@@ -55,9 +55,8 @@ def plan_install(project: Project, *, first: bool = False, subfolders: bool = Fa
     edits = start_edits(project)
     shared = shared_files(project, edits.edited_before())
     off_limits = tracking.tracked(project, shared) if _is_private(project) else []
-    plan = InstallPlan(
-        project, edits, CloneEdits([], None, None), no_trace.notices(project), off_limits
-    )
+    not_planned_yet = CloneEdits([], None, None)  # its rules depend on the parts below
+    plan = InstallPlan(project, edits, not_planned_yet, no_trace.notices(project), off_limits)
     _starters(plan, first)
     _instruction_files(plan, first)
     _ignore_rules(plan)

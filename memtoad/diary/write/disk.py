@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from memtoad import files
+from memtoad import exclude, files
 from memtoad.diary import access
 from memtoad.diary.store import Diary
 from memtoad.diary.write import checkouts, journal, revision
@@ -38,6 +38,7 @@ def change(
             revisions = plan()
             if not revisions:  # a save of nothing new leaves the one before it to be undone
                 return []
+            exclude.follow_mode(project)
             try:
                 journal.write(
                     project, record, revisions, allow_appended=attempt >= _STRICT_ATTEMPTS
