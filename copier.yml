@@ -9,15 +9,10 @@ _exclude: [__pycache__, "*.py[co]"] # _subdirectory turns the default excludes o
 # Commands are lists, so that no shell sees the user's text.
 _tasks:
   # An update also runs tasks in two temporary folders, and would take their output for template
-  # content. So this runs on copy only, and migrations do the same work on update.
+  # content. So this runs on copy only, and the migrations at the end do the same work on update.
   - command: ["{{ _copier_python }}", -IB, &installer "{{ _copier_conf.src_path }}/memtoad/install/copier_task.py",
               copy, "{{ _copier_conf.answers_file }}", "{{ refusal }}"]
     when: "{{ _copier_operation == 'copy' }}"
-_migrations:
-  # Without a version, a migration runs on every update, once, in the project.
-  - command: ["{{ _copier_python }}", -IB, *installer, check, "{{ _copier_conf.answers_file }}"]
-    when: "{{ _stage == 'before' }}"
-  - command: ["{{ _copier_python }}", -IB, *installer, update, "{{ _copier_conf.answers_file }}", "{{ refusal }}"]
 
 # `fileglob` is the only way to look at the project, and its path may hold glob characters.
 project_glob:
@@ -198,16 +193,18 @@ shipped:
     {{ found | to_json }}
 
 # With a refusal nothing is rendered, and the installer prints it. A validator would show a traceback.
+# An update's `check` step renders this too, before the questions, when only `-d` is known.
 refusal:
   type: str
   when: false
-  default: >-
+  default: &refusal >-
+    {%- set given = (_copier_conf.data.get('components', '') | string | trim('[]') | replace('\\', '/')).split(',') -%}
     {%- set root = _copier_conf.dst_path | string | realpath -%}
     {%- set outside = [] -%}
     {%- for folder in ['.claude'] + (['.claude/skills', '.claude/hooks'] if shipped else [])
     if ((root ~ '/' ~ folder) | realpath | relpath(root)).startswith('..') -%}
     {%- set _ = outside.append(folder) -%}{%- endfor -%}
-    {%- set bad = folders | map('regex_search', '^(/|\\w:).*|(.*/)?\\.\\.(/.*|$)|.*\\n') | select | list -%}
+    {%- set bad = folders | default(given | map('trim', ' \'"')) | map('regex_search', '^(/|\\w:).*|(.*/)?\\.\\.(/.*|$)|.*\\n') | select | list -%}
     {%- if foreign_answers -%}
     {{ _copier_conf.answers_file }} belongs to another Copier template. Add
     `-a .copier-answers.memtoad.yml` to this command, and to `copier update` later.
@@ -221,11 +218,17 @@ refusal:
     Add `-d gitignore_mode=private`, or leave that answer out.
     {%- endif -%}
 
-# An update would delete whatever a refusal leaves unrendered, and its `check` step runs before the
-# questions. So it stops here: Copier prints the hint of an undefined value without a traceback.
-# The wizard's preview, which excludes every file, reads `refusal` itself.
+# An update would delete whatever a refusal leaves unrendered. For one that `check` could not foresee,
+# a failed lookup stops Copier before it writes, and is the one error that it prints without a
+# traceback. The wizard's preview, which excludes every file, reads `refusal` itself.
 update_stop:
   when: false
   default: >-
     {% if refusal and installed_skills is defined and '*' not in _copier_conf.exclude %}
-    {{ undef('Memtoad stopped: ' ~ refusal ~ ' None of your files was changed.').stop }}{% endif %}
+    {{ {}['Memtoad stopped, and changed nothing: ' ~ refusal].stop }}{% endif %}
+
+_migrations:
+  # Without a version, a migration runs on every update, once, in the project.
+  - command: ["{{ _copier_python }}", -IB, *installer, check, "{{ _copier_conf.answers_file }}", *refusal]
+    when: "{{ _stage == 'before' }}"
+  - command: ["{{ _copier_python }}", -IB, *installer, update, "{{ _copier_conf.answers_file }}", "{{ refusal }}"]

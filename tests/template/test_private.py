@@ -75,5 +75,15 @@ def test_a_refused_update_changes_nothing(copier, project):
     copier.copy(project.root)
     project.commit()
     before = project.snapshot()
-    assert "not a folder inside" in project.copier("update", "-d", "components=../x", code=1)
+    output = project.copier("update", "-d", "components=[api, ../x]", code=1)
+    assert 'Memtoad stopped: The component "../x"' in output
     assert project.snapshot() == before
+
+
+def test_a_refusal_that_only_the_questions_find_deletes_nothing(copier, project, tmp_path):
+    copier.copy(project.root)
+    (project / ".claude/hooks").rename(tmp_path / "hooks")
+    (project / ".claude/hooks").symlink_to(tmp_path / "hooks")
+    project.commit()
+    assert "leads out of the project" in project.copier("update", code=1)
+    assert status(project) == ""
