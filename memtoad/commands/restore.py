@@ -1,0 +1,123 @@
+"""`restore`: list the kept versions of the diary's files, or put one back."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from memtoad.commands import Result, positive
+from memtoad.diary.backups import versions
+from memtoad.diary.backups.recovery import find_even_if_wiped
+from memtoad.diary.backups.versions import Version
+from memtoad.diary.restore import find_version, restore
+from memtoad.errors import UsageError
+from memtoad.project import DECISIONS, DIARY_FILES, LESSONS, SESSION, Project, current_project
+
+_FILES = {"session": SESSION, "decisions": DECISIONS, "lessons": LESSONS}
+_LATEST = "latest"
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", help="session, decisions or lessons, or its path")
+    parser.add_argument(
+        "version",
+        nargs="?",
+        type=_version,
+        help="a number from the list, or `latest` for the newest that differs from the file; "
+        "without it, the versions are listed",
+    )
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--dry-run", action="store_true", help="show the diff and write nothing")
+    instead.add_argument("--show", action="store_true", help="print the version and write nothing")
+
+
+def run(args: Namespace) -> Result:
+    project = find_even_if_wiped(os.getcwd()) or current_project()
+    if args.version is None:
+        if args.show:
+            raise UsageError("--show needs a file and a version, as in `restore lessons 3 --show`.")
+        return _listing(project, (_file(args.file),) if args.file else DIARY_FILES)
+    name = _file(args.file)
+    number = None if args.version == _LATEST else int(args.version)
+    if args.show:
+        version = find_version(project, name, number)
+        text = version.read().decode(errors="replace")
+        return Result({**_published(version), "text": text}, text)
+    return _restored(project, name, number, args.dry_run)
+
+
+def _version(word: str) -> str:
+    if word != _LATEST:
+        positive(word)
+    return word
+
+
+def _file(word: str) -> str:
+    for short, name in _FILES.items():
+        if word == short or os.path.basename(word) == os.path.basename(name):
+            return name
+    raise UsageError("Name the file first: session, decisions or lessons.")
+
+
+def _listing(project: Project, names: tuple[str, ...]) -> Result:
+    published = []
+    lines = []
+    for name in names:
+        kept = versions.versions_of(project, name)
+        published += [_published(version) for version in kept]
+        if kept:
+            lines += [name, *_rows(kept), ""]
+    if lines:
+        lines.append(
+            f"To put one back: `{project.command} restore FILE NUMBER`, where FILE is session, "
+            "decisions or lessons. --dry-run shows the diff first, and --show the text."
+        )
+    else:
+        lines.append("No version is kept yet. Each save keeps one, in a git repository.")
+    return Result({"folder": versions.folder(project), "versions": published}, "\n".join(lines))
+
+
+def _rows(kept: list[Version]) -> list[str]:
+    """The change in size is what shows where text was lost."""
+    rows = []
+    sizes: dict[str, int] = {}
+    for version in kept:
+        row = f"  {version.number:4}  {version.day} {version.time}  {version.size:9,} bytes"
+        if version.kind in sizes:
+            row += f"  {version.size - sizes[version.kind]:+,}"
+        if version.kind == "tracked":
+            row += "  (not ignored)"
+        sizes[version.kind] = version.size
+        rows.append(row)
+    return rows
+
+
+def _restored(project: Project, name: str, number: int | None, dry_run: bool) -> Result:
+    version, diff, replaced = restore(project, name, number, dry_run=dry_run)
+    which = f"version {version.number}, of {version.day} {version.time}"
+    if not diff:
+        text = f"{name} is the same as {which}."
+    elif dry_run:
+        text = f"Would restore {name} to {which}:\n\n{diff}"
+    else:
+        text = f"Restored {name} to {which}."
+    if replaced:
+        text += f" The text that it replaced is kept as version {replaced.number}."
+    data = {
+        "restored": _published(version),
+        "replaced": _published(replaced) if replaced else None,
+        "diff": diff,
+        "dry_run": dry_run,
+    }
+    return Result(data, text)
+
+
+def _published(version: Version) -> dict[str, object]:
+    return {
+        "file": version.name,
+        "version": version.number,
+        "taken": f"{version.day}T{version.time}",
+        "bytes": version.size,
+        "ignored": version.kind == "ignored",
+        "path": version.path,
+    }

@@ -1,0 +1,126 @@
+"""Taking versions. Whoever calls a function that writes holds the diary's lock."""
+
+from __future__ import annotations
+
+import os
+from contextlib import AbstractContextManager
+
+from memtoad import files
+from memtoad.diary.backups import pruning, versions
+from memtoad.diary.backups.versions import Kind, Version
+from memtoad.git import Git
+from memtoad.project import DIARY_FILES, Project
+
+
+def locked(project: Project, seconds: float = 60) -> AbstractContextManager[None]:
+    """Take the diary's lock, which guards the versions too."""
+    return files.locked(project.common_path("diary.lock"), seconds)
+
+
+def is_tracked(project: Project, name: str) -> bool:
+    """Say whether git tracks a diary file, in the work tree that holds it."""
+    return bool(_git_beside(project, name).paths("ls-files", "--", name))
+
+
+def kind_of(project: Project, name: str) -> Kind:
+    """Say how git treats a diary file at this moment, whether or not it exists."""
+    if _git_beside(project, name).ignored([name]):
+        return "ignored"
+    if name in project.ignored_diary_files and not is_tracked(project, name):
+        return "ignored"  # the rule is missing, but no commit has the text either
+    return "tracked"
+
+
+def changed_files(project: Project) -> list[str]:
+    """Return the files that changed since `keep_changes` saw them, without reading any."""
+    if not project.git_dir:
+        return []
+    seen = files.read_state(_seen_path(project))
+    changed = []
+    for name in DIARY_FILES:
+        stamp = _stamp(project, name)
+        if stamp and stamp != seen.get(name):
+            changed.append(name)
+    return changed
+
+
+def keep_changes(project: Project) -> None:
+    """Keep each ignored file that was edited."""
+    for name in changed_files(project):
+        stamp = _stamp(project, name)
+        if kind_of(project, name) == "ignored":
+            keep(project, name, "ignored")
+        elif name in project.ignored_diary_files:
+            continue  # `git rm --cached` is due, and will not change the stamp
+        _remember(project, name, stamp)
+
+
+def keep_written(project: Project, name: str, text: str | None) -> None:
+    """Keep what Memtoad wrote. A tracked file counts too, as its new text is in no commit yet.
+
+    A file that `undo` removed is kept as an empty one, so that it does not come back.
+    """
+    if project.git_dir:
+        _store(project, name, (text or "").encode(), kind_of(project, name))
+
+
+def keep(project: Project, name: str, kind: Kind) -> Version | None:
+    """Keep a file as it is, if it exists."""
+    content = files.read_bytes(project.diary_path(name))
+    if content is None:
+        return None
+    if kind == "ignored":
+        adopt_undo_copy(project, name)
+    return _store(project, name, content, kind)
+
+
+def undo_copy(project: Project, name: str) -> str | None:
+    """Return the path of the last save's text, for a file that has no versions.
+
+    The first release kept nothing else.
+    """
+    path = project.common_path(f"undo/{os.path.basename(name)}.after")
+    if os.path.isfile(path) and not versions.versions_of(project, name):
+        return path
+    return None
+
+
+def adopt_undo_copy(project: Project, name: str) -> None:
+    """Make the `undo_copy` the first version, before a save replaces it."""
+    path = undo_copy(project, name)
+    if path is None:
+        return
+    if content := files.read_bytes(path):
+        _store(project, name, content, "ignored")
+
+
+def _store(project: Project, name: str, content: bytes, kind: Kind) -> Version:
+    version = versions.add(project, name, content, kind)
+    for old in pruning.surplus(versions.of_kind(versions.versions_of(project, name), kind)):
+        files.remove(old.path)
+    return version
+
+
+def _git_beside(project: Project, name: str) -> Git:
+    diary_folder = os.path.dirname(project.diary_path(name))
+    return Git(os.path.dirname(diary_folder))
+
+
+def _stamp(project: Project, name: str) -> str:
+    """Return what changes whenever the file does, or nothing when there is no file."""
+    try:
+        stat = os.stat(project.diary_path(name))
+    except OSError:
+        return ""
+    return f"{stat.st_ino} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+
+
+def _remember(project: Project, name: str, stamp: str) -> None:
+    path = _seen_path(project)
+    files.make_folder(versions.folder(project), private=True)
+    files.write_state(path, {**files.read_state(path), name: stamp})
+
+
+def _seen_path(project: Project) -> str:
+    """Each work tree has its own stamps. They lie among the versions, to be deleted with them."""
+    return os.path.join(versions.folder(project), f"seen-{os.path.basename(project.git_dir)}.json")
