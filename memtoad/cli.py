@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, NoReturn
 from memtoad import __version__
 from memtoad.commands import Result, needs_install
 from memtoad.diary import access
+from memtoad.diary.backups import recovery
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import Project
 from memtoad.text.printing import printable, printable_json
@@ -21,6 +22,8 @@ from memtoad.text.printing import printable, printable_json
 _HELP_WIDTH = 96  # asking the terminal would import shutil on every run
 _QUOTED_LENGTH = 300  # of the user's arguments, in an error message
 _INTERRUPTED = 130  # as a shell reports Ctrl-C
+# Git calls `merge` halfway through its own work. The others restore, and say so, themselves.
+_NO_RECOVERY = ("merge", "init", "mcp")
 
 
 class Command(NamedTuple):
@@ -45,6 +48,7 @@ COMMANDS = {
     "note": _core("note", "Add a dated note to the session file."),
     "retire": _core("retire", "Label an entry that no longer applies."),
     "undo": _core("undo", "Take back the last save."),
+    "restore": _core("restore", "List the kept versions of the diary, or put one back."),
     "check": _core("check", "Lint the diary, and judge staged or past commits."),
     "guard": _core("guard", "Replay history against a Forbid pattern."),
     "merge": _core("merge", "Resolve a conflicted diary, or act as git's merge driver."),
@@ -108,6 +112,8 @@ def _run(argv: list[str], commands: Mapping[str, Command], as_json: bool) -> Res
     if name in commands:
         args = _parse(parser_for(name, commands), arguments)
         args.json = as_json
+        if name not in _NO_RECOVERY:
+            _recover(dry_run=getattr(args, "dry_run", False))
         return _call(args)
     if name == "--version":
         return Result({"version": __version__}, f"memtoad {__version__}")
@@ -127,6 +133,20 @@ def _call(args: argparse.Namespace) -> Result:
             access.require_checked_out(Project.at(os.getcwd()))
         raise
     return result
+
+
+def _recover(*, dry_run: bool) -> None:
+    """Bring back lost diary files. The notices go to the error stream, to leave JSON alone."""
+    project = recovery.find_even_if_wiped(os.getcwd())
+    if project is None:
+        return
+    if dry_run:
+        lost = recovery.lost_files(project)
+        notices = [f"{name} is missing. A real run restores it first." for name in lost]
+    else:
+        notices = recovery.bring_back(project)
+    for notice in notices:
+        print(f"memtoad: {notice}", file=sys.stderr)
 
 
 def parser_for(name: str, commands: Mapping[str, Command]) -> Parser:

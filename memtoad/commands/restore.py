@@ -23,8 +23,7 @@ def add_options(parser: ArgumentParser) -> None:
         "version",
         nargs="?",
         type=_version,
-        help="a number from the list, or `latest` for the newest that differs from the file; "
-        "without it, the versions are listed",
+        help="a number from the list, or `latest`; without it, the versions are listed",
     )
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--dry-run", action="store_true", help="show the diff and write nothing")
@@ -39,11 +38,11 @@ def run(args: Namespace) -> Result:
         return _listing(project, (_file(args.file),) if args.file else DIARY_FILES)
     name = _file(args.file)
     number = None if args.version == _LATEST else int(args.version)
+    version = find_version(project, name, number)
     if args.show:
-        version = find_version(project, name, number)
         text = version.read().decode(errors="replace")
         return Result({**_published(version), "text": text}, text)
-    return _restored(project, name, number, args.dry_run)
+    return _restored(project, version, args.dry_run)
 
 
 def _version(word: str) -> str:
@@ -92,8 +91,9 @@ def _rows(kept: list[Version]) -> list[str]:
     return rows
 
 
-def _restored(project: Project, name: str, number: int | None, dry_run: bool) -> Result:
-    version, diff, replaced = restore(project, name, number, dry_run=dry_run)
+def _restored(project: Project, version: Version, dry_run: bool) -> Result:
+    _, diff, replaced = restore(project, version, dry_run=dry_run)
+    name = version.name
     which = f"version {version.number}, of {version.day} {version.time}"
     if not diff:
         text = f"{name} is the same as {which}."

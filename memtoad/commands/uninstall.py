@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
+from memtoad.diary.backups import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.install.changes import change_lines
 from memtoad.install.uninstall import Removal, plan_removal, write_removal
@@ -32,7 +33,12 @@ def run(args: Namespace) -> Result:
         _confirm(lines)
         lines = []  # they were just shown
     write_removal(removal)
-    return Result(data, "\n".join([*lines, "Memtoad is removed. The diary is still yours."]))
+    lines.append("Memtoad is removed. The diary is still yours.")
+    if recovery.has_versions(removal.project):
+        folder = versions.folder(removal.project)
+        lines.append(f"Its earlier versions stay in {folder}, which you may delete.")
+        return Result({**data, "backups": folder}, "\n".join(lines))
+    return Result(data, "\n".join(lines))
 
 
 def _describe(removal: Removal) -> list[str]:

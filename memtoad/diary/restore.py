@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from memtoad import files
+from memtoad.diary import access
 from memtoad.diary.backups import keeping, versions
 from memtoad.diary.backups.versions import Version
 from memtoad.diary.write import disk
@@ -22,31 +23,27 @@ class Restoration(NamedTuple):
 
 
 def find_version(project: Project, name: str, number: int | None) -> Version:
-    """Return a version by its number, or else the latest that differs from the file."""
+    """Return a version by its number, or else the latest."""
     kept = versions.versions_of(project, name)
     if number is None:
-        now = files.read_bytes(project.diary_path(name))
-        for version in reversed(versions.of_kind(kept, keeping.kind_of(project, name))):
-            if version.size and version.read() != now:
-                return version
-        raise MemtoadError(
-            "no_version", f"No kept version of {name} differs from it. `restore` lists them."
-        )
+        return _latest(project, name, versions.of_kind(kept, keeping.kind_of(project, name)))
     for version in kept:
         if version.number == number:
             return version
     raise MemtoadError("no_version", f"{name} has no version {number}. `restore` lists them.")
 
 
-def restore(project: Project, name: str, number: int | None, *, dry_run: bool) -> Restoration:
+def restore(project: Project, version: Version, *, dry_run: bool) -> Restoration:
     """Replace a file with one of its versions, after keeping the file as it is."""
+    name = version.name
+    content = version.read()  # first, because keeping another version may prune it
     if dry_run:
-        return _plan(project, name, number)
+        access.require_reachable(project)
+        return _plan(project, version, content)
     with disk.locked(project):
-        planned = _plan(project, name, number)
-        if not planned.diff:
+        planned = _plan(project, version, content)
+        if files.read_bytes(project.diary_path(name)) == content:
             return planned
-        content = planned.version.read()  # first, because keeping another may prune it
         kind = keeping.kind_of(project, name)
         replaced = keeping.keep(project, name, kind)
         files.write_all({project.diary_path(name): content})
@@ -54,8 +51,18 @@ def restore(project: Project, name: str, number: int | None, *, dry_run: bool) -
     return planned._replace(replaced=replaced)
 
 
-def _plan(project: Project, name: str, number: int | None) -> Restoration:
-    version = find_version(project, name, number)
+def _latest(project: Project, name: str, kept: list[Version]) -> Version:
+    if not kept:
+        raise MemtoadError("no_version", f"{name} has no latest version. `restore` lists them.")
+    # The damage itself is the newest version when a session has started since.
+    lost_half = len(kept) > 1 and kept[-1].size < kept[-2].size / 2
+    if lost_half and kept[-1].read() == files.read_bytes(project.diary_path(name)):
+        return kept[-2]
+    return kept[-1]
+
+
+def _plan(project: Project, version: Version, content: bytes) -> Restoration:
+    name = version.name
     if version.kind == "ignored" and keeping.is_tracked(project, name):
         raise MemtoadError(
             "tracked",
@@ -65,5 +72,5 @@ def _plan(project: Project, name: str, number: int | None) -> Restoration:
     now = files.read_bytes(project.diary_path(name)) or b""
     # A damaged file is a reason to restore, so it must not stop the diff.
     before = now.decode(errors="replace")
-    after = version.read().decode(errors="replace")
+    after = content.decode(errors="replace")
     return Restoration(version, diff.unified(name, before, after))

@@ -1,15 +1,37 @@
-"""The briefing, when a session starts."""
+"""When a session starts: the diary is kept safe, and the agent is briefed."""
 
 from __future__ import annotations
 
+from memtoad.diary.backups import keeping, recovery
+from memtoad.errors import MemtoadError
 from memtoad.events import project_of
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.recall.advertised import provide_short_command
 from memtoad.recall.briefing.delivery import brief_session
 from memtoad.recall.shown import Shown
 
+_LOCK_SECONDS = 3  # the user is waiting, and whoever holds the lock takes versions too
+
 
 def handle(event: Event) -> Reply:
+    return _safeguard(event).joined(_briefing(event))
+
+
+def _safeguard(event: Event) -> Reply:
+    project = recovery.find_even_if_wiped(event.cwd)
+    project = project or recovery.find_even_if_wiped(event.launch_folder)
+    if project is None:
+        return SILENCE
+    notices = []
+    try:
+        notices += recovery.bring_back(project, _LOCK_SECONDS)
+        keeping.catch_up(project, _LOCK_SECONDS)
+    except (MemtoadError, OSError) as error:  # the briefing is still worth giving
+        notices.append(f"The diary's copies are not up to date. {error}")
+    return Reply(notice="\n".join(f"Memtoad: {notice}" for notice in notices))
+
+
+def _briefing(event: Event) -> Reply:
     project = project_of(event)
     if project is None:
         return SILENCE

@@ -8,6 +8,7 @@ import sys
 from typing import NamedTuple
 
 from memtoad.config import Config
+from memtoad.diary.backups import keeping, recovery
 from memtoad.errors import MemtoadError
 from memtoad.install import copies, ignored_skills, no_trace, tracking
 from memtoad.install.changes import Changes, change_lines
@@ -39,6 +40,7 @@ class InstallReport(NamedTuple):
 def prepare_update(project: Project, template: str) -> None:
     """Meet a damaged file before Copier starts an update, which it cannot roll back."""
     try:
+        keeping.catch_up(project)
         copies.plan_copies(project, copies.wanted_copies(template, project.config.delivery))
         plan_install(project)
     except MemtoadError as error:
@@ -75,12 +77,13 @@ def install(project: Project, template: str, *, first: bool) -> InstallReport:
 
     skill_notices = ignored_skills.merge_back(project)
 
+    restored = recovery.before_install(project)
     had_diary = project.has_diary()
     were_ignored = tracking.ignored_writing(project)
     plan = plan_install(project, first=first)
     write_install(plan)
 
-    notices = plan.notices + skill_notices + tracking.mismatches(project)
+    notices = restored + plan.notices + skill_notices + tracking.mismatches(project)
     notices += no_trace.problems(project) + _notices(project, were_ignored)
     mode = project.config.gitignore_mode
     if first:

@@ -6,6 +6,7 @@ import os
 from typing import NamedTuple
 
 from memtoad import exclude, files, inventory, links
+from memtoad.diary.backups import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
 from memtoad.hosts import claude_folders
@@ -73,6 +74,7 @@ def write_removal(removal: Removal) -> None:
     project = removal.project
     for name in removal.own_files:
         links.require_followable(project, os.path.dirname(project.path(name)))
+    recovery.before_uninstall(project)
     write_clone(project, removal.clone)
     removal.edits.write()
     _keep_ignored(project, removal.still_ignored)
@@ -151,8 +153,10 @@ def _remove_state(project: Project) -> None:
     state = os.path.normpath(project.clone_path(""))
     if os.path.isdir(state):
         for name in os.listdir(state):
-            if not name.endswith("%"):  # the state of a project in a subfolder
-                files.remove(os.path.join(state, name))
+            path = os.path.join(state, name)
+            is_of_subfolder = name.endswith("%")  # the state of another project
+            if not is_of_subfolder and path != versions.folder(project):
+                files.remove(path)
     files.remove_empty_folders(state, project.git_dir or os.path.dirname(state))
     files.remove(project.cache_path(""))
     for name in (*recorder.STATE_FILES, inventory.STATE_FILE):

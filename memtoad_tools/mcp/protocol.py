@@ -11,8 +11,8 @@ from mcp.server.stdio import stdio_server
 
 from memtoad import __version__
 from memtoad.diary import access
+from memtoad.diary.backups import recovery
 from memtoad.errors import MemtoadError, UsageError
-from memtoad.project import find_project
 from memtoad.text.printing import printable
 from memtoad_tools.mcp.tools import TOOLS
 
@@ -93,12 +93,13 @@ def _answer(name: str, arguments: dict[str, Any]) -> str:
     # Found anew each time, so a diary that is set up later needs no restart.
     folder = os.environ.get("CLAUDE_PROJECT_DIR", "")
     folder = os.path.realpath(folder if os.path.isdir(folder) else os.getcwd())
-    project = find_project(folder)
+    project = recovery.find_even_if_wiped(folder)
     if project is None:
         raise MemtoadError(
             "no_diary",
             f"There is no diary in {folder} or above it. Set one up with `memtoad init .`, "
             "or start the server as `memtoad -C PROJECT mcp`.",
         )
+    notices = recovery.bring_back(project)
     access.prepare(project)
-    return call.run(project, folder)
+    return "\n\n".join([*notices, call.run(project, folder)])

@@ -1,30 +1,30 @@
-"""Taking versions. Whoever calls a function that writes holds the diary's lock."""
+"""Taking versions. Whoever calls a `keep` function holds the diary's lock."""
 
 from __future__ import annotations
 
+import contextlib
 import os
-from contextlib import AbstractContextManager
 
-from memtoad import files
+from memtoad import files, links
 from memtoad.diary.backups import pruning, versions
 from memtoad.diary.backups.versions import Kind, Version
-from memtoad.git import Git
+from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project
 
 
-def locked(project: Project, seconds: float = 60) -> AbstractContextManager[None]:
+def locked(project: Project, seconds: float = 60) -> contextlib.AbstractContextManager[None]:
     """Take the diary's lock, which guards the versions too."""
     return files.locked(project.common_path("diary.lock"), seconds)
 
 
 def is_tracked(project: Project, name: str) -> bool:
-    """Say whether git tracks a diary file, in the work tree that holds it."""
-    return bool(_git_beside(project, name).paths("ls-files", "--", name))
+    """Say whether git tracks a diary file, in this work tree."""
+    return bool(project.git.paths("ls-files", "--", name))
 
 
 def kind_of(project: Project, name: str) -> Kind:
     """Say how git treats a diary file at this moment, whether or not it exists."""
-    if _git_beside(project, name).ignored([name]):
+    if project.git.ignored([name]):
         return "ignored"
     if name in project.ignored_diary_files and not is_tracked(project, name):
         return "ignored"  # the rule is missing, but no commit has the text either
@@ -44,6 +44,13 @@ def changed_files(project: Project) -> list[str]:
     return changed
 
 
+def catch_up(project: Project, seconds: float = 60) -> None:
+    """Call `keep_changes`, taking the lock only if there is something to do."""
+    if changed_files(project):
+        with locked(project, seconds):
+            keep_changes(project)
+
+
 def keep_changes(project: Project) -> None:
     """Keep each ignored file that was edited."""
     for name in changed_files(project):
@@ -60,12 +67,16 @@ def keep_written(project: Project, name: str, text: str | None) -> None:
 
     A file that `undo` removed is kept as an empty one, so that it does not come back.
     """
-    if project.git_dir:
+    if not project.git_dir:
+        return
+    # The save has happened, and must not be reported as failed. `keep_changes` tries again.
+    with contextlib.suppress(MemtoadError, OSError):
         _store(project, name, (text or "").encode(), kind_of(project, name))
 
 
 def keep(project: Project, name: str, kind: Kind) -> Version | None:
     """Keep a file as it is, if it exists."""
+    links.require_followable(project, project.diary_path(name))
     content = files.read_bytes(project.diary_path(name))
     if content is None:
         return None
@@ -99,11 +110,6 @@ def _store(project: Project, name: str, content: bytes, kind: Kind) -> Version:
     for old in pruning.surplus(versions.of_kind(versions.versions_of(project, name), kind)):
         files.remove(old.path)
     return version
-
-
-def _git_beside(project: Project, name: str) -> Git:
-    diary_folder = os.path.dirname(project.diary_path(name))
-    return Git(os.path.dirname(diary_folder))
 
 
 def _stamp(project: Project, name: str) -> str:

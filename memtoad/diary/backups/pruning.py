@@ -32,18 +32,24 @@ def _by_worth(versions: list[Version]) -> list[Version]:
     newest_first = versions[::-1]
     largest = max(newest_first, key=lambda version: version.size)
     ranked = [newest_first[0], largest]
-    for turn in zip_longest(_before_losses(versions), _last_of_each_day(versions), newest_first):
+    for turn in zip_longest(_around_losses(versions), _last_of_each_day(versions), newest_first):
         ranked += [version for version in turn if version]
     return list(dict.fromkeys(ranked))
 
 
-def _before_losses(versions: list[Version]) -> list[Version]:
-    """Return the versions after which the file shrank, the greatest loss first."""
-    losses = {}
-    for version, following in zip(versions, versions[1:]):
-        if following.size < version.size:
-            losses[version] = version.size - following.size
-    return sorted(losses, key=lambda version: (losses[version], version.number), reverse=True)
+def _around_losses(versions: list[Version]) -> list[Version]:
+    """Return the versions between which the file shrank, the greatest loss first.
+
+    The shrunken one stays as well, or the next pruning could not see the loss.
+    """
+    losses = []
+    for before, after in zip(versions, versions[1:]):
+        if after.size < before.size:
+            losses.append((before.size - after.size, before, after))
+    ranked = []
+    for _, before, after in sorted(losses, reverse=True):
+        ranked += [before, after]
+    return ranked
 
 
 def _last_of_each_day(versions: list[Version]) -> list[Version]:

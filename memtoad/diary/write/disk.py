@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from memtoad import exclude, files
 from memtoad.diary import access
+from memtoad.diary.backups import keeping
 from memtoad.diary.store import Diary
 from memtoad.diary.write import checkouts, journal, revision
 from memtoad.diary.write.revision import Revision as Revision
@@ -62,11 +63,14 @@ def _before_reading(project: Project) -> None:
     access.require_reachable(project)
     journal.settle(project)
     files.remove_spares(project.path("diary"))
+    keeping.keep_changes(project)
 
 
 def _after_writing(project: Project, revisions: list[Revision]) -> None:
     """Follow up a write that is whole. The lock is still held."""
     files.remove_spares(project.clone_path("undo"))
+    for written in revisions:
+        keeping.keep_written(project, written.name, written.after)
 
 
 def read_for_writing(project: Project) -> Mapping[str, str]:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from memtoad import files, links
+from memtoad.diary.backups.recovery import bring_back
 from memtoad.diary.write import disk, unpack
 from memtoad.diary.write.batch import Batch, validate
 from memtoad.diary.write.changes import Marker
@@ -15,6 +16,7 @@ from memtoad.diary.write.report import Report
 from memtoad.diary.write.session_editor import edit_session
 from memtoad.diary.write.session_file import BLANK
 from memtoad.errors import MemtoadError
+from memtoad.findings import Finding
 from memtoad.project import RENDERED, SESSION, Project
 from memtoad.text.secrets import mark_secrets
 
@@ -31,7 +33,9 @@ def save(project: Project, batch: Any, *, dry_run: bool = False) -> Report:
     if dry_run:
         plan()
     else:
+        notices = bring_back(project)
         disk.change(project, plan, undoable=True)
+        reports[-1].warnings += [Finding("warning", "restored", notice) for notice in notices]
     return reports[-1]
 
 
