@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from functools import cached_property
 
-from memtoad import files
+from memtoad import files, work_trees
 from memtoad.config import Config, read_config
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
@@ -45,9 +45,7 @@ class Project:
 
     def diary_path(self, name: str) -> str:
         """Return where a diary file is. One that git ignores is shared by all work trees."""
-        if self.home != self.root and name in self.ignored_diary_files:
-            return os.path.normpath(os.path.join(self.home, name))
-        return self.path(name)
+        return os.path.normpath(os.path.join(self._homes.get(name, self.root), name))
 
     @property
     def ignored_diary_files(self) -> tuple[str, ...]:
@@ -57,12 +55,74 @@ class Project:
         return IGNORED_FILES[self.config.gitignore_mode]
 
     @cached_property
+    def _homes(self) -> dict[str, str]:
+        """The folder of each diary file that this work tree takes from elsewhere."""
+        if not self.is_linked:
+            return {}
+        shared = [name for name in self.ignored_diary_files if not self.tracks(name)]
+        return {name: self._home_of(name) for name in shared}
+
+    def _home_of(self, name: str) -> str:
+        main = self._main_project
+        if main is None or main.tracks(name):
+            return self.spare_home
+        if name in main.ignored_diary_files:
+            return main.root
+        # An ignored file stays in place while a branch without Memtoad is checked out.
+        if not main.config.installed and os.path.exists(main.path(name)):
+            return main.root
+        return self.spare_home
+
+    @property
     def home(self) -> str:
-        """The project's root in the clone's main work tree."""
-        main, name = os.path.split(self.common_git_dir)
-        if self.git_dir in ("", self.common_git_dir) or name != ".git":
-            return self.root
-        return os.path.normpath(os.path.join(main, self.prefix))
+        """The project's root in the clone's main work tree, or else the spare home."""
+        main = self._main_project
+        return main.root if main else self.spare_home
+
+    @property
+    def spare_home(self) -> str:
+        """Where ignored diary files are while no main work tree can hold them."""
+        return os.path.realpath(self.common_path("home"))
+
+    @property
+    def is_linked(self) -> bool:
+        """Whether this work tree was added to a clone, and is not its main one."""
+        return self.git_dir not in ("", self.common_git_dir)
+
+    @cached_property
+    def _main_project(self) -> Project | None:
+        if not self.is_linked:
+            return self
+        top = work_trees.main_top(self.common_git_dir)
+        if not top:
+            return None
+        return Project(os.path.normpath(os.path.join(top, self.prefix)), top, self.common_git_dir)
+
+    def linked_projects(self) -> list[Project]:
+        """Return this project in each linked work tree of its clone."""
+        tops = work_trees.linked_tops(self.common_git_dir)
+        return [Project.at(os.path.join(top, self.prefix)) for top in tops]
+
+    def is_same_clone(self, other: Project) -> bool:
+        """Say whether two projects are one, seen from any of a clone's work trees."""
+        if not self.git_dir or not other.git_dir:
+            return self.root == other.root
+        return self.spare_home == other.spare_home
+
+    def tracks(self, name: str) -> bool:
+        """Say whether git tracks a file in this work tree."""
+        return work_trees.is_tracked(self.top, self.git_dir, self.prefix + name)
+
+    @cached_property
+    def installation(self) -> Project:
+        """The work tree that has the config and the engine. Private mode has them in only one."""
+        if not self.is_linked or os.path.exists(self.path(CONFIG)):
+            return self
+        main = self._main_project
+        for other in [main] if main else self.linked_projects():
+            if files.read_state(other.path(CONFIG)).get("gitignore_mode") == "private":
+                return other
+        return self
 
     def relative(self, path: str) -> str | None:
         """Return the project's name for an absolute path, or None when it lies outside."""
@@ -73,12 +133,14 @@ class Project:
 
     def has_diary(self) -> bool:
         """Say whether any of the three files exists."""
-        return _has_any(self.root, DIARY_FILES)
+        if _has_any(self.root, DIARY_FILES):
+            return True
+        return any(_has_any(home, (name,)) for name, home in self._homes.items())
 
     @cached_property
     def config(self) -> Config:
         """The configuration, read on first use."""
-        return read_config(self.path(CONFIG))
+        return read_config(self.installation.path(CONFIG))
 
     @property
     def git(self) -> Git:
@@ -92,7 +154,7 @@ class Project:
             return ""
         return _name_within(self.top, self.root) + "/"
 
-    @property
+    @cached_property
     def common_git_dir(self) -> str:
         """The git folder that all work trees of the repository share."""
         pointer = files.read_bytes(os.path.join(self.git_dir, "commondir")) or b""
@@ -121,6 +183,9 @@ class Project:
         """How someone in the project's root runs Memtoad."""
         if os.path.isfile(self.path(f"{ENGINE}/__main__.py")):
             return f"python3 {ENGINE}"
+        engine = self.installation.path(ENGINE)
+        if os.path.isfile(os.path.join(engine, "__main__.py")):
+            return f'python3 "{engine}"'
         return "memtoad"
 
 
@@ -144,11 +209,24 @@ def find_repository(start: str) -> tuple[str, str] | None:
 
 def find_project(start: str) -> Project | None:
     """Return the nearest project at or above `start`, without leaving its repository."""
+    passed = []
     for folder in _upwards(os.path.realpath(start)):
         if _has_any(folder, (*DIARY_FILES, CONFIG)):
             return Project.at(folder)
+        passed.append(folder)
+        if os.path.isfile(os.path.join(folder, ".git")):
+            return _privately_installed(passed)
         if os.path.exists(os.path.join(folder, ".git")):
             break
+    return None
+
+
+def _privately_installed(folders: list[str]) -> Project | None:
+    """Return the first of a linked work tree's folders that is a project in another work tree."""
+    for folder in folders:
+        project = Project.at(folder)
+        if project.installation is not project:
+            return project
     return None
 
 

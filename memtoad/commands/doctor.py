@@ -25,8 +25,8 @@ def run(args: Namespace) -> Result:
         findings = [not_set_up()]
     else:
         if args.fix:
-            fixed = mend(project)
-        findings = examine(project)
+            fixed = mend(project.installation)
+        findings = examine(project.installation)
     failed = any(finding.level == "error" for finding in findings)
     lines = change_lines(fixed) + [str(finding) for finding in findings]
     if not failed:

@@ -20,7 +20,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    removal = plan_removal(current_project())
+    removal = plan_removal(current_project().installation)
     data = {
         "changes": removal.changes(),
         "kept": removal.edited_skills,

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+import os
+
 from memtoad.diary.model import Entry
 from memtoad.events import project_of
 from memtoad.events._offering import Expected, offered
 from memtoad.guards.edits import judge_edit
 from memtoad.hosts.messages import SILENCE, Event, FileUse, Reply
-from memtoad.project import DIARY_FILES
+from memtoad.project import DIARY_FILES, Project, find_project
 from memtoad.recall import unprompted
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.shown import Shown
 
 
 def handle(event: Event) -> Reply:
-    project = project_of(event)
+    [file] = event.files
+    project = _project_holding(file.path, project_of(event))
     if project is None:
         return SILENCE
-    [file] = event.files
     path = project.relative(file.path)
     if not path or path in DIARY_FILES:
         return SILENCE
@@ -38,6 +40,16 @@ def handle(event: Event) -> Reply:
     if verdict.denial:
         return verdict
     return offered(event, project, offers, path)._replace(notice=verdict.notice)
+
+
+def _project_holding(path: str, own: Project | None) -> Project | None:
+    """Return the session's project, as seen from the work tree in which a file lies."""
+    if own is None:
+        return own
+    holder = find_project(os.path.dirname(path))
+    if holder and holder.is_same_clone(own):
+        return holder
+    return own
 
 
 def _offers(index: Index, event: Event, file: FileUse, path: str) -> list[unprompted.Offer]:

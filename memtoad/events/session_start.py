@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memtoad.diary import authorship
 from memtoad.diary.backups import keeping, recovery
 from memtoad.errors import MemtoadError
 from memtoad.events import project_of
@@ -35,6 +36,7 @@ def _briefing(event: Event) -> Reply:
     project = project_of(event)
     if project is None:
         return SILENCE
+    authorship.record_hand_edits(project)
     shown = Shown(event.session, event.agent)
     if not event.resumed:
         shown.clear()

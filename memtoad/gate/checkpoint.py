@@ -36,8 +36,8 @@ def remind(event: Event, project: Project) -> Reply:
 
 
 def _last_written(project: Project) -> float:
-    paths = [project.path(name) for name in DIARY_FILES]
-    return max(os.path.getmtime(path) for path in paths if os.path.exists(path))
+    paths = [project.diary_path(name) for name in DIARY_FILES]
+    return max((os.path.getmtime(path) for path in paths if os.path.exists(path)), default=0)
 
 
 def _code_changed(project: Project, since: float) -> bool:

@@ -6,6 +6,7 @@ import time
 from typing import NamedTuple
 
 from memtoad import files
+from memtoad.diary import authorship
 from memtoad.gate import cursor, historian_state, rule
 from memtoad.gate.historian_state import HistorianState
 from memtoad.gate.reflog import Reflog, Row, read_reflog
@@ -61,6 +62,7 @@ def record(project: Project, started: float, committing: bool) -> MissedCommit |
                 latest = None
         _move_cursor(project, stamp, log)
         if new_commits:
+            authorship.record_hand_edits(project)
             historian_state.write_state(project, state)
         return latest
 

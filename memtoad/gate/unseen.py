@@ -1,4 +1,4 @@
-"""Diary files that no commit shows. Only its time can tell that such a file was updated."""
+"""Diary files that no commit shows, and whether they were updated."""
 
 from __future__ import annotations
 
@@ -6,36 +6,52 @@ import os
 from collections.abc import Sequence
 
 from memtoad import files
+from memtoad.diary import authorship
+from memtoad.diary.carry.strays import own_copy
 from memtoad.project import DIARY_FILES, RENDERED, Project
 
 _LARGEST_STARTER = 4096  # bytes; a larger file need not be read to know that someone wrote in it
 
 
 def unseen_files(project: Project, names: Sequence[str]) -> list[str]:
-    """Return those of `names` that lie behind a symlink, or that git ignores."""
-    linked = [name for name in names if os.path.realpath(project.path(name)) != project.path(name)]
+    """Return those of `names` that lie behind a symlink or in another work tree, or are ignored."""
+    linked = [name for name in names if _lies_elsewhere(project, name)]
     others = [name for name in names if name not in linked]
     if not others:
         return linked
     return linked + project.git.ignored(others)
 
 
+def _lies_elsewhere(project: Project, name: str) -> bool:
+    return os.path.realpath(project.diary_path(name)) != project.path(name)
+
+
 def unseen_updates(project: Project, since: float, until: float = float("inf")) -> list[str]:
-    """Return the unseen diary files that were written between two times."""
+    """Return the unseen diary files that this work tree updated between two times."""
     written = []
     for name in DIARY_FILES:
-        path = project.path(name)
-        if not os.path.exists(path) or not since <= os.path.getmtime(path) <= until:
-            continue
-        if not _is_starter(project, path):  # installing is not an update
+        if any(since <= time <= until for time in _update_times(project, name)):
             written.append(name)
     return unseen_files(project, written)
+
+
+def _update_times(project: Project, name: str) -> list[float]:
+    times = []
+    path = project.diary_path(name)
+    if os.path.exists(path) and not _is_starter(project, path):  # installing is not an update
+        times += authorship.update_times(project, name)
+    copy = own_copy(project, name)
+    if not copy.has_changed() or _is_starter(project, copy.path):
+        return times
+    if not authorship.is_known(project, name, files.read_bytes(copy.path) or b""):
+        times.append(os.path.getmtime(copy.path))  # it is yet to be carried over
+    return times
 
 
 def _is_starter(project: Project, path: str) -> bool:
     if os.path.getsize(path) > _LARGEST_STARTER:
         return False
-    starter = project.path(f"{RENDERED}/{os.path.basename(path)}")
+    starter = project.installation.path(f"{RENDERED}/{os.path.basename(path)}")
     return _words(path) == _words(starter)  # words, because a checkout may change line endings
 
 

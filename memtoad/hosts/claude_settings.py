@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtoad import files
+from memtoad import files, work_trees
 from memtoad.hosts.payload import Payload
-from memtoad.project import find_repository
+from memtoad.project import Project
 
 SHARED_SETTINGS = ".claude/settings.json"
 LOCAL_SETTINGS = ".claude/settings.local.json"
@@ -36,8 +36,12 @@ def our_handlers(settings: object) -> Iterator[Handler]:
 
 def is_registered(launch_folder: str, script: str, event: str) -> bool:
     """Say whether a session launched in a folder runs the project's copy of a hook."""
-    top, _ = find_repository(launch_folder) or (launch_folder, "")
-    copies = [f"{folder}/.claude/hooks/{script}" for folder in (launch_folder, top)]
+    place = Project.at(launch_folder)
+    top = place.top or launch_folder
+    main_top = top
+    if place.is_linked:
+        main_top = work_trees.main_top(place.common_git_dir) or top
+    copies = [f"{folder}/.claude/hooks/{script}" for folder in (launch_folder, top, main_top)]
     if not any(map(os.path.isfile, copies)):
         return False
     # From a subfolder, the host reads only the local settings of the repository's root.
@@ -45,6 +49,7 @@ def is_registered(launch_folder: str, script: str, event: str) -> bool:
         os.path.join(launch_folder, SHARED_SETTINGS),
         os.path.join(launch_folder, LOCAL_SETTINGS),
         os.path.join(top, LOCAL_SETTINGS),
+        os.path.join(main_top, LOCAL_SETTINGS),
     }
     for path in loaded:
         for handler in our_handlers(files.read_state(path)):

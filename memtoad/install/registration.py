@@ -16,10 +16,13 @@ _MCP_SERVER = {"command": "memtoad", "args": ["mcp"]}
 # Python exits 2 when its script is missing, and 2 would block the user, hence `|| exit 1`.
 _PLUGIN_COMMAND = 'python3 -I -S "${CLAUDE_PLUGIN_ROOT}/hooks/%s" || exit 1'
 # The project folder is where Claude Code was launched, which may be a subfolder. On a branch
-# without Memtoad there is no script, and nothing to say.
+# without Memtoad there is no script, and nothing to say. In private mode only the main work tree
+# has the script, and its local settings are loaded in the linked ones too.
 _PROJECT_COMMAND = (
     'cd "$CLAUDE_PROJECT_DIR"; s=.claude/hooks/%s; '
-    '[ -f $s ] || cd "$(git rev-parse --show-toplevel)"; [ ! -f $s ] || python3 -I -S $s || exit 1'
+    '[ -f $s ] || cd "$(git rev-parse --show-toplevel)"; '
+    '[ -f $s ] || [ ! -f .git ] || cd "$(git rev-parse --git-common-dir)/.."; '
+    "[ ! -f $s ] || python3 -I -S $s || exit 1"
 )
 
 

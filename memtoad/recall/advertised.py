@@ -21,7 +21,8 @@ _RUNNING_ENGINE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 # An agent that has moved to another work tree means the diary there.
 _FUNCTION = """\
 {name}() (
-  root=$(git rev-parse --show-toplevel 2>/dev/null)/{prefix} && [ -f "$root/{config}" ] ||
+  root=$(git rev-parse --show-toplevel 2>/dev/null)/{prefix} &&
+    {{ [ -f "$root/{config}" ] || [ "$(git rev-parse --git-common-dir)" -ef {shared} ]; }} ||
     root={root}
   {engine} -C "$root" "$@"
 )
@@ -39,10 +40,12 @@ def provide_short_command(project: Project) -> None:
     """Define the function for a session that is starting, if its host lets us."""
     if not claude_shell.session():
         return
+    is_private = project.config.gitignore_mode == "private"  # other work trees have no config
     definition = _FUNCTION.format(
         name=SHORT_COMMAND,
         prefix=shlex.quote(project.prefix),
         config=CONFIG,
+        shared=shlex.quote(project.common_git_dir if is_private else ""),
         root=shlex.quote(project.root),
         engine=_engine_command(project),
     )
@@ -52,7 +55,7 @@ def provide_short_command(project: Project) -> None:
 
 
 def _engine_command(project: Project) -> str:
-    engine = project.path(ENGINE)
+    engine = project.installation.path(ENGINE)
     if not os.path.isfile(os.path.join(engine, "__main__.py")):
         engine = _RUNNING_ENGINE
     return f"python3 {shlex.quote(engine)}"

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 from typing import Any
 
 from mcp import types
@@ -12,8 +11,10 @@ from mcp.server.stdio import stdio_server
 from memtoad import __version__
 from memtoad.diary import access
 from memtoad.diary.backups import recovery
+from memtoad.diary.carry import carry_over
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.text.printing import printable
+from memtoad_tools.mcp.roots import working_folder
 from memtoad_tools.mcp.tools import TOOLS
 
 # A host shows these at once, but may load the tools' descriptions only on demand.
@@ -65,11 +66,14 @@ async def _list_tools(
 
 async def _call_tool(
     context: ServerRequestContext[Any], params: types.CallToolRequestParams
-) -> types.CallToolResult:
+) -> types.CallToolResult | types.InputRequiredResult:
     failed = True
     try:
+        folder = await working_folder(context, params)
+        if not isinstance(folder, str):
+            return folder
         # A thread, because a save may wait for the diary's lock.
-        text = await asyncio.to_thread(_answer, params.name, params.arguments or {})
+        text = await asyncio.to_thread(_answer, params.name, params.arguments or {}, folder)
         failed = False
     except MemtoadError as error:
         text = error.message
@@ -86,13 +90,11 @@ async def _call_tool(
     return types.CallToolResult(content=[content], is_error=failed)
 
 
-def _answer(name: str, arguments: dict[str, Any]) -> str:
+def _answer(name: str, arguments: dict[str, Any], folder: str) -> str:
     if name not in TOOLS:
         raise UsageError(f"There is no tool {name[:40]!r}. The tools are {', '.join(TOOLS)}.")
     call = TOOLS[name].parse(arguments)
     # Found anew each time, so a diary that is set up later needs no restart.
-    folder = os.environ.get("CLAUDE_PROJECT_DIR", "")
-    folder = os.path.realpath(folder if os.path.isdir(folder) else os.getcwd())
     project = recovery.find_even_if_wiped(folder)
     if project is None:
         raise MemtoadError(
@@ -102,4 +104,5 @@ def _answer(name: str, arguments: dict[str, Any]) -> str:
         )
     notices = recovery.bring_back(project)
     access.prepare(project)
+    notices += carry_over(project)
     return "\n\n".join([*notices, call.run(project, folder)])

@@ -15,6 +15,8 @@ from memtoad.text.dates import Date
 # A NUL keeps the keys that we make up apart from those that come from a user's text.
 PREAMBLE = "\0preamble"
 STATE = "\0state"
+NOTES = "\0notes"
+ITEMS = "\0items"
 FIXED_ROLES = ("state", "notes", "items")  # one section each, whatever its heading says
 
 _PAIRING_LIMIT = 250_000  # comparisons; past it, an edit merges as a removal and an addition

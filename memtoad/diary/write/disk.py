@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from memtoad import exclude, files
-from memtoad.diary import access
+from memtoad.diary import access, authorship
 from memtoad.diary.backups import keeping
 from memtoad.diary.store import Diary
 from memtoad.diary.write import checkouts, journal, revision
@@ -26,6 +26,7 @@ def locked(project: Project) -> Iterator[None]:
     """Keep other commands, in every work tree of the clone, from writing the diary."""
     with files.locked(project.common_path("diary.lock")):
         _before_reading(project)
+        authorship.record_hand_edits(project)
         yield
 
 

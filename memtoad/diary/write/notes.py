@@ -45,10 +45,10 @@ def _insert(file: SessionFile, notes: list[Note]) -> None:
     pieces = [lead] if old else []
     for piece in old:
         while waiting and waiting[-1].day >= _day_of(piece):
-            pieces.append(file.stored(_written(waiting.pop())) + gap)
+            pieces.append(file.stored(note_markdown(waiting.pop())) + gap)
         pieces.append(piece)
     for note in reversed(waiting):
-        pieces.append(gap + file.stored(_written(note)))
+        pieces.append(gap + file.stored(note_markdown(note)))
     file.set_body(index, "".join(pieces))
 
 
@@ -57,7 +57,8 @@ def _day_of(piece: str) -> Date:
     return min(session.read_note(piece).day, today())
 
 
-def _written(note: Note) -> str:
+def note_markdown(note: Note) -> str:
+    """Return a note as the session file holds it."""
     lead = f"- **{note.day.iso()}**"
     if note.branch:
         lead += f" on {markdown.code_span(note.branch)}"

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from memtoad import files, links
+from memtoad.diary import authorship
 from memtoad.diary.backups.recovery import bring_back
 from memtoad.diary.write import disk, unpack
 from memtoad.diary.write.batch import Batch, validate
@@ -34,7 +35,8 @@ def save(project: Project, batch: Any, *, dry_run: bool = False) -> Report:
         plan()
     else:
         notices = bring_back(project)
-        disk.change(project, plan, undoable=True)
+        for revision in disk.change(project, plan, undoable=True):
+            authorship.record_save(project, revision.name)
         reports[-1].warnings += [Finding("warning", "restored", notice) for notice in notices]
     return reports[-1]
 
@@ -66,7 +68,7 @@ def _plan(project: Project, batch: Batch, report: Report) -> list[disk.Revision]
     before = disk.read_for_writing(project)
     texts = dict(before)
     if not texts.get(SESSION):  # a fresh clone lacks it where git ignores it
-        starter = project.path(f"{RENDERED}/{os.path.basename(SESSION)}")
+        starter = project.installation.path(f"{RENDERED}/{os.path.basename(SESSION)}")
         links.require_followable(project, starter)
         texts[SESSION] = files.read_text(starter) or ""
     revisions = []

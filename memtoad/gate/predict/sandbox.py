@@ -116,8 +116,9 @@ class Sandbox:
         """Play a change of branch, which carries uncommitted changes along."""
         commit = self._resolve(operands[0]) if len(operands) == 1 and not self.verdicts else ""
         git = self.project.git
+        is_private = self.project.ignored_diary_files == DIARY_FILES
         if not commit or not (
-            git.paths("ls-tree", commit, *DIARY_FILES) or git.ignored(["diary/"])
+            is_private or git.paths("ls-tree", commit, *DIARY_FILES) or git.ignored(["diary/"])
         ):
             raise UnsureError
         self._switched = True

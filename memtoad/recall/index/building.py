@@ -8,7 +8,7 @@ import re
 import sqlite3
 
 from memtoad import files
-from memtoad.diary.model import ENTRY_FILES, Entry, Kind, Session
+from memtoad.diary.model import ENTRY_FILES, Entry, Kind, Note, Session
 from memtoad.diary.read.arc import read_arc
 from memtoad.diary.read.entries import entry_texts, parse_entry
 from memtoad.diary.read.links import cited_files
@@ -27,6 +27,7 @@ from memtoad.text.words import searchable
 
 # More than any briefing has room for, and little enough to load at every session's start.
 _KEPT_NOTES = 50
+_KEPT_BRANCHES = 50
 _KEPT_OPEN_ITEMS = 200
 _KEPT_CHARACTERS = 2000
 _HASH_BYTES = 12  # 96 bits never collide by chance
@@ -64,7 +65,7 @@ def _store_fact(db: sqlite3.Connection, name: str, value: object) -> None:
 
 
 def _summarise_session(session: Session) -> SessionSummary:
-    latest = sorted(session.notes, key=lambda note: note.day, reverse=True)[:_KEPT_NOTES]
+    latest = _latest_notes(session.notes)
     return SessionSummary(
         state=session.state,
         state_updated=session.state_updated,
@@ -171,3 +172,15 @@ def _refresh_counts(db: sqlite3.Connection) -> None:
     for kind in ENTRY_FILES:
         total, active = db.execute(f"{query} WHERE kind = ?", [kind]).fetchone()
         _store_fact(db, f"count {kind}", Count(total, active))
+
+
+def _latest_notes(notes: list[Note]) -> list[Note]:
+    """Keep each recent branch's last note too, so that a busy work tree cannot push it out."""
+    ordered = sorted(notes, key=lambda note: note.day, reverse=True)
+    kept = ordered[:_KEPT_NOTES]
+    branches = {note.branch for note in kept}
+    for note in ordered[_KEPT_NOTES:]:
+        if note.branch and note.branch not in branches and len(branches) < _KEPT_BRANCHES:
+            branches.add(note.branch)
+            kept.append(note)
+    return kept

@@ -1,0 +1,36 @@
+"""Writing a stray copy's text into the shared file. The copy itself stays as it is."""
+
+from __future__ import annotations
+
+import os
+
+from memtoad import files
+from memtoad.diary import authorship
+from memtoad.diary.carry.strays import Stray
+from memtoad.diary.carry.union import union
+from memtoad.diary.write import disk
+
+
+def transfer(stray: Stray) -> None:
+    """Add what the copy has gained since it was last carried."""
+    project = stray.owner
+    stamp = stray.stamp()  # first, so that an edit made meanwhile is carried next time
+    written = os.path.getmtime(stray.path)
+    copy = files.read_text(stray.path) or ""
+    if disk.change(project, lambda: _plan(stray, copy), undoable=False):
+        authorship.record_save(project, stray.name, written)
+    files.write_all({f"{stray.record}.base": copy, f"{stray.record}.stamp": stamp})
+
+
+def _plan(stray: Stray, copy: str) -> list[disk.Revision]:
+    project = stray.owner
+    shared = disk.read_for_writing(project).get(stray.name)
+    if not shared:
+        return [disk.Revision(stray.name, shared, copy)]
+    if authorship.is_known(project, stray.name, copy.encode()):  # `.worktreeinclude` made it
+        return []
+    base = files.read_text(f"{stray.record}.base") or ""
+    text = union(base, shared, copy, project.git.branch())
+    if text == shared:
+        return []
+    return [disk.Revision(stray.name, shared, text)]

@@ -1,0 +1,107 @@
+import os
+import shutil
+
+import pytest
+
+from memtoad.project import Project
+from tests.engine.gate.agent import CODE, verdict
+from tests.support import LESSONS, SESSION, Repo
+
+COMMIT = "git commit -am Work"
+
+
+def linked(main, name="side"):
+    main.git("worktree", "add", "-q", f"../{name}")
+    return Repo(main.root.parent / name)
+
+
+def session_path(repo):
+    return Project.at(str(repo.root)).diary_path(SESSION)
+
+
+@pytest.fixture
+def main(tmp_path):
+    return Repo.with_diary(tmp_path / "main", "hybrid")
+
+
+def test_a_note_outlives_its_work_tree(main):
+    linked(main).save(note="Half converted.")
+    main.git("worktree", "remove", "../side")
+    assert "on `side`: Half converted." in main.read(SESSION)
+
+
+def test_a_save_excuses_only_its_own_work_tree(main):
+    side = linked(main)
+    side.save(note="Half converted.")
+    side.sh(CODE)
+    main.sh(CODE)
+    assert [verdict(side, COMMIT), verdict(main, COMMIT)] == ["allow", "deny"]
+
+
+def test_a_fresh_copy_excuses_nothing(main):
+    side = linked(main)
+    shutil.copy(main / SESSION, side / SESSION)
+    side.sh(CODE)
+    assert verdict(side, COMMIT) == "deny"
+
+
+def test_touch_is_no_update(main):
+    main.save(note="First.")
+    main.sh(f"{CODE}; sleep 0.05; {COMMIT}; {CODE}")
+    os.utime(main / SESSION)
+    assert verdict(main, COMMIT) == "deny"
+
+
+def test_a_hand_edit_of_the_shared_file_counts(main):
+    side = linked(main)
+    main.append(SESSION, "- By hand.\n")
+    side.sh(CODE)
+    assert verdict(side, COMMIT) == "allow"
+
+
+def test_a_copy_is_carried_once_and_again_when_edited(main):
+    side = linked(main)
+    side.write(SESSION, "## Current State\n\nOvens.\n\n## Open Items\n\n- Fix the timer.\n")
+    main.data("status")
+    side.append(SESSION, "- Oil the door.\n")
+    main.data("status")
+    text = main.read(SESSION)
+    assert [text.count(part) for part in ("Ovens.", "Fix the timer.", "Oil the door.")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("version", ["2", "4"])
+def test_a_file_that_the_main_work_tree_tracks_is_not_written(main, version):
+    side = linked(main)
+    main.sh(f"git add -f {SESSION}; git update-index --index-version {version}")
+    side.save(note="Half converted.")
+    assert "Half converted." not in main.read(SESSION)
+
+
+def test_the_spare_home_is_carried_back(main):
+    side = linked(main)
+    main.git("add", "-f", SESSION)
+    side.save(note="Half converted.")
+    main.git("rm", "--cached", SESSION)
+    main.data("status")
+    assert "Half converted." in main.read(SESSION)
+
+
+def test_the_work_trees_of_a_bare_clone_share_a_file(main, tmp_path):
+    main.git("clone", "-q", "--bare", ".", "../bare")
+    bare = Repo(tmp_path / "bare")
+    assert session_path(linked(bare, "one")) == session_path(linked(bare, "two"))
+
+
+def test_a_submodule_is_the_home_of_its_work_trees(main, tmp_path):
+    outer = Repo.create(tmp_path / "outer")
+    outer.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", "../main", "inner")
+    assert session_path(linked(Repo(outer / "inner"))) == str(outer / "inner" / SESSION)
+
+
+def test_a_guard_applies_to_a_file_of_another_work_tree(main):
+    side = linked(main)
+    guard = "**Rule**: No eval.\n**Why**: It ran input.\n**Applies to**: `src/**`\n"
+    side.append(LESSONS, f"\n---\n\n## no-eval (March 2026)\n\n{guard}**Forbid**: `eval`\n")
+    edit = {"file_path": str(side / "src/new.py"), "content": "eval(x)\n"}
+    reply = main.hook("recall", "PreToolUse", tool_name="Write", tool_input=edit)
+    assert reply["hookSpecificOutput"]["permissionDecision"] == "deny"
