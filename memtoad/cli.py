@@ -15,8 +15,9 @@ from memtoad import __version__
 from memtoad.commands import Result, needs_install
 from memtoad.diary import access
 from memtoad.diary.backups import recovery
+from memtoad.diary.carry import carry_over
 from memtoad.errors import MemtoadError, UsageError
-from memtoad.project import Project
+from memtoad.project import Project, find_project
 from memtoad.text.printing import printable, printable_json
 
 _HELP_WIDTH = 96  # asking the terminal would import shutil on every run
@@ -126,6 +127,9 @@ def _run(argv: list[str], commands: Mapping[str, Command], as_json: bool) -> Res
 
 
 def _call(args: argparse.Namespace) -> Result:
+    if project := find_project(os.getcwd()):
+        for warning in carry_over(project):
+            print(f"memtoad: {printable(warning)}", file=sys.stderr)
     try:
         result: Result = args.run(args)
     except MemtoadError as error:

@@ -6,6 +6,7 @@ They hold no policy: they find the project, call the packages below, and word th
 from __future__ import annotations
 
 from memtoad.diary import access
+from memtoad.diary.carry import carry_over
 from memtoad.hosts.messages import Event
 from memtoad.project import Project, find_project
 
@@ -15,4 +16,5 @@ def project_of(event: Event) -> Project | None:
     project = find_project(event.cwd) or find_project(event.launch_folder)
     if project:
         access.prepare(project)
+        carry_over(project)  # a failure must not turn the hooks off, and each command reports it
     return project if project and project.has_diary() else None

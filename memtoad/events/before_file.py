@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from memtoad.diary import access
 from memtoad.diary.model import Entry
 from memtoad.events import project_of
 from memtoad.events._offering import Expected, offered
@@ -47,7 +48,8 @@ def _project_holding(path: str, own: Project | None) -> Project | None:
     if own is None:
         return own
     holder = find_project(os.path.dirname(path))
-    if holder and holder.is_same_clone(own):
+    if holder and holder.root != own.root and holder.is_same_clone(own):
+        access.prepare(holder)
         return holder
     return own
 
