@@ -17,7 +17,7 @@ from memtoad.diary import access
 from memtoad.diary.backups import recovery
 from memtoad.diary.carry import carry_over
 from memtoad.errors import MemtoadError, UsageError
-from memtoad.project import Project, find_project
+from memtoad.project import Project
 from memtoad.text.printing import printable, printable_json
 
 _HELP_WIDTH = 96  # asking the terminal would import shutil on every run
@@ -127,9 +127,6 @@ def _run(argv: list[str], commands: Mapping[str, Command], as_json: bool) -> Res
 
 
 def _call(args: argparse.Namespace) -> Result:
-    if project := find_project(os.getcwd()):
-        for warning in carry_over(project):
-            print(f"memtoad: {printable(warning)}", file=sys.stderr)
     try:
         result: Result = args.run(args)
     except MemtoadError as error:
@@ -140,7 +137,7 @@ def _call(args: argparse.Namespace) -> Result:
 
 
 def _recover(*, dry_run: bool) -> None:
-    """Bring back lost diary files. The notices go to the error stream, to leave JSON alone."""
+    """Bring back lost and stray text. The notices go to the error stream, to leave JSON alone."""
     project = recovery.find_even_if_wiped(os.getcwd())
     if project is None:
         return
@@ -148,7 +145,7 @@ def _recover(*, dry_run: bool) -> None:
         lost = recovery.lost_files(project)
         notices = [f"{name} is missing. A real run restores it first." for name in lost]
     else:
-        notices = recovery.bring_back(project)
+        notices = recovery.bring_back(project) + carry_over(project)
     for notice in notices:
         print(f"memtoad: {notice}", file=sys.stderr)
 

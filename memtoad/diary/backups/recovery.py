@@ -44,7 +44,7 @@ def bring_back(project: Project, seconds: float = 60) -> list[str]:
         return []
     with keeping.locked(project, seconds):
         notices = _restore_all(project, lost_files(project))
-    if notices and not os.path.exists(project.path(CONFIG)):
+    if notices and not os.path.exists(project.installation.path(CONFIG)):
         notices.append("Memtoad's own files are not here. `memtoad init .` installs them again.")
     return notices
 

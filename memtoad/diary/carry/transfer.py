@@ -6,6 +6,7 @@ import os
 
 from memtoad import files
 from memtoad.diary import authorship
+from memtoad.diary.backups import recovery
 from memtoad.diary.carry.strays import Stray
 from memtoad.diary.carry.union import union
 from memtoad.diary.write import disk
@@ -14,6 +15,8 @@ from memtoad.diary.write import disk
 def transfer(stray: Stray) -> None:
     """Add what the copy has gained since it was last carried."""
     project = stray.owner
+    if stray.name in recovery.lost_files(project):
+        return  # the copy must not take the place of a file that is about to be restored
     stamp = stray.stamp()  # first, so that an edit made meanwhile is carried next time
     written = os.path.getmtime(stray.path)
     copy = files.read_text(stray.path) or ""
@@ -27,7 +30,9 @@ def _plan(stray: Stray, copy: str) -> list[disk.Revision]:
     shared = disk.read_for_writing(project).get(stray.name)
     if not shared:
         return [disk.Revision(stray.name, shared, copy)]
-    if authorship.is_known(project, stray.name, copy.encode()):  # `.worktreeinclude` made it
+    # `.worktreeinclude` copies a known version. The spare home's versions are known too, but new.
+    in_work_tree = stray.path == project.path(stray.name)
+    if in_work_tree and authorship.is_known(project, stray.name, copy.encode()):
         return []
     base = files.read_text(f"{stray.record}.base") or ""
     text = union(base, shared, copy, project.git.branch())
