@@ -1,6 +1,7 @@
 """What must hold before a project is set up or updated."""
 
 import os
+import stat
 from pathlib import Path
 
 import yaml
@@ -95,4 +96,8 @@ def require_room(project: Project, name: str) -> None:
     folder = next(parent for parent in path.parents if os.path.lexists(parent))
     if not folder.is_dir():
         raise MemtoadError("in_the_way", f"{folder} is not a folder. Rename it.")
-    files.require_writable(str(folder))
+    # The mode is checked too, because root may write anywhere.
+    if not (folder.stat().st_mode & stat.S_IWUSR and os.access(folder, os.W_OK)):
+        raise MemtoadError(
+            "read_only", f"{folder} is read-only. Make it writable (chmod u+w) and try again."
+        )
