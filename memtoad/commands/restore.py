@@ -84,8 +84,8 @@ def _rows(kept: list[Version]) -> list[str]:
         row = f"  {version.number:4}  {version.day} {version.time}  {version.size:9,} bytes"
         if version.kind in sizes:
             row += f"  {version.size - sizes[version.kind]:+,}"
-        if version.kind == "tracked":
-            row += "  (not ignored)"
+        if version.kind == "local":
+            row += "  (one branch or work tree)"
         sizes[version.kind] = version.size
         rows.append(row)
     return rows
@@ -118,6 +118,6 @@ def _published(version: Version) -> dict[str, object]:
         "version": version.number,
         "taken": f"{version.day}T{version.time}",
         "bytes": version.size,
-        "ignored": version.kind == "ignored",
+        "kind": version.kind,
         "path": version.path,
     }

@@ -23,12 +23,16 @@ def is_tracked(project: Project, name: str) -> bool:
 
 
 def kind_of(project: Project, name: str) -> Kind:
-    """Say how git treats a diary file at this moment, whether or not it exists."""
+    """Say whose text a diary file holds at this moment, whether or not it exists."""
+    if project.diary_path(name) != project.path(name):
+        return "ignored"  # only such a file is taken from another folder
+    if project.home != project.root:
+        return "local"
     if project.git.ignored([name]):
         return "ignored"
     if name in project.ignored_diary_files and not is_tracked(project, name):
         return "ignored"  # the rule is missing, but no commit has the text either
-    return "tracked"
+    return "local"
 
 
 def changed_files(project: Project) -> list[str]:
@@ -55,8 +59,9 @@ def keep_changes(project: Project) -> None:
     """Keep each ignored file that was edited."""
     for name in changed_files(project):
         stamp = _stamp(project, name)
-        if kind_of(project, name) == "ignored":
-            keep(project, name, "ignored")
+        kind = kind_of(project, name)
+        if kind == "ignored" or (project.home != project.root and project.git.ignored([name])):
+            keep(project, name, kind)
         elif name in project.ignored_diary_files:
             continue  # `git rm --cached` is due, and will not change the stamp
         _remember(project, name, stamp)

@@ -24,7 +24,8 @@ def find_even_if_wiped(start: str) -> Project | None:
     while True:
         project = Project.at(folder)
         if has_versions(project) or _missing_with_copy(project):
-            return project
+            # Without a config, an added work tree cannot tell that it shares the main one's files.
+            return Project.at(project.home) if os.path.isdir(project.home) else project
         if folder == top:
             return None
         folder = os.path.dirname(folder)

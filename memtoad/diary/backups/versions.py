@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 from memtoad import files
 from memtoad.project import Project
 
-# How git treated the file. The two kinds never stand in for each other: the text of a tracked
-# file belongs to one branch, and the text of an ignored file belongs to the clone.
-Kind = Literal["ignored", "tracked"]
+# An ignored file's text belongs to the whole clone, and so it can come back unasked. Local text
+# belongs to one branch or one added work tree, and must not turn up in another.
+Kind = Literal["ignored", "local"]
 
-_FILE_NAME = r"(\d+)-(\d{4}-\d\d-\d\d)T(\d\d)(\d\d)-(ignored|tracked)\.md"
+_FILE_NAME = r"(\d+)-(\d{4}-\d\d-\d\d)T(\d\d)(\d\d)-(ignored|local)\.md"
 
 
 class Version(NamedTuple):
@@ -49,7 +49,7 @@ def versions_of(project: Project, name: str) -> list[Version]:
         if not match:
             continue
         number, day, hour, minute, label = match.groups()
-        kind: Kind = "ignored" if label == "ignored" else "tracked"
+        kind: Kind = "ignored" if label == "ignored" else "local"
         path = os.path.join(place, file_name)
         try:
             size = os.path.getsize(path)
@@ -60,7 +60,7 @@ def versions_of(project: Project, name: str) -> list[Version]:
 
 
 def of_kind(versions: list[Version], kind: Kind) -> list[Version]:
-    """Return those of `versions` that were taken while git treated the file in one way."""
+    """Return those of `versions` that are of one kind."""
     return [version for version in versions if version.kind == kind]
 
 
