@@ -1,4 +1,4 @@
-"""Writing a stray copy's text into the shared file. The copy itself stays as it is."""
+"""Writing a stray copy's text into the shared file. A work tree's copy stays as it is."""
 
 from __future__ import annotations
 
@@ -23,6 +23,10 @@ def transfer(stray: Stray) -> None:
     if disk.change(project, lambda: _plan(stray, copy), undoable=False):
         authorship.record_save(project, stray.name, written)
     files.write_all({f"{stray.record}.base": copy, f"{stray.record}.stamp": stamp})
+    # Left in the spare home, it would be out of date when that is next needed. A missing file
+    # is restored from the latest version.
+    if stray.path != project.path(stray.name) and stray.stamp() == stamp:
+        files.remove(stray.path)
 
 
 def _plan(stray: Stray, copy: str) -> list[disk.Revision]:

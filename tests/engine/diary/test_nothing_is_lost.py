@@ -196,3 +196,17 @@ def test_every_save_that_succeeded_can_be_read_or_restored(mode, seed, tmp_path,
     assert clone.in_ignored_files - readable == set()
     committed = marks_in(clone.main.git("log", "--all", "--patch"))
     assert clone.saved - readable - committed - clone.restorable() == set()
+
+
+def test_notes_from_both_work_trees_outlive_two_visits_to_the_old_branch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    clone = Clone(tmp_path, "hybrid", 0)
+    clone.switch_mode()
+    clone.add_tree(clone.main)
+    main, added = clone.trees
+    for branch, tree in [("old", added), ("main", main), ("old", added)]:
+        main.git("checkout", "--force", branch)
+        clone.count += 1
+        clone.save(tree)
+    clone.go_home()
+    assert marks_in(main.read(SESSION)) == {"note1x", "note2x", "note3x"}
