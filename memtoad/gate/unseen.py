@@ -28,6 +28,8 @@ def _lies_elsewhere(project: Project, name: str) -> bool:
 
 def unseen_updates(project: Project, since: float, until: float = float("inf")) -> list[str]:
     """Return the unseen diary files that this work tree updated between two times."""
+    if project.is_linked:  # git writes this file once, as it adds the work tree
+        since = max(since, os.path.getmtime(os.path.join(project.git_dir, "commondir")))
     written = []
     for name in DIARY_FILES:
         if any(since <= time <= until for time in _update_times(project, name)):

@@ -45,6 +45,13 @@ def test_a_fresh_copy_excuses_nothing(main):
     assert verdict(side, COMMIT) == "deny"
 
 
+def test_an_edit_from_before_the_work_tree_excuses_nothing(main):
+    main.sh(f"echo '- By hand.' >> {SESSION}; sleep 0.05")
+    side = linked(main)
+    side.sh(CODE)
+    assert verdict(side, COMMIT) == "deny"
+
+
 def test_touch_is_no_update(main):
     main.save(note="First.")
     main.sh(f"{CODE}; sleep 0.05; {COMMIT}; {CODE}")
