@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memtoad import files, links
+from memtoad import files, symlinks
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project
 
@@ -25,7 +25,7 @@ def prepare(project: Project) -> None:
 def require_reachable(project: Project) -> None:
     """Refuse a tracked link out of the clone, anything but a file, and a sparse checkout."""
     for name in DIARY_FILES:
-        links.require_followable(project, project.diary_path(name))
+        symlinks.require_followable(project, project.diary_path(name))
         files.require_regular(project.diary_path(name))
     require_checked_out(project)
 

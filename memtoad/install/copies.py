@@ -10,7 +10,7 @@ import glob
 import hashlib
 import os
 
-from memtoad import files, links
+from memtoad import files, symlinks
 from memtoad.config import Delivery
 from memtoad.errors import MemtoadError
 from memtoad.hosts.claude_settings import SCRIPT_PREFIX
@@ -82,7 +82,7 @@ def plan_copies(project: Project, wanted: dict[str, bytes]) -> dict[str, bytes |
     ours = {MANIFEST, *copied}
     planned: dict[str, bytes | None] = {}
     for name in sorted({*ours, *wanted}):
-        links.require_followable(project, project.path(name))
+        symlinks.require_followable(project, project.path(name))
         present = files.read_bytes(project.path(name))
         if present == wanted.get(name):
             continue

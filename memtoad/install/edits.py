@@ -10,7 +10,7 @@ import hashlib
 import os
 from typing import Any
 
-from memtoad import files, links
+from memtoad import files, symlinks
 from memtoad.install import block
 from memtoad.install.changes import Changes, verb_for
 from memtoad.install.shared_files import without_ours
@@ -117,7 +117,7 @@ class Edits:
     def _current(self, name: str) -> str | None:
         name = self._first_name(name)
         if name not in self._before:
-            links.require_followable(self._project, self._project.path(name))
+            symlinks.require_followable(self._project, self._project.path(name))
             self._before[name] = files.read_text(self._project.path(name))
         return self._after.get(name, self._before[name])
 

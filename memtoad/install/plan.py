@@ -10,7 +10,7 @@ import os
 import posixpath
 from typing import NamedTuple
 
-from memtoad import exclude, files, links
+from memtoad import exclude, files, symlinks
 from memtoad.diary import access
 from memtoad.errors import MemtoadError
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SCRIPT_PREFIX, SHARED_SETTINGS
@@ -79,7 +79,7 @@ def write_install(plan: InstallPlan) -> None:
 def read_fragment(project: Project, name: str) -> str:
     """Return a text that Copier rendered for the installer."""
     path = project.path(f"{RENDERED}/{name}")
-    links.require_followable(project, path)
+    symlinks.require_followable(project, path)
     text = files.read_text(path)
     if text is None:
         raise MemtoadError(

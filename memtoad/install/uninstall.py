@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from memtoad import exclude, files, inventory, links
+from memtoad import exclude, files, inventory, symlinks
 from memtoad.diary.backups import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
@@ -73,7 +73,7 @@ def write_removal(removal: Removal) -> None:
     """Carry out `plan_removal`."""
     project = removal.project
     for name in removal.own_files:
-        links.require_followable(project, os.path.dirname(project.path(name)))
+        symlinks.require_followable(project, os.path.dirname(project.path(name)))
     recovery.before_uninstall(project)
     write_clone(project, removal.clone)
     removal.edits.write()

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from memtoad import files, links
+from memtoad import files, symlinks
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.install import block
@@ -37,7 +37,7 @@ def fix(
 ) -> SectionFix:
     """Rewrite the section from the diary. Nothing outside its markers changes."""
     name = _target(project, instructions)
-    links.require_followable(project, project.path(name))
+    symlinks.require_followable(project, project.path(name))
     before = files.read_text(project.path(name)) or ""
     block.find_block(before, name)  # the section must not land inside a block that has no end
     rules = unmentioned(diary, _other_passages(project, instructions, name))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from memtoad import files, links
+from memtoad import files, symlinks
 from memtoad.config import Config
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import Project, find_project
@@ -89,7 +89,7 @@ def require_clean(project: Project) -> None:
 def require_room(project: Project, name: str) -> None:
     """Refuse a file that could not be written."""
     path = Path(project.path(name))
-    links.require_followable(project, str(path))
+    symlinks.require_followable(project, str(path))
     if path.is_dir():
         raise MemtoadError("in_the_way", f"{name} is a folder, not a file. Rename it.")
     files.require_writable(str(path))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 
-from memtoad import files, links
+from memtoad import files, symlinks
 from memtoad.diary.backups import pruning, versions
 from memtoad.diary.backups.versions import Kind, Version
 from memtoad.errors import MemtoadError
@@ -81,7 +81,7 @@ def keep_written(project: Project, name: str, text: str | None) -> None:
 
 def keep(project: Project, name: str, kind: Kind) -> Version | None:
     """Keep a file as it is, if it exists."""
-    links.require_followable(project, project.diary_path(name))
+    symlinks.require_followable(project, project.diary_path(name))
     content = files.read_bytes(project.diary_path(name))
     if content is None:
         return None

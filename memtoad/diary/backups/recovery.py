@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from memtoad import files, links
+from memtoad import files, symlinks
 from memtoad.diary.backups import keeping, versions
 from memtoad.diary.backups.versions import Version
 from memtoad.project import CONFIG, DIARY_FILES, Project, find_project, find_repository
@@ -101,7 +101,7 @@ def _restore_all(project: Project, names: list[str]) -> list[str]:
     for name in names:
         keeping.adopt_undo_copy(project, name)
         if version := _latest(project, name):
-            links.require_followable(project, project.diary_path(name))
+            symlinks.require_followable(project, project.diary_path(name))
             files.write_all({project.diary_path(name): version.read()})
             notices.append(
                 f"{name} was missing, and is restored from the copy of {version.day} "

@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 from typing import Literal, NamedTuple
 
-from memtoad import files, links
+from memtoad import files, symlinks
 from memtoad.diary.access import JOURNAL
 from memtoad.diary.merge import merge_texts
 from memtoad.diary.write import checkouts, revision
@@ -105,7 +105,7 @@ def _settle(project: Project, writer: Project, record: Record) -> None:
 
 
 def _take_back(project: Project, record: Record, change: Revision) -> None:
-    links.require_followable(project, project.diary_path(change.name))
+    symlinks.require_followable(project, project.diary_path(change.name))
     written = _swap(project, record, change)
     if written.content is not None and os.path.exists(written.spare):
         return  # it never took the file's place

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from memtoad import files, links
+from memtoad import files, symlinks
 from memtoad.diary import authorship
 from memtoad.diary.backups.recovery import bring_back
 from memtoad.diary.write import disk, unpack
@@ -69,7 +69,7 @@ def _plan(project: Project, batch: Batch, report: Report) -> list[disk.Revision]
     texts = dict(before)
     if not texts.get(SESSION):  # a fresh clone lacks it where git ignores it
         starter = project.installation.path(f"{RENDERED}/{os.path.basename(SESSION)}")
-        links.require_followable(project, starter)
+        symlinks.require_followable(project, starter)
         texts[SESSION] = files.read_text(starter) or ""
     revisions = []
     for name, text in edited_texts(texts, batch, project.git.branch(), report).items():

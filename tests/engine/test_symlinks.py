@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from memtoad import links
+from memtoad import symlinks
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from tests.support import LESSONS, SESSION, SMALL_DIARY
@@ -17,7 +17,7 @@ def outside(tmp_path):
 def is_followed(repo):
     project = Project.at(str(repo.root))
     try:
-        links.require_followable(project, project.path(LESSONS))
+        symlinks.require_followable(project, project.path(LESSONS))
     except MemtoadError:
         return False
     return True
