@@ -25,6 +25,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--when", help="words that someone would use when about to need it")
     parser.add_argument("--applies-to", action="append", metavar="GLOB", help="repeatable")
     parser.add_argument("--forbid", metavar="REGEX", help="lines that must not be added there")
+    parser.add_argument("--forbid-command", metavar="REGEX", help="commands that must not be run")
     parser.add_argument(
         "--on-error", action="append", metavar="TEXT", help="output that calls for it; repeatable"
     )

@@ -14,7 +14,7 @@ Status = Literal["active", "superseded", "retired"]
 ENTRY_FILES: dict[Kind, str] = {"decision": DECISIONS, "lesson": LESSONS}
 _PUBLISHED = """
     slug kind status date statement why when applies_to forbid tags superseded_by supersedes
-    retired digest file line title pinned on_error
+    retired digest file line title pinned on_error forbid_command
 """.split()
 
 
@@ -40,7 +40,8 @@ class Entry(NamedTuple):
     why: str
     when: str
     applies_to: list[str]
-    forbid: str
+    forbid: str  # a pattern for lines
+    forbid_command: str  # a pattern for shell commands
     on_error: list[str]  # texts in a command's output that call for this entry
     pinned: bool  # every briefing gives it in full
     tags: list[str]

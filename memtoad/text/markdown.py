@@ -15,7 +15,9 @@ LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])"
 PREAMBLE_OPENING = "(?:Design principles and the reasoning|Anti-patterns, failure modes)"
 
 _BOLD = r"(?:\*\*|__)"
-_FIELD_NAME = r"(?i:(rule|why|when|applies[ _-]to|forbid|on[ _-]error|pinned|tags))"
+_FIELD_NAME = (
+    r"(?i:(rule|why|when|applies[ _-]to|forbid(?:[ _-]command)?|on[ _-]error|pinned|tags))"
+)
 _LABEL_END = rf"(?::{_BOLD}|{_BOLD}[ \t]*[:—–-]|{_BOLD}(?=[ \t\r]*$))"
 # A field's label: `**Why**:`, `**Why:**` or `- __Why__ -`, with the name in group 1. Only the
 # two commonest also count without bold, in group 2.

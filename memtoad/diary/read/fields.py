@@ -11,7 +11,7 @@ from memtoad.text.lines import cut, one_line
 
 LABEL = re.compile(rf"^[ \t]*{markdown.FIELD}", re.M)
 _WHY_AFTER_SENTENCE = re.compile(r"(?<=[.!?] )\*\*(why)(?::\*\*|\*\*:)", re.I)
-_LITERAL_LINE = r"(?m)^\*\*(?:On error|Forbid)\*\*: `.*"
+_LITERAL_LINE = r"(?m)^\*\*(?:On error|Forbid|Forbid command)\*\*: `.*"
 _CODE_SPAN = r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)"
 _YES = re.compile(r"\W*(?:yes|true|always)\b", re.I)
 PROSE_FIELDS = ("rule", "why")  # these run on to the next label; the others end at a blank line
@@ -25,6 +25,7 @@ class Fields(NamedTuple):
     when: str
     applies_to: list[str]
     forbid: str
+    forbid_command: str
     on_error: list[str]
     pinned: bool
     tags: list[str]
@@ -42,15 +43,13 @@ def read_fields(body: str, masked: str) -> Fields:
         statement, why = decision, _record_paragraph("Context", lead)
     elif not statement:
         statement = _record_paragraph("Decision", why) or why
-    patterns = []
-    for value in values.get("forbid", ()):
-        patterns += _patterns(value)
     return Fields(
         statement=statement,
         why=why,
         when=one_line(texts.get("when", "")),
         applies_to=_globs(texts.get("applies to", "")),
-        forbid="|".join(patterns),
+        forbid=_any_of(values.get("forbid", [])),
+        forbid_command=_any_of(values.get("forbid command", [])),
         on_error=markdown.values(texts.get("on error", "")),
         pinned=bool(_YES.match(texts.get("pinned", ""))),
         tags=markdown.values(texts.get("tags", "")),
@@ -111,6 +110,14 @@ def _globs(value: str) -> list[str]:
         else:
             sign = "!"
     return globs
+
+
+def _any_of(values: list[str]) -> str:
+    """Join the patterns of a field that may be given more than once."""
+    patterns = []
+    for value in values:
+        patterns += _patterns(value)
+    return "|".join(patterns)
 
 
 def _patterns(value: str) -> list[str]:

@@ -119,10 +119,11 @@ def _check_entry(entry: Batch, at: str) -> None:
         raise _invalid(at, "needs the slug of the entry to replace")
     if "text" in entry and "rule" in entry:
         raise _invalid(at, "has both text and rule, which are one field; give one")
-    try:
-        re.compile(entry.get("forbid", ""))
-    except (re.error, OverflowError, RecursionError) as error:
-        raise _invalid(f"{at}.forbid", f"is not a valid regular expression ({error})") from None
+    for name in ("forbid", "forbid_command"):
+        try:
+            re.compile(entry.get(name, ""))
+        except (re.error, OverflowError, RecursionError) as error:
+            raise _invalid(f"{at}.{name}", f"is not a valid regular expression ({error})") from None
 
 
 def require_entry_size(text: str, at: str) -> None:

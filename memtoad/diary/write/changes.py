@@ -28,6 +28,7 @@ class Draft(NamedTuple):
     when: str | None = None
     applies_to: Sequence[str] | None = None
     forbid: str | None = None
+    forbid_command: str | None = None
     on_error: Sequence[str] | None = None
     pinned: bool | None = None
     tags: Sequence[str] | None = None
@@ -45,6 +46,7 @@ class Amendment(NamedTuple):
     when: str | None = None
     applies_to: Sequence[str] | None = None
     forbid: str | None = None
+    forbid_command: str | None = None
     on_error: Sequence[str] | None = None
     pinned: bool | None = None
     tags: Sequence[str] | None = None

@@ -54,6 +54,7 @@ SHORT_FIELDS = (
     ShortField("when", "When", one_line, distinguishes=True),
     ShortField("applies_to", "Applies to", _code_spans, distinguishes=True),
     ShortField("forbid", "Forbid", markdown.code_span, distinguishes=True),
+    ShortField("forbid_command", "Forbid command", markdown.code_span, distinguishes=True),
     ShortField("on_error", "On error", _code_spans, distinguishes=True),
     ShortField("pinned", "Pinned", lambda pinned: "yes", distinguishes=False),
     ShortField("tags", "Tags", tag_list, distinguishes=False),
