@@ -6,7 +6,7 @@ import contextlib
 
 from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
-from memtoad.gate.predict import predict_misses
+from memtoad.gate.predict import predict_commits
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 
@@ -19,7 +19,10 @@ def judge_command(event: Event, project: Project | None) -> Reply:
     if project and project.git_dir:
         with contextlib.suppress(MemtoadError):  # the verdict does not depend on the count
             recorder.start(project)
-    for miss in predict_misses(event.command, event.cwd, event.launch_folder):
+    for commit in predict_commits(event.command, event.cwd, event.launch_folder):
+        miss = commit.miss
+        if miss is None:
+            continue
         problem = f"Memtoad: this commit {miss.describe()}."
         remedy = _remedy(miss.project)
         if miss.project.config.commit_gate == "deny":

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import os
 import shlex
+from collections.abc import Callable
 from contextlib import ExitStack
 
 from memtoad import files
-from memtoad.gate import exemptions, rule
+from memtoad.gate import exemptions
 from memtoad.gate.may_commit import GIT_COMMANDS
+from memtoad.gate.predict.commit import PredictedCommit
 from memtoad.gate.predict.git_options import Options, read_options
 from memtoad.gate.predict.sandbox import Doubt, Sandbox
 from memtoad.gate.predict.shell_state import UNKNOWN, ShellState
 from memtoad.gate.predict.unsure import UnsureError
 from memtoad.git import Git
-from memtoad.project import find_project, find_repository
+from memtoad.project import Project, find_project, find_repository
 
 _FOLLOWED = {"commit", "add", "rm", "mv", "reset", "restore", "checkout", "switch", "clean"}
 _UNFOLLOWED = set(
@@ -28,7 +30,10 @@ _ALIAS_DEPTH = 10
 class GitCalls:
     """Plays git calls in a `Sandbox` per repository. `steps` counts those that changed one."""
 
-    def __init__(self, cleanup: ExitStack, launch_folder: str) -> None:
+    def __init__(
+        self, cleanup: ExitStack, launch_folder: str, wants_patches: Callable[[Project], bool]
+    ) -> None:
+        self._wants_patches = wants_patches
         self.steps = 0
         self.files_changed = False
         self._cleanup = cleanup
@@ -36,13 +41,13 @@ class GitCalls:
         self._sandboxes: dict[str, Sandbox | None] = {}
         self._doubts: list[Doubt] = []
 
-    def misses(self) -> list[rule.Miss]:
-        """Return the commits so far that break the rule."""
-        misses = []
+    def commits(self) -> list[PredictedCommit]:
+        """Return the commits so far."""
+        commits = []
         for sandbox in self._sandboxes.values():
             if sandbox:
-                misses += [miss for miss in sandbox.verdicts if miss]
-        return misses
+                commits += sandbox.verdicts
+        return commits
 
     def doubt(self, path: str, *, only_new: bool = False) -> None:
         """Note that changes under `path` may be gone by the time they are staged."""
@@ -94,7 +99,10 @@ class GitCalls:
         if command == "commit":
             message = " ".join([source, *argv, _message_file(options, shell)])
             return sandbox.commit(
-                options, shell.cwd, exemptions.is_skipped(shell.variables, message)
+                options,
+                shell.cwd,
+                exemptions.is_skipped(shell.variables, message),
+                self._wants_patches(sandbox.project),
             )
         worked = self._stage(sandbox, command, options, shell)
         if not worked and self.files_changed:

@@ -14,11 +14,13 @@ from typing import NamedTuple
 
 from memtoad import files
 from memtoad.gate import exemptions, rule
+from memtoad.gate.predict.commit import PredictedCommit
 from memtoad.gate.predict.git_options import Options
 from memtoad.gate.predict.unsure import UnsureError
 from memtoad.gate.reflog import read_reflog
 from memtoad.gate.unseen import unseen_updates
 from memtoad.git import Git, GitError
+from memtoad.guards import patches
 from memtoad.project import DIARY_FILES, Project
 
 _SECONDS = 4
@@ -43,11 +45,11 @@ class Doubt(NamedTuple):
 
 
 class Sandbox:
-    """`verdicts` has one item per commit made so far: a miss, or None."""
+    """`verdicts` has one item per commit made so far."""
 
     def __init__(self, project: Project, cleanup: ExitStack, doubts: list[Doubt]) -> None:
         self.project = project
-        self.verdicts: list[rule.Miss | None] = []
+        self.verdicts: list[PredictedCommit] = []
         self._cleanup = cleanup
         self._doubts = doubts
         self._doubts_staged = 0
@@ -131,7 +133,7 @@ class Sandbox:
         argv = filter(None, ("diff", "--quiet", "--no-ext-diff", *against, "--", *options.paths))
         return self._change(cwd, *argv)
 
-    def commit(self, options: Options, cwd: str, skipped: bool) -> bool | None:
+    def commit(self, options: Options, cwd: str, skipped: bool, with_patches: bool) -> bool | None:
         """Judge a commit, and return whether git would make it."""
         amend = options.has("amend")
         paths = options.everything
@@ -154,7 +156,12 @@ class Sandbox:
         if amend and self.verdicts:
             self.verdicts.pop()
         exempt = skipped or exemptions.concludes_operation(self.project)
-        self.verdicts.append(None if exempt else self._judge(changes, amend))
+        miss = None if exempt else self._judge(changes, amend)
+        added = []
+        if with_patches and not self._doubts:
+            git = self._git(self.project.root, index)
+            added = patches.staged(git, git.commit_id(self._head) or git.empty_tree())
+        self.verdicts.append(PredictedCommit(self.project, miss, exempt, added))
         self._unwritten = parent, index
         return True
 

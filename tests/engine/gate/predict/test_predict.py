@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from memtoad.gate.may_commit import may_commit
-from memtoad.gate.predict import predict_misses
+from memtoad.gate.predict import predict_commits
 from tests.engine.gate.agent import CODE, NOTE
 from tests.support import DIARY, Repo
 
@@ -120,6 +120,10 @@ def prepared(tmp_path_factory):
         return repo
 
     return prepare
+
+
+def predict_misses(command, cwd):
+    return [commit.miss for commit in predict_commits(command, cwd) if commit.miss]
 
 
 def every_file(repo):
