@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from memtoad.gate import exemptions, recorder
+from memtoad.gate import exemptions, recorder, remedy
 from memtoad.gate.may_commit import may_commit
 from memtoad.gate.recorder import MissedCommit
 from memtoad.hosts.messages import SILENCE, Event, Reply
@@ -22,7 +22,7 @@ def review_commits(event: Event, projects: list[Project]) -> Reply:
     found = [recorder.record(project, started, committing) for project in projects]
     for missed in found:
         if missed and not _is_excused(missed, event.command):
-            return Reply(context=_advice(missed))
+            return Reply(context=_advice(missed, event.cwd))
     return SILENCE
 
 
@@ -36,10 +36,11 @@ def _is_excused(missed: MissedCommit, command: str) -> bool:
     )
 
 
-def _advice(missed: MissedCommit) -> str:
+def _advice(missed: MissedCommit, folder: str) -> str:
     if missed.commit == missed.miss.project.git.commit_id("HEAD"):
         repair = "`git commit --amend --no-edit`, unless it is already pushed"
     else:
         repair = "commit the diary"
     problem = f"commit {missed.commit[:10]} {missed.miss.describe()}"
-    return f"Memtoad: {problem}. Run /committer, then {repair}."
+    update = remedy.ways_to_update(missed.miss.project, folder)
+    return f"Memtoad: {problem}. Run {update}, then {repair}."

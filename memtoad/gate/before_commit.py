@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 
 from memtoad.errors import MemtoadError
-from memtoad.gate import recorder
+from memtoad.gate import recorder, remedy
 from memtoad.gate.predict import predict_commits
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
@@ -24,19 +24,12 @@ def judge_command(event: Event, project: Project | None) -> Reply:
         if miss is None:
             continue
         problem = f"Memtoad: this commit {miss.describe()}."
-        remedy = _remedy(miss.project)
         if miss.project.config.commit_gate == "deny":
             return Reply(
                 denial=f"{problem} Nothing in the command ran, not even `git add`. "
-                f"Run {remedy}, then run the whole command again."
+                + remedy.before_retry(miss.project, event.cwd)
             )
         if miss.project.config.commit_gate == "warn":
-            warning = f"{problem} Run {remedy} to record why."
+            warning = f"{problem} Run {remedy.ways_to_update(miss.project, event.cwd)}."
             return Reply(context=warning, notice=warning)
     return SILENCE
-
-
-def _remedy(project: Project) -> str:
-    if "committer" in project.config.kept_skills:  # that name belongs to the project's own skill
-        return f'`{project.command} note "why the work was done"` and stage the diary'
-    return "/committer"

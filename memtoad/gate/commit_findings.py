@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding
-from memtoad.gate import exemptions, rule
+from memtoad.gate import exemptions, remedy, rule
 from memtoad.gate.amending import is_amending
 from memtoad.gate.reflog import read_reflog
 from memtoad.gate.unseen import unseen_files, unseen_updates
@@ -24,7 +24,7 @@ def check_staged(project: Project, guards: list[Guard]) -> list[Finding]:
     parent = git.commit_id("HEAD^" if amending else "HEAD") or git.empty_tree()
     findings = []
     if miss := _staged_miss(project, parent, amending):
-        advice = f'Run /committer or `{project.command} note "why"`, and stage the diary.'
+        advice = f"Run {remedy.ways_to_update(project)}, then commit again."
         findings += _miss_findings(miss, "staged changes", advice)
     if guards:
         for violation in violations(guards, patches.staged(git, parent)):

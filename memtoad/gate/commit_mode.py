@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from typing import Literal, NamedTuple
 
-from memtoad.gate import historian_state, rule
+from memtoad.gate import exemptions, historian_state, rule
+from memtoad.gate.reflog import read_reflog
+from memtoad.gate.staging import stageable_files
 from memtoad.gate.uncommitted import uncommitted_changes
-from memtoad.gate.unseen import unseen_files
+from memtoad.gate.unseen import unseen_updates
 from memtoad.project import DIARY_FILES, Project
 from memtoad.text.dates import read_date
 
@@ -36,16 +38,28 @@ class CommitMode(NamedTuple):
 
 def choose_mode(project: Project) -> CommitMode:
     """Judge the staged files, or all changes when no work is staged."""
-    basis: Basis = "staged"
-    changes: rule.Changes = project.git.changes("diff", "--cached")
-    if all(path in DIARY_FILES for path in changes):  # an earlier /committer stages only these
-        basis = "changed and untracked"
-        changes = uncommitted_changes(project)
+    basis, changes = _next_commit(project)
     mode, reasons = _mode_and_reasons(project, changes, basis)
-    present = [name for name in DIARY_FILES if os.path.exists(project.path(name))]
-    unseen = unseen_files(project, present)
-    stage = [name for name in present if name not in unseen]
-    return CommitMode(mode, reasons, basis, sorted(changes), stage)
+    return CommitMode(mode, reasons, basis, sorted(changes), stageable_files(project))
+
+
+def lacks_update(project: Project) -> bool:
+    """Say whether the gate would object to the next commit, even with the diary staged."""
+    if not project.git_dir or project.config.commit_gate == "off":
+        return False
+    if exemptions.concludes_operation(project) or exemptions.is_skipped({}, ""):
+        return False
+    _, changes = _next_commit(project)
+    if not rule.code_in(project, changes) or not rule.judge(project, uncommitted_changes(project)):
+        return False
+    return not unseen_updates(project, read_reflog(project).update_needed_since(amending=False))
+
+
+def _next_commit(project: Project) -> tuple[Basis, rule.Changes]:
+    staged = project.git.changes("diff", "--cached")
+    if all(path in DIARY_FILES for path in staged):  # an earlier /committer stages only these
+        return "changed and untracked", uncommitted_changes(project)
+    return "staged", staged
 
 
 def _mode_and_reasons(

@@ -33,6 +33,11 @@ def command_for(project: Project) -> str:
     """Return the words before `show` or `search`. They work from any folder."""
     if claude_shell.session() and _key(project) in _shell_record():
         return SHORT_COMMAND
+    return full_command(project)
+
+
+def full_command(project: Project) -> str:
+    """Return the words that run Memtoad on this very work tree, from any folder and shell."""
     return f"{_engine_command(project)} -C {shlex.quote(project.root)}"
 
 

@@ -27,6 +27,7 @@ class Report:
         self.results: list[Effect] = []
         self.warnings: list[Finding] = []
         self.diff = ""
+        self.staged: list[str] = []
         self.dry_run = dry_run
 
     def record(self, at: str, name: str, outcome: Outcome, reason: str = "") -> None:
@@ -47,6 +48,7 @@ class Report:
             "results": [result._asdict() for result in self.results],
             "warnings": [warning.message for warning in self.warnings],
             "diff": self.diff,
+            "staged": self.staged,
             "dry_run": self.dry_run,
         }
 

@@ -9,10 +9,10 @@ def reply(folder, **config):
     return before(repo, "git commit -am x")
 
 
-def test_a_denial_is_short_and_says_what_to_do(tmp_path):
-    assert reply(tmp_path).denial == (
+def test_a_denial_says_what_to_do(tmp_path):
+    assert reply(tmp_path).denial.startswith(
         "Memtoad: this commit changes code (src/app.py) with no diary update. Nothing in the "
-        "command ran, not even `git add`. Run /committer, then run the whole command again."
+        "command ran, not even `git add`. Run the whole command again with this in front"
     )
 
 
@@ -27,7 +27,7 @@ def test_a_gate_that_is_off_is_silent(tmp_path):
 
 
 def test_the_projects_own_committer_is_not_recommended(tmp_path):
-    assert "Run `memtoad note" in reply(tmp_path, kept_skills=["committer"]).denial
+    assert "/committer" not in reply(tmp_path, kept_skills=["committer"]).denial
 
 
 def test_a_reset_gives_an_ignored_update_back(tmp_path):

@@ -1,0 +1,32 @@
+"""Putting the diary into the next commit."""
+
+from __future__ import annotations
+
+import os
+import shlex
+
+from memtoad.gate.unseen import unseen_files
+from memtoad.project import DIARY_FILES, Project
+
+
+def stageable_files(project: Project) -> list[str]:
+    """Return the diary files that a commit can hold."""
+    if not project.git_dir:
+        return []
+    present = [name for name in DIARY_FILES if os.path.exists(project.path(name))]
+    unseen = unseen_files(project, present)
+    return [name for name in present if name not in unseen]
+
+
+def stage(project: Project, names: list[str]) -> list[str]:
+    """Stage files, and return those of them that the next commit changes."""
+    if not names:
+        return []
+    project.git.run("add", "--", *names)
+    return list(project.git.changes("diff", "--cached", "--", *names))
+
+
+def add_command(project: Project, names: list[str]) -> str:
+    """Return the command that stages files from the current folder."""
+    paths = [os.path.relpath(project.path(name)).replace(os.sep, "/") for name in names]
+    return shlex.join(["git", "add", "--", *paths])
