@@ -7,10 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import gate_accuracy, install_speed, recall, speed
+from benchmarks import conflicts, gate_accuracy, install_speed, recall, speed
 from benchmarks.workspace import Workspace
 
-PARTS = ("gate", "recall", "speed", "install")
+PARTS = ("gate", "conflicts", "recall", "speed", "install")
 
 
 def main() -> None:
@@ -33,6 +33,8 @@ def main() -> None:
         workspace = Workspace(Path(folder))
         if "gate" in args.only:
             gate_accuracy.report(workspace)
+        if "conflicts" in args.only:
+            conflicts.report(workspace)
         if "recall" in args.only and args.corpus:
             recall.report(args.corpus, semantic=args.semantic)
         if "speed" in args.only:

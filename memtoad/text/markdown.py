@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from memtoad.text.lines import BOM, cut, with_newline
 
@@ -15,13 +16,17 @@ LIST_MARKER = r"(?:[-*+]|\d{1,9}[.)])"
 PREAMBLE_OPENING = "(?:Design principles and the reasoning|Anti-patterns, failure modes)"
 
 _BOLD = r"(?:\*\*|__)"
-_FIELD_NAME = (
-    r"(?i:(rule|why|when|applies[ _-]to|forbid(?:[ _-]command)?|on[ _-]error|pinned|tags))"
-)
+_SHORT_NAMES = r"when|applies[ _-]to|forbid(?:[ _-]command)?|on[ _-]error|pinned|tags"
+_FIELD_NAME = rf"(?i:(rule|why|{_SHORT_NAMES}))"
 _LABEL_END = rf"(?::{_BOLD}|{_BOLD}[ \t]*[:—–-]|{_BOLD}(?=[ \t\r]*$))"
 # A field's label: `**Why**:`, `**Why:**` or `- __Why__ -`, with the name in group 1. Only the
 # two commonest also count without bold, in group 2.
 FIELD = rf"(?:[-*][ \t]+)?(?:{_BOLD}{_FIELD_NAME}{_LABEL_END}|(Rule|Why|WHY):)"
+# The same within a line, where a formatter has joined fields. An escaped list item is none.
+_WITHIN_LINE = r"(?<=\S )(?<!\s\\[-*] )(?<!^\\[-*] )"
+_SHORT_LABEL = rf"\*\*(?i:({_SHORT_NAMES}))(?::\*\*|\*\*:)"
+JOINED_FIELD = _WITHIN_LINE + _SHORT_LABEL
+CODE_SPAN = r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)"
 
 _HIDDEN = "\0"  # what `mask` puts in place of quoted text; no diary file may hold it
 _FENCE_INDENT = 3  # a fence that is indented more than this, beyond its opener, is content
@@ -147,7 +152,13 @@ def escape(text: str) -> str:
     """Put a backslash before each line that would be read as structure. `plain` undoes it."""
     text = with_newline(text).strip()
     lines = re.finditer(rf"(?m)^[ \t]*(?={_STRUCTURE})", _mask_fences(text))
-    return "\\".join(cut(text, [line.end() for line in lines]))
+    return escape_labels(_with_backslashes(text, lines))
+
+
+def escape_labels(text: str) -> str:
+    """Put a backslash before each label within a line. `plain_labels` undoes it."""
+    labels = re.finditer(rf"{_WITHIN_LINE}(?=\\*{_SHORT_LABEL})", mask_spans(_mask_fences(text)))
+    return _with_backslashes(text, labels)
 
 
 def plain(text: str) -> str:
@@ -155,14 +166,36 @@ def plain(text: str) -> str:
     text = unmarked(with_newline(text))
     if "\\" not in text:
         return text
+    text = plain_labels(text)
     lines = re.finditer(rf"(?m)^[ \t]*(?=\\{_STRUCTURE})", _mask_fences(text))
-    first, *escaped = cut(text, [line.end() for line in lines])
+    return _without_backslashes(text, lines)
+
+
+def plain_labels(text: str) -> str:
+    """Take one backslash off each label within a line."""
+    if "\\**" not in text:
+        return text
+    labels = re.finditer(rf"{_WITHIN_LINE}(?=\\+{_SHORT_LABEL})", mask_spans(_mask_fences(text)))
+    return _without_backslashes(text, labels)
+
+
+def _with_backslashes(text: str, places: Iterable[re.Match[str]]) -> str:
+    return "\\".join(cut(text, [place.end() for place in places]))
+
+
+def _without_backslashes(text: str, places: Iterable[re.Match[str]]) -> str:
+    first, *escaped = cut(text, [place.end() for place in places])
     return first + "".join(piece.removeprefix("\\") for piece in escaped)
 
 
 def unmarked(text: str) -> str:
     """Return text without the markers that allow a secret."""
     return text.replace(f" {ALLOW_SECRET}", "").strip()
+
+
+def mask_spans(text: str) -> str:
+    """Return a copy of the same length in which inline code is all backticks."""
+    return re.sub(CODE_SPAN, lambda span: "`" * len(span[0]), text)
 
 
 def _mask_fences(text: str) -> str:

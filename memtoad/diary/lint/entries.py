@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from memtoad.diary.model import Entry
+from memtoad.diary.read.fields import bare_patterns
 from memtoad.diary.slugs import says_little
 from memtoad.diary.store import Diary
 from memtoad.diary.write.batch import ENTRY_LIMIT
 from memtoad.findings import Finding
+from memtoad.text.lines import one_line
 
 _HEADING_ROOM = 1024  # `save` limits the body, so what it accepts has to pass with its heading
 _VAGUE_SHOWN = 3  # a diary that numbers its entries would otherwise get a warning for each
@@ -37,9 +39,21 @@ def entry_findings(entry: Entry) -> Iterator[Finding]:
     """Yield what is wrong with an entry by itself."""
     if needs_why(entry):
         yield warning(entry, "missing_why", "has no Why. Say what was rejected or what went wrong.")
+    if entry.is_active and (entry.forbid or entry.forbid_command):
+        yield from _fragile_patterns(entry)
     if len(entry.text.encode()) > ENTRY_LIMIT + _HEADING_ROOM:
         message = f"{entry.slug} is over the 64 KB limit for an entry. Split or shorten it."
         yield _error(entry, "too_large", message)
+
+
+def _fragile_patterns(entry: Entry) -> Iterator[Finding]:
+    """Outside backticks, a formatter takes stars and underscores for emphasis, and wraps lines."""
+    for value in bare_patterns(entry.body):
+        if set(value) & set("*_\\\n"):
+            advice = "which a markdown formatter may change, or has. Check it, and add backticks."
+            yield warning(
+                entry, "bare_pattern", f"has the bare pattern {one_line(value, 80)}, {advice}"
+            )
 
 
 def vague_slugs(entries: list[Entry]) -> list[Finding]:

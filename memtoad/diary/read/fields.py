@@ -11,8 +11,11 @@ from memtoad.text.lines import cut, one_line
 
 LABEL = re.compile(rf"^[ \t]*{markdown.FIELD}", re.M)
 _WHY_AFTER_SENTENCE = re.compile(r"(?<=[.!?] )\*\*(why)(?::\*\*|\*\*:)", re.I)
-_LITERAL_LINE = r"(?m)^\*\*(?:On error|Forbid|Forbid command)\*\*: `.*"
-_CODE_SPAN = r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)"
+_JOINED = re.compile(markdown.JOINED_FIELD)
+# What people put where a template asks for a pattern and they have none.
+_NO_PATTERN = re.compile(
+    r"[*_(]*(?:none|n/?a|no|nothing|tbd|[-–—]+)[*_).]*(?: [-–—(].*| yet\.?)?", re.I
+)
 _YES = re.compile(r"\W*(?:yes|true|always)\b", re.I)
 PROSE_FIELDS = ("rule", "why")  # these run on to the next label; the others end at a blank line
 
@@ -46,7 +49,7 @@ def read_fields(body: str, masked: str) -> Fields:
     return Fields(
         statement=statement,
         why=why,
-        when=one_line(texts.get("when", "")),
+        when=_phrase(texts.get("when", "")),
         applies_to=_globs(texts.get("applies to", "")),
         forbid=_any_of(values.get("forbid", [])),
         forbid_command=_any_of(values.get("forbid command", [])),
@@ -59,11 +62,33 @@ def read_fields(body: str, masked: str) -> Fields:
 def labels(masked: str) -> list[re.Match[str]]:
     """Find the labels in a body, in their order."""
     found = list(LABEL.finditer(masked))
+    if " **" not in masked:  # few entries have a label within a line
+        return found
+    prose = markdown.mask_spans(masked)
     if not any(name_of(label) == "why" for label in found):
-        prose = re.sub(_LITERAL_LINE, lambda line: " " * len(line[0]), masked)
         found += _WHY_AFTER_SENTENCE.finditer(prose)
-        found.sort(key=lambda label: label.start())
-    return found
+    ends = {label.end() for label in found}  # in a list item, a label is found both ways
+    found += [label for label in _JOINED.finditer(prose) if label.end() not in ends]
+    found.sort(key=lambda label: label.start())
+    return _without_mentions(found, prose)
+
+
+def _without_mentions(found: list[re.Match[str]], prose: str) -> list[re.Match[str]]:
+    """A label within a line counts if a formatter can have joined it there.
+
+    That is so after another short field, or when it has a pattern in backticks.
+    """
+    kept: list[re.Match[str]] = []
+    for label in found:
+        after_short_field = (
+            bool(kept)
+            and name_of(kept[-1]) not in PROSE_FIELDS
+            and "\n\n" not in prose[kept[-1].end() : label.start()]
+        )
+        has_pattern = prose.startswith((" `", "\n`"), label.end())
+        if label.re is not _JOINED or after_short_field or has_pattern:
+            kept.append(label)
+    return kept
 
 
 def _labelled_values(body: str, masked: str) -> tuple[str, dict[str, list[str]]]:
@@ -85,6 +110,17 @@ def name_of(label: re.Match[str]) -> str:
     return (label[1] or label[2]).lower().replace("_", " ").replace("-", " ")
 
 
+def bare_patterns(body: str) -> list[str]:
+    """Return the values of a guard's fields that are not in backticks."""
+    _, values = _labelled_values(body, markdown.mask(body))
+    bare = []
+    for name in ("applies to", "forbid", "forbid command"):
+        for value in values.get(name, []):
+            if "`" not in value and not _NO_PATTERN.fullmatch(value):
+                bare.append(value)
+    return bare
+
+
 def find_record(title: str, text: str) -> re.Match[str] | None:
     """Find a paragraph such as `**Decision.** ...`. Its text is group 1."""
     return re.search(rf"(?ms)^[*]*{title}[*]*[:.][*]* (.+?)(?:\r?\n\r?\n|\Z)", text)
@@ -97,19 +133,28 @@ def _record_paragraph(title: str, text: str) -> str:
 
 def _globs(value: str) -> list[str]:
     """Read `Applies to`. What follows the word "except" is excluded, and remarks are skipped."""
-    has_remarks = "`" in value and re.search(r"[(\w]", re.sub(_CODE_SPAN, "", value))
+    has_remarks = "`" in value and re.search(r"[(\w]", re.sub(markdown.CODE_SPAN, "", value))
     if not has_remarks:
+        if "`" not in value:  # a formatter escapes the stars of a bare pattern
+            value = re.sub(r"\\([*_])", r"\1", value)
         return markdown.values(value)
     globs = []
     sign = ""
-    for token in re.finditer(rf"{_CODE_SPAN}|\b(?:except|excluding|not)\b|\n", value):
+    for token in re.finditer(
+        rf"{markdown.CODE_SPAN}|\b(?:except|excluding|not)\b|\)|\n(?= *[-*] )", value
+    ):
         if token[0].startswith("`"):
             globs += [sign + glob for glob in markdown.values(token[0])]
-        elif token[0] == "\n":
+        elif token[0] in (")", "\n"):  # not any line break, since a formatter makes its own
             sign = ""
         else:
             sign = "!"
     return globs
+
+
+def _phrase(value: str) -> str:
+    """Read a field of one line. It follows a label, so even its first word is within the line."""
+    return markdown.plain_labels(f": {one_line(value)}").removeprefix(": ")
 
 
 def _any_of(values: list[str]) -> str:
@@ -127,16 +172,17 @@ def _patterns(value: str) -> list[str]:
         return [line for line in lines if line.strip() and not line.strip().startswith("```")]
     listed = [line.strip()[len("- ") :] for line in lines if re.match(r" *[-*] `", line)]
     if not listed and not lines[0].startswith("`"):
-        return [lines[0]] if lines[0] else []
+        is_pattern = lines[0] and not _NO_PATTERN.fullmatch(lines[0].strip())
+        return [lines[0]] if is_pattern else []
     patterns = []
-    for line in listed or lines[:1]:
+    for line in listed or [" ".join(lines)]:  # a formatter may have wrapped a row of spans
         patterns += _leading_spans(line)
     return patterns
 
 
 def _leading_spans(line: str) -> list[str]:
     spans = []
-    while found := re.match(_CODE_SPAN, line):
+    while found := re.match(markdown.CODE_SPAN, line):
         spans += markdown.values(found[0])
         line = re.sub(r"^[ ,]*(?:or |and )?", "", line[found.end() :])
     return spans

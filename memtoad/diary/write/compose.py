@@ -26,11 +26,16 @@ def tag_list(tags: Sequence[str]) -> str:
     """Write tags so that they read back the same."""
     written = []
     for tag in dict.fromkeys(tag.strip() for tag in tags):
-        if markdown.values(tag) == [tag]:
+        if markdown.values(tag) == [tag] and "**" not in tag:
             written.append(tag)
         else:
             written.append(markdown.code_span(tag))
     return ", ".join(written)
+
+
+def _phrase(text: str) -> str:
+    """Write text for one line. It follows a label, so even its first word is within the line."""
+    return markdown.escape_labels(f": {one_line(text)}").removeprefix(": ")
 
 
 def _code_spans(values: Sequence[str]) -> str:
@@ -51,7 +56,7 @@ class ShortField(NamedTuple):
 
 
 SHORT_FIELDS = (
-    ShortField("when", "When", one_line, distinguishes=True),
+    ShortField("when", "When", _phrase, distinguishes=True),
     ShortField("applies_to", "Applies to", _code_spans, distinguishes=True),
     ShortField("forbid", "Forbid", markdown.code_span, distinguishes=True),
     ShortField("forbid_command", "Forbid command", markdown.code_span, distinguishes=True),

@@ -17,7 +17,7 @@ from memtoad.diary.write.report import Report
 
 
 def edit_entries(
-    texts: Mapping[str, str], changes: EntryChanges, report: Report, mark: Marker
+    texts: Mapping[str, str], changes: EntryChanges, report: Report, mark: Marker, *, by_slug: bool
 ) -> dict[str, str]:
     """Return the new text of each entry file that changes."""
     entries = OpenEntries.of(texts)
@@ -48,7 +48,7 @@ def edit_entries(
         history.fold(entries, fold, report, mark)
     standing = [entries.read(slot) for slot in dict.fromkeys(written) if slot.content]
     _warn_of_entries(standing, report)
-    return entries.changed_texts()
+    return entries.changed_texts(by_slug=by_slug)
 
 
 def _warn_of_entries(written: list[Entry], report: Report) -> None:

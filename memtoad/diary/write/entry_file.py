@@ -6,9 +6,12 @@ import re
 
 from memtoad.diary.model import ENTRY_FILES, Entry, Kind
 from memtoad.diary.read.entries import entry_content, entry_texts, is_entry, parse_entry
+from memtoad.diary.read.headings import read_heading
 from memtoad.diary.read.starter import without_starter
+from memtoad.diary.write.months import Month
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
+from memtoad.text.dates import Date, read_date
 from memtoad.text.lines import blank_line_after, newline_of, with_newline
 
 SEPARATOR = "\n\n---\n\n"
@@ -95,7 +98,7 @@ class EntryFile:
         return cls(kind, layout, slots, newline_of(text))
 
     def add(self, entry: Entry) -> Slot:
-        """Put an entry on top."""
+        """Take in a new entry. `text` gives it its place."""
         slot = Slot(entry.kind, entry.text)
         self._added.append((entry, slot))
         self.changed = True
@@ -109,22 +112,54 @@ class EntryFile:
         slot.content = content
         self.changed = True
 
-    def text(self) -> str:
-        """Return the whole file."""
+    def text(self, *, by_slug: bool = False) -> str:
+        """Return the whole file. New entries go on top, or `by_slug` among those of their month."""
         pieces = self._old_pieces()
-        newest_first = sorted(self._added, key=lambda added: added[0].day, reverse=True)
-        contents = [slot.content for _, slot in newest_first if slot.content]
+        new = [(entry, slot) for entry, slot in self._added if slot.content]
+        if by_slug:
+            new.sort(key=lambda added: added[0].key)
+        new.sort(key=lambda added: added[0].day, reverse=True)
+        months = self._months() if by_slug and new else {}
+        on_top = []
+        above: dict[int, list[str]] = {}
+        below: dict[int, list[str]] = {}
+        for entry, slot in new:
+            month = months.get(entry.day.without_day())
+            if month is None:
+                on_top.append(slot.content)
+            elif (index := month.first_after(entry.key)) is not None:
+                above.setdefault(index, []).append(slot.content)
+            else:
+                below.setdefault(month.indexes[-1], []).append(slot.content)
+        for index, contents in below.items():
+            content, gap = markdown.split_gap(pieces[index])
+            pieces[index] = content + self._written(["", *contents]) + (gap or self._newline)
+        for index, contents in above.items():
+            pieces[index] = self._written([*contents, ""]) + pieces[index]
+        text = self._with_on_top(pieces, on_top)
+        self._require_visible(text, len(new))
+        return text
+
+    def _written(self, contents: list[str]) -> str:
+        return with_newline(SEPARATOR.join(contents), self._newline)
+
+    def _with_on_top(self, pieces: list[str], contents: list[str]) -> str:
         if not contents:
-            self._require_visible("".join(pieces), added=0)
             return "".join(pieces)
         top = self._first_entry()
         above = "".join(pieces[:top])
         below = "".join(pieces[top:])
-        added = SEPARATOR.join(contents) + (SEPARATOR if below else "\n")
-        gap = blank_line_after(above, self._newline)
-        text = above + gap + with_newline(added, self._newline) + below
-        self._require_visible(text, len(contents))
-        return text
+        added = self._written([*contents, ""]) if below else self._written(contents) + self._newline
+        return above + blank_line_after(above, self._newline) + added + below
+
+    def _months(self) -> dict[Date, Month]:
+        months: dict[Date, Month] = {}
+        for index, part in enumerate(self._layout):
+            if isinstance(part, Slot) and part.content:
+                heading = read_heading(markdown.split_heading(part.content)[0])
+                month = read_date(heading.date).without_day()
+                months.setdefault(month, Month([], [])).add(index, heading.slug.casefold())
+        return months
 
     def _old_pieces(self) -> list[str]:
         pieces = [part.text() if isinstance(part, Slot) else part for part in self._layout]

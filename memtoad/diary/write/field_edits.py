@@ -89,7 +89,7 @@ def _value_length(name: str, value: str) -> int:
         return len(value)
     start = len(value) - len(value.lstrip())
     ending = _BLANK_LINE
-    if name in ("forbid", "pinned") and not re.search(r"(?m)^ *[-*] `", value):
+    if name in ("forbid", "forbid command", "pinned") and not re.search(r"(?m)^ *[-*] `", value):
         ending = _LINE_END  # a fence is masked, and so counts as one line
     found = ending.search(value, start)
     return found.start() if found else len(value)

@@ -82,9 +82,10 @@ class OpenEntries:
             self._by_key[slug.casefold()] = heir
         self.rewrite(slot, "")
 
-    def changed_texts(self) -> dict[str, str]:
+    def changed_texts(self, *, by_slug: bool) -> dict[str, str]:
         """Return the new text of each file that changed."""
-        return {file.name: file.text() for file in self._files.values() if file.changed}
+        changed = [file for file in self._files.values() if file.changed]
+        return {file.name: file.text(by_slug=by_slug) for file in changed}
 
 
 def _may_replace(slot: Slot) -> bool:

@@ -42,7 +42,7 @@ def save(project: Project, batch: Any, *, dry_run: bool = False) -> Report:
 
 
 def edited_texts(
-    texts: Mapping[str, str], batch: Batch, branch: str, report: Report
+    texts: Mapping[str, str], batch: Batch, branch: str, report: Report, *, by_slug: bool = False
 ) -> dict[str, str]:
     """Return the new text of each file that a valid batch changes."""
     mark: Marker = _unchanged
@@ -51,7 +51,7 @@ def edited_texts(
     edited = {}
     entry_changes = unpack.entry_changes(batch)
     if any(entry_changes):
-        edited = edit_entries(texts, entry_changes, report, mark)
+        edited = edit_entries(texts, entry_changes, report, mark, by_slug=by_slug)
     session_changes = unpack.session_changes(batch, branch)
     if any(session_changes):
         text = edit_session(texts.get(SESSION) or BLANK, session_changes, report, mark)
@@ -72,7 +72,10 @@ def _plan(project: Project, batch: Batch, report: Report) -> list[disk.Revision]
         symlinks.require_followable(project, starter)
         texts[SESSION] = files.read_text(starter) or ""
     revisions = []
-    for name, text in edited_texts(texts, batch, project.git.branch(), report).items():
+    # Hybrid mode is for teams, whose branches would all add their entries at the same place.
+    by_slug = project.config.installed and project.config.gitignore_mode == "hybrid"
+    edited = edited_texts(texts, batch, project.git.branch(), report, by_slug=by_slug)
+    for name, text in edited.items():
         files.require_writable(project.diary_path(name))
         if len(text.encode()) > files.FILE_LIMIT:
             raise MemtoadError(
