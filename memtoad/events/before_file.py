@@ -40,7 +40,7 @@ def handle(event: Event) -> Reply:
         verdict = judge_edit(Shown(event.session, event.agent), file, path, guarding)
     if verdict.denial:
         return verdict
-    return offered(event, project, offers, path)._replace(notice=verdict.notice)
+    return verdict.joined(offered(event, project, offers, path))
 
 
 def _project_holding(path: str, own: Project | None) -> Project | None:

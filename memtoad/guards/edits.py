@@ -6,30 +6,22 @@ import json
 
 from memtoad import files
 from memtoad.diary.model import Entry
-from memtoad.guards import patches
-from memtoad.guards.guard import Violation, active_guards
+from memtoad.guards import patches, wording
+from memtoad.guards.guard import active_guards
+from memtoad.guards.lines import Violation, violations
 from memtoad.guards.patches import FilePatch
-from memtoad.hosts.messages import SILENCE, FileUse, Reply
+from memtoad.guards.timed_search import Budget
+from memtoad.hosts.messages import FileUse, Reply
 from memtoad.recall.shown import Shown
-
-# How much a denial quotes.
-_LINE_LENGTH = 200
-_FIELD_LENGTH = 1500
 
 
 def judge_edit(shown: Shown, file: FileUse, name: str, entries: list[Entry]) -> Reply:
-    """Return a denial, a notice of broken patterns, or nothing."""
-    patch = _patch_of(file, name)
-    reply = SILENCE
-    for guard in active_guards(entries):
-        # A pattern that ran away once is not given another second on every edit.
-        broken = f"broken {guard.pattern}"
-        if not guard.covers(name) or broken in shown:
-            continue
-        if found := guard.offending(patch):
-            return Reply(denial=_denial(found[0]))
-        if guard.problem and shown.add_new([broken]):
-            reply = Reply(notice=f"Memtoad: {guard.complaint()}")
+    """Return a denial, word of the patterns that were skipped, both or nothing."""
+    guards = active_guards(entries)
+    found = violations(guards, [_patch_of(file, name)], Budget())
+    reply = wording.complaints(shown, guards)
+    if found:
+        return reply._replace(denial=_denial(found[0]))
     return reply
 
 
@@ -37,9 +29,8 @@ def _denial(violation: Violation) -> str:
     guard = violation.guard
     return (
         f"Memtoad: this edit of {violation.path} was not made. "
-        f"The line `{violation.text[:_LINE_LENGTH]}` breaks {guard.slug}.\n"
-        f"Rule: {guard.rule[:_FIELD_LENGTH]}\n"
-        f"Why: {guard.why[:_FIELD_LENGTH] or 'not recorded.'}\n"
+        f"The line `{violation.text[: wording.TEXT_LENGTH]}` breaks {guard.slug}.\n"
+        f"{wording.rule_and_reason(guard)}\n"
         f"Follow the rule. For a true exception, name {guard.slug} in a comment on it."
     )
 

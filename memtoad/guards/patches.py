@@ -87,8 +87,9 @@ def _read_file_patch(text: str) -> FilePatch:
         if hunk := re.match(r"@@ \S+ \+(\d+)", line):
             number = int(hunk[1])
         elif number is None:
-            if line.startswith("+++ "):
-                path = _unquoted(line.removeprefix("+++ "))
+            sign, _, name = line.partition(" ")
+            if sign in ("---", "+++") and name != "/dev/null":  # a deleted file keeps its old name
+                path = _unquoted(name)
         elif line.startswith("+"):
             added[number] = line[1:]
             number += 1

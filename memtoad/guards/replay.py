@@ -8,7 +8,10 @@ from memtoad import files
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.guards import patches
-from memtoad.guards.guard import Guard, Violation, violations
+from memtoad.guards.guard import Guard
+from memtoad.guards.lines import Violation, violations
+from memtoad.guards.patches import FilePatch
+from memtoad.guards.timed_search import Budget
 from memtoad.project import Project
 
 _UNCOMMITTED = "uncommitted"
@@ -51,13 +54,11 @@ def replay(project: Project, guard: Guard, limit: int, samples: list[str]) -> Re
     history = patches.of_recent_commits(project.git, limit)
     hits = []
     for commit, changed in {_UNCOMMITTED: patches.uncommitted(project.git), **history}.items():
-        hits += [_hit(commit, violation) for violation in violations([guard], changed)]
-    new_texts = {**_untracked_texts(project, guard), "--line": "\n".join(samples)}
-    for name, text in new_texts.items():
-        found = guard.offending(patches.between(name, "", text))
-        hits += [_hit(_UNCOMMITTED, violation) for violation in found]
-    if guard.problem:
-        raise MemtoadError("bad_guard", guard.complaint())
+        hits += _hits(guard, commit, changed)
+    for name, text in _untracked_texts(project, guard).items():
+        hits += _hits(guard, _UNCOMMITTED, [patches.between(name, "", text)])
+    anywhere = Guard(guard.slug, ["**"], guard.pattern)  # a sample is in no file
+    hits += _hits(anywhere, _UNCOMMITTED, [patches.between("--line", "", "\n".join(samples))])
     return Replay(hits, len(history))
 
 
@@ -67,6 +68,13 @@ def _untracked_texts(project: Project, guard: Guard) -> dict[str, str]:
         if guard.covers(name):
             texts[name] = (files.read_bytes(project.path(name)) or b"").decode("utf-8", "replace")
     return texts
+
+
+def _hits(guard: Guard, commit: str, changed: list[FilePatch]) -> list[Hit]:
+    found = violations([guard], changed, Budget())  # each change has the time that a hook gives it
+    if guard.problem:
+        raise MemtoadError("bad_guard", guard.complaint())
+    return [_hit(commit, violation) for violation in found]
 
 
 def _hit(commit: str, violation: Violation) -> Hit:

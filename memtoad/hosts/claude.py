@@ -107,7 +107,7 @@ def write_reply(event: Event, reply: Reply) -> str:
         answer["hookSpecificOutput"] = {
             "hookEventName": event.name,
             "permissionDecision": "deny",
-            "permissionDecisionReason": reply.denial,
+            "permissionDecisionReason": f"{reply.denial}\n\n{reply.context}".rstrip(),
         }
     elif reply.context:
         answer["hookSpecificOutput"] = {

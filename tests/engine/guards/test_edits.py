@@ -69,7 +69,7 @@ def test_a_retired_guard_denies_nothing(repo, judge):
 @pytest.mark.parametrize("pattern", ["(", "(a+)+$"])
 def test_a_broken_pattern_is_reported_once(judge, pattern):
     edit = {"content": "a" * 60 + "!", "lesson": LESSON.replace(r"\butcnow\(", pattern)}
-    assert "blocks nothing" in judge("write", **edit).notice
+    assert "pattern of no-naive-datetimes" in judge("write", **edit).notice
     assert judge("write", **edit) == SILENCE
 
 

@@ -1,20 +1,40 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 
-import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from memtoad.guards.timed_search import matching_indexes
+from memtoad.guards.timed_search import Budget, search
 
-
-@pytest.fixture(autouse=True, params=["with signals", "without signals"])
-def _platform(request, monkeypatch):
-    if request.param == "without signals":
-        monkeypatch.delattr("signal.SIGALRM", raising=False)
+HARD = "a" * 60 + "!"
 
 
-def test_the_matching_lines_are_found():
-    assert matching_indexes(re.compile("b+"), ["a", "ab", "b"]) == [1, 2]
+def answers(wanted):
+    budget = Budget()
+    with budget.running():
+        return search(wanted, budget)
 
 
-def test_a_runaway_pattern_is_stopped():
-    with pytest.raises(TimeoutError):
-        matching_indexes(re.compile("(a+)+$"), ["a" * 60 + "!"])
+@settings(max_examples=15)
+@given(
+    st.dictionaries(
+        st.sampled_from(["b+", "(ab)+$", "(a|é)*b", "^(b)*$"]), st.lists(st.text("abé\n\0"))
+    )
+)
+def test_the_answers_are_those_of_a_plain_search(wanted):
+    expected = {}
+    for pattern, texts in wanted.items():
+        expected[pattern] = {text: bool(re.search(pattern, text)) for text in texts}
+    assert answers(wanted) == expected
+
+
+def test_a_runaway_is_stopped_off_the_main_thread_and_keeps_its_earlier_answers():
+    with ThreadPoolExecutor() as pool:
+        found = pool.submit(answers, {"(a+)+$": [HARD, "a"], "(a+)+!+": [HARD]}).result()
+    assert found == {"(a+)+$": {"a": True}, "(a+)+!+": {HARD: True}}
+
+
+def test_an_ordinary_search_starts_no_process(monkeypatch):
+    monkeypatch.setattr("sys.executable", "/no/python")
+    line = "password = " + "x" * 90
+    assert answers({".*password.*=": [line]}) == {".*password.*=": {line: True}}

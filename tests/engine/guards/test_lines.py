@@ -2,13 +2,16 @@ import pytest
 
 from memtoad.guards import patches
 from memtoad.guards.guard import Guard
+from memtoad.guards.lines import violations
+from memtoad.guards.timed_search import Budget
 
 OLD = "start = datetime.utcnow()"
 
 
 def offending(before, after):
     guard = Guard("no-naive", ["*.py"], r"utcnow\(")
-    return [found.line for found in guard.offending(patches.between("a.py", before, after))]
+    patch = patches.between("a.py", before, after)
+    return [found.line for found in violations([guard], [patch], Budget())]
 
 
 @pytest.mark.parametrize(
