@@ -10,7 +10,8 @@ from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
 from memtoad.gate.commit_findings import check_range, check_staged
-from memtoad.guards.guard import Guard, active_guards
+from memtoad.guards.guard import Guard, active_guards, try_hard_lines
+from memtoad.guards.timed_search import Budget
 from memtoad.project import DIARY_FILES, Project
 
 # Warnings that someone who is about to commit has to see.
@@ -43,12 +44,12 @@ def check_project(project: Project, *, staged: bool, revisions: str | None) -> R
     diary = _staged_diary(project) if staged else Diary.read(project)
     findings = lint(project, diary)
     guards = active_guards(diary.entries)
-    for guard in guards:
-        guard.try_hard_lines()
+    budget = Budget()
     if staged:
-        findings = _soften_untracked(project, findings) + check_staged(project, guards)
+        findings = _soften_untracked(project, findings) + check_staged(project, guards, budget)
     elif revisions is not None:
-        findings += check_range(project, guards, revisions)
+        findings += check_range(project, guards, budget, revisions)
+    try_hard_lines(guards, budget)  # with the time that the real lines have left
     for guard in guards:  # last, because a pattern may run away only on a commit's lines
         findings += _guard_faults(guard, diary.get(guard.slug))
     return Report(findings, len(diary.entries))

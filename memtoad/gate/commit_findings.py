@@ -10,12 +10,14 @@ from memtoad.gate.reflog import read_reflog
 from memtoad.gate.unseen import unseen_files, unseen_updates
 from memtoad.git import Git
 from memtoad.guards import patches
-from memtoad.guards.guard import Guard, Violation, violations
+from memtoad.guards.guard import Guard
+from memtoad.guards.lines import Violation, violations
+from memtoad.guards.timed_search import Budget
 from memtoad.project import DIARY_FILES, Project
 from memtoad.text.lines import one_line
 
 
-def check_staged(project: Project, guards: list[Guard]) -> list[Finding]:
+def check_staged(project: Project, guards: list[Guard], budget: Budget) -> list[Finding]:
     """Judge the commit that the index would make."""
     if exemptions.concludes_operation(project) or exemptions.is_skipped({}, ""):
         return []
@@ -27,12 +29,14 @@ def check_staged(project: Project, guards: list[Guard]) -> list[Finding]:
         advice = f"Run {remedy.ways_to_update(project)}, then commit again."
         findings += _miss_findings(miss, "staged changes", advice)
     if guards:
-        for violation in violations(guards, patches.staged(git, parent)):
+        for violation in violations(guards, patches.staged(git, parent), budget):
             findings.append(_guard_finding(violation, "this line"))
     return findings
 
 
-def check_range(project: Project, guards: list[Guard], revisions: str) -> list[Finding]:
+def check_range(
+    project: Project, guards: list[Guard], budget: Budget, revisions: str
+) -> list[Finding]:
     """Judge each commit of a range, other than merges, reverts and cherry-picks."""
     git = project.git
     unseen = unseen_files(project, DIARY_FILES)
@@ -46,7 +50,7 @@ def check_range(project: Project, guards: list[Guard], revisions: str) -> list[F
             advice = f"Amend it with one, or put {exemptions.SKIP_PHRASE} in its message."
             findings += _miss_findings(miss, commit[:10], advice)
         if guards:
-            for violation in violations(guards, patches.of_commit(git, commit)):
+            for violation in violations(guards, patches.of_commit(git, commit), budget):
                 findings.append(_guard_finding(violation, f"this line in {commit[:10]}"))
     if unseen:
         message = (
