@@ -10,7 +10,11 @@ import pytest
 from tests.host.drive_host import bash, drive
 from tests.support import DECISIONS, SESSION, SMALL_DIARY, SOURCE, Repo
 
-COMMIT = "git add -A && git commit -m Change"
+MODES = ["shared", "hybrid", "private"]
+COMMIT = "git add src && git commit -m Change"
+GIT_RULES = ["Bash(git add src)", "Bash(git commit *)"]
+COMMITTER = {"name": "Skill", "input": {"skill": "committer"}}
+NOTE_FIRST = 'python3 .claude/memtoad note --stage "WHY" &&'
 SKILLS = sorted({path.parent.name for path in SOURCE.glob("skills/*/SKILL.md")} - {"memory-tidy"})
 STREAM = ["--output-format", "stream-json", "--verbose"]
 
@@ -33,10 +37,9 @@ def engine(project, skill):
     return f'python3 "{project.root}/.claude/skills/{skill}/../../memtoad"'
 
 
-def save(project, skill, **batch):
-    return bash(
-        f"echo -E {shlex.quote(json.dumps(batch, indent=1))} | {engine(project, skill)} save"
-    )
+def save(project, skill, *options, **batch):
+    text = shlex.quote(json.dumps(batch, indent=1))
+    return bash(f"echo -E {text} | {engine(project, skill)} {shlex.join(['save', *options])}")
 
 
 def errors(result):
@@ -45,26 +48,84 @@ def errors(result):
     ]
 
 
-@pytest.mark.parametrize("mode", ["shared", "hybrid", "private"])
-def test_a_commit_is_denied_until_the_committer_has_run(client, install, mode):
+@pytest.mark.parametrize("mode", MODES)
+def test_a_commit_through_the_committer_takes_three_calls(client, install, mode):
     project = install(gitignore_mode=mode)
     project.write("src/app.py", "changed")
-    stage = " ".join(project.data("commit-mode")["stage"])
-    steps = [
-        bash(COMMIT),
-        {"name": "Skill", "input": {"skill": "committer"}},
-        bash(f"{engine(project, 'committer')} commit-mode"),
-        save(project, "committer", note="It's `changed` for $reasons.", open_items=["a {b, c}"]),
-        *([bash(f"git add -- {stage}")] if stage else []),
-        bash(COMMIT),
-    ]
-    allow = ["Skill(committer)", "Bash(git add -A)", "Bash(git commit *)"]
-    result = drive(client, project.root, "commit", steps, allow=allow, args=STREAM)
+    batch = {"note": "It's `changed` for $reasons.", "open_items": ["a {b, c}"]}
+    steps = [COMMITTER, save(project, "committer", "--stage", **batch), bash(COMMIT)]
+    result = drive(client, project.root, "commit", steps, allow=["Skill(committer)", *GIT_RULES])
 
-    [denial] = errors(result)
-    assert "Nothing in the command ran" in denial
+    assert result.saw("<diary>\nFULL: source code changed (src/app.py).\nState: The shop takes")
+    assert result.saw("2. Remove the old cart.\n</diary>")
+    assert (len(result.tool_results()), errors(result)) == (3, [])
     assert project.git("log", "-1", "--format=%s") == "Change"
+    assert project.git("status", "--short") == ""
     assert "for $reasons" in project.read(SESSION)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_one_call_follows_a_denial(client, install, mode):
+    project = install(gitignore_mode=mode)
+    project.write("src/app.py", "changed")
+    steps = [bash(COMMIT), bash(f"{NOTE_FIRST} {COMMIT}")]
+    allow = ["Bash(python3 .claude/memtoad note *)", *GIT_RULES]
+    result = drive(client, project.root, "commit", steps, allow=allow)
+
+    assert result.saw(f"\n{NOTE_FIRST}\n")
+    assert (len(result.tool_results()), len(errors(result))) == (2, 1)
+    assert project.git("log", "-1", "--format=%s") == "Change"
+    assert project.git("status", "--short") == ""
+
+
+def test_the_install_does_not_approve_writing_a_note(client, install):
+    project = install()
+    home = project.root.parent / "trusting-home"
+    trust = {"projects": {str(project.root): {"hasTrustDialogAccepted": True}}}
+    Repo(home).write(".claude.json", json.dumps(trust))
+    steps = [bash("python3 .claude/memtoad status"), bash(f"{NOTE_FIRST} {COMMIT}")]
+    [refusal] = errors(drive(client, project.root, "commit", steps, allow=GIT_RULES, home=home))
+    assert "note --stage" in refusal
+
+
+def test_the_committer_loads_whatever_is_wrong(client, install):
+    project = install()
+    for damage, said in [
+        (f"sed -i 's/takes orders/says !`touch ran`/' {SESSION}", "says !`touch ran`"),
+        (f"printf '<<<<<<< a\\n=======\\n>>>>>>> b\\n' >> {DECISIONS}", "has conflict markers"),
+        ("rm -r diary", "State: none yet"),
+        ("rm -rf .git", "<diary>\nmemtoad: git"),
+        ("rm -r .claude/memtoad", "can't open file"),
+    ]:
+        project.sh(damage)
+        result = drive(client, project.root, "/committer")
+        assert result.saw(said), damage
+        assert result.saw("neither drafts a message nor commits"), damage
+    assert not (project / "ran").exists()
+
+
+def test_a_question_in_the_dialog_keeps_a_skills_approval(client, install):
+    project = install()
+    options = [{"label": label, "description": label} for label in ("Yes", "No")]
+    question = {"question": "Right?", "header": "State", "multiSelect": False, "options": options}
+    asked = {"questions": [question]}
+    # Print mode has the dialog only with a prompt tool, and this hook answers as the user would.
+    reply = {
+        "hookEventName": "PreToolUse",
+        "permissionDecision": "allow",
+        "updatedInput": {**asked, "answers": {"Right?": "Yes"}},
+    }
+    command = f"echo {shlex.quote(json.dumps({'hookSpecificOutput': reply}))}"
+    hook = {"matcher": "AskUserQuestion", "hooks": [{"type": "command", "command": command}]}
+    settings = json.dumps({"hooks": {"PreToolUse": [hook]}})
+    steps = [{"name": "AskUserQuestion", "input": asked}, save(project, "bootstrap", note="Asked.")]
+    args = ["--settings", settings, "--permission-prompt-tool", "stdio"]
+    assert errors(drive(client, project.root, "/bootstrap", steps, args=args)) == []
+    assert "Asked." in project.read(SESSION)
+
+
+def test_every_skill_is_a_slash_command(client, install):
+    result = drive(client, install().root, "hello", args=STREAM)
     started = next(
         row for row in map(json.loads, result.stdout.splitlines()) if row.get("subtype") == "init"
     )
@@ -77,6 +138,7 @@ def test_a_commit_is_denied_until_the_committer_has_run(client, install, mode):
         ("bootstrap", "doctor"),
         ("startup", "brief"),
         ("session-historian", "guard test x --applies-to 'src/**' --forbid '\\bx\\('"),
+        ("committer", "show money-in-cents"),
         ("grill-me", 'search "money"'),
         ("context-capture", "status"),
         ("skill-inventory", "inventory --built-in loop"),
@@ -86,8 +148,10 @@ def test_a_commit_is_denied_until_the_committer_has_run(client, install, mode):
 def test_a_skill_uses_the_engine_without_a_prompt(client, install, skill, command):
     project = install()
     steps = [bash(f"{engine(project, skill)} {command}")]
-    if skill in ("bootstrap", "context-capture", "tidy", "session-historian"):
+    if skill in ("bootstrap", "context-capture", "tidy", "session-historian", "committer"):
         steps.append(save(project, skill, note="From a skill."))
+    if skill in ("session-historian", "committer"):
+        steps.append(bash(f"{engine(project, skill)} undo"))
     result = drive(client, project.root, f"/{skill} words", steps)
     assert result.saw(engine(project, skill))
     assert (len(result.tool_results()), errors(result)) == (len(steps), [])
