@@ -93,8 +93,8 @@ def test_the_committer_loads_whatever_is_wrong(client, install):
     for damage, said in [
         (f"sed -i 's/takes orders/says !`touch ran`/' {SESSION}", "says !`touch ran`"),
         (f"printf '<<<<<<< a\\n=======\\n>>>>>>> b\\n' >> {DECISIONS}", "has conflict markers"),
-        ("rm -r diary", "State: none yet"),
         ("rm -rf .git", "<diary>\nmemtoad: git"),
+        ("rm -r diary .claude/memtoad/config.json", "There is no diary"),
         ("rm -r .claude/memtoad", "can't open file"),
     ]:
         project.sh(damage)
