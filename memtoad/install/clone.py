@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memtoad import exclude, files
-from memtoad.install import git_hook, merge_driver, no_trace
+from memtoad.install import git_hook, hook_sections, merge_driver
 from memtoad.install.changes import Changes, verb_for
 from memtoad.project import Project
 
@@ -23,17 +24,26 @@ class CloneEdits(NamedTuple):
     """Only what differs from the clone as it is."""
 
     settings: list[Setting]
-    hook: git_hook.HookEdit | None
+    hook: git_hook.HookPlan | None
     exclude_rules: list[str] | None
+
+    @property
+    def hook_edits(self) -> Sequence[git_hook.HookEdit]:
+        """The files that gain or lose the hook's section."""
+        return self.hook.edits if self.hook else ()
+
+    @property
+    def advice(self) -> Sequence[str]:
+        """What the user has to add to a hook by hand."""
+        return self.hook.advice if self.hook else ()
 
     def changes(self, project: Project) -> Changes:
         """Say what happens to each setting, to the hook and to the exclude file."""
         changes: Changes = {}
         for setting in self.settings:
             changes[f"this clone's {setting.title}"] = "set" if setting.value else "removed"
-        if self.hook:
-            name = project.relative(self.hook.path) or self.hook.path
-            changes[name] = verb_for(self.hook.old, self.hook.new)
+        for edit in self.hook_edits:
+            changes[project.relative(edit.path) or edit.path] = verb_for(edit.old, edit.new)
         if self.exclude_rules is not None:
             changes[exclude_name(project)] = "updated"
         return changes
@@ -48,11 +58,13 @@ def plan_clone(project: Project, exclude_rules: list[str], *, installed: bool = 
     """Return what this clone needs, to have Memtoad or to be without it."""
     if not project.git_dir:
         return CloneEdits([], None, None)
-    has_hook = project.config.git_hook and not no_trace.bars_git_hook(project)
+    has_hook = project.config.git_hook
     wants_hook = installed and has_hook
     command = merge_driver.command(project) if installed else ""
     driver = Setting("merge driver", merge_driver.config_key(project), command)
-    switch = Setting("git hook switch", git_hook.config_key(project), "true" if wants_hook else "")
+    switch = Setting(
+        "git hook switch", hook_sections.switch_key(project), "true" if wants_hook else ""
+    )
     present = _local_config(project)
     settings = []
     for setting in (driver, switch):
@@ -76,8 +88,8 @@ def write_clone(project: Project, edits: CloneEdits) -> None:
             project.git.run("config", "--local", setting.key, setting.value)
         else:
             project.git.run("config", "--local", "--unset-all", setting.key)
-    if edits.hook:
-        git_hook.write_hook(edits.hook)
+    for edit in edits.hook_edits:
+        git_hook.write_hook(edit)
 
 
 def _local_config(project: Project) -> dict[str, str]:

@@ -127,6 +127,9 @@ def _outdated_parts(project: Project) -> Iterator[Finding]:
         if name == exclude_name(project) and not project.config.is_traceless:
             level = "note"  # on this branch, .gitignore has the same rules
         yield Finding(level, "clone", f"{state}: {name}. {_FIX}")
+    for advice in plan.clone.advice:
+        # Whoever chose to leave no trace may have no way to follow the advice.
+        yield Finding("note" if project.config.is_traceless else "error", "git_hook", advice)
 
 
 def _settings(project: Project) -> Iterator[Finding]:

@@ -21,9 +21,23 @@ def config_name(project: Project) -> str:
     return f"memtoad-{zlib.crc32(os.fsencode(project.prefix)):08x}"
 
 
-def call_memtoad(project: Project, arguments: str, *, otherwise: str) -> str:
-    """Return a shell command for the top of the work tree, where git runs it."""
-    memtoad = "memtoad"
+def program(project: Project) -> str:
+    """Return how to start Memtoad from the top of the work tree, where git runs it."""
     if project.config.delivery == "project":
-        memtoad = f"python3 {shlex.quote(project.prefix + ENGINE)}"
-    return _IF_IT_STARTS.format(memtoad=memtoad, arguments=arguments, otherwise=otherwise)
+        return _engine(project)
+    return "memtoad"
+
+
+def call_memtoad(project: Project, arguments: str, *, otherwise: str) -> str:
+    """Return a shell command that runs Memtoad, if it starts."""
+    return _IF_IT_STARTS.format(memtoad=program(project), arguments=arguments, otherwise=otherwise)
+
+
+def call_any_memtoad(project: Project, arguments: str) -> str:
+    """Return a shell command that runs the project's engine, or else the installed command."""
+    installed = _IF_IT_STARTS.format(memtoad="memtoad", arguments=arguments, otherwise=":")
+    return _IF_IT_STARTS.format(memtoad=_engine(project), arguments=arguments, otherwise=installed)
+
+
+def _engine(project: Project) -> str:
+    return f"python3 {shlex.quote(project.prefix + ENGINE)}"

@@ -1,125 +1,149 @@
 """The optional `pre-commit` hook, which applies the gate to people's commits.
 
-A shell script that is already there gets a section of ours. Any other hook is moved aside and
-called from a script of ours.
+Our section goes into a file that stays where it is. Where that is not safe, the user is told what
+to add: a hook that is moved or renamed can no longer find its own files.
 """
 
 from __future__ import annotations
 
 import os
 import re
-import shlex
 from typing import NamedTuple
 
 from memtoad import files
-from memtoad.errors import MemtoadError
-from memtoad.install.git_commands import call_memtoad, config_name
+from memtoad.git import Git
+from memtoad.install import hook_places, hook_sections, yaml_edit
+from memtoad.install.hook_places import CREATED, EMPTY_SCRIPT, Place, Places, hook_path
 from memtoad.project import Project
 
+__all__ = ["HookEdit", "HookPlan", "hook_path", "plan_hook", "write_hook"]
+
+# The first release renamed some hooks, and ended a script of its own with a call to them.
 _MOVED = ".before-memtoad"
-_SHELL_SHEBANG = re.compile(rb"#![^\n]*\b(?:ba|da|z|k)?sh\b[^\n]*\n")
-_OUR_SHEBANG = b"#!/bin/sh\n"
-# The hooks folder may serve other repositories, whose code must not run uninvited. So the
-# section does nothing until the clone's own config switches it on.
-_SECTION = """\
-{title}
-[ "$(git config --local {switch})" != true ] || {check}
-# End Memtoad
-"""
-_CALL_MOVED_HOOK = rb"""old="$0.before-memtoad"
-[ -x "$old" ] || exit 0
-grep -qE 'basename|0##|argv\[0\]' "$old" || exec "$old" "$@"
-# That hook acts on its own name, so it is called by that name.
-link=$(mktemp -d)/pre-commit
-ln -s "$(cd "$(dirname "$old")" && pwd)/pre-commit.before-memtoad" "$link" && "$link" "$@"
-status=$?
-rm -r "$(dirname "$link")"
-exit $status
-"""
+_CALL_OF_MOVED = re.compile(r'(?ms)^old="\$0\.before-memtoad"\n.*?^exit \$status\n')
 
 
 class HookEdit(NamedTuple):
-    """The script before and after. None stands for no file."""
+    """A file before and after. None stands for no file."""
 
     path: str
     old: bytes | None
     new: bytes | None
+    moves_back: bool = False  # the user's renamed hook takes the file's place
 
 
-def config_key(project: Project) -> str:
-    """Return the key that switches the hook on for this clone."""
-    return f"{config_name(project)}.gitHook"
+class HookPlan(NamedTuple):
+    """The edits, and what is left for the user to do."""
+
+    edits: list[HookEdit]
+    advice: list[str]
 
 
-def hook_path(project: Project) -> str:
-    """Return where git looks for the hook."""
-    return project.path(project.git.ask("rev-parse", "--git-path", "hooks/pre-commit"))
-
-
-def plan_hook(project: Project, *, wanted: bool) -> HookEdit | None:
-    """Return the edit that adds or removes our section, if one is needed."""
+def plan_hook(project: Project, *, wanted: bool) -> HookPlan:
+    """Return the edits that leave our section where it is wanted, and nowhere else."""
+    places = hook_places.find_places(project)
     path = hook_path(project)
-    old = files.read_bytes(path)
-    new: bytes | None
+    if _has_moved_hook(path):
+        return _plan_move_back(project, places, wanted)
+    plan = HookPlan([], [])
     if wanted:
-        new = _with_section(project, path, old or b"")
+        if not _plan_addition(project, places.in_effect, plan.edits):
+            plan.advice.append(_how_to_add(project, places.in_effect))
+        for place in places.awaited:
+            _plan_addition(project, place, plan.edits)
+        # The check would run twice if these kept the section.
+        unwanted = {path, f"{path}.legacy"} - {places.in_effect.path}
     else:
-        new = _without_section(project, old or b"")
-        if new in (b"", _OUR_SHEBANG + _CALL_MOVED_HOOK):
-            new = None
-    if new == old:
-        return None
-    files.require_writable(path)
-    return HookEdit(path, old, new)
+        unwanted = {place.path for place in places.all}
+    for place in places.all:
+        if place.path in unwanted:
+            unwanted.remove(place.path)
+            _plan_removal(project, place, plan.edits)
+    return plan
 
 
 def write_hook(edit: HookEdit) -> None:
-    """Write the script, and move the user's own hook aside or back."""
-    moved = edit.path + _MOVED
-    if _is_our_script(edit.new) and edit.old is not None and not _is_our_script(edit.old):
-        files.move(edit.path, moved)
+    """Carry out one edit of `plan_hook`."""
+    if edit.moves_back:
+        files.move(edit.path + _MOVED, edit.path)
+        return
     files.write_all({edit.path: edit.new})
-    if _is_our_script(edit.new):
+    if edit.old is None:
         files.make_executable(edit.path)
-    elif edit.new is None and os.path.lexists(moved):
-        files.move(moved, edit.path)
 
 
-def _with_section(project: Project, path: str, script: bytes) -> bytes:
-    section = _section(project)
-    if section in script:
-        return script
-    rest = _without_section(project, script)
-    shebang = _SHELL_SHEBANG.match(rest)
-    if shebang and os.access(path, os.X_OK) and not os.path.islink(path):
-        return shebang[0] + section + rest[shebang.end() :]  # before it can `exec` or `exit`
-    if script and not _is_our_script(script) and os.path.lexists(path + _MOVED):
-        raise MemtoadError(
-            "in_the_way",
-            f"{path} was replaced, and your earlier hook is still in {_MOVED} beside it. "
-            "Delete or rename the one that you no longer need.",
-        )
-    return _OUR_SHEBANG + section + _CALL_MOVED_HOOK
+def _has_moved_hook(path: str) -> bool:
+    return os.path.lexists(path + _MOVED) and bool(_CALL_OF_MOVED.search(hook_places.read(path)))
 
 
-def _without_section(project: Project, script: bytes) -> bytes:
-    title = re.escape(os.fsencode(_title(project)))
-    return re.sub(rb"(?ms)^" + title + rb"\r?\n.*?^# End Memtoad\r?\n", b"", script)
+def _plan_move_back(project: Project, places: Places, wanted: bool) -> HookPlan:
+    """Only hooks that cannot take a section were moved, so the user has to add the call."""
+    path = hook_path(project)
+    theirs = hook_places.read(path + _MOVED)
+    edit = HookEdit(path, files.read_bytes(path), os.fsencode(theirs), moves_back=True)
+    if wanted and not hook_sections.has_own_call(project, theirs):
+        return HookPlan([edit], [_how_to_add(project, places.in_effect)])
+    return HookPlan([edit], [])
 
 
-def _section(project: Project) -> bytes:
-    arguments = "check --staged --quiet || exit 1"
-    if project.prefix:
-        arguments = f"-C {shlex.quote(project.prefix)} {arguments}"
-    check = call_memtoad(project, arguments, otherwise=":")
-    section = _SECTION.format(title=_title(project), switch=config_key(project), check=check)
-    return os.fsencode(section)
+def _plan_addition(project: Project, place: Place, edits: list[HookEdit]) -> bool:
+    """Say whether the place will call Memtoad."""
+    text = hook_places.read(place.path)
+    current = _CALL_OF_MOVED.sub("", text)
+    if current == text and hook_sections.holds(text, place.section):
+        return True
+    personal = hook_places.personal_lefthook_text(project) if "commands" in place.keys else ""
+    if hook_sections.has_own_call(project, f"{text}\n{personal}"):
+        return True
+    if _is_off_limits(project, place.path):
+        return False
+    new = place.with_section(_without_ours(project, place, text))
+    if new is None:
+        return False
+    edits.append(_edit(place.path, new))
+    return True
 
 
-def _title(project: Project) -> str:
-    """Each project of a repository has a section of its own."""
-    return f"# Memtoad {project.prefix}".rstrip()
+def _plan_removal(project: Project, place: Place, edits: list[HookEdit]) -> None:
+    text = hook_places.read(place.path)
+    if hook_sections.without_section(project, text) == text or os.path.islink(place.path):
+        return
+    # In a shared folder the section serves others, and without the switch it does nothing here.
+    if hook_places.is_shared(project, place.path):
+        return
+    if project.config.is_traceless and _is_off_limits(project, place.path):
+        return
+    rest = _without_ours(project, place, text)
+    is_only_ours = not place.keys and rest == (EMPTY_SCRIPT if place.run_by_git else "")
+    edits.append(_edit(place.path, None if is_only_ours else rest))
 
 
-def _is_our_script(script: bytes | None) -> bool:
-    return script is not None and script.endswith(_CALL_MOVED_HOOK)
+def _without_ours(project: Project, place: Place, text: str) -> str:
+    rest = hook_sections.without_section(project, text)
+    if place.keys:
+        return yaml_edit.without_emptied_keys(rest)
+    return _CALL_OF_MOVED.sub(CREATED, rest)
+
+
+def _edit(path: str, new: str | None) -> HookEdit:
+    files.require_writable(path)
+    return HookEdit(path, files.read_bytes(path), None if new is None else os.fsencode(new))
+
+
+def _is_off_limits(project: Project, path: str) -> bool:
+    """Private mode changes no hook file that git shows to the team."""
+    if project.config.gitignore_mode != "private":
+        return False
+    if not hook_places.lies_in(project.top, path):
+        return False
+    if hook_places.lies_in(project.common_git_dir, path):
+        return False
+    return not Git(project.top).ignored([path])
+
+
+def _how_to_add(project: Project, place: Place) -> str:
+    name = project.relative(place.path) or place.path
+    reason = f"Memtoad cannot safely edit {name}"
+    if _is_off_limits(project, place.path):
+        reason = f"private mode does not edit {name}"
+    return f"People's commits are not checked yet: {reason}. {place.instructions(project)}"
