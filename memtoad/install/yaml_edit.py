@@ -60,7 +60,7 @@ def without_emptied_keys(text: str) -> str:
 
 
 def _members(lines: list[str], numbers: list[int]) -> dict[str, int] | None:
-    """Return the line of each key of a mapping. None stands for anything but distinct, bare keys."""
+    """Return the line of each key of a mapping, or None unless all are distinct and bare."""
     members: dict[str, int] = {}
     for number in numbers:
         line = lines[number]
