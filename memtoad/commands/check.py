@@ -6,22 +6,28 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
-from memtoad.gate.check import Report, check_project
-from memtoad.project import current_project, find_project
+from memtoad.gate.check import Report, check_checkout, check_project
+from memtoad.project import Project, current_project, find_project
 
 
 def add_options(parser: ArgumentParser) -> None:
     commits = parser.add_mutually_exclusive_group()
     commits.add_argument("--staged", action="store_true", help="also judge the staged changes")
-    commits.add_argument("--range", metavar="A..B", help="also judge each commit of a range")
+    commits.add_argument("--range", metavar="A..B", help="also judge a range of commits")
+    commits.add_argument(
+        "--pre-commit", action="store_true", help="judge what the pre-commit framework is run on"
+    )
     parser.add_argument("--quiet", action="store_true", help="print only what concerns a commit")
 
 
 def run(args: Namespace) -> Result:
-    if (args.staged or args.range) and find_project(os.getcwd()) is None:
+    if (args.staged or args.range or args.pre_commit) and find_project(os.getcwd()) is None:
         text = "" if args.quiet else "There is no diary here, so nothing is gated."
         return Result(_published(Report(findings=[], entries=0)), text)
-    report = check_project(current_project(), staged=args.staged, revisions=args.range)
+    if args.pre_commit:
+        report = _check_for_pre_commit(current_project())
+    else:
+        report = check_project(current_project(), staged=args.staged, revisions=args.range)
     errors = report.at_level("error")
     if args.quiet:
         lines = [str(finding) for finding in report.concerning_a_commit()]
@@ -30,6 +36,17 @@ def run(args: Namespace) -> Result:
         lines = [str(finding) for finding in report.findings]
         lines.append(f"{report.entries} entries, {len(errors)} errors, {len(warnings)} warnings.")
     return Result(_published(report), "\n".join(lines), code=1 if errors else 0)
+
+
+def _check_for_pre_commit(project: Project) -> Report:
+    """The framework tells a hook what it is run on only through the environment."""
+    start = os.environ.get("PRE_COMMIT_FROM_REF")
+    end = os.environ.get("PRE_COMMIT_TO_REF")
+    if start and end:
+        return check_project(project, staged=False, revisions=f"{start}..{end}")
+    if "GIT_INDEX_FILE" in os.environ:  # git sets it for the hooks of a commit
+        return check_project(project, staged=True, revisions=None)
+    return check_checkout(project)
 
 
 def _published(report: Report) -> dict[str, object]:

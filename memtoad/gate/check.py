@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from memtoad.diary import committed
 from memtoad.diary.lint import lint
 from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
-from memtoad.gate.commit_findings import check_range, check_staged
+from memtoad.gate import commit_findings, exemptions, history, net_change, standing_faults
+from memtoad.gate.guard_changes import guard_losses
+from memtoad.gate.unseen import unseen_files
 from memtoad.guards.guard import Guard, active_guards, try_hard_lines
 from memtoad.guards.timed_search import Budget
 from memtoad.project import DIARY_FILES, Project
 
-# Warnings that someone who is about to commit has to see.
-_COMMIT_WARNINGS = ("no_diary_update", "bad_guard")
+# Warnings that someone who is about to commit, or to merge, has to see.
+_COMMIT_WARNINGS = ("no_diary_update", "bad_guard", "guard_weakened", "unchecked")
 
 
 class Report(NamedTuple):
@@ -33,29 +37,104 @@ class Report(NamedTuple):
         return [
             finding
             for finding in self.findings
-            if finding.level == "error" or finding.code in _COMMIT_WARNINGS
+            if finding.level == "error"
+            or finding.code in _COMMIT_WARNINGS
+            or standing_faults.is_excused(finding)
         ]
 
 
 def check_project(project: Project, *, staged: bool, revisions: str | None) -> Report:
     """Check the diary, and with it the staged changes or a range of commits."""
-    if (staged or revisions is not None) and not project.git_dir:
-        raise MemtoadError("no_git", "There are no commits outside git. Run `check` alone.")
-    diary = _staged_diary(project) if staged else Diary.read(project)
-    findings = lint(project, diary)
+    if staged:
+        return _check_staged(project)
+    if revisions is not None:
+        return _check_range(project, revisions)
+    diary = Diary.read(project)
+    faults = _guard_faults(diary, active_guards(diary.entries), Budget())
+    return Report(lint(project, diary) + faults, len(diary.entries))
+
+
+def check_checkout(project: Project) -> Report:
+    """Check a whole checkout: the diary, and what came in since each guard. Staged work too."""
+    _require_git(project)
+    reading = committed.staged(project)
+    diary = reading.diary
     guards = active_guards(diary.entries)
     budget = Budget()
-    if staged:
-        findings = _soften_untracked(project, findings) + check_staged(project, guards, budget)
-    elif revisions is not None:
-        findings += check_range(project, guards, budget, revisions)
+    findings = standing_faults.excuse_untracked(project, reading)
+    findings += net_change.findings_since_guarded(project.git, diary, guards, budget)
+    findings += commit_findings.staged_rule(project)
+    findings += commit_findings.staged_guards(project, guards, budget)
+    return Report(findings + _guard_faults(diary, guards, budget), len(diary.entries))
+
+
+def _check_staged(project: Project) -> Report:
+    _require_git(project)
+    if exemptions.is_skipped({}, ""):
+        return Report([], 0)
+    try:
+        reading = committed.staged(project)
+        guards = active_guards(reading.diary.entries)
+    except Exception as error:
+        return Report([_unchecked("the commit", error)], 0)
+    budget = Budget()
+    parts: dict[str, Callable[[], list[Finding]]] = {
+        "the diary": lambda: standing_faults.excuse_old(project, reading),
+        "the diary update": lambda: commit_findings.staged_rule(project),
+        "the staged code": lambda: commit_findings.staged_guards(project, guards, budget),
+        "the guards' form": lambda: _guard_faults(reading.diary, guards, budget),
+    }
+    findings = []
+    for name, part in parts.items():
+        try:
+            findings += part()
+        except Exception as error:  # a failure of ours stops neither the commit nor the other parts
+            findings.append(_unchecked(name, error))
+    return Report(findings, len(reading.diary.entries))
+
+
+def _check_range(project: Project, revisions: str) -> Report:
+    _require_git(project)
+    span = history.resolve_range(project.git, revisions)
+    unseen = unseen_files(project, DIARY_FILES)
+    reading = committed.at_revision(project, span.end, on_disk=unseen)
+    diary = reading.diary
+    guards = active_guards(diary.entries)
+    budget = Budget()
+    findings = standing_faults.excuse_untracked(project, reading)
+    findings += commit_findings.range_rule(project, span, revisions)
+    findings += net_change.net_findings(project.git, guards, budget, span)
+    before = committed.at_revision(project, span.base, on_disk=unseen).diary
+    for loss in guard_losses(before, diary):
+        line = loss.after.line if loss.after else 0
+        file = (loss.after or loss.before).file
+        message = f"{loss.describe()} in this range. Make sure that this is meant."
+        findings.append(Finding("warning", "guard_weakened", message, file, line, loss.before.slug))
+    return Report(findings + _guard_faults(diary, guards, budget), len(diary.entries))
+
+
+def _require_git(project: Project) -> None:
+    if not project.git_dir:
+        raise MemtoadError("no_git", "There are no commits outside git. Run `check` alone.")
+
+
+def _unchecked(what: str, error: Exception) -> Finding:
+    cause = f"Memtoad failed with {error!r}. Run `doctor`."
+    if isinstance(error, MemtoadError):
+        cause = error.message
+    return Finding("warning", "unchecked", f"{what} was not checked. {cause}")
+
+
+def _guard_faults(diary: Diary, guards: list[Guard], budget: Budget) -> list[Finding]:
+    """Call this last, because a pattern may run away only on a commit's lines."""
     try_hard_lines(guards, budget)  # with the time that the real lines have left
-    for guard in guards:  # last, because a pattern may run away only on a commit's lines
-        findings += _guard_faults(guard, diary.get(guard.slug))
-    return Report(findings, len(diary.entries))
+    findings = []
+    for guard in guards:
+        findings += _faults_of(guard, diary.get(guard.slug))
+    return findings
 
 
-def _guard_faults(guard: Guard, entry: Entry) -> list[Finding]:
+def _faults_of(guard: Guard, entry: Entry) -> list[Finding]:
     if guard.problem:
         code = "bad_guard"
         message = guard.complaint()
@@ -65,25 +144,3 @@ def _guard_faults(guard: Guard, entry: Entry) -> list[Finding]:
     else:
         return []
     return [Finding("warning", code, message, entry.file, entry.line, subject=entry.slug)]
-
-
-def _staged_diary(project: Project) -> Diary:
-    """What gets committed is the index's text, which may differ from the work tree's."""
-    texts = dict(Diary.read(project).texts)
-    for name in project.git.paths("diff-files", "--name-only", "--relative", "--", *DIARY_FILES):
-        failed, text, _ = project.git.call("cat-file", "blob", f":./{name}")
-        if not failed:  # a file in conflict has no staged text
-            texts[name] = text.encode("utf-8", "replace").decode()  # bad bytes become `?`
-    return Diary(texts)
-
-
-def _soften_untracked(project: Project, findings: list[Finding]) -> list[Finding]:
-    """A fault in a file that git never sees is no reason to stop a commit."""
-    tracked = project.git.paths("ls-files", "--", *DIARY_FILES)
-    softened = []
-    for finding in findings:
-        if finding.file in tracked:
-            softened.append(finding)
-        else:
-            softened.append(finding._replace(level="warning"))
-    return softened

@@ -77,7 +77,73 @@ def test_a_retired_guard_fails_no_range(forbidden):
     forbidden.commit()
     assert codes(forbidden, "HEAD~..HEAD") == {("error", "guard")}
     forbidden.data("retire", SLUG)
-    assert codes(forbidden, "HEAD~..HEAD") == set()
+    forbidden.commit()
+    assert codes(forbidden, "HEAD~2..HEAD") == {("warning", "guard_weakened")}
+
+
+def test_a_range_takes_its_guards_from_its_end(forbidden):
+    forbidden.commit()
+    forbidden.data("retire", SLUG)
+    forbidden.commit()
+    assert codes(forbidden, "HEAD~2..HEAD~") == {("error", "guard")}
+
+
+def test_a_mistake_that_the_range_mends_passes(forbidden):
+    forbidden.commit()
+    forbidden.write(FILE, "start = now()\n")
+    forbidden.commit("[skip diary]")
+    assert codes(forbidden, "HEAD~2..HEAD") == set()
+
+
+def test_a_line_that_only_the_target_removed_is_not_the_ranges(forbidden):
+    forbidden.commit()
+    forbidden.sh("git switch -qc side; echo >> README.md; git commit -qam x; git switch -q main")
+    forbidden.write(FILE, "")
+    forbidden.commit()
+    assert codes(forbidden, "main..side") == set()
+
+
+@pytest.mark.parametrize(
+    ("later", "lines"),
+    [(FORBIDDEN.replace("start", "starts"), []), (FORBIDDEN + "print(utcnow())\n", [3])],
+)
+def test_only_the_lines_of_a_waived_commit_stay_waived(forbidden, later, lines):
+    forbidden.commit("[skip diary]")
+    forbidden.write(FILE, later)
+    forbidden.commit()
+    found = findings(forbidden, "HEAD~2..HEAD")
+    assert [finding.line for finding in found if finding.code == "guard"] == lines
+
+
+@pytest.mark.parametrize(
+    ("fault", "code"), [(CONFLICT.encode(), "conflict_marker"), (b"\xff\n", "not_utf8")]
+)
+def test_an_error_blocks_only_the_commit_that_brings_it_in(repo, fault, code):
+    (repo / LESSONS).write_bytes((repo / LESSONS).read_bytes() + fault)
+    assert staged_codes(repo) == {("error", code)}
+    repo.commit()
+    (repo / LESSONS).write_bytes(b"\n" + (repo / LESSONS).read_bytes())
+    assert staged_codes(repo) == {("warning", code)}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        f"printf '\\377' >> {SESSION}",
+        f"rm {SESSION}; ln -s /dev/null {SESSION}",
+        "echo '{' > .claude/memtoad/config.json",
+    ],
+)
+def test_a_fault_outside_the_commit_is_said_and_does_not_block(tmp_path, damage):
+    repo = Repo.with_diary(tmp_path, "hybrid")
+    repo.sh(f"{CODE}; {NOTE}; git add -A; {damage}")
+    done = repo.run("check", "--staged", "--quiet")
+    assert (done.returncode, "warning" in done.stdout) == (0, True), done.stderr
+
+
+def test_a_crash_in_one_part_leaves_the_guards_in_force(forbidden, monkeypatch):
+    monkeypatch.setattr("memtoad.gate.standing_faults.lint", None)
+    assert staged_codes(forbidden) == {("warning", "unchecked"), ("error", "guard")}
 
 
 def test_a_guard_holds_until_its_retirement_is_staged(forbidden):

@@ -1,0 +1,93 @@
+"""The guards that one diary has and a later one has lost, in whole or in part."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, NamedTuple
+
+from memtoad.diary.model import Entry
+from memtoad.diary.store import Diary
+from memtoad.text import globs
+
+LossKind = Literal[
+    "deleted", "retired", "superseded", "pattern_removed", "pattern_changed", "paths_narrowed"
+]
+GuardField = Literal["Forbid", "Forbid command", "Applies to"]
+
+
+class GuardLoss(NamedTuple):
+    """One way in which an entry blocks less than it did."""
+
+    kind: LossKind
+    before: Entry
+    after: Entry | None  # the same entry, or the one that it was folded into
+    field: GuardField | None = None  # None where the whole entry is concerned
+    old: str = ""
+    new: str = ""  # the field's value, or the slug of the successor
+
+    def describe(self) -> str:
+        """Say what happened, as a clause without a full stop."""
+        slug = self.before.slug
+        if self.kind == "superseded":
+            return f"the guard {slug} is superseded by {self.new}"
+        if self.field is None:
+            return f"the guard {slug} is {self.kind}"
+        if not self.new:
+            return f"the guard {slug} loses its {self.field} field, `{self.old}`"
+        verb = "narrows" if self.kind == "paths_narrowed" else "changes"
+        return f"the guard {slug} {verb} its {self.field} from `{self.old}` to `{self.new}`"
+
+
+def guard_losses(before: Diary, after: Diary) -> list[GuardLoss]:
+    """Compare two diaries. Any change of a pattern counts, since none can be shown harmless."""
+    losses = []
+    for old in before.entries:
+        if old.is_active and (old.forbid or old.forbid_command):
+            losses += _losses_of(old, after.by_key.get(old.key))
+    return losses
+
+
+def _losses_of(old: Entry, new: Entry | None) -> list[GuardLoss]:
+    if new is None:
+        return [GuardLoss("deleted", old, None)]
+    if new.key != old.key:
+        return [GuardLoss("superseded", old, new, new=new.slug)]
+    if new.status == "superseded":
+        return [GuardLoss("superseded", old, new, new=new.superseded_by or "another entry")]
+    if new.status == "retired":
+        return [GuardLoss("retired", old, new)]
+    losses = []
+    patterns: list[tuple[GuardField, str, str]] = [
+        ("Forbid", old.forbid, new.forbid),
+        ("Forbid command", old.forbid_command, new.forbid_command),
+    ]
+    for field, was, now in patterns:
+        if was and was != now:
+            kind: LossKind = "pattern_changed" if now else "pattern_removed"
+            losses.append(GuardLoss(kind, old, new, field, was, now))
+    if old.forbid and new.forbid and _is_narrowed(old.applies_to, new.applies_to):
+        was = ", ".join(old.applies_to)
+        now = ", ".join(new.applies_to)
+        losses.append(GuardLoss("paths_narrowed", old, new, "Applies to", was, now))
+    return losses
+
+
+def _is_narrowed(old: list[str], new: list[str]) -> bool:
+    """Look for a path that only the old list covers, among examples of each pattern."""
+    for pattern in old + new:
+        for path in _examples(pattern.removeprefix("!")):
+            if globs.covers(old, path) and not globs.covers(new, path):
+                return True
+    return False
+
+
+def _examples(pattern: str) -> list[str]:
+    examples = []
+    for form in globs.expand_braces(pattern):
+        form = re.sub(r"\[[!^][^\]]*\]", "_", form.strip("/"))
+        form = re.sub(r"\[(.)[^\]]*\]", r"\1", form)
+        for folders in ("", "_/_/"):
+            path = re.sub(r"\*+|\?", "_", form.replace("**/", folders))
+            # A pattern may match at any depth, and may name a folder.
+            examples += [path, f"_/{path}", f"{path}/_"]
+    return examples
