@@ -5,7 +5,7 @@ from memtoad.gate.guard_changes import guard_losses
 from tests.support import LESSONS
 
 ENTRY = """\
-### no-sleep (2026-01)
+## no-sleep (2026-01)
 **Rule**: Do not sleep.
 **Why**: It hides races.
 **Applies to**: `src/**`, `*.sh`

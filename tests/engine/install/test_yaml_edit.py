@@ -14,7 +14,11 @@ VALUES = [{}, {"jobs": [{"run": "a\nb\n"}]}, {"commands": {"a": {"run": "b"}}, "
 def test_an_edit_adds_one_value_and_can_be_taken_back(seed):
     pick = random.Random(seed).choice
     value = pick(VALUES)
-    config = {"colors": False, "pre-push": VALUES[2], **({"pre-commit": value} if value else {})}
+    config = {
+        "colors": False,
+        "pre-push": {"commands": {"a": 1}},
+        **({"pre-commit": value} if value else {}),
+    }
     text = yaml.dump(config, indent=pick([2, 4]), explicit_start=pick([True, False]))
     text = pick(["", "\ufeff", "# Ours\n\n"]) + pick([text, text.rstrip()])
     text = text.replace("\n", pick(["\n", "\r\n"]))
