@@ -24,7 +24,8 @@ _HELP_WIDTH = 96  # asking the terminal would import shutil on every run
 _QUOTED_LENGTH = 300  # of the user's arguments, in an error message
 _INTERRUPTED = 130  # as a shell reports Ctrl-C
 # Git calls `merge` halfway through its own work. The others restore, and say so, themselves.
-_NO_RECOVERY = ("merge", "init", "mcp")
+# `check` runs in git hooks, where a fault in an ignored file must not stop a commit.
+_NO_RECOVERY = ("check", "merge", "init", "mcp")
 
 
 class Command(NamedTuple):

@@ -16,8 +16,6 @@ from memtoad.install import hook_places, hook_sections, yaml_edit
 from memtoad.install.hook_places import CREATED, EMPTY_SCRIPT, Place, Places, hook_path
 from memtoad.project import Project
 
-__all__ = ["HookEdit", "HookPlan", "hook_path", "plan_hook", "write_hook"]
-
 # The first release renamed some hooks, and ended a script of its own with a call to them.
 _MOVED = ".before-memtoad"
 _CALL_OF_MOVED = re.compile(r'(?ms)^old="\$0\.before-memtoad"\n.*?^exit \$status\n')

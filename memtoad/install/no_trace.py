@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
-from memtoad.git import Git
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS
-from memtoad.install import copies, git_hook, tracking
+from memtoad.install import copies, tracking
 from memtoad.install.edits import Edits
 from memtoad.install.shared_files import holds_ours
 from memtoad.project import DIARY_FILES, ENGINE, Project
@@ -22,17 +19,6 @@ def untouchable(project: Project, edits: Edits, names: list[str]) -> list[str]:
     return [name for name in tracking.tracked(project, names) if not edits.left_lines_in(name)]
 
 
-def bars_git_hook(project: Project) -> bool:
-    """Say whether git would show the hook, as it does with `core.hooksPath=.githooks`."""
-    if not project.config.is_traceless or not project.git_dir:
-        return False
-    folder, name = os.path.split(git_hook.hook_path(project))
-    path = os.path.join(os.path.realpath(folder), name)
-    if not _lies_in(project.top, path) or _lies_in(project.common_git_dir, path):
-        return False
-    return not Git(project.top).ignored([path])
-
-
 def notices(project: Project) -> list[str]:
     """Say what the answer switches off, or that it has no effect."""
     config = project.config
@@ -41,8 +27,6 @@ def notices(project: Project) -> list[str]:
             f"leave_no_trace has no effect in {config.gitignore_mode} mode. "
             "Set it to false, or choose private mode."
         ]
-    if config.git_hook and bars_git_hook(project):
-        return ["Git's hooks folder is part of the project, so leave_no_trace adds no git hook."]
     return []
 
 
@@ -78,7 +62,3 @@ def _visible_files(project: Project) -> list[str]:
             names.append(name)
     pathspecs = [f":(literal){name}" for name in names]
     return project.git.paths("ls-files", "--others", "--exclude-standard", "--", *pathspecs)
-
-
-def _lies_in(folder: str, path: str) -> bool:
-    return path.startswith(os.path.join(os.path.realpath(folder), ""))

@@ -65,6 +65,7 @@ def plan_install(project: Project, *, first: bool = False, subfolders: bool = Fa
     _agents_md(plan)
     _mcp_server(plan)
     clone = plan_clone(project, _exclude_rules(plan))
+    plan.notices.extend(clone.advice)
     _leftovers(plan, shared)
     edits.require_writable()
     return plan._replace(clone=clone)

@@ -30,7 +30,7 @@ def test_git_sees_no_install_update_or_uninstall(copier_template, project):
     output = project.copier("copy", copier_template, ".", *NO_TRACE, "-d", "git_hook=true")
     assert status(project) == ""
     assert "cannot register the hooks" in output
-    assert "adds no git hook" in output
+    assert "check --staged" in output  # it says what to add by hand
     output += project.copier("update", "-d", "agents_md=true")
     assert status(project) == ""
     assert "Next: commit" not in output
