@@ -35,4 +35,4 @@ def run(args: Namespace) -> Result:
 def _summary(entry: Entry) -> str:
     status = "" if entry.is_active else f" [{entry.status}]"
     statement = one_line(entry.statement, _STATEMENT_LENGTH)
-    return f"{entry.kind:8}  {entry.slug}{status}: {statement}"
+    return f"{entry.kind:8}  {entry.heading_name}{status}: {statement}"

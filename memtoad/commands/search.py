@@ -75,7 +75,7 @@ def found(hits: list[Hit], notes: Sequence[SessionMatch] = ()) -> Result:
     data = [hit.published() for hit in hits]
     lines = []
     for hit in hits:
-        lines.append(f"{hit.entry.slug} ({', '.join(hit.marks())})")
+        lines.append(f"{hit.entry.heading_name} ({', '.join(hit.marks())})")
         lines.append(f"    {hit.passage}")
     for match in notes:
         kind, date, text = match.found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -63,6 +64,13 @@ class Entry(NamedTuple):
     def body(self) -> str:
         """The text below the heading."""
         return self.text.partition("\n")[2]
+
+    @property
+    def heading_name(self) -> str:
+        """The slug, with the title if that says more than the slug does."""
+        if re.findall(r"\w+", self.title.casefold()) in ([], re.findall(r"\w+", self.key)):
+            return self.slug
+        return f"{self.slug} ({self.title})"
 
     @property
     def is_active(self) -> bool:

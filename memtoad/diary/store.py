@@ -9,7 +9,7 @@ from functools import cached_property
 from memtoad import files
 from memtoad.diary import access
 from memtoad.diary.model import ENTRY_FILES, Entry, Session
-from memtoad.diary.read.entries import parse_entries
+from memtoad.diary.read.entries import parse_entries, takes_slug_from
 from memtoad.diary.read.links import references
 from memtoad.diary.read.session import parse_session
 from memtoad.diary.supersession import successors, with_successor
@@ -58,9 +58,11 @@ class Diary:
         for entry in self.entries:
             for slug in entry.supersedes:
                 found[slug.casefold()] = entry
-        for entry in reversed(self.entries):  # where a slug is used twice, the first one wins
-            found[entry.key] = entry
-        return found
+        own: dict[str, Entry] = {}
+        for entry in self.entries:
+            if entry.key not in own or takes_slug_from(own[entry.key].text, entry.text):
+                own[entry.key] = entry
+        return found | own
 
     def get(self, slug: str) -> Entry:
         """Return the entry that a slug names, or refuse with the near misses."""

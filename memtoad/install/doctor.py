@@ -9,6 +9,8 @@ import subprocess
 from collections.abc import Iterator
 
 from memtoad import files
+from memtoad.diary.read.unread import unread_text
+from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
 from memtoad.hosts import claude_folders, plugins
@@ -63,7 +65,18 @@ def examine(project: Project) -> list[Finding]:
         *_failing_hooks(project),
         *_mode(project),
         *_subfolders(project),
+        *_unread_text(project),
     ]
+
+
+def _unread_text(project: Project) -> Iterator[Finding]:
+    try:
+        texts = Diary.read(project).texts
+    except MemtoadError as error:
+        yield Finding("error", error.code, error.message)
+        return
+    for name, text in texts.items():
+        yield from unread_text(name, text)
 
 
 def _interpreter() -> Iterator[Finding]:

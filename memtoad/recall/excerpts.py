@@ -23,7 +23,7 @@ def described(entry: Entry, weights: Mapping[str, float]) -> str:
     statement = flowed(entry.statement)
     if not statement or len(statement) > _STATEMENT_LENGTH:
         statement = f"(an excerpt) {passage(entry, weights)}"
-    item = f"- {entry.slug} ({entry.kind}): {statement}"
+    item = f"- {entry.heading_name} ({entry.kind}): {statement}"
     why = " ".join(entry.why.split())
     if not why:
         return item
@@ -34,7 +34,7 @@ def described(entry: Entry, weights: Mapping[str, float]) -> str:
 
 def hinted(entry: Entry) -> str:
     """Return an entry as one line: its name, and how its statement starts."""
-    return f"- {entry.slug}: {one_line(entry.statement or entry.body, _HINT_LENGTH)}"
+    return f"- {entry.heading_name}: {one_line(entry.statement or entry.body, _HINT_LENGTH)}"
 
 
 def flowed(text: str) -> str:

@@ -11,7 +11,7 @@ _HINT_LENGTH = 60  # about as much as a long slug says
 
 def label(entry: Entry) -> str:
     """Return the slug. One that says little gets the title, or the start of the statement."""
-    hint = entry.title or entry.statement
+    hint = entry.statement if entry.heading_name == entry.slug else entry.title
     if not hint or not says_little(entry.slug):
         return entry.slug
     return f"{entry.slug} ({one_line(hint, _HINT_LENGTH)})"

@@ -99,7 +99,7 @@ def sections(text: str) -> list[str]:
     unmarked_text = text.removeprefix(BOM)
     # With a newline in front, the offset of each "\n" is that of the next line in the text.
     masked = "\n" + mask(unmarked_text)
-    offsets = [found.start() for found in re.finditer(r"\n ?##[ \t]", masked)]
+    offsets = [found.start() for found in re.finditer(r"\n {0,3}##[ \t]", masked)]
     start = masked.find("\n" + DIGESTS_START)
     end = masked.find("\n" + DIGESTS_END, max(start, 0))
     if start >= 0 and end >= 0:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from memtoad.diary.lint.entries import entry_findings, link_findings, vague_slugs, warning
 from memtoad.diary.lint.lines import line_findings
 from memtoad.diary.lint.paths import KnownPaths, dead_paths
+from memtoad.diary.read.unread import unread_text
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
 from memtoad.project import Project
@@ -17,6 +18,7 @@ def lint(project: Project, diary: Diary) -> list[Finding]:
     findings = [*link_findings(diary), *vague_slugs(diary.entries), *dead_paths(project, diary)]
     for name in diary.texts:
         findings += line_findings(diary, name)
+        findings += unread_text(name, diary.texts[name])
     for entry in diary.entries:
         findings += entry_findings(entry)
     return sorted(findings, key=lambda finding: (finding.file, finding.line))

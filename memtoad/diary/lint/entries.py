@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from memtoad.diary.model import Entry
+from memtoad.diary.read.entries import has_only_title
 from memtoad.diary.read.fields import bare_patterns
 from memtoad.diary.slugs import says_little
 from memtoad.diary.store import Diary
@@ -72,7 +73,7 @@ def vague_slugs(entries: list[Entry]) -> list[Finding]:
 def _is_vague(entry: Entry) -> bool:
     if entry.digest or "status" in entry.tags:  # neither can do with another slug
         return False
-    return entry.is_active and not entry.title and says_little(entry.slug)
+    return entry.is_active and entry.heading_name == entry.slug and says_little(entry.slug)
 
 
 def link_findings(diary: Diary) -> Iterator[Finding]:
@@ -83,7 +84,10 @@ def link_findings(diary: Diary) -> Iterator[Finding]:
         if first is not entry and not (first.digest or entry.digest):
             place = f"{first.file}:{first.line}"
             message = f"the slug {entry.slug} is also used at {place}. Rename one."
-            yield _error(entry, "duplicate_slug", message)
+            finding = _error(entry, "duplicate_slug", message)
+            if has_only_title(entry.text):  # two files may well have a section called Testing
+                finding = finding._replace(level="warning")
+            yield finding
         if entry.superseded_by and diary.successor(entry) is None:
             message = f"is superseded by {entry.superseded_by}, which does not exist. Correct it."
             yield warning(entry, "dangling_reference", message)

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from memtoad.diary.model import Entry, Kind, Status
 from memtoad.diary.read import links
+from memtoad.diary.read.digests import digests
 from memtoad.diary.read.fields import LABEL, read_fields
 from memtoad.diary.read.headings import heading_parts, read_heading
 from memtoad.diary.read.links import SLUG
 from memtoad.text import markdown
 from memtoad.text.dates import read_date
-from memtoad.text.lines import cut, with_newline
+from memtoad.text.lines import with_newline
 
-_DIGEST = (
-    rf"(?m)^(?:#+ +|\*\*)`?(?P<slug>{SLUG})`?(?:\*\*)?(?P<date> ?\([^)\n]*\))?(?:\*\*)?[ .:—-]*"
-)
+# Sections that are about the file itself.
+FRAME_SECTIONS = ("arc", "index", "contents", "table of contents", "key diary files")
 # Careless edits leave a file's title or preamble in the middle, below some entry.
 _TITLE = re.compile(r"\n# (?:Architectural Decisions|Lessons Learned)")
 _OPENING = re.compile(rf"\n{markdown.PREAMBLE_OPENING}")
@@ -78,24 +78,40 @@ def entry_texts(text: str) -> Iterator[EntryText]:
     line = 1 + preamble.count("\n")
     for section in sections:
         if section.startswith(markdown.DIGESTS_START):
-            yield from _digests(section.partition(markdown.DIGESTS_END)[0], line)
+            for found in digests(section, line):
+                if found.text:
+                    yield EntryText(found.text, found.line, digest=True)
         elif is_entry(section):
             yield EntryText(entry_content(section), line, digest=False)
         line += section.count("\n")
 
 
 def is_entry(section: str) -> bool:
-    """Tell an entry from another section, such as `## Arc`."""
+    """Tell an entry from an empty section, or one such as `## Arc`."""
     if section.startswith(markdown.DIGESTS_START):
         return False
+    heading, body = markdown.split_heading(section)
+    name, _ = heading_parts(heading)
+    if name in ("Arc", "Index") or not re.search(r"\w", name):
+        return False
+    if not has_only_title(section):
+        return True
+    return name.casefold() not in FRAME_SECTIONS and bool(markdown.without_gap(body))
+
+
+def has_only_title(section: str) -> bool:
+    """Say whether a section lacks all the signs of an entry: a slug, a date and a field."""
     heading, body = markdown.split_heading(section)
     name, labels = heading_parts(heading)
     is_title_word = name[:1].isupper() and "-" not in name
     if re.fullmatch(SLUG, name) and not is_title_word:
-        return True
-    if name in ("Arc", "Index") or not re.search(r"\w", name):
         return False
-    return bool(read_date(labels) or LABEL.search(markdown.mask(body)))
+    return not read_date(labels) and not LABEL.search(markdown.mask(body))
+
+
+def takes_slug_from(first: str, later: str) -> bool:
+    """Of two entries with one slug the first has it, unless a mere title would hide an entry."""
+    return has_only_title(first) and not has_only_title(later)
 
 
 def entry_content(section: str) -> str:
@@ -110,14 +126,3 @@ def entry_content(section: str) -> str:
     if preamble := re.compile(_PREAMBLE).search(masked, last_label):
         masked = masked[: preamble.start()]
     return markdown.without_gap(section[: len(masked)])
-
-
-def _digests(region: str, line: int) -> Iterator[EntryText]:
-    leads = [lead for lead in re.finditer(_DIGEST, region) if "-" in lead["slug"]]
-    before, *pieces = cut(region, [lead.start() for lead in leads])
-    line += before.count("\n")
-    for lead, piece in zip(leads, pieces):
-        body = markdown.without_gap(piece[len(lead[0]) :]).strip()
-        date = (lead["date"] or "").strip()
-        yield EntryText(f"## {lead['slug']} {date}\n\n{body}", line, digest=True)
-        line += piece.count("\n")

@@ -7,16 +7,21 @@ from typing import NamedTuple
 
 from memtoad.diary.read.links import SLUG
 from memtoad.text import markdown
-from memtoad.text.dates import find_date
+from memtoad.text.dates import MONTHS, find_date
 from memtoad.text.lines import one_line
 
 _NAME_ENDS = re.compile(r"\(| [—–-] ")
 # A label starts a part of the heading, so the same word inside a slug or a title is none.
 _LABEL = r"(?i)(?:^-|[;,()—–\[]| -)[ *]*%s(?![\w-])"
-_RETIRED = re.compile(_LABEL % "retired")
-_SUPERSEDED = re.compile(_LABEL % "superseded" + rf"(?: by\W+({SLUG}))?")
+# Nor is a verb with an object, as in "superseded our earlier pin". A label goes on with a date, a
+# successor or a reason, if at all.
+_MONTH = "|".join(f"{month[:3]}(?:{month[3:]}|t)?" for month in MONTHS)
+_CONNECTIVE = "by|in|on|as|at|since|after|because|when|with|for|due|per|see|early|late|mid|q\\d"
+_NO_OBJECT = rf"(?=\s*(?:$|[^\w\s`\"']|\d|(?:{_MONTH}|{_CONNECTIVE})\b))"
+_RETIRED = re.compile(_LABEL % "retired" + _NO_OBJECT)
+_SUPERSEDED = re.compile(_LABEL % "superseded" + _NO_OBJECT + rf"(?: by\W+({SLUG}))?")
 _SUPERSEDES = re.compile(_LABEL % "supersedes" + "([^;)]*)")
-_TITLE = re.compile(r"[—–-] ([^(]+)")
+_ASIDE = re.compile(r"\([^()]*\)?")
 _DATE_ENDS = re.compile(r"(?i)[;)]|,? *\bsupersede|→")
 
 
@@ -33,7 +38,7 @@ class Heading(NamedTuple):
 
 
 def heading_parts(heading: str) -> tuple[str, str]:
-    """Return a heading's name, and its date and labels."""
+    """Return a heading's name, and its title, date and labels."""
     line = one_line(markdown.unmarked(heading)).strip(" #")
     found = _NAME_ENDS.search(line)
     end = found.start() if found else len(line)
@@ -46,12 +51,16 @@ def read_heading(heading: str) -> Heading:
     retired = None
     if found := _RETIRED.search(labels):  # all that follows is its reason, whatever that says
         labels, retired = labels[: found.start()], labels[found.end() :].strip(" :)")
-    title, labels = _split_title(labels)
     newer = _SUPERSEDED.search(labels)
+    title, dated = _split_title(labels[: newer.start()] if newer else labels)
+    date = _DATE_ENDS.split(dated.lstrip("(—–- "))[0].strip()
+    slug = _slug_of(name)
+    if not date and name[:1].isdigit() and (leading := find_date(name)):
+        date = leading[0]  # `## 2026-03-02 - Title`
     return Heading(
-        slug=_slug_of(name),
-        title=title,
-        date=_DATE_ENDS.split(labels.lstrip("(—–- "))[0].strip(),
+        slug=slug,
+        title=title or ("" if name == slug else name),
+        date=date,
         retired=retired,
         superseded=newer is not None,
         superseded_by=newer[1] if newer else None,
@@ -59,16 +68,23 @@ def read_heading(heading: str) -> Heading:
     )
 
 
-def _split_title(labels: str) -> tuple[str, str]:
-    """Take `— DuckDB, not Postgres` off the front of the date and the labels."""
-    found = _TITLE.match(labels)
-    if not found or _SUPERSEDED.match(labels) or _SUPERSEDES.match(labels):
-        return "", labels
-    title = found[1].strip()
+def _split_title(text: str) -> tuple[str, str]:
+    """Take `— DuckDB, not Postgres` apart from the date, which may come before or after it."""
+    leading = _ASIDE.match(text)
+    before = leading[0] if leading else ""
+    rest = text[len(before) :].strip()
+    if not rest.startswith(("— ", "– ", "- ")) or _SUPERSEDES.match(rest):
+        return "", text
+    title, after = rest[len("- ") :], ""
+    for aside in _ASIDE.finditer(title):
+        if find_date(aside[0]) or "→" in aside[0] or _SUPERSEDES.search(aside[0]):
+            title, after = title[: aside.start()], title[aside.start() :]
+            break
+    title = title.strip()
     date = find_date(title)
     if date and date[0] == title:
-        return "", labels
-    return title, labels[found.end() :]
+        return "", text
+    return title, before or after
 
 
 def _slug_of(name: str) -> str:
@@ -81,4 +97,10 @@ def _folded_slugs(labels: str) -> list[str]:
     found = _SUPERSEDES.search(labels)
     if not found:
         return []
-    return [slug for slug in re.findall(SLUG, found[1]) if slug != "and"]
+    slugs = []
+    for item in re.split(r",| and ", found[1]):
+        words = re.findall(SLUG, item)
+        if len(words) > 1:  # in prose such as "our earlier pin", a plain word is no slug
+            words = [word for word in words if "-" in word]
+        slugs += words
+    return slugs

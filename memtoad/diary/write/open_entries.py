@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from memtoad.diary.model import ENTRY_FILES, Entry, Kind
+from memtoad.diary.read.entries import takes_slug_from
 from memtoad.diary.read.headings import read_heading
 from memtoad.diary.store import Diary
 from memtoad.diary.supersession import successors, with_successor
@@ -100,7 +101,9 @@ def _by_key(slots: list[Slot]) -> dict[str, Slot]:
     folded = {}
     for slot in slots:
         heading = read_heading(markdown.split_heading(slot.content)[0])
-        own.setdefault(heading.slug.casefold(), slot)
+        key = heading.slug.casefold()
+        if key not in own or takes_slug_from(own[key].content, slot.content):
+            own[key] = slot
         for slug in heading.supersedes:
             folded[slug.casefold()] = slot
     return {**folded, **own}

@@ -63,7 +63,9 @@ def compose(index: Index, request: Request) -> Briefing:
     usual = room_for(request.budget or DEFAULT_BUDGET)
     most = usual if request.budget else HOST_CAP
     if not any(_totals(index, index.session()).values()) and not index.total():
-        return Briefing(wording.nothing_recorded(index.project)[:most], {})
+        places = index.unread_places()
+        text = wording.unread(places) if places else wording.nothing_recorded(index.project)
+        return Briefing(text[:most], {})
 
     session = _wanted_part(index.session(), request)
     totals = _totals(index, session)
@@ -132,6 +134,8 @@ def _header(index: Index, command: str, room: int, has_entries: bool) -> list[st
         lines.append(wording.instruction(command))
     if index.has_conflicts():
         lines.append(wording.CONFLICTS)
+    if places := index.unread_places():
+        lines.append(wording.unread(places))
     return lines
 
 

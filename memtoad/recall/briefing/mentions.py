@@ -146,8 +146,7 @@ def _in_full(entry: Entry) -> str:
 
 
 def _as_statement(entry: Entry) -> str:
-    title = f" ({entry.title})" if entry.title else ""
-    return f"- {entry.slug}{title}: {flowed(entry.statement)}"
+    return f"- {entry.heading_name}: {flowed(entry.statement)}"
 
 
 def lines(mentions: list[Mention]) -> list[str]:

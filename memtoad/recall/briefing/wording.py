@@ -52,6 +52,15 @@ def update_introduction(command: str) -> str:
     )
 
 
+def unread(places: list[str]) -> str:
+    """Say that the diary holds text that no briefing or search shows."""
+    more = f" and in {counted(len(places) - 1, 'more place')}" if places[1:] else ""
+    return (
+        f"Text at {places[0]}{more} is in no entry or note, so it is not shown here. "
+        "Read it in the file, and tell the user that `check` says how to mend it."
+    )
+
+
 def nothing_recorded(project: Project) -> str:
     """Say what to do about a diary that holds nothing."""
     if _is_fresh_hybrid_clone(project):

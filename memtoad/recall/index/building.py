@@ -13,6 +13,7 @@ from memtoad.diary.read.arc import read_arc
 from memtoad.diary.read.entries import entry_texts, parse_entry
 from memtoad.diary.read.links import cited_files
 from memtoad.diary.read.session import parse_session
+from memtoad.diary.read.unread import unread_text
 from memtoad.diary.supersession import replaced_keys, successors
 from memtoad.project import SESSION
 from memtoad.recall import paths
@@ -46,6 +47,7 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
     for name in changed:
         text = files.read_text(index.project.diary_path(name)) or ""
         _store_fact(db, f"conflicted {name}", bool(markdown.conflict_lines(text)))
+        _store_fact(db, f"unread {name}", [found.line for found in unread_text(name, text)])
         _store_fact(db, f"arc {name}", read_arc(text)[:_KEPT_CHARACTERS])
         if name == SESSION:
             session = parse_session(text)
@@ -127,7 +129,7 @@ def _insert(db: sqlite3.Connection, entry: Entry, text_hash: bytes) -> None:
         "INSERT INTO names VALUES (?, ?, ?, ?)", (number, entry.slug, label(entry), entry.pinned)
     )
 
-    name = " ".join([entry.slug, *entry.supersedes])
+    name = " ".join([entry.heading_name, *entry.supersedes])
     occasion = " ".join([entry.when, *entry.tags])
     body = _FIELD_LABEL.sub("", entry.body)
     db.execute(

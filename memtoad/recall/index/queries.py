@@ -97,6 +97,13 @@ class Index:
         """Say whether any file has merge conflict markers."""
         return any(self._fact(f"conflicted {name}") for name in DIARY_FILES)
 
+    def unread_places(self) -> list[str]:
+        """Return the file and line of each stretch of text that is not read."""
+        places = []
+        for name in DIARY_FILES:
+            places += [f"{name}:{line}" for line in self._fact(f"unread {name}")]
+        return places
+
     # Entries.
 
     def entry(self, number: int) -> Entry:

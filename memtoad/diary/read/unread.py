@@ -1,0 +1,131 @@
+"""Text in a diary file that reaches no agent, because it is part of no entry, note or item."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from memtoad.diary.read import session
+from memtoad.diary.read.digests import digests
+from memtoad.diary.read.entries import FRAME_SECTIONS, entry_content, is_entry
+from memtoad.diary.read.headings import heading_parts
+from memtoad.diary.read.starter import is_starter
+from memtoad.findings import Finding
+from memtoad.project import SESSION
+from memtoad.text import markdown
+from memtoad.text.front_matter import split_front_matter
+from memtoad.text.lines import BOM, one_line, with_newline
+
+_INTRODUCTION = 700  # characters; more prose than this above the entries is content
+_QUOTED = 50  # enough to find the place by
+# The introductions that Memtoad and the original put into a file.
+_KNOWN_INTRODUCTION = re.compile(
+    rf"{markdown.PREAMBLE_OPENING}|Choices that would surprise|What the documentation could not"
+    r"|Most recent|Add an entry|(?:> )?Read the \W*Index"
+)
+# A title, a rule, a comment, a date line, a placeholder, or a line of a table of contents.
+_FRAME_LINE = re.compile(
+    r"\s*(?:# .*|[-*_=]{3,}|<!--.*-->|[*_]*(?i:last updated|state updated|last full review).*"
+    rf"|_(?:No|Nothing) [\w ]+ yet\..*_|{markdown.LIST_MARKER} \[[^\]]*\]\([^)]*\).*|\0*)\s*"
+)
+_STRUCTURED = re.compile(rf"\s*(?:{markdown.LIST_MARKER} |#+ |\||\*\*)")
+_STRAY_HEADING = re.compile(r"(?m)^(?:[ \t]+## |##[^\s#]|# |#{3,} ).*\(.*(?:19|20)\d\d.*\)")
+_AS_ENTRY = "Put it under a `## short-claim` heading, or convert it with `memtoad import markdown`."
+_AS_NOTE = "Move it under Current State, Most Recent Sessions or, as a list item, Open Items."
+
+
+def unread_text(name: str, text: str) -> list[Finding]:
+    """Return a warning for each stretch of a diary file that the reader passes over."""
+    text = with_newline(text).removeprefix(BOM)
+    front = split_front_matter(text)
+    if "\n## " not in front.front:  # otherwise those are two rules, with entries between them
+        text = "\n" * front.front.count("\n") + front.body
+    if name == SESSION:
+        places, advice = _in_session(text), _AS_NOTE
+    else:
+        places, advice = _in_entries(text), _AS_ENTRY
+    lines = text.split("\n")
+    findings = []
+    for line in places:
+        start = one_line(lines[line - 1], _QUOTED)
+        message = f'the text from "{start}" is not read as it is meant. {advice}'
+        findings.append(Finding("warning", "unread_text", message, name, line))
+    return findings
+
+
+def _in_entries(text: str) -> Iterator[int]:
+    preamble, *sections = markdown.sections(text)
+    yield from _beyond_introduction(preamble, 1, is_alone=not sections)
+    line = 1 + preamble.count("\n")
+    for section in sections:
+        if section.startswith(markdown.DIGESTS_START):
+            yield from (digest.line for digest in digests(section, line) if not digest.text)
+            yield from _after(section, section.find(markdown.DIGESTS_END), line)
+        elif is_entry(section):
+            content = entry_content(section)
+            yield from _stray_headings(content, line)
+            yield from _after(section, len(content), line)
+        elif not _is_frame(section):
+            yield from _first_text(section.partition("\n")[2], line + 1)
+        line += section.count("\n")
+
+
+def _in_session(text: str) -> Iterator[int]:
+    preamble, *sections = markdown.sections(text)
+    if not is_starter(text):
+        yield from _beyond_introduction(preamble, 1, is_alone=not sections)
+    line = 1 + preamble.count("\n")
+    has_state = False
+    for section in sections:
+        holds = session.role(section)
+        body = section.partition("\n")[2]
+        is_read = holds is not None and not (holds == "state" and has_state)
+        if holds == "items":
+            is_read = any(map(session.ITEM.match, session.item_pieces(body))) or _says_none(body)
+        if not is_read and not _is_frame(section) and any(_first_text(body, line)):
+            yield line
+        has_state = has_state or (holds == "state" and bool(markdown.without_gap(body)))
+        line += section.count("\n")
+
+
+def _says_none(body: str) -> bool:
+    return bool(re.match(r"(?i)\W*(?:none|nothing|no open|deferred work)\b", body))
+
+
+def _is_frame(section: str) -> bool:
+    name, _ = heading_parts(markdown.split_heading(section)[0])
+    return name.casefold() in FRAME_SECTIONS
+
+
+def _after(section: str, end: int, line: int) -> Iterator[int]:
+    """Look at what follows an entry or the digests. A stray introduction is harmless."""
+    if end < len(section.rstrip("\n-")):  # nearly always, only a rule follows
+        yield from _beyond_introduction(section[end:], line + section.count("\n", 0, end))
+
+
+def _beyond_introduction(text: str, line: int, *, is_alone: bool = False) -> Iterator[int]:
+    """Some prose may introduce a file, unless nothing follows it. Lists and tables are content."""
+    prose = 0
+    in_known_paragraph = False
+    for number, each in enumerate(markdown.mask(text).split("\n"), line):
+        in_known_paragraph = bool(each and (in_known_paragraph or _KNOWN_INTRODUCTION.match(each)))
+        if in_known_paragraph or _FRAME_LINE.fullmatch(each) or each.startswith("[Entries added"):
+            continue
+        prose += len(each)
+        if is_alone or prose > _INTRODUCTION or _STRUCTURED.match(each):
+            yield number
+            return
+
+
+def _first_text(text: str, line: int) -> Iterator[int]:
+    return _beyond_introduction(text, line, is_alone=True)
+
+
+def _stray_headings(content: str, line: int) -> Iterator[int]:
+    """Find a dated slug under the wrong kind of heading, which joins the entry above it."""
+    if "#" not in content.lstrip("# "):  # this spares masking most entries
+        return
+    for found in _STRAY_HEADING.finditer(markdown.mask(content)):
+        name, _ = heading_parts(found[0])
+        if found.start() and re.fullmatch(r"\w+(?:-\w+)+", name):
+            yield line + content.count("\n", 0, found.start())
