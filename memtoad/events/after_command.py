@@ -7,6 +7,7 @@ import re
 from memtoad.errors import MemtoadError
 from memtoad.events import project_of
 from memtoad.events._offering import Expected, names_within, offered
+from memtoad.gate import background
 from memtoad.gate.cursor import projects_with_news
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import DIARY_FILES, Project
@@ -19,6 +20,8 @@ _OWN_COMMAND = r"""\bmemtoad(?:-diary|/__main__\.py)?["']? +-*[a-z]"""
 
 def handle(event: Event) -> Reply:
     recorded = _record(event)
+    if not event.command:  # a background task's notice
+        return recorded
     try:
         return recorded.joined(_recall(event))
     except MemtoadError:
@@ -28,6 +31,8 @@ def handle(event: Event) -> Reply:
 
 
 def _record(event: Event) -> Reply:
+    if event.background and project_of(event):
+        background.expect_commit(event)
     projects = projects_with_news(event.command, event.cwd, event.launch_folder)
     if not projects:
         return SILENCE

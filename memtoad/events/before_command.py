@@ -1,16 +1,30 @@
-"""The commit gate, before each shell command."""
+"""Guards and the commit gate, before each shell command."""
 
 from __future__ import annotations
 
 from memtoad.events import project_of
 from memtoad.gate.may_commit import may_commit
+from memtoad.guards.presence import may_guard_commands
 from memtoad.hosts.messages import SILENCE, Event, Reply
 
 
 def handle(event: Event) -> Reply:
-    if not may_commit(event.command):
+    project = project_of(event)
+    guarded = project is not None and may_guard_commands(project)
+    committing = may_commit(event.command)
+    if not guarded and not committing:
         return SILENCE
-    # Few commands come this far, and the predictor takes over an interpreter start to load.
-    from memtoad.gate.before_commit import judge_command
+    # Few commands come this far, and each of the two parts takes an interpreter start to load.
+    from memtoad.guards.timed_search import Budget
 
-    return judge_command(event, project_of(event))
+    budget = Budget()
+    reply = SILENCE
+    if project and guarded:
+        from memtoad.guards.commands import judge_shell_command
+
+        reply = judge_shell_command(event, project, budget)
+    if committing and not reply.denial:
+        from memtoad.gate.before_commit import judge_command
+
+        reply = reply.joined(judge_command(event, project, budget))
+    return reply

@@ -25,6 +25,13 @@ class MissedCommit(NamedTuple):
     miss: rule.Miss
 
 
+class News(NamedTuple):
+    """The commits that were made since a command began."""
+
+    commits: list[str]  # the oldest first; only those that the rule applies to, and that still stand
+    missed: MissedCommit | None  # the latest that missed the diary
+
+
 def start(project: Project) -> None:
     """Mark where counting begins, unless that is known."""
     if cursor.read_cursor(project) is None:
@@ -32,8 +39,8 @@ def start(project: Project) -> None:
         _move_cursor(project, stamp, read_reflog(project))
 
 
-def record(project: Project, started: float, committing: bool) -> MissedCommit | None:
-    """Count each new commit once, and return the latest miss among those made after `started`.
+def record(project: Project, started: float, committing: bool) -> News:
+    """Count each new commit once, and return those made after `started`.
 
     `committing` says that the command that began then may have made a commit.
     """
@@ -43,6 +50,7 @@ def record(project: Project, started: float, committing: bool) -> MissedCommit |
         new_commits = _count_new(project, log, started, committing)
         state = historian_state.read_state(project)
         latest = None
+        made: list[str] = []
         for position in reversed(range(new_commits)):
             row = log.commits[position]
             changes = project.git.commit_changes(row.commit)
@@ -56,6 +64,9 @@ def record(project: Project, started: float, committing: bool) -> MissedCommit |
             miss = None
             if row.is_gated and row.second >= started:
                 miss = rule.judge(project, changes)
+                if row.is_amend and made:
+                    made.pop()
+                made.append(row.commit)
             if miss and not unseen_updates(project, since):
                 latest = MissedCommit(row.commit, miss)
             elif row.is_amend:  # it repaired the commit before it
@@ -64,7 +75,7 @@ def record(project: Project, started: float, committing: bool) -> MissedCommit |
         if new_commits:
             authorship.record_hand_edits(project)
             historian_state.write_state(project, state)
-        return latest
+        return News([commit for commit in made if commit not in log.undone], latest)
 
 
 def _count_new(project: Project, log: Reflog, started: float, committing: bool) -> int:

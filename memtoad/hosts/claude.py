@@ -29,8 +29,6 @@ def read_event(payload: Payload) -> Event | None:
     name = payload.text("hook_event_name")
     if name not in _MOMENTS:
         return None
-    if payload.text("prompt").lstrip().startswith(_TASK_NOTICE):
-        return None
     launch_folder = os.environ.get("CLAUDE_PROJECT_DIR", "")
     cwd = payload.text("cwd") or launch_folder or os.getcwd()
     tool_input = payload.part("tool_input")
@@ -46,6 +44,7 @@ def read_event(payload: Payload) -> Event | None:
         resumed=payload.text("source") in ("resume", "fork"),
         prompt=payload.text("prompt"),
         command=tool_input.text("command"),
+        background=_is_background(payload),
         output=_output(payload),
         failed=name == "PostToolUseFailure",
         seconds=None if milliseconds is None else milliseconds / 1000,
@@ -53,6 +52,8 @@ def read_event(payload: Payload) -> Event | None:
     )
     if name == "PreToolUse" and file:
         return event._replace(moment="before_file", files=[file])
+    if event.prompt.lstrip().startswith(_TASK_NOTICE):  # the task may have made a commit
+        return event._replace(moment="after_command", prompt="")
     if "@" in event.prompt:
         return event._replace(files=_mentioned_files(event.prompt, cwd))
     return event
@@ -66,6 +67,15 @@ def _mentioned_files(prompt: str, cwd: str) -> list[FileUse]:
         if os.path.isfile(path):
             found.append(FileUse(path, "read"))
     return found
+
+
+def _is_background(payload: Payload) -> bool:
+    """The client also moves a command that outlasts its timeout to the background."""
+    return (
+        payload.text("tool_name") == "Monitor"
+        or payload.part("tool_input").flag("run_in_background")
+        or payload.part("tool_response").has_text("backgroundTaskId")
+    )
 
 
 def _output(payload: Payload) -> str:

@@ -58,6 +58,7 @@ class Event(NamedTuple):
     prompt: str = ""
     files: Sequence[FileUse] = ()  # at a prompt, those that the user attached
     command: str = ""
+    background: bool = False  # the command goes on after its tool call has returned
     output: str = ""  # after_command: what it printed, errors included
     failed: bool = False  # after_command
     seconds: float | None = None  # after_command: how long it ran

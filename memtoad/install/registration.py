@@ -30,16 +30,15 @@ class _Hook(NamedTuple):
     event: str
     script: str
     matcher: str = ""
-    condition: str = ""
     seconds: int = 20
 
 
+_SHELL_TOOLS = "Bash|Monitor"
 _HOOKS = (
-    # `*commit*` would miss an alias.
-    _Hook("PreToolUse", "memtoad_gate.py", "Bash", condition="Bash(*git*)"),
-    _Hook("PostToolUse", "memtoad_record.py", "Bash"),
+    _Hook("PreToolUse", "memtoad_gate.py", _SHELL_TOOLS),
+    _Hook("PostToolUse", "memtoad_record.py", _SHELL_TOOLS),
     # A command can commit and still fail, as in `git commit && false`.
-    _Hook("PostToolUseFailure", "memtoad_record.py", "Bash"),
+    _Hook("PostToolUseFailure", "memtoad_record.py", _SHELL_TOOLS),
     _Hook("PreToolUse", "memtoad_recall.py", "Read|Edit|MultiEdit|Write|NotebookEdit"),
     _Hook("SessionStart", "memtoad_recall.py", seconds=120),  # it may have to build the index
     _Hook("SubagentStart", "memtoad_recall.py"),  # a subagent inherits no briefing
@@ -70,8 +69,6 @@ def _settings(hooks: list[_Hook], command: str) -> HookSettings:
     settings: HookSettings = {}
     for hook in hooks:
         handler = {"type": "command", "command": command % hook.script, "timeout": hook.seconds}
-        if hook.condition:
-            handler["if"] = hook.condition
         group: dict[str, Any] = {}
         if hook.matcher:
             group["matcher"] = hook.matcher

@@ -119,6 +119,7 @@ def _insert(db: sqlite3.Connection, entry: Entry, text_hash: bytes) -> None:
         "day": entry.day.iso(),  # as text, this sorts the way that a Date does
         "line": entry.line,
         "guards": bool(entry.forbid),
+        "guards_commands": bool(entry.forbid_command),
         "replaces": bool(replaced_keys(entry)),
         "status": entry.status,
     }

@@ -135,6 +135,12 @@ class Index:
             "AND guards ORDER BY kind, line"
         )
 
+    def active_command_guards(self) -> list[int]:
+        """Return the active entries that have a Forbid command pattern, in file order."""
+        return self._numbers(
+            "SELECT id FROM entries WHERE guards_commands AND status = 'active' ORDER BY kind, line"
+        )
+
     def of_kind(self, kind: Kind) -> set[int]:
         """Return the decisions, or the lessons."""
         return set(self._numbers("SELECT id FROM entries WHERE kind = ?", kind))

@@ -8,8 +8,9 @@ DEFINITIONS = (
     "CREATE TABLE facts (name PRIMARY KEY, value)",
     # This one is narrow, because every line number in it moves when an entry is added on top.
     # `status` and `successor` take the other entries into account; the record does not.
-    "CREATE TABLE entries "
-    "(id INTEGER PRIMARY KEY, hash, kind, key, day, line, guards, replaces, status, successor)",
+    "CREATE TABLE entries (id INTEGER PRIMARY KEY, hash, kind, key, day, line, "
+    "guards, guards_commands, replaces, status, successor)",
+    "CREATE INDEX command_guards ON entries (kind, line) WHERE guards_commands",
     "CREATE INDEX by_key ON entries (key)",
     "CREATE INDEX by_date ON entries (kind, status, day DESC, line)",
     # Each whole `Entry`, as its own text reads.

@@ -1,0 +1,42 @@
+"""Commands that outlive their tool call. A later hook has to speak of their commits."""
+
+from __future__ import annotations
+
+import time
+
+from memtoad.gate.exemptions import SKIP_VARIABLE
+from memtoad.gate.may_commit import may_commit
+from memtoad.hosts.messages import Event
+from memtoad.recall.shown import Shown
+
+# The hooks are not always told when one ends, and a person's later commit is not the agent's.
+_COMMITTING_SECONDS = 3600
+_OTHER_SECONDS = 300
+_SUBJECT = "background"
+
+
+def expect_commit(event: Event) -> None:
+    """Take the commits of the next while for the agent's own."""
+    if f"{SKIP_VARIABLE}=" in event.command:
+        return
+    now = time.time()
+    start = now - (event.seconds or 0)
+    end = now + (_COMMITTING_SECONDS if may_commit(event.command) else _OTHER_SECONDS)
+    earlier_start, earlier_end = _period(event)
+    if now < earlier_end:
+        start = min(start, earlier_start)
+    Shown(event.session, event.agent).keep(_SUBJECT, f"{start} {max(end, earlier_end)}")
+
+
+def running_since(event: Event) -> float | None:
+    """Return when a command began that may still have been at work in the background."""
+    start, end = _period(event)
+    return start if time.time() < end else None
+
+
+def _period(event: Event) -> tuple[float, float]:
+    start, _, end = (Shown(event.session, event.agent).kept(_SUBJECT) or "").partition(" ")
+    try:
+        return float(start), float(end)
+    except ValueError:  # there was no such command
+        return 0, 0

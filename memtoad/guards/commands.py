@@ -1,0 +1,140 @@
+"""Applying `Forbid command` patterns to a shell command."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from memtoad.diary.model import Entry
+from memtoad.guards import wording
+from memtoad.guards.guard import Guard, matches
+from memtoad.guards.invocations import Invocation, invocations
+from memtoad.guards.timed_search import Budget
+from memtoad.hosts.messages import Event, Reply
+from memtoad.project import Project
+from memtoad.recall.index import Index, with_index
+from memtoad.recall.shown import Shown
+
+_FLAGS = re.compile(r"(?:\(\?[a-zA-Z]+\))*")  # such as `(?i)`, which has to come first
+# A match may not stop within a word, so `make client` is not found in `make client-docs`.
+_WORD_END = r"(?:(?![\w./:-])|(?<=[\s=]))"
+_OPTION_FIRST = re.compile(r"(?:^|\|)(?:\\s|\?:|\?i\)|[(^ +])*\\?-")  # in any alternative
+_OPTION_LIMIT = 50  # of one invocation, as each costs a copy of it
+# Their arguments are only text, unless a pattern names the program itself.
+_TEXT_PROGRAMS = frozenset(
+    "ack ag awk echo egrep fgrep grep jq man printf rg sed memtoad memtoad-diary".split()
+)
+_PROSE_OPTIONS = {"git": r"-[a-z]*m|--message|--grep", "gh": r"-[bt]|--body|--title|--notes"}
+
+
+class CommandGuard(Guard):
+    """One entry's `Forbid command` pattern."""
+
+    field = "Forbid command"
+
+    @classmethod
+    def of(cls, entry: Entry) -> CommandGuard:
+        """Return an entry's guard."""
+        return cls(entry.slug, [], entry.forbid_command, entry.statement, entry.why)
+
+    def expression(self) -> str:
+        """Anchor the pattern to the start of a text, and to the end of a word."""
+        body = _FLAGS.sub("", self.pattern, count=1)
+        return f"{self.pattern.removesuffix(body)}^(?:{body}){_WORD_END}"
+
+
+class Offence(NamedTuple):
+    """A simple command that a guard forbids."""
+
+    guard: Guard
+    text: str
+
+
+def command_guards(entries: Iterable[Entry]) -> list[Guard]:
+    """Return the guards on commands that are in force."""
+    return [CommandGuard.of(entry) for entry in entries if entry.forbid_command and entry.is_active]
+
+
+def judge_shell_command(event: Event, project: Project, budget: Budget) -> Reply:
+    """Return a denial, word of the patterns that were skipped, both or nothing."""
+    guards = with_index(project, _indexed_guards)
+    found = offences(guards, event.command, budget)
+    reply = wording.complaints(Shown(event.session, event.agent), guards)
+    if found:
+        return reply._replace(denial=_denial(found[0]))
+    return reply
+
+
+def offences(guards: list[Guard], command: str, budget: Budget) -> list[Offence]:
+    """Return the first forbidden invocation for each guard that no comment names."""
+    with budget.running():
+        comments = " ".join(re.findall(r"(?<![^\s;])#.*", command))
+        running = [_without_prose(invocation) for invocation in invocations(command)]
+        forms = {}
+        for guard in guards:
+            if not budget.left():
+                guard.run_out_of_time()
+            elif not guard.is_named_in(comments):
+                forms[guard] = _forms(guard, running)
+        answers = matches({guard: list(texts) for guard, texts in forms.items()}, budget)
+    found = []
+    for guard, texts in forms.items():
+        if forbidden := [whole for form, whole in texts.items() if answers[guard].get(form)]:
+            found.append(Offence(guard, forbidden[0]))
+    return found
+
+
+def _indexed_guards(index: Index) -> list[Guard]:
+    return command_guards(map(index.entry, index.active_command_guards()))
+
+
+def _forms(guard: Guard, running: list[Invocation]) -> dict[str, str]:
+    """Map each text at whose start the pattern may match to the invocation that it is from."""
+    forms = {}
+    begins_with_option = _OPTION_FIRST.search(guard.pattern)
+    named = set(re.findall(r"[\w-]+", guard.pattern.replace(r"\b", " ")))
+    for invocation in running:
+        words = invocation.words
+        whole = " ".join(words)
+        if invocation.program in _TEXT_PROGRAMS or words[:2] == ["git", "grep"]:
+            if invocation.program in named:
+                forms[whole] = whole
+            continue
+        if invocation.own == len(words) or invocation.program in named:
+            forms[whole] = whole
+        else:  # the command that it runs is judged by itself
+            forms[" ".join(words[: invocation.own])] = whole
+        if begins_with_option:
+            options = [place for place in range(invocation.own) if words[place].startswith("-")]
+            for place in options[:_OPTION_LIMIT]:
+                rest = " ".join(words[place:])
+                forms[rest] = forms[f" {rest}"] = whole  # the space is for `\s--force`
+    return forms
+
+
+def _without_prose(invocation: Invocation) -> Invocation:
+    """Leave out messages, which may mention any command."""
+    prose_option = _PROSE_OPTIONS.get(invocation.program)
+    if not prose_option:
+        return invocation
+    words = invocation.words
+    kept = words[:1]
+    for before, word in zip(words, words[1:]):
+        if re.fullmatch(prose_option, before):
+            kept.append("TEXT")
+        elif attached := re.match(rf"(?:{prose_option})(?:=|(?=.*\s))", word):
+            kept.append(f"{attached[0]}TEXT")
+        else:
+            kept.append(word)
+    return invocation._replace(words=kept)
+
+
+def _denial(offence: Offence) -> str:
+    guard = offence.guard
+    return (
+        f"Memtoad: nothing in the command ran. "
+        f"`{offence.text[: wording.TEXT_LENGTH]}` breaks {guard.slug}.\n"
+        f"{wording.rule_and_reason(guard)}\n"
+        f"Follow the rule. For a true exception, end the command with the comment `# {guard.slug}`."
+    )
