@@ -5,8 +5,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result, positive
-from memtoad.guards.replay import guard_for, replay
-from memtoad.project import current_project
+from memtoad.errors import MemtoadError
+from memtoad.guards.replay import command_guard_for, guard_for, is_denied, replay
+from memtoad.project import Project, current_project
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -16,10 +17,20 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--applies-to", action="append", metavar="GLOB", help="try these files")
     parser.add_argument("--line", action="append", default=[], help="also try a line of your own")
     parser.add_argument("--commits", type=positive, default=200, metavar="N", help="default: 200")
+    parser.add_argument("--forbid-command", metavar="REGEX", help="try this pattern for commands")
+    parser.add_argument(
+        "--command",
+        action="append",
+        dest="samples",
+        metavar="COMMAND",
+        help="say whether this shell command would be denied; it is not run",
+    )
 
 
 def run(args: Namespace) -> Result:
     project = current_project()
+    if args.samples or args.forbid_command:
+        return _try_commands(project, args)
     guard = guard_for(project, args.slug, args.forbid, args.applies_to)
     hits, commits = replay(project, guard, args.commits, args.line)
     # Eleven characters of a hash line up with the word "uncommitted".
@@ -28,3 +39,16 @@ def run(args: Namespace) -> Result:
     lines.append(f"Replayed: the last {commits} commit(s), and any uncommitted changes.")
     data = {"slug": guard.slug, "commits": commits, "hits": [hit._asdict() for hit in hits]}
     return Result(data, "\n".join(lines))
+
+
+def _try_commands(project: Project, args: Namespace) -> Result:
+    guard = command_guard_for(project, args.slug, args.forbid_command)
+    if not args.samples:
+        raise MemtoadError("no_command", "Give a shell command to try with --command.")
+    lines = []
+    verdicts = []
+    for command in args.samples:
+        denied = is_denied(guard, command)
+        verdicts.append({"command": command, "denied": denied})
+        lines.append(f"{'denied ' if denied else 'allowed'} {command}")
+    return Result({"slug": guard.slug, "commands": verdicts}, "\n".join(lines))

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import time
 
-from memtoad.gate import exemptions, recorder, remedy
+from memtoad.errors import MemtoadError
+from memtoad.gate import background, exemptions, guarding, recorder, remedy
 from memtoad.gate.may_commit import may_commit
 from memtoad.gate.recorder import MissedCommit
+from memtoad.guards.timed_search import Budget
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 
@@ -15,15 +18,20 @@ _SLACK_SECONDS = 5  # the hook starts a little late, and the reflog rounds down
 
 
 def review_commits(event: Event, projects: list[Project]) -> Reply:
-    """Count the new commits of each project, and speak of one that missed the diary."""
+    """Count the new commits of each project, and speak of what they miss or break."""
     seconds = _ASSUMED_SECONDS if event.seconds is None else event.seconds
-    started = time.time() - seconds - _SLACK_SECONDS
+    started = time.time() - seconds
+    started = min(started, background.running_since(event) or started) - _SLACK_SECONDS
     committing = may_commit(event.command) and not event.failed
     found = [recorder.record(project, started, committing) for project in projects]
-    for missed in found:
-        if missed and not _is_excused(missed, event.command):
-            return Reply(context=_advice(missed, event.cwd))
-    return SILENCE
+    reply = SILENCE
+    budget = Budget()
+    for project, news in zip(projects, found):
+        with contextlib.suppress(MemtoadError):  # the rule holds even if the diary cannot be read
+            reply = reply.joined(guarding.review(event, project, news.commits, budget))
+        if news.missed and not _is_excused(news.missed, event.command):
+            reply = reply.joined(Reply(context=_advice(news.missed, event.cwd)))
+    return reply
 
 
 def _is_excused(missed: MissedCommit, command: str) -> bool:

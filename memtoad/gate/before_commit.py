@@ -5,21 +5,63 @@ from __future__ import annotations
 import contextlib
 
 from memtoad.errors import MemtoadError
-from memtoad.gate import recorder, remedy
-from memtoad.gate.predict import predict_commits
+from memtoad.gate import exemptions, guarding, recorder, remedy
+from memtoad.gate.predict import PredictedCommit, predict_commits
+from memtoad.guards import commits, wording
+from memtoad.guards.guard import Guard
+from memtoad.guards.lines import violations
+from memtoad.guards.timed_search import Budget
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
+from memtoad.recall.shown import Shown
 
 
-def judge_command(event: Event, project: Project | None) -> Reply:
-    """Deny, or warn of, a command that would commit code without a diary update.
+def judge_command(event: Event, project: Project | None, budget: Budget) -> Reply:
+    """Judge the commits that a command would make, by the guards and by the rule.
 
     `project` is the session's own. The command may well commit in another.
     """
     if project and project.git_dir:
         with contextlib.suppress(MemtoadError):  # the verdict does not depend on the count
             recorder.start(project)
-    for commit in predict_commits(event.command, event.cwd, event.launch_folder):
+        guarding.note_operation(event, project)
+    guards: dict[str, list[Guard]] = {}  # by the root of their project
+
+    def is_guarded(target: Project) -> bool:
+        if target.root not in guards:
+            guards[target.root] = []
+            # The rule holds even if the diary cannot be read, which the other hooks report.
+            with contextlib.suppress(MemtoadError):
+                guards[target.root] = commits.guards_of(target)
+        return bool(guards[target.root])
+
+    predicted = predict_commits(event.command, event.cwd, event.launch_folder, is_guarded)
+    reply = SILENCE
+    for commit in predicted:
+        if commit.patches and not reply.denial:
+            reply = reply.joined(_by_guards(event, commit, guards[commit.project.root], budget))
+    return reply.joined(_by_rule(event, predicted))
+
+
+def _by_guards(event: Event, commit: PredictedCommit, guards: list[Guard], budget: Budget) -> Reply:
+    # Of the rule's waivers, only the phrase in a message leaves the guards in force.
+    if commit.waived and exemptions.SKIP_PHRASE not in event.command.lower():
+        return SILENCE
+    if guarding.is_waived(event.command, commit.project):
+        return SILENCE
+    found = violations(guards, commit.patches, budget)
+    reply = wording.complaints(Shown(event.session, event.agent), guards)
+    if not found:
+        return reply
+    return reply._replace(
+        denial="Memtoad: this commit adds a forbidden line, so nothing in the command ran.\n"
+        f"{commits.describe(found)} Stage the fix, and run the whole command again."
+    )
+
+
+def _by_rule(event: Event, predicted: list[PredictedCommit]) -> Reply:
+    """Deny, or warn of, a commit of code without a diary update."""
+    for commit in predicted:
         miss = commit.miss
         if miss is None:
             continue

@@ -35,7 +35,12 @@ def is_skipped(variables: Mapping[str, str], message: str) -> bool:
 
 def is_exempt_message(message: str) -> bool:
     """Say whether a message waives the rule, or shows that git only replayed changes."""
-    return is_skipped({}, message) or any(phrase in message for phrase in _REPLAY_PHRASES)
+    return is_skipped({}, message) or is_replay(message)
+
+
+def is_replay(message: str) -> bool:
+    """Say whether a message shows that git only replayed changes."""
+    return any(phrase in message for phrase in _REPLAY_PHRASES)
 
 
 def is_exempt_commit(git: Git, commit: str) -> bool:

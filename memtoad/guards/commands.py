@@ -19,7 +19,9 @@ from memtoad.recall.shown import Shown
 _FLAGS = re.compile(r"(?:\(\?[a-zA-Z]+\))*")  # such as `(?i)`, which has to come first
 # A match may not stop within a word, so `make client` is not found in `make client-docs`.
 _WORD_END = r"(?:(?![\w./:-])|(?<=[\s=]))"
-_OPTION_FIRST = re.compile(r"(?:^|\|)(?:\\s|\?:|\?i\)|[(^ +])*\\?-")  # in any alternative
+# How a pattern, or one of its alternatives, begins.
+_OPTION_FIRST = re.compile(r"(?:^|\|)(?:\\s|\?i\)|[(?:^ +])*\\?-")
+_WILDCARD_FIRST = re.compile(r"(?:^|\|)(?:\?i\)|[(?:=!^])*\.[*+]")
 _OPTION_LIMIT = 50  # of one invocation, as each costs a copy of it
 # Their arguments are only text, unless a pattern names the program itself.
 _TEXT_PROGRAMS = frozenset(
@@ -92,24 +94,23 @@ def _indexed_guards(index: Index) -> list[Guard]:
 def _forms(guard: Guard, running: list[Invocation]) -> dict[str, str]:
     """Map each text at whose start the pattern may match to the invocation that it is from."""
     forms = {}
+    begins_anywhere = _WILDCARD_FIRST.search(guard.pattern)
     begins_with_option = _OPTION_FIRST.search(guard.pattern)
-    named = set(re.findall(r"[\w-]+", guard.pattern.replace(r"\b", " ")))
     for invocation in running:
-        words = invocation.words
-        whole = " ".join(words)
-        if invocation.program in _TEXT_PROGRAMS or words[:2] == ["git", "grep"]:
-            if invocation.program in named:
-                forms[whole] = whole
-            continue
-        if invocation.own == len(words) or invocation.program in named:
+        whole = " ".join(invocation.words)
+        own = invocation.words[: invocation.own]  # a command that it runs is judged by itself
+        if invocation.program in _TEXT_PROGRAMS or own[:2] == ["git", "grep"]:
+            own = []
+        if not begins_anywhere or f"{invocation.program} " in guard.pattern:
             forms[whole] = whole
-        else:  # the command that it runs is judged by itself
-            forms[" ".join(words[: invocation.own])] = whole
+        elif own:
+            forms[" ".join(own)] = whole
         if begins_with_option:
-            options = [place for place in range(invocation.own) if words[place].startswith("-")]
+            options = [place for place, word in enumerate(own) if word.startswith("-")]
             for place in options[:_OPTION_LIMIT]:
-                rest = " ".join(words[place:])
-                forms[rest] = forms[f" {rest}"] = whole  # the space is for `\s--force`
+                rest = " ".join(own[place:])
+                forms[rest] = whole
+                forms[f" {rest}"] = whole  # for a pattern such as `\s--force`
     return forms
 
 

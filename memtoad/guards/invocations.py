@@ -130,7 +130,7 @@ def _program(path: str) -> str:
 
 def _words_of(node: tree.Node) -> list[tree.Word]:
     words = []
-    if isinstance(node, (tree.Command, tree.For)):
+    if isinstance(node, tree.Command):
         words += node.words
     if isinstance(node, (tree.Command, tree.Redirected)):
         words += node.redirections.outputs

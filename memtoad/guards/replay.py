@@ -1,4 +1,4 @@
-"""Trying a guard on recent history."""
+"""Trying a guard on recent history, or on sample commands."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from memtoad import files
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.guards import patches
+from memtoad.guards.commands import CommandGuard, offences
 from memtoad.guards.guard import Guard
 from memtoad.guards.lines import Violation, violations
 from memtoad.guards.patches import FilePatch
@@ -39,6 +40,8 @@ def guard_for(project: Project, slug: str, pattern: str | None, globs: list[str]
     if pattern and globs:  # the entry need not exist yet
         return Guard(slug, globs, pattern)
     entry = Diary.read(project).get(slug)
+    if entry.forbid_command and not (pattern or entry.forbid):
+        raise MemtoadError("no_guard", f"{entry.slug} guards commands. Give one with --command.")
     guard = Guard(entry.slug, globs or entry.applies_to, pattern or entry.forbid)
     if not (guard.pattern and guard.applies_to):
         raise MemtoadError(
@@ -47,6 +50,26 @@ def guard_for(project: Project, slug: str, pattern: str | None, globs: list[str]
             "Try some with --forbid and --applies-to.",
         )
     return guard
+
+
+def command_guard_for(project: Project, slug: str, pattern: str | None) -> Guard:
+    """Return an entry's guard on commands, or one with the pattern that is being tried."""
+    if pattern:  # the entry need not exist yet
+        return CommandGuard(slug, [], pattern)
+    guard = CommandGuard.of(Diary.read(project).get(slug))
+    if not guard.pattern:
+        raise MemtoadError(
+            "no_guard", f"{guard.slug} has no Forbid command. Try one with --forbid-command."
+        )
+    return guard
+
+
+def is_denied(guard: Guard, command: str) -> bool:
+    """Try a guard on a shell command, without running it."""
+    found = offences([guard], command, Budget())
+    if guard.problem:
+        raise MemtoadError("bad_guard", guard.complaint())
+    return bool(found)
 
 
 def replay(project: Project, guard: Guard, limit: int, samples: list[str]) -> Replay:

@@ -8,3 +8,9 @@ def test_a_guard_can_be_tried_before_its_entry_exists(repo):
 def test_each_hit_is_printed_with_its_place(repo):
     done = repo.run("guard", "test", "no-naive-datetimes", "--line", "utcnow()")
     assert done.stdout.startswith("uncommitted added --line:1: utcnow()\n")
+
+
+def test_a_pattern_can_be_tried_on_commands(repo):
+    samples = ["--command", "time make a", "--command", "echo make a"]
+    done = repo.run("guard", "test", "new", "--forbid-command", "make a", *samples)
+    assert done.stdout == "denied  time make a\nallowed echo make a\n"

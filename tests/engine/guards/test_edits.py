@@ -86,3 +86,19 @@ def test_the_hook_denies_each_of_the_hosts_editing_tools(repo, tool, fields):
     tool_input = {"file_path": str(repo.write("src/billing/due date.py", OLD)), **fields}
     reply = repo.hook("recall", "PreToolUse", tool_name=tool, tool_input=tool_input)
     assert reply["hookSpecificOutput"]["permissionDecision"] == "deny"
+
+
+def test_a_sound_guard_denies_beside_many_runaways(judge):
+    entries = [LESSON.replace(r"\butcnow\(", r"(utc)+now\(")]
+    for number in range(25):
+        entry = LESSON.replace("no-naive-datetimes", f"runaway-{number}")
+        entries.insert(0, entry.replace(r"\butcnow\(", f"(a+)+b{number}"))
+    reply = judge("write", content=f"{'a' * 60}\nutcnow()", lesson="\n".join(entries))
+    assert "breaks no-naive-datetimes" in reply.denial
+    assert "22 more were skipped" in reply.notice
+
+
+def test_a_minified_line_does_not_switch_a_guard_off(judge):
+    lesson = LESSON.replace(r"\butcnow\(", ".*password.*=")
+    reply = judge("write", content=f"{'x;' * 50_000}\npassword = 1", lesson=lesson)
+    assert "`password = 1`" in reply.denial
