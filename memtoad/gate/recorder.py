@@ -28,7 +28,9 @@ class MissedCommit(NamedTuple):
 class News(NamedTuple):
     """The commits that were made since a command began."""
 
-    commits: list[str]  # the oldest first; only those that the rule applies to, and that still stand
+    commits: list[
+        str
+    ]  # the oldest first; only those that the rule applies to, and that still stand
     missed: MissedCommit | None  # the latest that missed the diary
 
 

@@ -20,7 +20,10 @@ TOOLS = ["Bash", "Monitor"]
 
 
 def monitor(command):
-    return {"name": "Monitor", "input": {"command": command, "description": "d", "timeout_ms": 9000}}
+    return {
+        "name": "Monitor",
+        "input": {"command": command, "description": "d", "timeout_ms": 9000},
+    }
 
 
 @pytest.fixture
