@@ -14,6 +14,7 @@ from memtoad.findings import Finding, Level
 from memtoad.gate import commit_findings, exemptions, history, net_change, standing_faults
 from memtoad.gate.guard_changes import guard_losses
 from memtoad.gate.unseen import unseen_files
+from memtoad.guards.commands import CommandGuard, command_guards
 from memtoad.guards.guard import Guard, active_guards, try_hard_lines
 from memtoad.guards.timed_search import Budget
 from memtoad.project import DIARY_FILES, Project
@@ -127,6 +128,7 @@ def _unchecked(what: str, error: Exception) -> Finding:
 
 def _guard_faults(diary: Diary, guards: list[Guard], budget: Budget) -> list[Finding]:
     """Call this last, because a pattern may run away only on a commit's lines."""
+    guards = guards + command_guards(diary.entries)
     try_hard_lines(guards, budget)  # with the time that the real lines have left
     findings = []
     for guard in guards:
@@ -138,7 +140,7 @@ def _faults_of(guard: Guard, entry: Entry) -> list[Finding]:
     if guard.problem:
         code = "bad_guard"
         message = guard.complaint()
-    elif not guard.applies_to:
+    elif not guard.applies_to and not isinstance(guard, CommandGuard):
         code = "idle_guard"
         message = f"{entry.slug} guards nothing. Add `**Applies to**:`."
     else:

@@ -11,7 +11,7 @@ COMMIT = "git commit -qam x"
 
 @pytest.fixture
 def repo(tmp_path):
-    repo = Repo.with_diary(tmp_path, commit_gate="off")
+    repo = Repo.with_diary(tmp_path, commit_gate="off", recall="off")
     repo.write("src/billing/due.py", "total = 1\n")
     repo.write("src/billing/old.py", "then = utcnow(zone)\n")
     repo.commit()
