@@ -9,12 +9,14 @@ from rich.console import Console
 
 from memtoad.commands import Result
 from memtoad.errors import UsageError
-from memtoad.project import current_project
+from memtoad.project import Project, current_project
 from memtoad_tools.importers.locations import locate
 from memtoad_tools.importers.pipeline.transfer import ImportReport, transfer
+from memtoad_tools.importers.readers import markdown_paths
 from memtoad_tools.importers.records import RECORD_OUTCOMES, Record, RecordOutcome
 from memtoad_tools.importers.stores import STORE_KINDS, read_store
 
+_MARKDOWN = "markdown"  # unlike a store, it has no usual place, and can be several paths
 _SHOWN_WARNINGS = 10
 _DONE: dict[RecordOutcome, str] = {
     "added": "added",
@@ -31,8 +33,22 @@ _FORESEEN: dict[RecordOutcome, str] = {
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("kind", type=str.lower, choices=list(STORE_KINDS), help="the kind of store")
-    parser.add_argument("path", nargs="?", metavar="PATH", help="default: its usual place")
+    parser.add_argument(
+        "kind", type=str.lower, choices=[*STORE_KINDS, _MARKDOWN], help="the kind of store"
+    )
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="default: its usual place; markdown takes one or more",
+    )
+    parser.add_argument(
+        "--kind",
+        dest="entry_kind",
+        type=str.lower,
+        choices=["decision", "lesson"],
+        help="what the markdown holds; default: guessed from each file",
+    )
     parser.add_argument("--project", metavar="NAME", help="one project of a Momento database")
     parser.add_argument("--dry-run", action="store_true", help="show the diff and write nothing")
     parser.add_argument(
@@ -44,22 +60,43 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    if args.project is not None and not STORE_KINDS[args.kind].read_project:
-        raise UsageError("--project is only for momento, whose database holds several projects.")
+    _check_options(args)
     project = current_project()
-    path = locate(project.root, args.kind, args.path)
+    paths = [locate(project.root, args.kind, given) for given in args.paths or [None]]
+    # A markdown file is the same store whichever files are imported along with it.
+    store = Path(project.root) if args.kind == _MARKDOWN else paths[0]
     with _progress(args):
         report = transfer(
             project,
-            path,
-            read_store(args.kind, path, args.project),
+            store,
+            _read(project, paths, args),
             dry_run=args.dry_run,
             replace=args.replace,
             allow_secrets=args.allow_secrets,
         )
-    data = {"kind": args.kind, "path": str(path), "dry_run": args.dry_run, **_published(report)}
-    text = _described(report, path, dry_run=args.dry_run)
-    return Result(data, text)
+    names = [str(path) for path in paths]
+    data = {"kind": args.kind, "path": names[0], "paths": names, "dry_run": args.dry_run}
+    text = _described(report, ", ".join(names), dry_run=args.dry_run)
+    return Result({**data, **_published(report)}, text)
+
+
+def _check_options(args: Namespace) -> None:
+    store = STORE_KINDS.get(args.kind)
+    if args.project is not None and not (store and store.read_project):
+        raise UsageError("--project is only for momento, whose database holds several projects.")
+    if args.kind == _MARKDOWN:
+        if not args.paths:
+            raise UsageError("Name the files or folders, as in: import markdown LESSONS.md")
+    elif args.entry_kind:
+        raise UsageError("--kind is only for markdown. The other stores say what a record is.")
+    elif len(args.paths) > 1:
+        raise UsageError(f"import {args.kind} takes one PATH. Run it once for each store.")
+
+
+def _read(project: Project, paths: list[Path], args: Namespace) -> list[Record]:
+    if args.kind == _MARKDOWN:
+        return markdown_paths.read(project, paths, args.entry_kind)
+    return read_store(args.kind, paths[0], args.project)
 
 
 def _progress(args: Namespace) -> AbstractContextManager[object]:
@@ -84,7 +121,7 @@ def _published_record(record: Record) -> dict[str, str]:
     }
 
 
-def _described(report: ImportReport, path: Path, *, dry_run: bool) -> str:
+def _described(report: ImportReport, place: str, *, dry_run: bool) -> str:
     lines = []
     if dry_run and report.diff:
         lines.append(report.diff)
@@ -98,7 +135,7 @@ def _described(report: ImportReport, path: Path, *, dry_run: bool) -> str:
     if more := report.warnings[_SHOWN_WARNINGS:]:
         lines.append(f"warning: and {len(more)} more, which --json lists.")
     noun = "record" if len(report.records) == 1 else "records"
-    lines.append(f"{len(report.records)} {noun} in {path}: {', '.join(counts)}.")
+    lines.append(f"{len(report.records)} {noun} in {place}: {', '.join(counts)}.")
     if dry_run:
         lines.append("This was a dry run, so nothing was written.")
     return "\n".join(lines)

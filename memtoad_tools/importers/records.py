@@ -7,7 +7,7 @@ from memtoad.errors import MemtoadError
 from memtoad.text.dates import UNDATED, Date, read_date
 
 RecordKind = Literal[
-    "decision", "lesson", "note", "open item", "fact", "status", "profile", "unknown"
+    "decision", "lesson", "state", "note", "open item", "fact", "status", "profile", "unknown"
 ]
 RecordOutcome = Literal["added", "updated", "already_there", "skipped"]
 RECORD_OUTCOMES: tuple[RecordOutcome, ...] = get_args(RecordOutcome)
@@ -36,9 +36,11 @@ class Record:
     date: str = ""  # as the store writes it, since one that is not clear is kept as text
     store_day: Date = UNDATED  # when the store was last written; it stands in for a missing date
     tags: list[str] = field(default_factory=list)
+    applies_to: list[str] = field(default_factory=list)
     branch: str = ""
     entity: str = ""
     slug: str = ""  # the slug to use if it is free
+    address: str = ""  # stands in for a `source` that can move, as a line number does
     origin: str = ""  # a last line that identifies the entry even after either side was edited
     successor: "Record | None" = None
     retired: str = ""  # why it stopped applying, if it has no successor
@@ -52,6 +54,11 @@ class Record:
     def day(self) -> Date:
         """The record's own date, if that is clear."""
         return clear_date(self.date)
+
+    @property
+    def lasting_source(self) -> str:
+        """What a later import knows a named record by."""
+        return self.address or self.source
 
     def settle(self, outcome: RecordOutcome, remark: str = "") -> None:
         """Say what became of the record."""

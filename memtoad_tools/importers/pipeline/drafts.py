@@ -9,7 +9,10 @@ from memtoad_tools.importers.records import Record
 
 def draft_body(record: Record) -> str:
     """Return the text that would stand below the record's heading."""
-    return compose.entry_body(Draft(_entry_kind(record), record.text, record.why, tags=record.tags))
+    draft = Draft(
+        _entry_kind(record), record.text, record.why, applies_to=record.applies_to, tags=record.tags
+    )
+    return compose.entry_body(draft)
 
 
 def draft_entry(record: Record, slug: str) -> Entry:

@@ -18,7 +18,7 @@ def entry_identity(entry: Entry) -> str:
 
 def version_identity(record: Record, entry: Entry) -> str:
     """Identify one wording of a record. Only a file or an entity keeps its place in a store."""
-    owner = record.source if record.slug else record.entity
+    owner = record.lasting_source if record.slug else record.entity
     return f"{owner}\n{entry_identity(entry)}\n{normalised(entry.why)}"
 
 

@@ -19,6 +19,7 @@ class BatchEntry:
     replace: bool = False
     reverses: str = ""
     pinned: bool = False
+    applies_to: list[str] = field(default_factory=list)
 
     def as_json(self) -> dict[str, object]:
         """Return the fields as `save` takes them. It refuses a blank slug or date."""
@@ -30,6 +31,7 @@ class BatchEntry:
             "replace": self.replace,
             "reverses": self.reverses,
             "pinned": self.pinned,
+            "applies_to": self.applies_to,
         }
         return fields | {name: value for name, value in optional.items() if value}
 
@@ -39,6 +41,7 @@ class ImportBatch:
     """All that one import writes, so that it is saved, and undone, as a whole."""
 
     entries: list[BatchEntry] = field(default_factory=list)
+    state: list[str] = field(default_factory=list)  # its paragraphs
     notes: list[Note] = field(default_factory=list)
     open_items: list[str] = field(default_factory=list)
     retirements: list[tuple[str, str]] = field(default_factory=list)  # a slug and a reason
@@ -48,6 +51,7 @@ class ImportBatch:
         parts = {
             "decisions": [entry.as_json() for entry in self.entries if entry.kind == "decision"],
             "lessons": [entry.as_json() for entry in self.entries if entry.kind == "lesson"],
+            "state": "\n\n".join(self.state),
             "notes": [_note_json(note) for note in self.notes],
             "open_items": self.open_items,
             "retire": [{"slug": slug, "reason": reason} for slug, reason in self.retirements],

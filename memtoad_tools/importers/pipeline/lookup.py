@@ -52,7 +52,8 @@ class DiaryLookup:
         """Return the entry that says all that `draft` says."""
         why = normalised(draft.why)
         for entry in self._by_identity.get(entry_identity(draft), ()):
-            if why in normalised(entry.why):
+            has_its_files = not draft.applies_to or draft.applies_to == entry.applies_to
+            if has_its_files and why in normalised(entry.why):
                 return entry
         return None
 

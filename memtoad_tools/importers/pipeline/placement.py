@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from memtoad.diary.model import Entry, Note
 from memtoad.diary.store import Diary
-from memtoad.diary.write.identity import status_slug
+from memtoad.diary.write.identity import normalised, status_slug
 from memtoad.text import dates
 from memtoad.text.lines import one_line
 from memtoad_tools.importers.pipeline.drafts import draft_entry
@@ -54,6 +54,8 @@ class Placement:
         """Settle a record, and put it into the batch if it is news."""
         if record.kind == "note":
             self._place_note(record)
+        elif record.kind == "state":
+            self._place_state(record)
         elif record.kind == "open item":
             self._place_open_item(record)
         elif record.kind == "status":
@@ -62,6 +64,23 @@ class Placement:
             self._place_at_fixed_slug(record, PROFILE_SLUG)
         else:
             self._place_entry(record)
+
+    def _place_state(self, record: Record) -> None:
+        """Several records can make up the state. One that the diary has is not overwritten."""
+        current = self._diary.session.state
+        record.name = one_line(record.text, _NAME_LENGTH)
+        if self._replace or not current:
+            self.batch.state.append(record.text)
+        if normalised(record.text) in normalised(current):
+            record.settle("already_there")
+        elif not current:
+            record.settle("added")
+        elif self._replace:
+            record.settle("updated", "replaced by the store's version")
+        else:
+            record.kind = "note"
+            record.remarks.append("the diary has a Current State; --replace overwrites it")
+            self._place_note(record)
 
     def _place_note(self, record: Record) -> None:
         self._settle_session_text(record, note_identity(record.text, record.tags, record.day))
@@ -129,7 +148,7 @@ class Placement:
 
     def _namesake(self, record: Record, names: tuple[str, ...]) -> Entry | None:
         """Return the entry with a slug that an earlier import may have given to the record."""
-        for key in (self._ledger.key_of(record.source), *names):
+        for key in (self._ledger.key_of(record.lasting_source), *names):
             if key in self._lookup.by_key:
                 return self._lookup.by_key[key]
         return None
@@ -146,7 +165,7 @@ class Placement:
         self._lookup.add(draft)
         self.added_keys.append(draft.key)
         if record.slug:
-            self._ledger.note_key(record.source, draft.key)
+            self._ledger.note_key(record.lasting_source, draft.key)
         self._write(record, draft, self._assign(record, draft))
         record.settle("added")
 
@@ -163,7 +182,9 @@ class Placement:
             record.settle("already_there", "an earlier record says the same, and got its tags")
         else:
             if not destination.repeated:
-                destination.repeated = BatchEntry(old.kind, record.text, record.why, tags=[])
+                destination.repeated = BatchEntry(
+                    old.kind, record.text, record.why, tags=[], applies_to=record.applies_to
+                )
                 self.batch.entries.append(destination.repeated)
             destination.repeated.tags += tags
             record.settle("updated", "it was already there, and its tags were added")
@@ -204,6 +225,7 @@ class Placement:
             slug=destination.entry.slug,
             day=record.day or record.store_day,
             pinned=record.kind == "profile",
+            applies_to=record.applies_to,
         )
         self.batch.entries.append(destination.written)
         self.written_identities.append(version_identity(record, draft))

@@ -50,6 +50,8 @@ def _repair_characters(record: Record) -> None:
     record.origin = one_line(repaired(record.origin))
     tags = [one_line(repaired(tag)) for tag in record.tags]
     record.tags = [tag for tag in tags if tag]
+    globs = [one_line(repaired(glob)) for glob in record.applies_to]
+    record.applies_to = [glob for glob in globs if glob]
 
 
 def _complete_tags(record: Record) -> None:

@@ -1,0 +1,1 @@
+"""A hand-kept markdown file, such as a LESSONS.md or a DECISIONS.md."""
