@@ -3,10 +3,12 @@
 # fmt: off
 """Memtoad's recall: the briefing, entries for prompts and files, guards and reminders."""
 
+import gc
 import os
 import sys
 
 if __name__ == "__main__":
+    gc.disable()  # a hook is over in moments, and looking for garbage would only delay it
     sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     from memtoad.hook import main
 

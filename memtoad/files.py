@@ -16,6 +16,7 @@ MEGABYTE = 1024 * 1024
 FILE_LIMIT = 50 * MEGABYTE
 # Windows refuses to replace a file that is open elsewhere, as in a virus scanner, often briefly.
 _RENAME_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)
+_COARSE_CLOCK_SECONDS = 3  # FAT keeps times in steps of two seconds
 
 
 def read_bytes(path: str) -> bytes | None:
@@ -43,6 +44,19 @@ def require_regular(path: str) -> None:
             raise MemtoadError(
                 "unreadable", f"{path} is not a regular file. Put a readable file in its place."
             )
+
+
+def stamp(path: str) -> str:
+    """Return something that changes whenever the file does."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return "missing"
+    changed = status.st_ctime_ns
+    has_whole_seconds = status.st_mtime_ns % 10**9 == 0
+    if has_whole_seconds and abs(time.time() - status.st_mtime) < _COARSE_CLOCK_SECONDS:
+        changed = time.time_ns()  # a second edit could still hide behind the same time
+    return f"{status.st_size} {status.st_mtime_ns} {changed} {status.st_ino}"
 
 
 def decode(data: bytes, name: str) -> str:

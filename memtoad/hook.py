@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import json
 import os
@@ -31,6 +32,7 @@ def main(script: str) -> None:
         reply = _apology(event, error)
     reply = Reply(*map(printable, reply))
     sys.stdout.buffer.write(claude.write_reply(event, reply).encode("utf-8", "replace"))
+    gc.freeze()  # or Python looks through every object as it exits, while the host waits
 
 
 def _handle(event: Event, script: str) -> Reply:

@@ -29,6 +29,9 @@ class _Version(NamedTuple):
 def update_times(project: Project, name: str) -> list[float]:
     """Return when a file was updated in a way that counts for this work tree."""
     recorded = _read(project, name)
+    if not recorded:  # any text is new then, so a large file need not be read
+        path = project.diary_path(name)
+        return [os.path.getmtime(path)] if os.path.exists(path) else []
     versions = recorded + _hand_edit(project, name, recorded)
     authors = (_author(project), _BY_HAND)
     return [version.time for version in versions if version.author in authors]

@@ -8,7 +8,6 @@ from memtoad.diary import access
 from memtoad.diary.model import Entry
 from memtoad.events import project_of
 from memtoad.events._offering import Expected, offered
-from memtoad.guards.edits import judge_edit
 from memtoad.hosts.messages import SILENCE, Event, FileUse, Reply
 from memtoad.project import DIARY_FILES, Project, find_project
 from memtoad.recall import unprompted
@@ -37,6 +36,9 @@ def handle(event: Event) -> Reply:
     guarding, offers = with_index(project, look_up)
     verdict = SILENCE
     if guarding:
+        # No read and few edits meet a guard, and this takes a fifth of an interpreter start.
+        from memtoad.guards.edits import judge_edit
+
         verdict = judge_edit(Shown(event.session, event.agent), file, path, guarding)
     if verdict.denial:
         return verdict

@@ -14,12 +14,17 @@ CueKind = Literal["rule", "story", "error"]
 _NO_ANCHOR = ""
 _SHORTEST_IDENTIFIER = 6  # `i.e`, `my_x` and `len()` are in any code
 _LEAST_ERROR_WORDS = 3  # `not found` is in any output
+_FILE_ENDINGS = tuple(
+    """
+    .md .rst .txt .json .yaml .yml .toml .xml .html .css .lock .sh .py .rs .go .js .jsx .ts .tsx
+    .com .org .io
+    """.split()
+)
 
 # These are compiled on first use, as most hooks need few of them.
 _CODE_SPAN = r"`([^`]+)`"
 _QUOTATION = r'["“]([^"“”]+)["”]'
 _PATH_OR_ADDRESS = r"(?<![\w./@-])[\w.@-]*/[\w./@-]*"
-_FILE_NAME = r"\.(?:md|rst|txt|json|ya?ml|toml|xml|html|css|lock|sh|py|rs|go|[jt]sx?|com|org|io)$"
 _NAME = r"(--)?(\w+(?:[.-]\w+|::\w+)*)(\(?)"
 _COMPOUND = r"[^\W_][_-]+[^\W_]|[a-z][A-Z]"
 _PLACEHOLDER = r"\.\.\.|…|<[^<>]*>"
@@ -81,7 +86,7 @@ def identifiers(code: str) -> set[str]:
     for dashes, name, bracket in set(re.findall(_NAME, without_paths(code))):
         if dashes:
             found.add(dashes + name)
-        elif bracket or not re.search(_FILE_NAME, name):
+        elif bracket or not name.endswith(_FILE_ENDINGS):
             parts = re.split(r"\.|::", name)
             found.update(part for part in parts if re.search(_COMPOUND, part))
             found.update(f"{owner}.{member}" for owner, member in zip(parts, parts[1:]))

@@ -22,7 +22,7 @@ _SYMBOLS = {"++": "plusplus", "#": "sharp"}  # C++, C# and F#
 # Thai, kana, Chinese characters and Hangul. This takes milliseconds to compile.
 _UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
 _FIRST_UNSPACED = "\u0e00"
-_PUNCTUATION = re.compile("[\u2000-\u303f]")  # arrows and dashes, which lie among those scripts
+_PUNCTUATION = "[\u2000-\u303f]"  # arrows and dashes, which lie among those scripts
 _CAMEL_CASE = r"\b[A-Za-z][a-z0-9]*(?:[A-Z]+[a-z0-9]+)+\b"
 _SHORTEST_ROOT = 4
 _LONGEST_ENDING = len("ing")
@@ -35,7 +35,7 @@ def searchable(text: str) -> str:
     """
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("ß", "ss")
-        if max(_PUNCTUATION.sub(" ", text)) >= _FIRST_UNSPACED:
+        if max(re.sub(_PUNCTUATION, " ", text)) >= _FIRST_UNSPACED:
             text = re.sub(_UNSPACED, _with_pairs, text)
     if "dded" in text or "dding" in text:  # the stemmer would turn these into `ad`
         text = re.sub(r"\b[Aa]dd(?:ed|ing)\b", "add", text)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import glob
 import os
 import sqlite3
 import time
@@ -21,19 +20,10 @@ from memtoad.recall.index.queries import Index
 T = TypeVar("T")
 
 # The code that decides what an index holds.
-_SOURCES = (
-    "files.py",
-    "text/*.py",
-    "diary/*.py",
-    "diary/read/*.py",
-    "recall/naming.py",
-    "recall/cues.py",
-    "recall/paths.py",
-    "recall/index/*.py",
-)
+_SOURCE_FILES = ("files.py", "recall/naming.py", "recall/cues.py", "recall/paths.py")
+_SOURCE_FOLDERS = ("text", "diary", "diary/read", "recall/index")
 _LOCK_SECONDS = 10  # long enough for another process to index a large diary
 _ABANDONED_SECONDS = 30 * 24 * 3600  # an engine that is still in use merely indexes once more
-_COARSE_CLOCK_SECONDS = 3  # FAT keeps times in steps of two seconds
 # Damage shows as an error of SQLite's, or as a stored value that does not decode.
 _DAMAGE = (sqlite3.Error, OSError, ValueError, LookupError, TypeError)
 
@@ -66,29 +56,39 @@ def _engine_fingerprint() -> str:
     A project's copy, the plugin and the installed command may all serve one diary. The version
     cannot tell them apart, because a project may be installed from any commit.
     """
-    engine = glob.escape(os.path.dirname(files.__file__))
+    engine = os.path.dirname(files.__file__)
+    sources = [os.path.join(engine, name) for name in _SOURCE_FILES]
+    for folder in _SOURCE_FOLDERS:
+        sources += _files_in(os.path.join(engine, folder), ".py")
     checksum = 0
-    for pattern in _SOURCES:
-        for path in sorted(glob.glob(os.path.join(engine, pattern))):
-            with open(path, "rb") as source:
-                checksum = zlib.crc32(source.read(), checksum)
+    for path in sources:
+        with open(path, "rb") as source:
+            checksum = zlib.crc32(source.read(), checksum)
     return f"{checksum:08x}"
 
 
 def _prepare_folder(folder: str) -> None:
     """Make room for a new index, and delete those that earlier engines left behind."""
     files.make_folder(folder, private=True)
-    for path in glob.glob(os.path.join(glob.escape(folder), "index-*.sqlite")):
+    for path in _files_in(folder, ".sqlite"):
+        if not os.path.basename(path).startswith("index-"):
+            continue
         with contextlib.suppress(OSError):  # another process may be deleting it too
             if time.time() - os.path.getmtime(path) > _ABANDONED_SECONDS:
                 files.remove(path)
+
+
+def _files_in(folder: str, ending: str) -> list[str]:
+    """Return the files with an ending. A hidden one is an editor's, and may lead nowhere."""
+    names = [name for name in os.listdir(folder) if name.endswith(ending)]
+    return [os.path.join(folder, name) for name in sorted(names) if not name.startswith(".")]
 
 
 def _use_at(location: str, project: Project, use: Callable[[Index], T]) -> T:
     connection = sqlite3.connect(location, timeout=_LOCK_SECONDS, isolation_level=None)
     with contextlib.closing(connection) as db:
         index = Index(project, db)
-        stamps = {name: _stamp(project.diary_path(name)) for name in DIARY_FILES}
+        stamps = {name: files.stamp(project.diary_path(name)) for name in DIARY_FILES}
         db.execute("BEGIN")  # so that all queries see one state, whoever else refreshes
         if index.stamps() != stamps:
             # The diary's parsers take longer to import than a fresh index takes to answer.
@@ -100,16 +100,3 @@ def _use_at(location: str, project: Project, use: Callable[[Index], T]) -> T:
             refresh(db, index, stamps)
             db.execute("COMMIT")
         return use(index)
-
-
-def _stamp(path: str) -> str:
-    """Return something that changes whenever the file does."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return "missing"
-    changed = status.st_ctime_ns
-    has_whole_seconds = status.st_mtime_ns % 10**9 == 0
-    if has_whole_seconds and abs(time.time() - status.st_mtime) < _COARSE_CLOCK_SECONDS:
-        changed = time.time_ns()  # a second edit could still hide behind the same time
-    return f"{status.st_size} {status.st_mtime_ns} {changed} {status.st_ino}"
