@@ -10,6 +10,7 @@ from typing import NamedTuple
 from memtoad.commands import Result
 from memtoad.diary.read.starter import is_starter
 from memtoad.diary.store import Diary
+from memtoad.install import hand_kept
 from memtoad.project import DIARY_FILES, Project, current_project
 from memtoad.recall.briefing.wording import age
 from memtoad.text import markdown
@@ -38,6 +39,7 @@ class _Status(NamedTuple):
     unfilled: list[str]
     missing: list[str]
     conflicted: list[str]
+    hand_kept: list[str]  # memory to import, while the diary has no entries
 
 
 def run(args: Namespace) -> Result:
@@ -68,6 +70,7 @@ def _status_of(project: Project, diary: Diary) -> _Status:
         unfilled=[name for name, text in diary.texts.items() if is_starter(text)],
         missing=[name for name in DIARY_FILES if name not in diary.texts],
         conflicted=[name for name, text in diary.texts.items() if markdown.conflict_lines(text)],
+        hand_kept=[] if diary.entries else hand_kept.find(project.root),
     )
 
 
@@ -91,6 +94,8 @@ def _described(status: _Status, state_age: str) -> str:
         lines.append(f"Not in this clone: {', '.join(status.missing)}")
     if status.conflicted:
         lines.append(f"Conflict markers in: {', '.join(status.conflicted)}")
+    if status.hand_kept:
+        lines.append(hand_kept.offer(status.hand_kept))
     lines.append(f"\nState ({state_age}): {status.state or 'none yet'}")
     lines.append("\nOpen items:" if status.open_items else "\nNo open items.")
     for number, item in enumerate(status.open_items, 1):

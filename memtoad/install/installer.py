@@ -10,7 +10,7 @@ from typing import NamedTuple
 from memtoad.config import Config
 from memtoad.diary.backups import keeping, recovery
 from memtoad.errors import MemtoadError
-from memtoad.install import copies, ignored_skills, no_trace, tracking
+from memtoad.install import copies, hand_kept, ignored_skills, no_trace, tracking
 from memtoad.install.changes import Changes, change_lines
 from memtoad.install.plan import InstallPlan, plan_install, write_install
 from memtoad.project import CONFIG, DIARY_FILES, RENDERED, Project
@@ -22,17 +22,20 @@ _COPY_MISSING = ("copy", "--skip=*", "--skip-tasks", "--quiet", "--defaults", "-
 
 
 class InstallReport(NamedTuple):
-    """`changes` are those to the user's files and clone."""
+    """`changes` are those to the user's files and clone, and `found` is memory to import."""
 
     headline: str
     changes: Changes
     notices: list[str]
     next_step: str
+    found: list[str]
 
     def __str__(self) -> str:
         lines = [self.headline, *change_lines(self.changes)]
         # The first release's `memtoad update` finds these lines by their labels.
         lines += [f"Note: {notice}" for notice in self.notices]
+        if self.found:
+            lines.append(hand_kept.offer(self.found))
         lines.append(f"Next: {self.next_step}")
         return "\n".join(lines)
 
@@ -89,10 +92,12 @@ def install(project: Project, template: str, *, first: bool) -> InstallReport:
     if first:
         headline = f"Memtoad is installed, in {mode} mode."
         next_step = _first_step(project.config, had_diary)
+        found = hand_kept.find(project.root)
     else:
         headline = f"Memtoad is up to date, in {mode} mode."
         next_step = _step_after_update(plan)
-    return InstallReport(headline, plan.changes(), notices, next_step)
+        found = []
+    return InstallReport(headline, plan.changes(), notices, next_step, found)
 
 
 def need_for_command(config: Config) -> str:

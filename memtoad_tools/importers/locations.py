@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from memtoad.errors import MemtoadError
+from memtoad.install import hand_kept
 from memtoad_tools.importers.records import refusal
 from memtoad_tools.importers.stores import STORE_KINDS
 
@@ -18,7 +19,7 @@ def stores_seen(root: str) -> list[tuple[str, str]]:
             path = store.usual_place(Path(root))
             if store.is_present(path):
                 seen.append((kind, str(path)))
-    return seen
+    return seen + [("markdown", str(Path(root, name))) for name in hand_kept.find(root)]
 
 
 def locate(root: str, kind: str, given: str | None) -> Path:

@@ -26,6 +26,12 @@ def ask(questions: list[Question], defaults: Answers, found: Survey) -> Answers:
     return answers
 
 
+def wants_import(kind: str, paths: list[str]) -> bool:
+    """Ask whether to import a store. The install is done by then, so Ctrl-C only means no."""
+    question = printable(f"Import the {kind} memory in {', '.join(paths)} into the diary?")
+    return bool(questionary.confirm(question, default=False, auto_enter=False).ask())
+
+
 def _answer(question: Question, default: object, offered: list[str]) -> object:
     if question.choices:
         choices = [questionary.Choice(label, value) for label, value in question.choices.items()]

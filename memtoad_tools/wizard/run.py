@@ -10,6 +10,7 @@ from memtoad.project import Project
 from memtoad_tools.importers.locations import stores_seen
 from memtoad_tools.wizard import checks, dialogue, source
 from memtoad_tools.wizard.copying import write_project
+from memtoad_tools.wizard.importing import offer_imports
 from memtoad_tools.wizard.job import Job
 from memtoad_tools.wizard.preview import Preview, preview_run
 from memtoad_tools.wizard.questions import MODE, Answers, parse_data, read_questions
@@ -44,6 +45,8 @@ def init(project: Project, request: Request) -> Summary:
         template = source.for_init(request.source, request.ref, Path(folder))
         summary = _run(Job(project, template, name, None, Path(folder)), request)
     summary.stores = [{"kind": kind, "path": str(path)} for kind, path in stores_seen(project.root)]
+    if request.interactive and not (request.defaults or request.dry_run):
+        offer_imports(summary)
     return summary
 
 

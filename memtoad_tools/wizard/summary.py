@@ -1,9 +1,11 @@
 """What a run did or would do, for programs and for people."""
 
+import os
 import shlex
 from dataclasses import dataclass, field
 from typing import Any
 
+from memtoad.install import hand_kept
 from memtoad.install.changes import Changes, Verb, change_lines
 from memtoad.project import ENGINE
 
@@ -34,11 +36,7 @@ class Summary:
         lines = [f"Memtoad {self._state()} in {self.root}, in {mode} mode."]
         lines += _grouped_lines(self.changes)
         lines += [f"Note: {notice}" for notice in self.notices]
-        lines += [
-            f"Found {store['kind']} memory. Bring it over with "
-            f"`memtoad import {store['kind']} {shlex.quote(store['path'])}`."
-            for store in self.stores
-        ]
+        lines += [_offer(kind, paths) for kind, paths in self.paths_by_kind().items()]
         lines += [
             f"Conflict: your edit and the update meet in {name}. Choose between the marked lines."
             for name in self.conflicts
@@ -49,6 +47,16 @@ class Summary:
             lines.append(f"Next: {self.next_step}")
         return "\n".join(lines)
 
+    def paths_by_kind(self) -> dict[str, list[str]]:
+        """Return the paths that one `import` of each kind takes, in the project's root."""
+        paths: dict[str, list[str]] = {}
+        for store in self.stores:
+            path = store["path"]
+            if store["kind"] == "markdown":  # there can be many, and all are in the project
+                path = os.path.relpath(path, self.root)
+            paths.setdefault(store["kind"], []).append(path)
+        return paths
+
     def _state(self) -> str:
         if not self.changes:
             return "is up to date"
@@ -56,6 +64,12 @@ class Summary:
         if self.dry_run:
             return f"would be {done}"
         return f"was {done}"
+
+
+def _offer(kind: str, paths: list[str]) -> str:
+    if kind == "markdown":
+        return hand_kept.offer(paths)
+    return f"Found {kind} memory. Bring it over with `memtoad import {kind} {shlex.join(paths)}`."
 
 
 def _grouped_lines(changes: Changes) -> list[str]:
