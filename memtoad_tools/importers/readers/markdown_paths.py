@@ -1,12 +1,10 @@
 """Handing each path of `import markdown` to the reader for its shape."""
 
-import os
 from pathlib import Path
 
 from memtoad.diary.model import Kind
 from memtoad.project import Project
-from memtoad_tools.importers.parsing.store_files import files_in, read_text
-from memtoad_tools.importers.readers.log.reader import read_log
+from memtoad_tools.importers.readers import folders
 from memtoad_tools.importers.records import Record, refusal
 
 
@@ -23,13 +21,5 @@ def read(project: Project, paths: list[Path], kind: Kind | None) -> list[Record]
 
 def _read_path(project: Project, path: Path, kind: Kind | None) -> list[Record]:
     if path.is_file():
-        return _read_file(project, path, kind)
-    records = []
-    for file in files_in(path, ".md", ".markdown"):
-        records += _read_file(project, file, kind)
-    return records
-
-
-def _read_file(project: Project, path: Path, kind: Kind | None) -> list[Record]:
-    name = Path(os.path.relpath(path, project.root)).as_posix()
-    return read_log(read_text(path), name, kind)
+        return folders.read_file(project.root, path, kind)
+    return folders.read_folder(project.root, path, kind)

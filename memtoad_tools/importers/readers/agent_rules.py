@@ -1,0 +1,41 @@
+"""A file of `.claude/rules/` or `.cursor/rules/`: each section is a lesson for the same files."""
+
+from pathlib import PurePath
+
+from memtoad_tools.importers.parsing.chapters import place_of, split_chapters
+from memtoad_tools.importers.parsing.fields import paragraphs
+from memtoad_tools.importers.parsing.front_fields import as_items, split_fields
+from memtoad_tools.importers.records import Record
+
+
+def read(text: str, source: str) -> list[Record]:
+    """Return a rule file's lessons."""
+    fields, body = split_fields(text)
+    globs = as_items(fields.take("paths")) + as_items(fields.take("globs"))
+    description = fields.text("description")
+    tags = fields.tags()
+    if fields.text("alwaysapply").lower() == "true":
+        tags.append("always-apply")  # pinning each section would crowd the briefing
+    title, chapters = split_chapters(body)
+    topic = title or PurePath(source).stem
+
+    records = []
+    for number, chapter in enumerate(chapters, 1):
+        record = Record(place_of(chapter, source, number), "lesson")
+        if chapter.body:
+            # A section such as "Naming" says little without the title of its file.
+            heading = ": ".join(filter(None, [title, chapter.title]))
+            record.text = paragraphs(heading, chapter.body)
+        record.slug = f"{topic} {chapter.title}"
+        records.append(record)
+    if not records:  # the title or the description is the whole rule
+        records.append(Record(source, "lesson", title or description))
+
+    for record in records:
+        record.applies_to = list(dict.fromkeys(globs))
+        if record.text and description and description != record.text:
+            record.text = paragraphs(record.text, f"Description: {description}")
+        record.tags = list(tags)
+    if first := next((record for record in records if record.text), None):
+        first.text = fields.after(first.text)
+    return records
