@@ -1,6 +1,7 @@
 """A markdown document as its title and its top sections, each with all that is nested in it."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from memtoad_tools.importers.parsing.fields import paragraphs
@@ -51,6 +52,14 @@ def split_chapters(text: str) -> tuple[str, list[Chapter]]:
     return title, chapters
 
 
-def place_of(chapter: Chapter, source: str, number: int) -> str:
-    """Say where a chapter is, for the report. Two can have one title, so each has a number."""
-    return f"{source} #{number} {chapter.title}".strip()
+def by_place(chapters: list[Chapter], source: str) -> dict[str, Chapter]:
+    """Name each chapter by its title, so that a later import knows it wherever it has moved."""
+    placed = {}
+    seen: Counter[str] = Counter()
+    for chapter in chapters:
+        place = f"{source}, {chapter.title}" if chapter.title else source
+        seen[place] += 1
+        if seen[place] > 1:
+            place = f"{place} #{seen[place]}"
+        placed[place] = chapter
+    return placed

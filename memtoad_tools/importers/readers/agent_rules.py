@@ -1,11 +1,14 @@
 """A file of `.claude/rules/` or `.cursor/rules/`: each section is a lesson for the same files."""
 
+import re
 from pathlib import PurePath
 
-from memtoad_tools.importers.parsing.chapters import place_of, split_chapters
+from memtoad_tools.importers.parsing.chapters import by_place, split_chapters
 from memtoad_tools.importers.parsing.fields import paragraphs
 from memtoad_tools.importers.parsing.front_fields import as_items, split_fields
 from memtoad_tools.importers.records import Record
+
+_FILLER = re.compile(r"\b(?:rules|guidelines)$", re.I)  # it would be in every slug
 
 
 def read(text: str, source: str) -> list[Record]:
@@ -17,11 +20,11 @@ def read(text: str, source: str) -> list[Record]:
     if fields.text("alwaysapply").lower() == "true":
         tags.append("always-apply")  # pinning each section would crowd the briefing
     title, chapters = split_chapters(body)
-    topic = title or PurePath(source).stem
+    topic = _FILLER.sub("", title or PurePath(source).stem)
 
     records = []
-    for number, chapter in enumerate(chapters, 1):
-        record = Record(place_of(chapter, source, number), "lesson")
+    for place, chapter in by_place(chapters, source).items():
+        record = Record(place, "lesson")
         if chapter.body:
             # A section such as "Naming" says little without the title of its file.
             heading = ": ".join(filter(None, [title, chapter.title]))

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from markdown_it import MarkdownIt
 
 from memtoad.text import markdown
-from memtoad_tools.importers.parsing.chapters import Chapter, place_of, split_chapters
+from memtoad_tools.importers.parsing.chapters import Chapter, by_place, split_chapters
 from memtoad_tools.importers.parsing.fields import bare_key, paragraphs
 from memtoad_tools.importers.parsing.front_fields import split_fields
 from memtoad_tools.importers.parsing.sections import Section
@@ -45,8 +45,7 @@ def read(text: str, source: str) -> list[Record]:
         return [Record(source, "profile", whole)]
 
     records = []
-    for number, chapter in enumerate(chapters, 1):
-        place = place_of(chapter, source, number)
+    for place, chapter in by_place(chapters, source).items():
         if not chapter.body:
             records.append(Record(place))
         elif role in _ABOUT_THE_WORK:

@@ -78,6 +78,14 @@ def test_each_section_of_a_rule_file_is_a_lesson(fresh):
     assert slugs == {"testing-fake-clocks", "testing-golden-files"}
 
 
+def test_a_rule_that_was_moved_and_reworded_is_updated(fresh):
+    fresh.write(".claude/rules/t.md", "# Testing\n\n## Fake clocks\n\nUse one.\n")
+    fresh.data("import", "markdown", ".claude/rules")
+    text = "# Testing\n\n## Golden files\n\nNone.\n\n## Fake clocks\n\nUse two.\n"
+    fresh.write(".claude/rules/t.md", text)
+    assert fresh.outcomes("markdown", ".claude/rules") == {"added": 1, "updated": 1}
+
+
 def test_kind_overrides_what_the_folder_suggests(fresh):
     diary = imported(fresh, ".claude/rules/t.md", "Export by name.\n", "--kind", "decision")
     assert [entry.kind for entry in diary.entries] == ["decision"]
