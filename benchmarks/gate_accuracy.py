@@ -13,9 +13,20 @@ from benchmarks.workspace import SOURCE, Workspace, hook_command, run, table
 
 def report(workspace: Workspace) -> None:
     """Print how many verdicts are right."""
-    cases = json.loads((SOURCE / "tests/engine/gate/cases.json").read_text(encoding="utf-8"))
-    modes = {case["mode"] for case in cases}
+    modes = ("shared", "hybrid", "private")
     installed = {mode: workspace.project(f"gate-{mode}", diary(4), mode) for mode in modes}
+    names = ("Right", "Wrongly denied", "Left to the after-commit hook")
+    rows = []
+    for kind in ("cases", "forms"):
+        cases = json.loads((SOURCE / f"tests/engine/gate/{kind}.json").read_text(encoding="utf-8"))
+        outcomes = _outcomes(cases, workspace, installed)
+        rows.append((kind, len(cases), *(outcomes[name] for name in names)))
+    table("Gate", ("Set", "Commands", *names), rows)
+
+
+def _outcomes(
+    cases: list[dict[str, Any]], workspace: Workspace, installed: dict[str, Path]
+) -> Counter[str]:
     outcomes: Counter[str] = Counter()
     for case in cases:
         root = workspace.folder / "cases" / case["name"] / "shop"
@@ -26,9 +37,8 @@ def report(workspace: Workspace) -> None:
         elif verdict == "deny":
             outcomes["Wrongly denied"] += 1
         else:
-            outcomes["Missed"] += 1
-    names = ("Right", "Wrongly denied", "Missed")
-    table("Gate", ("Cases", *names), [(len(cases), *(outcomes[name] for name in names))])
+            outcomes["Left to the after-commit hook"] += 1
+    return outcomes
 
 
 def _verdict(case: dict[str, Any], root: Path) -> str:

@@ -1,4 +1,4 @@
-"""Finding out, from within a git hook, whether the commit is an amend. Git does not say."""
+"""What an amend is judged by, and how a git hook finds out that it has one. Git does not say."""
 
 from __future__ import annotations
 
@@ -6,9 +6,15 @@ import os
 import time
 
 from memtoad import files
-from memtoad.project import Project
+from memtoad.gate.rule import Changes
+from memtoad.project import DIARY_FILES, Project
 
 _FRESH_SECONDS = 2  # a new commit's author date is at most this old when its hook runs
+
+
+def brought_in(whole: Changes, new: Changes) -> Changes:
+    """Return what an amend answers for: its `new` changes, with the `whole` commit's diary."""
+    return {name: status for name, status in whole.items() if name in new or name in DIARY_FILES}
 
 
 def is_amending(project: Project) -> bool:

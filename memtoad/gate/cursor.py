@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import NamedTuple
 
 from memtoad import files
@@ -12,6 +13,7 @@ from memtoad.project import Project, find_project
 FILE = "memtoad_last_recorded"
 NO_COMMIT = "none"  # counting began before the first commit
 _NAMED_FOLDERS = 8  # each one costs a search for its project
+_FOLDER = r"""(?:\b(?:cd|pushd|work-tree)|\s-C|\w=) *("[^"\0]+"|'[^'\0]+'|[^\s\0;&|()"']+)"""
 
 
 class Cursor(NamedTuple):
@@ -67,12 +69,14 @@ def _has_news(project: Project) -> bool:
 
 
 def _named_folders(command: str, cwd: str) -> list[str]:
-    """Guess at the folders after `cd` and `-C`. A wrong guess costs less than the parser would."""
+    """Guess at the folders after `cd`, `-C` and `=`. A wrong guess costs less than the parser."""
     if "git" not in command:
         return []
-    words = command.replace("(", " ").split()
-    folders = []
-    for word, following in zip(words, words[1:]):
-        if word in ("-C", "cd") and "\0" not in following:
-            folders.append(os.path.join(cwd, following.strip("\"';)")))
+    folders = [cwd]
+    for name in re.findall(_FOLDER, command):
+        name = os.path.expanduser(name.strip("\"'").replace("$HOME", "~").replace("$PWD", cwd))
+        for start in dict.fromkeys([cwd, folders[-1]]):  # an earlier `cd` may have lasted
+            folder = os.path.normpath(os.path.join(start, name))
+            if os.path.isdir(folder) and folder not in folders:
+                folders.append(folder)
     return folders[:_NAMED_FOLDERS]

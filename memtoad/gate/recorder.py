@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memtoad import files
 from memtoad.diary import authorship
-from memtoad.gate import cursor, historian_state, rule
+from memtoad.gate import amending, cursor, exemptions, historian_state, rule
 from memtoad.gate.historian_state import HistorianState
 from memtoad.gate.reflog import Reflog, Row, read_reflog
 from memtoad.gate.unseen import unseen_updates
@@ -28,9 +28,7 @@ class MissedCommit(NamedTuple):
 class News(NamedTuple):
     """The commits that were made since a command began."""
 
-    commits: list[
-        str
-    ]  # the oldest first; only those that the rule applies to, and that still stand
+    commits: list[str]  # oldest first; only those that the rule applies to, and that still stand
     missed: MissedCommit | None  # the latest that missed the diary
 
 
@@ -51,7 +49,7 @@ def record(project: Project, started: float, committing: bool) -> News:
         log = read_reflog(project)
         new_commits = _count_new(project, log, started, committing)
         state = historian_state.read_state(project)
-        latest = None
+        missed: dict[str, rule.Miss] = {}
         made: list[str] = []
         for position in reversed(range(new_commits)):
             row = log.commits[position]
@@ -63,21 +61,29 @@ def record(project: Project, started: float, committing: bool) -> News:
             elif not row.is_amend:
                 state = state._replace(commits_since_last_full=state.commits_since_last_full + 1)
 
-            miss = None
-            if row.is_gated and row.second >= started:
-                miss = rule.judge(project, changes)
-                if row.is_amend and made:
-                    made.pop()
-                made.append(row.commit)
-            if miss and not unseen_updates(project, since):
-                latest = MissedCommit(row.commit, miss)
-            elif row.is_amend:  # it repaired the commit before it
-                latest = None
+            if not row.is_gated or row.second < started or row.commit in log.undone:
+                continue
+            if row.is_amend and row.previous in made:
+                made.remove(row.previous)
+            made.append(row.commit)
+            # An amend of a commit that has just missed answers for all of it.
+            if row.is_amend and not missed.pop(row.previous, None) and row.previous:
+                new = project.git.changes("diff-tree", "-r", row.previous, row.commit)
+                changes = dict(amending.brought_in(changes, new))
+            miss = rule.judge(project, changes)
+            if miss and not _is_excused(project, row, since):
+                missed[row.commit] = miss
         _move_cursor(project, stamp, log)
         if new_commits:
             authorship.record_hand_edits(project)
             historian_state.write_state(project, state)
-        return News([commit for commit in made if commit not in log.undone], latest)
+        return News(made, MissedCommit(*missed.popitem()) if missed else None)
+
+
+def _is_excused(project: Project, row: Row, since: float) -> bool:
+    if unseen_updates(project, since):
+        return True
+    return exemptions.is_exempt_commit(project.git, row.commit)
 
 
 def _count_new(project: Project, log: Reflog, started: float, committing: bool) -> int:

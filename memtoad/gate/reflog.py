@@ -26,6 +26,7 @@ class Row(NamedTuple):
     commit: str
     second: int
     action: Action
+    previous: str = ""  # where HEAD was before
 
     @property
     def is_gated(self) -> bool:
@@ -45,10 +46,13 @@ class Reflog(NamedTuple):
     undone: set[str]  # those that a reset took back, whose update is free to serve again
     began: int  # the time of the oldest row
     objects_folder: str
+    head: str = ""
 
     def before(self, position: int) -> Reflog:
         """Return the log as it was when `commits[position]` was about to be made."""
-        return self._replace(commits=self.commits[position + 1 :])
+        return self._replace(
+            commits=self.commits[position + 1 :], head=self.commits[position].previous
+        )
 
     def update_needed_since(self, *, amending: bool) -> float:
         """Return the time after which a diary update counts for the next commit."""
@@ -56,16 +60,14 @@ class Reflog(NamedTuple):
         if not amending:
             return self.exact_time(rows[0]) if rows else self.began
         # An amend shares the update of the commit that it rewrites, so look behind that one.
+        amended = self.head
+        made_here = {row.commit for row in rows}
         for row, earlier in zip(rows, rows[1:]):
+            if amended in made_here and row.commit != amended:  # it is another branch's
+                continue
             if not row.is_amend:
                 return self.exact_time(earlier)
-        return 0
-
-    def time_of(self, commit: str) -> float:
-        """Return when a commit was made here, or 0 when it came from elsewhere."""
-        for row in self.commits:
-            if row.commit == commit:
-                return self.exact_time(row)
+            amended = row.previous
         return 0
 
     def exact_time(self, row: Row) -> float:
@@ -83,19 +85,20 @@ def read_reflog(project: Project) -> Reflog:
     lines = project.git.paths("log", "-g", *options, "--format=%H %gd %gs", "HEAD", "--")
     if not lines:  # the reflog is switched off, so take every commit for one made here
         lines = project.git.paths("log", *options, "--format=%H %ct commit:", "HEAD", "--")
-    rows = [_row(line) for line in lines]
+    rows = [_row(line, older) for line, older in zip(lines, [*lines[1:], ""])]
     return Reflog(
         commits=[row for row in rows if row.action not in ("reset", "move")],
         undone=_undone(rows),
         began=rows[-1].second if rows else 0,
         objects_folder=os.path.join(project.common_git_dir, "objects"),
+        head=rows[0].commit if rows else "",
     )
 
 
-def _row(line: str) -> Row:
+def _row(line: str, older_line: str) -> Row:
     commit, selector, subject = line.split(" ", 2)
     second = selector.removeprefix("HEAD@{").removesuffix("}")
-    return Row(commit, int(second), _action(subject))
+    return Row(commit, int(second), _action(subject), previous=older_line.partition(" ")[0])
 
 
 def _action(subject: str) -> Action:

@@ -13,7 +13,7 @@ _REDIRECTION = re.compile(r"\d{0,3}(<<<|<<-?|&>>?|>>|>\||[<>]&|<>|[<>])(?!\()")
 _FILE_TEST = re.compile(r"(?: !)? -[efd] [\w./\"'-]+ ")
 _CASE_ENDS = (";;", ";&", ";;&")
 _SCRIPT_ENDS = {"then", "elif", "else", "fi", "do", "done", "esac", "}", ")", *_CASE_ENDS}
-_LINKS: dict[str, Link] = {"&&": "&&", "||": "||", ";": ";", "&": ";", "\n": ";"}
+_LINKS: dict[str, Link] = {"&&": "&&", "||": "||", ";": ";", "&": "&", "\n": ";"}
 
 
 def parse(text: str) -> Script:
@@ -45,7 +45,7 @@ class _Parser:
         while True:
             scanner.skip_lines()
             if scanner.at_end() or scanner.peek() in _SCRIPT_ENDS:
-                if link != ";":  # `&&` and `||` need a command after them
+                if link in ("&&", "||"):  # these need a command after them
                     raise ParseError
                 return Script(steps)
             steps.append(tree.Step(link, self._pipeline()))
@@ -121,13 +121,10 @@ class _Parser:
         return tree.If(condition, then, Script([]))
 
     def _for(self) -> Node:
-        variable = literal(self._words.word())
-        words = []
-        if self._scanner.take("in"):
-            while word := self._words.word():
-                words.append(word)
+        while self._words.word():  # neither the variable nor its values are kept
+            pass
         self._scanner.take(";")
-        return tree.For(variable, words, self._loop_body())
+        return tree.Undecided([self._loop_body()])
 
     def _loop_body(self) -> Script:
         self._scanner.skip_lines()
@@ -188,7 +185,13 @@ class _Parser:
         copies_descriptor = operator == ">&" and text.strip("-").isdigit()  # as in `2>&1`
         if operator in ("<<", "<<-"):
             self._scanner.awaited.append(HereDocument(redirections, text, operator == "<<-"))
+            redirections.stdin_expands = not any(part.quoted for part in target)
         elif operator == "<<<":
-            redirections.stdin = text
+            redirections.stdin = "".join(map(_as_written, target))
+            redirections.stdin_expands = any(part.kind != "text" for part in target)
         elif ">" in operator and not copies_descriptor:
             redirections.outputs.append(target)
+
+
+def _as_written(part: tree.Part) -> str:
+    return part.text if part.kind == "text" else f"${part.text}"

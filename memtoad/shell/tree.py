@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple, Union
 
-Link = Literal[";", "&&", "||"]  # a new line and `&` both count as `;`
+Link = Literal[";", "&", "&&", "||"]  # a new line counts as `;`
 
 
 class Part(NamedTuple):
@@ -25,6 +25,7 @@ class Redirections:
     def __init__(self) -> None:
         self.outputs: list[Word] = []  # the files that are written
         self.stdin = ""
+        self.stdin_expands = False  # the shell would replace `$` and backticks in it
 
 
 class Command(NamedTuple):
@@ -74,16 +75,8 @@ class If(NamedTuple):
     otherwise: Node
 
 
-class For(NamedTuple):
-    """`for variable in words; do body; done`."""
-
-    variable: str
-    words: list[Word]
-    body: Node
-
-
 class Undecided(NamedTuple):
-    """`while`, `until`, `case`, `[[` or `((`: any of the bodies may run, and any status result."""
+    """A loop, `case`, `[[` or `((`: any of the bodies may run, and any status result."""
 
     bodies: list[Node]
 
@@ -102,7 +95,7 @@ class Redirected(NamedTuple):
     redirections: Redirections
 
 
-Node = Union[Command, Script, Subshell, Pipeline, Not, If, For, Undecided, Function, Redirected]
+Node = Union[Command, Script, Subshell, Pipeline, Not, If, Undecided, Function, Redirected]
 
 
 def literal(word: Word) -> str:

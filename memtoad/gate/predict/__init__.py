@@ -1,14 +1,18 @@
-"""Working out what a shell command would commit, without running it."""
+"""Working out what a shell command would commit, without running it.
+
+The predictor follows a few plain steps and stops at the first that it does not know. What it
+leaves open is for the hook that runs after the command.
+"""
 
 from __future__ import annotations
 
 import contextlib
-import time
+import re
 from collections.abc import Callable
 
 from memtoad.gate.predict.commit import PredictedCommit
 from memtoad.gate.predict.git_calls import GitCalls
-from memtoad.gate.predict.shell_state import ShellState
+from memtoad.gate.predict.shell_state import ShellState, Writes
 from memtoad.gate.predict.unsure import UnsureError
 from memtoad.gate.predict.walk import Walker
 from memtoad.git import GitError
@@ -18,7 +22,7 @@ from memtoad.shell.scanner import ParseError
 
 __all__ = ["PredictedCommit", "predict_commits"]
 
-_SECONDS = 8  # the answer has to come before the host gives up on the hook
+_TAKES_BACK = re.compile(r"--amend|\bgit(?: +-[Cc] +\S+)* +(?:reset|update-ref)\b")
 
 
 def predict_commits(
@@ -29,11 +33,11 @@ def predict_commits(
 ) -> list[PredictedCommit]:
     """Return the commits that `command` would certainly make, in order."""
     with contextlib.ExitStack() as cleanup:
-        git_calls = GitCalls(cleanup, launch_folder, wants_patches)
-        walker = Walker(git_calls, deadline=time.monotonic() + _SECONDS)
+        writes = Writes()
+        git_calls = GitCalls(cleanup, writes, launch_folder, wants_patches)
         try:
-            walker.subshell(parse(command), ShellState(cwd))
+            Walker(git_calls, writes).run(parse(command), ShellState(cwd, {}))
         except (UnsureError, ParseError, GitError, RecursionError, OSError):
-            if "--amend" in command:  # the part that we could not follow may repair an earlier miss
+            if _TAKES_BACK.search(command):  # the rest may repair a commit that we have seen
                 return []
-        return git_calls.commits()
+        return git_calls.commits

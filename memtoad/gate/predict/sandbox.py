@@ -1,4 +1,4 @@
-"""A repository's index and HEAD as a command would leave them.
+"""A repository's index as a command would leave it.
 
 Staging is played by real git on a copy of the index, with new objects in a scratch folder, so
 pathspecs and ignore rules mean exactly what they mean to git. The repository is only read.
@@ -10,271 +10,141 @@ import os
 import shutil
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from memtoad import files
-from memtoad.gate import exemptions, rule
+from memtoad.gate import amending, exemptions, rule
 from memtoad.gate.predict.commit import PredictedCommit
-from memtoad.gate.predict.git_options import Options
+from memtoad.gate.predict.commit_options import CommitOptions
+from memtoad.gate.predict.quiet_git import quiet_git
+from memtoad.gate.predict.shell_state import Writes
 from memtoad.gate.predict.unsure import UnsureError
 from memtoad.gate.reflog import read_reflog
 from memtoad.gate.unseen import unseen_updates
-from memtoad.git import Git, GitError
+from memtoad.git import Git
 from memtoad.guards import patches
 from memtoad.project import DIARY_FILES, Project
 
 _SECONDS = 4
-_QUIET = ("core.hooksPath=" + os.devnull, "core.splitIndex=false", "core.looseCompression=0")
-# `commit-tree` needs an identity, and the user may have none yet.
-_AUTHOR = dict.fromkeys(
-    ("GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"), "memtoad"
-)
 
 
-class Doubt(NamedTuple):
-    """Changes at or under `path` may be gone by the time they are staged."""
-
-    path: str
-    only_new: bool  # tracked files are safe
-
-    def touches(self, path: str, status: str) -> bool:
-        """Say whether a change is in doubt."""
-        if self.only_new and status != "A":
-            return False
-        return os.path.join(path, "").startswith(os.path.join(self.path, ""))
+def open_sandbox(project: Project, writes: Writes, cleanup: ExitStack) -> Sandbox:
+    """Copy a project's index. The copy lasts as long as `cleanup`."""
+    real_index = os.path.join(project.git_dir, "index")
+    if os.path.exists(real_index + ".lock"):
+        raise UnsureError  # another git is at work, or the command will fail
+    cleanup.enter_context(quiet_git(project.git))
+    scratch = cleanup.enter_context(TemporaryDirectory(prefix="memtoad-"))
+    index = os.path.join(scratch, "index")
+    objects = os.path.join(scratch, "objects")
+    if os.path.exists(real_index):
+        shutil.copy2(real_index, index)  # git trusts cached stats by the index's own time
+    shared = os.fsencode(os.path.join(project.common_git_dir, "objects"))
+    files.write_all({os.path.join(objects, "info", "alternates"): shared + b"\n"}, durable=False)
+    return Sandbox(project, writes, {"GIT_INDEX_FILE": index, "GIT_OBJECT_DIRECTORY": objects})
 
 
 class Sandbox:
-    """`verdicts` has one item per commit made so far."""
+    """Git's commands on the copy. One that fails outright raises `GitError`."""
 
-    def __init__(self, project: Project, cleanup: ExitStack, doubts: list[Doubt]) -> None:
+    def __init__(self, project: Project, writes: Writes, env: dict[str, str]) -> None:
         self.project = project
-        self.verdicts: list[PredictedCommit] = []
-        self._cleanup = cleanup
-        self._doubts = doubts
-        self._doubts_staged = 0
-        self._env: dict[str, str] = {}
-        self._scratch = ""
-        self._head = "HEAD"
-        self._rewound = False
-        self._switched = False
-        self._unwritten: tuple[str, str] | None = None
-        self._index_edits = ""
+        self._writes = writes
+        self._env = env
+        self._git = Git(project.root, env, _SECONDS)
+        self._committed_tree = ""  # of the command's latest commit
+        self._lost_head = False  # a commit of some paths has a tree that no index shows
+        self._staged_stale_files = False
 
-    def add(self, flags: list[str], paths: list[str], cwd: str) -> bool:
-        """Play `git add`."""
-        self._doubts_staged = len(self._doubts)
-        worked = self._change(cwd, "add", *flags, "--", *paths)
-        if self._index_edits:  # the work tree does not show an earlier `git rm` or `git mv` yet
-            self._edit_index("")
-        return worked
+    def add(self, arguments: list[str], cwd: str) -> bool:
+        """Play `git add`, and say whether it succeeds."""
+        self._staged_stale_files = self._writes.any()
+        code, _, _ = Git(cwd, self._env, _SECONDS).call("add", *arguments)
+        if code > 1 or (code and self._writes.any()):  # 1: it staged all but some ignored paths
+            raise UnsureError
+        return code == 0
 
-    def remove(self, options: Options, cwd: str) -> bool:
+    def remove(self, arguments: list[str], cwd: str) -> None:
         """Play `git rm`."""
-        entries = self._entries(options.everything, cwd)
-        flags = ["-r" if flag == "--recursive" else flag for flag in options.flags()]
-        worked = self._change(cwd, "rm", "--cached", *flags, "--", *options.everything)
-        if worked and not options.has("cached"):
-            self._index_edits += "".join(_removal(*entry) for entry in entries)
-        return worked
+        git = Git(cwd, self._env, _SECONDS)
+        git.run("rm", "--dry-run", *arguments)  # without --cached, git refuses more
+        git.run("rm", "--cached", *arguments)
 
-    def move(self, paths: list[str], cwd: str) -> bool:
-        """Play `git mv`."""
-        edits = ""
-        for source in paths[:-1]:
-            old = self._index_name(os.path.join(cwd, source))
-            target = os.path.join(cwd, paths[-1])
-            if os.path.isdir(target) or target.endswith("/"):
-                target = os.path.join(target, os.path.basename(old))
-            new = self._index_name(target)
-            for info, name in self._entries([f":(literal){source}"], cwd):
-                edits += f"{_removal(info, name)}{info}\t{new}{name[len(old) :]}\0"
-        if edits:
-            self._edit_index(edits)
-        return bool(edits)
-
-    def reset(self, options: Options, cwd: str) -> bool:
-        """Play `git reset`, soft or mixed."""
-        operands = options.operands
-        commit = self._resolve(operands[0]) if operands else ""
-        if commit:
-            operands = operands[1:]
-        paths = operands + options.paths
-        if commit and not paths and commit != self._resolve("HEAD"):
-            self._head = commit
-            self._rewound = True
-            self.verdicts = []
-        return options.has("soft") or self.unstage(commit or "HEAD", paths or [":/"], cwd)
-
-    def unstage(self, revision: str, paths: list[str], cwd: str) -> bool:
-        """Set paths in the index to what a commit has. With paths, reset moves no branch."""
-        if not paths:
-            return False
-        self._index_edits = ""
-        commit = self._resolve(revision)
-        return self._change(cwd, "reset", "-q", *([commit] if commit else []), "--", *paths)
-
-    def switch(self, operands: list[str]) -> bool:
-        """Play a change of branch, which carries uncommitted changes along."""
-        commit = self._resolve(operands[0]) if len(operands) == 1 and not self.verdicts else ""
-        git = self.project.git
-        is_private = self.project.ignored_diary_files == DIARY_FILES
-        if not commit or not (
-            is_private or git.paths("ls-tree", commit, *DIARY_FILES) or git.ignored(["diary/"])
-        ):
-            raise UnsureError
-        self._switched = True
-        return True
-
-    def is_clean(self, options: Options, cwd: str) -> bool:
+    def is_clean(self, staged: bool) -> bool:
         """Answer `git diff --quiet`."""
-        self._own_index()  # porcelain diff may refresh the index that it reads
-        against = ["--cached", self._resolve("HEAD")] if options.has("cached", "staged") else []
-        argv = filter(None, ("diff", "--quiet", "--no-ext-diff", *against, "--", *options.paths))
-        return self._change(cwd, *argv)
+        against = ["--cached", self._head()] if staged else []
+        git = Git(self.project.top, self._env, _SECONDS)
+        return not git.run("diff", "--shortstat", "--no-ext-diff", "--no-textconv", *against, "--")
 
-    def commit(self, options: Options, cwd: str, skipped: bool, with_patches: bool) -> bool | None:
-        """Judge a commit, and return whether git would make it."""
-        amend = options.has("amend")
-        paths = options.everything
-        if amend and self._switched:
+    def commit(
+        self, options: CommitOptions, cwd: str, skipped: bool, with_patches: bool
+    ) -> PredictedCommit:
+        """Play `git commit`. A commit that git may refuse is unsure."""
+        amend = options.has("--amend")
+        if amend and (self._committed_tree or self._git.commit_id("HEAD^2")):
             raise UnsureError
-        self._write_commit()
-        if options.has("all") and paths:
-            return False
-        if (options.has("all") or paths) and not self.add(["--update"], paths, cwd):
+        head = self._head()
+        changes = self._stage_commit(options, cwd, head)
+        if not changes and not options.has("--amend", "--allow-empty"):
             raise UnsureError
-        reword = options.given.get("fixup", "").startswith("reword:")
-        partial = (paths and not options.has("include")) or options.has("only") or reword
-        index = self._partial_index(paths, cwd) if partial else ""
-        if amend and self._resolve("HEAD^2"):
-            raise UnsureError  # it stays a merge
-        parent = self._resolve("HEAD^") if amend else self._head
-        changes = self._staged(parent, index)
-        if not changes and not amend and not options.has("allow-empty"):
-            return None if self.project.prefix else False  # changes outside the project are unseen
-        if amend and self.verdicts:
-            self.verdicts.pop()
-        exempt = skipped or exemptions.concludes_operation(self.project)
-        miss = None if exempt else self._judge(changes, amend)
+        waived = skipped or exemptions.concludes_operation(self.project)
+        waived = waived or (amend and exemptions.is_exempt_commit(self._git, "HEAD"))
+        miss = None if waived else self._judge(changes, amend)
         added = []
-        if with_patches and not self._doubts:
-            git = self._git(self.project.root, index)
-            added = patches.staged(git, git.commit_id(self._head) or git.empty_tree())
-        self.verdicts.append(PredictedCommit(self.project, miss, exempt, added))
-        self._unwritten = parent, index
-        return True
+        if with_patches:
+            added = [patch for patch in patches.staged(self._git, head) if patch.path in changes]
+        self._committed_tree = self._git.run("write-tree").strip()
+        self._lost_head = _is_partial(options)
+        return PredictedCommit(self.project, miss, waived, added)
 
-    def _judge(self, changes: dict[str, str], amend: bool) -> rule.Miss | None:
-        doubts = self._doubts[: self._doubts_staged]
-        certain = {}
-        for name, status in changes.items():
-            in_doubt = any(doubt.touches(self.project.path(name), status) for doubt in doubts)
-            if name in DIARY_FILES or not in_doubt:
-                certain[name] = status
-        miss = rule.judge(self.project, certain)
-        if miss is None or self.verdicts:  # an earlier commit of this command used the update up
-            return miss
-        if amend and exemptions.is_exempt_commit(self._git(self.project.top), self._head):
-            return None
-        log = read_reflog(self.project)
-        if self._rewound:
-            since = log.time_of(self._head)
-        else:
-            since = log.update_needed_since(amending=amend)
-        return None if unseen_updates(self.project, since) else miss
-
-    def _staged(self, parent: str, index: str) -> dict[str, str]:
-        git = self._git(self.project.root, index)
-        options = ("diff-index", "--cached", "--ita-invisible-in-index")
-        try:
-            changes = git.changes(*options, parent or git.empty_tree(), "--")
-        except GitError:
-            if self._resolve("HEAD"):
-                raise
-            changes = git.changes(*options, git.empty_tree(), "--")
-        if "U" in changes.values():
+    def _head(self) -> str:
+        if self._lost_head:
             raise UnsureError
+        return self._committed_tree or self._git.commit_id("HEAD") or self._git.empty_tree()
+
+    def _stage_commit(self, options: CommitOptions, cwd: str, head: str) -> dict[str, str]:
+        """Stage what the commit takes from the work tree, and return its certain changes."""
+        git = Git(cwd, self._env, _SECONDS)
+        paths = options.paths
+        if options.has("--all") and (paths or options.has("--include", "--only")):
+            raise UnsureError
+        if options.has("--include", "--only") and not paths:
+            raise UnsureError
+        if paths:
+            git.run("ls-files", "--error-unmatch", "--", *paths)
+        if paths or options.has("--all"):
+            self.add(["--update", "--", *paths], cwd)
+        changes = self._staged(head)
+        if _is_partial(options):
+            listing = ("--cached", "--name-only", "--no-renames", head, "--", *paths)
+            named = set(git.paths("diff-index", *listing))
+            changes = {
+                name: changes[name] for name in changes if self.project.prefix + name in named
+            }
+        if self._staged_stale_files:
+            stale = [name for name in changes if self._writes.cover(self.project.path(name))]
+            for name in stale:
+                del changes[name]
         return changes
 
-    def _partial_index(self, paths: list[str], cwd: str) -> str:
-        """Build the index of `git commit PATH`: HEAD, plus those paths."""
-        self._own_index()
-        index = os.path.join(self._scratch, "partial")
-        head = self._resolve("HEAD")
-        git = self._git(cwd, index)
-        git.run(*_quietly("read-tree", head or "--empty"))
-        if paths:
-            listed = git.paths("ls-files", "--stage", "--full-name", "--", *paths)
-            edits = "".join(_removal(*line.split("\t", 1)) for line in listed)
-            edits += "".join(f"{info}\t{name}\0" for info, name in self._entries(paths, cwd))
-            top = self._git(self.project.top, index)
-            top.run(*_quietly("update-index", "-z", "--index-info"), stdin=edits)
-        return index
+    def _staged(self, parent: str) -> dict[str, str]:
+        options = ("--cached", "--ita-invisible-in-index")
+        return self._git.changes("diff-index", *options, parent, "--")
 
-    def _write_commit(self) -> None:
-        """Make the last commit real in the scratch folder. Most commands never need that."""
-        if self._unwritten is None:
-            return
-        parent, index = self._unwritten
-        self._unwritten = None
-        self._own_index()
-        git = self._git(self.project.top, index)
-        tree = git.run(*_quietly("write-tree")).strip()
-        parents = ["-p", parent] if parent and git.commit_id(parent) else []
-        self._head = git.run("commit-tree", "--no-gpg-sign", *parents, "-m", "x", tree).strip()
-
-    def _resolve(self, revision: str) -> str:
-        self._write_commit()
-        for name in ("HEAD", "@"):
-            if revision == name or revision.startswith((name + "~", name + "^")):
-                revision = self._head + revision[len(name) :]
-        return self._git(self.project.top).commit_id(revision)
-
-    def _index_name(self, path: str) -> str:
-        return os.path.relpath(path, self.project.top).replace(os.sep, "/")
-
-    def _entries(self, paths: list[str], cwd: str) -> list[list[str]]:
-        lines = self._git(cwd).paths("ls-files", "--stage", "--full-name", "--", *paths)
-        return [line.split("\t", 1) for line in lines]  # `MODE HASH STAGE`, and the name
-
-    def _edit_index(self, edits: str) -> None:
-        self._write_commit()
-        self._own_index()
-        self._index_edits += edits
-        git = self._git(self.project.top)
-        git.run(*_quietly("update-index", "-z", "--index-info"), stdin=self._index_edits)
-
-    def _change(self, cwd: str, *args: str) -> bool:
-        self._write_commit()
-        self._own_index()
-        return self._git(cwd).call(*_quietly(*args))[0] == 0
-
-    def _own_index(self) -> None:
-        if self._scratch:
-            return
-        self._scratch = self._cleanup.enter_context(TemporaryDirectory(prefix="memtoad-"))
-        index, objects = (os.path.join(self._scratch, name) for name in ("index", "objects"))
-        real = os.path.join(self.project.git_dir, "index")
-        if os.path.exists(real):
-            shutil.copy2(real, index)  # git trusts cached stats by the index's own time
-        alternates = os.path.join(objects, "info", "alternates")
-        shared = os.path.join(self.project.common_git_dir, "objects")
-        files.write_all({alternates: os.fsencode(shared) + b"\n"}, durable=False)
-        self._env = {"GIT_INDEX_FILE": index, "GIT_OBJECT_DIRECTORY": objects, **_AUTHOR}
-
-    def _git(self, cwd: str, index: str = "") -> Git:
-        return Git(cwd, {**self._env, "GIT_INDEX_FILE": index} if index else self._env, _SECONDS)
+    def _judge(self, changes: rule.Changes, amend: bool) -> rule.Miss | None:
+        diary = [self.project.diary_path(name) for name in DIARY_FILES]
+        diary += [self.project.path(name) for name in DIARY_FILES]
+        if self._writes.diary or any(map(self._writes.cover, diary)):
+            return None
+        if amend:
+            whole = self._staged(self._git.commit_id("HEAD^") or self._git.empty_tree())
+            changes = amending.brought_in(whole, changes)
+        miss = rule.judge(self.project, changes)
+        if miss is None or self._committed_tree:  # an earlier commit used an ignored update up
+            return miss
+        since = read_reflog(self.project).update_needed_since(amending=amend)
+        return None if unseen_updates(self.project, since) else miss
 
 
-def _quietly(*args: str) -> list[str]:
-    """Keep git from running the user's hooks or writing beside the real index."""
-    options = []
-    for setting in _QUIET:
-        options += ["-c", setting]
-    return [*options, *args]
-
-
-def _removal(info: str, name: str) -> str:
-    """To `update-index`, an entry with mode 0 is one to remove."""
-    return f"0 {info.split()[1]} 0\t{name}\0"
+def _is_partial(options: CommitOptions) -> bool:
+    """Say whether a commit takes its paths alone, and leaves the rest of the index staged."""
+    return bool(options.paths) and not options.has("--include")

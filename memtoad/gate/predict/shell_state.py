@@ -1,82 +1,123 @@
-"""Expanding shell words, as far as that is possible without running anything."""
+"""What is known at one point of a script: the folder, the variables and the files written."""
 
 from __future__ import annotations
 
 import glob
 import os
+import re
 
+from memtoad.gate.predict.unsure import UnsureError
 from memtoad.project import find_repository
-from memtoad.shell.tree import Part, Word
-from memtoad.text.globs import expand_braces
+from memtoad.shell import tree
 
-UNKNOWN = "\0"  # no real argument can hold this character
+UNKNOWN = "\0"  # stands for text that only a real shell could know; no argument can hold it
+# These change what a word, a program's name or a call of git means.
+_STEERING = re.compile(r"IFS|(CD)?PATH|HOME|PWD|GIT_(?!AUTHOR_|COMMITTER_|EDITOR|PAGER).*")
+
+
+class Writes:
+    """What earlier steps would have written or removed, and the disk does not show yet."""
+
+    def __init__(self) -> None:
+        self.paths: list[str] = []
+        self.diary = False
+
+    def add(self, path: str) -> None:
+        """Note a file or a folder."""
+        names = path.split(os.sep)
+        if names[-1].startswith(".git") or ".git" in names or "memtoad" in names[-2:]:
+            raise UnsureError  # it may change what git stages, or the gate's own settings
+        if path not in ("/dev/null", "/dev/stdout", "/dev/stderr"):
+            self.paths += [path, os.path.realpath(path)]
+
+    def cover(self, path: str) -> bool:
+        """Say whether a path is, or lies in, one that was written."""
+        return os.path.join(path, "").startswith(tuple(os.path.join(p, "") for p in self.paths))
+
+    def any(self) -> bool:
+        """Say whether the disk may be out of date at all."""
+        return self.diary or bool(self.paths)
 
 
 class ShellState:
-    """What a shell knows at one point of a script. An unknown value holds `UNKNOWN`."""
+    """One shell. A subshell gets a copy."""
 
-    def __init__(self, cwd: str) -> None:
+    def __init__(self, cwd: str, variables: dict[str, str], stop_on_error: bool = False) -> None:
         self.cwd = cwd
-        self.variables = {"HOME": os.path.expanduser("~")}
-        self.arguments: list[str] = []
-        self.folders: list[str] = []
-        self.stop_on_error = False
+        self.variables = variables
+        self.stop_on_error = stop_on_error
 
     def copy(self) -> ShellState:
         """Return the state that a subshell starts with."""
-        other = ShellState(self.cwd)
-        other.variables = dict(self.variables)
-        other.arguments = self.arguments
-        other.folders = list(self.folders)
-        other.stop_on_error = self.stop_on_error
-        return other
+        return ShellState(self.cwd, dict(self.variables), self.stop_on_error)
+
+    def assign(self, assignment: str) -> None:
+        """Take in `NAME=value`."""
+        name, sign, value = assignment.partition("=")
+        if not sign or not name.isidentifier() or _STEERING.fullmatch(name):
+            raise UnsureError
+        self.variables[name] = value
 
     def path(self, name: str) -> str:
         """Return an absolute path."""
-        return os.path.normpath(os.path.join(self.cwd, name)) if UNKNOWN not in name else UNKNOWN
+        if UNKNOWN in name:
+            raise UnsureError
+        return os.path.normpath(os.path.join(self.cwd, name))
 
-    def text(self, word: Word) -> str:
+    def enter(self, name: str) -> None:
+        """Change the folder."""
+        self.cwd = self.path(name)
+        if not os.path.isdir(self.cwd):
+            raise UnsureError
+
+    def text(self, word: tree.Word) -> str:
         """Expand a word that is not split, such as an assignment."""
         text = "".join(map(self._value, word))
-        tilde = not word[0].quoted and word[0].text.partition("/")[0] == "~"
-        return self.variables["HOME"] + text[1:] if tilde else text
+        if text.startswith("~") and not word[0].quoted and UNKNOWN not in text:
+            return os.path.expanduser(text)
+        return text
 
-    def fields(self, word: Word) -> list[str]:
+    def fields(self, word: tree.Word) -> list[str]:
         """Expand a word into the arguments that it becomes."""
-        if len(word) == 1 and word[0].kind == "variable" and word[0].text == "@":
-            return self.arguments
         text = self.text(word)
+        bare = "".join(self._value(part) for part in word if not part.quoted)
         if UNKNOWN in text:
             return [text]
-        bare = "".join(self._value(part) for part in word if not part.quoted)
-        forms = [text]
-        if all(not part.quoted for part in word) and any(part.kind != "text" for part in word):
-            forms = text.split()
-        elif "{" in bare:
-            forms = expand_braces(text)
-        if not set("*?[") & set(bare):
-            return forms
-        return [match for form in forms for match in self._glob(form) or [form]]
+        if "{" in bare or (len(bare.split()) > 1 and any(part.quoted for part in word)):
+            return [UNKNOWN]
+        if re.search(r"[*?[]", bare) and text != "[":
+            return self._glob(text)
+        return text.split() if bare == text and not word[0].quoted else [text]
 
     def _glob(self, pattern: str) -> list[str]:
         base = "" if os.path.isabs(pattern) else os.path.join(self.cwd, "")
-        if UNKNOWN in base:
-            return [UNKNOWN]
-        return sorted(path[len(base) :] for path in glob.glob(glob.escape(base) + pattern))
+        matches = sorted(glob.glob(glob.escape(base) + pattern))
+        return [path.removeprefix(base) for path in matches] or [UNKNOWN]
 
-    def _value(self, part: Part) -> str:
+    def _value(self, part: tree.Part) -> str:
         if part.kind == "text":
             return part.text
-        name = " ".join(part.text.split()) if len(part.text) < 100 else ""
-        if (part.kind, name) in (("variable", "PWD"), ("command", "pwd")):
+        if (part.kind, part.text) in (("variable", "PWD"), ("command", "pwd")):
             return self.cwd
-        if part.kind == "command" and name == "git rev-parse --show-toplevel":
-            repository = None if UNKNOWN in self.cwd else find_repository(self.cwd)
+        if part.kind == "opaque":
+            raise UnsureError  # it may hold a command, an assignment or an exit
+        if part.kind == "variable" and self.stop_on_error and part.text not in self.variables:
+            raise UnsureError  # `set -u` may end the shell
+        if part.kind == "variable":
+            return self.variables.get(part.text, UNKNOWN)
+        if part.text == "git rev-parse --show-toplevel":
+            repository = find_repository(self.cwd)
             return repository[0] if repository else UNKNOWN
-        if part.kind != "variable":
-            return UNKNOWN
-        if name in ("@", "*"):
-            return " ".join(self.arguments)
-        if name.isdecimal() and name != "0":
-            return "".join(self.arguments[int(name) - 1 : int(name)])
-        return self.variables.get(name, UNKNOWN)
+        if part.script and len(part.script.steps) == 1:
+            node = part.script.steps[0].node
+            if isinstance(node, tree.Command) and list(map(tree.literal, node.words)) == ["cat"]:
+                return known_input(node).rstrip("\n")
+        return UNKNOWN
+
+
+def known_input(command: tree.Command) -> str:
+    """Return a command's here-document, or `UNKNOWN` when it has none that is plain text."""
+    text = command.redirections.stdin
+    if not text or (command.redirections.stdin_expands and re.search(r"[$`]", text)):
+        return UNKNOWN
+    return text

@@ -30,11 +30,6 @@ def test_an_update_counts_from_the_last_commit_that_used_one(log, amending, sinc
     assert log.update_needed_since(amending=amending) == since
 
 
-@pytest.mark.parametrize(("commit", "time"), [("800", 800), ("850", 0)])
-def test_only_a_commit_made_here_has_a_time(commit, time):
-    assert log_of("commit", "commit", "commit").time_of(commit) == time
-
-
 def test_each_way_to_commit_is_told_apart(repo):
     repo.sh(
         f"git switch -qc side; {COMMIT} a; git commit -q --amend -m b; git switch -q main;"

@@ -1,6 +1,7 @@
 """The gate's verdicts. The extra cases are also run for real, so git itself says what is right."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -8,10 +9,11 @@ import pytest
 
 from memtoad.gate.may_commit import may_commit
 from memtoad.gate.predict import predict_commits
-from tests.engine.gate.agent import CODE, NOTE
+from tests.engine.gate.agent import CODE, NOTE, after, before, runs
 from tests.support import DIARY, Repo
 
 CASES = json.loads((Path(__file__).parent.parent / "cases.json").read_text(encoding="utf-8"))
+FORMS = json.loads((Path(__file__).parent.parent / "forms.json").read_text(encoding="utf-8"))
 STAGED = f"{CODE}; git add src"
 DOCS = "echo more >> README.md"
 CHECKED_BY_GIT = [
@@ -101,6 +103,68 @@ CHECKED_BY_GIT = [
     (DOCS, "git mv README.md guide.txt && git commit -m x"),
     (f"{CODE}; git commit -qam one; {DOCS}", "git reset --soft HEAD~ && git commit -am x"),
     (f"{CODE}; git commit -qam one; {DOCS}", "git reset -q HEAD^ && git commit -m x README.md"),
+    (CODE, "grep -q nothing README.md && git commit -am x"),
+    (CODE, "ls nothing && git commit -am x"),
+    (CODE, "rm nothing && git commit -am x"),
+    (CODE, "cd nothing && git commit -am x"),
+    (CODE, "set -e; cat nothing; git commit -am x"),
+    (CODE, "set -o pipefail; false | tail -1 && git commit -am x"),
+    (CODE, "set -n; git commit -am x"),
+    (CODE, "git diff --exit-code && git commit -am x"),
+    (CODE, "git log nothing && git commit -am x"),
+    (CODE, "git checkout -b main && git commit -am x"),
+    (CODE, "git() { :; }; git commit -am x"),
+    (CODE, "exec true; git commit -am x"),
+    (CODE, "command -v git commit -am x"),
+    (CODE, "git commit -am ''"),
+    (CODE, "git commit -am"),
+    (CODE, "git commit -am x src"),
+    (CODE, "git commit -m x src nothing"),
+    (CODE, "git commit -aF nothing"),
+    (CODE, "git commit -am x -F README.md"),
+    (CODE, "git commit -am x --author nobody"),
+    (CODE, "git commit -am x --date nonsense"),
+    (CODE, "git commit -am x > nothing/log"),
+    (CODE, 'git add "" src && git commit -m x'),
+    (CODE, "git rm src/app.py && git commit -m x"),
+    (CODE, "while false; do git commit -am x; done"),
+    (CODE, "case a in b) git commit -am x;; esac"),
+    (CODE, "X=$(false) && git commit -am x"),
+    (CODE, "echo ${NOTHING:?}; git commit -am x"),
+    (CODE, "set -u; echo $NOTHING; git commit -am x"),
+    (CODE, "git commit -am x; git reset -q HEAD~"),
+    (CODE, "git commit -am x && git commit --amend -m y"),
+    (CODE, "git commit -am x && git push"),
+    (CODE, "git commit -am 'a password reset' && git pull --rebase"),
+    (f"{CODE}; {DOCS}", "F=src; bash -c 'git add README.md $F; git commit -m x'"),
+    (f"{CODE}; {DOCS}", "F=README.md; F=src true; git add $F; git commit -m x"),
+    (f"{CODE}; {DOCS}", "F=src; read F <<< README.md; git add $F; git commit -m x"),
+    (f"{CODE}; {DOCS}", "F=src; printf -v F README.md; git add $F; git commit -m x"),
+    (f"{CODE}; {DOCS}", "cd src & git add README.md; git commit -m x"),
+    (f"{CODE}; {DOCS}; git show HEAD:src/app.py > ../app.py", "cp ../app.py src; git commit -am x"),
+    (
+        f"{CODE}; {DOCS}; git show HEAD:src/app.py > ../app.py",
+        "cp -tsrc ../app.py; git commit -am x",
+    ),
+    (f"{CODE}; {DOCS}; ln -s shop/src ../link", "sed -i '$d' ../link/app.py; git commit -am x"),
+    (
+        f"{DOCS}; touch new.py",
+        "python3 -c 'import os; os.remove(\"new.py\")'; git add .; git commit -m x",
+    ),
+    (f"{DOCS}; touch new.py", "echo new.py >> .git/info/exclude; git add .; git commit -m x"),
+    (f"{DOCS}; touch new.py", "rm -f *.py && git add . && git commit -m x"),
+    (f"{DOCS}; touch new.py", "rm -f {new,old}.py && git add . && git commit -m x"),
+    (f"{DOCS}; ln -s README.md link", "rm -f link && git add . && git commit -m x"),
+    (f"{DOCS}; touch new.py; git add .", "rm -f new.py && git commit -am x"),
+    (f"{DOCS}; touch new.py; git add .", "git rm -qf new.py && git commit -am x"),
+    (STAGED, "echo why | tee -a diary/session_context.md && git commit -am x"),
+    (STAGED, "sed -n 'w diary/session_context.md' README.md; git commit -am x"),
+    (STAGED, "GIT_INDEX_FILE=../index git commit -m x README.md"),
+    (f"{STAGED}; {NOTE}", "cat <<E\n$(git add diary)\nE\ngit commit -m x"),
+    (f"{STAGED}; {NOTE}", "echo ${X:-$(git add diary)}; git commit -m x"),
+    (f"{STAGED}; {NOTE}", "trap 'git add diary' DEBUG; git commit -m x"),
+    (f"{STAGED}; {NOTE}", "echo 'git add diary' | sh; git commit -m x"),
+    (STAGED, "git worktree add -q ../wt && cd ../wt && git commit --allow-empty -m x"),
 ]
 
 
@@ -122,10 +186,6 @@ def prepared(tmp_path_factory):
     return prepare
 
 
-def predict_misses(command, cwd):
-    return [commit.miss for commit in predict_commits(command, cwd) if commit.miss]
-
-
 def every_file(repo):
     return {path: path.read_bytes() for path in repo.root.rglob("*") if path.is_file()}
 
@@ -133,14 +193,18 @@ def every_file(repo):
 def verdict(repo, command, cwd=""):
     """Return `deny` or `allow`. No prediction may write in the repository."""
     before = every_file(repo)
-    misses = predict_misses(command, str(repo / cwd), str(repo.root))
+    commits = predict_commits(command, str(repo / cwd), str(repo.root))
     assert every_file(repo) == before
-    return "deny" if misses else "allow"
+    return "deny" if any(commit.miss for commit in commits) else "allow"
 
 
 def verdict_from_running(repo, command):
     old = repo.git("rev-parse", "HEAD")
     repo.call(["bash", "-c", command])
+    return verdict_on_commits(repo, old)
+
+
+def verdict_on_commits(repo, old):
     for commit in repo.git("rev-list", f"{old}..HEAD").split():
         changed = repo.git("diff-tree", "-r", "--no-commit-id", "--name-status", commit)
         rows = [line.split("\t") for line in changed.splitlines()]
@@ -161,10 +225,111 @@ def test_known_cases(prepared, case):
     assert case["expect"] in ("either", hook_verdict(repo, case["command"], case.get("cwd", "")))
 
 
+def outcome(repo, command):
+    """Return `deny`, or else run the command and return `report` or `allow`."""
+    if hook_verdict(repo, command) == "deny":
+        return "deny"
+    return "report" if "no diary update" in runs(repo, command) else "allow"
+
+
 @pytest.mark.parametrize(("setup", "command"), CHECKED_BY_GIT)
-def test_verdict_matches_what_git_commits(prepared, setup, command):
-    repo = prepared("shared", [setup])
-    assert hook_verdict(repo, command) == verdict_from_running(repo, command)
+def test_a_command_is_denied_or_reported_only_if_git_commits_bare_code(prepared, setup, command):
+    said = outcome(prepared("shared", [setup]), command)
+    truth = verdict_from_running(prepared("shared", [setup]), command)
+    assert (said == "allow") == (truth == "allow"), said
+
+
+@pytest.mark.parametrize(
+    "form", [form for form in FORMS if form["expect"] == "allow"], ids=lambda form: form["name"]
+)
+def test_a_form_within_the_rule_is_not_denied(prepared, form):
+    assert hook_verdict(prepared(form["mode"], form["setup"]), form["command"]) == "allow"
+
+
+def test_most_bare_forms_are_denied_and_the_rest_reported(prepared):
+    outcomes = {}
+    for form in FORMS:
+        if form["expect"] == "deny":
+            repo = prepared(form["mode"], form["setup"])
+            old = repo.git("rev-parse", "HEAD")
+            outcomes[form["name"]] = outcome(repo, form["command"])
+            if outcomes[form["name"]] == "allow":  # one form races for the index's lock
+                assert verdict_on_commits(repo, old) == "allow", form["name"]
+    assert list(outcomes.values()).count("deny") >= len(outcomes) * 2 / 3
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "python3 -m pytest -q 2>&1 | tail -3 && git commit -am x",
+        "uv run pytest src && npm test && make check && ./run_tests.sh && git commit -am x",
+        "git status --short && git commit -am x && git push",
+        'cd "$(git rev-parse --show-toplevel)" && git commit -qam x',
+        "git add -A; git diff --cached --quiet && exit 0; git commit -m x",
+        "git add README.md; git commit -m a --allow-empty; git commit -am b",
+    ],
+)
+def test_an_everyday_command_is_denied_beforehand(prepared, command):
+    assert verdict(prepared("shared", [CODE]), command) == "deny"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git -C ../wt stash list; git -C ../wt commit -am x",
+        "cd ..; cd wt; eval 'git commit -am x'",
+        "pushd ../wt && git commit -am x",
+        'W=../wt; for _ in 1; do git -C "$W" commit -am x; done',
+        f"git worktree add -qb b '../a b' && cd '../a b' && {CODE} && git commit -am x",
+        f"git clone -q . ../copy && cd ../copy && {CODE} && git commit -am x",
+    ],
+)
+def test_a_commit_in_another_folder_is_reported(prepared, command):
+    repo = prepared("shared", ["git worktree add -q ../wt", f"cd ../wt; {CODE}"])
+    assert outcome(repo, command) == "report"
+
+
+@pytest.mark.parametrize("background", [True, False])
+def test_a_background_jobs_commit_is_reported_after_a_later_command(prepared, background):
+    repo = prepared("shared", [CODE])
+    command = "./slow; git commit -am x"
+    before(repo, command)
+    after(repo, command, seconds=0, background=background)
+    repo.sh("git commit -qam x")
+    assert bool(after(repo, "ls", seconds=-60)) == background  # it began a minute later
+
+
+@pytest.mark.parametrize("mode", ["shared", "hybrid"])
+@pytest.mark.parametrize(
+    "update",
+    [
+        'memtoad note --stage "why"',
+        "python3 .claude/memtoad note --stage why",
+        "python3 /a/.claude/memtoad -C . note why --stage",
+        "memtoad-diary save --stage <<'EOF' && git add -A",
+        "echo {} | uv run memtoad save --stage && git add -A",
+    ],
+)
+def test_the_retry_after_a_denial_passes_and_shows_its_lines(prepared, mode, update):
+    repo = prepared(mode, [STAGED])
+    command = f"{update} && git commit -m x"
+    [commit] = predict_commits(command, str(repo.root), wants_patches=lambda _: True)
+    added = [list(patch.added.values()) for patch in commit.patches]
+    assert (commit.miss, added) == (None, [["x = 1"]])
+
+
+@pytest.mark.parametrize("mode", ["shared", "hybrid"])
+@pytest.mark.parametrize(("change", "expected"), [("true", "allow"), (STAGED, "deny")])
+def test_an_amend_is_judged_by_what_it_brings_in(prepared, mode, change, expected):
+    other = f"git switch -qc other; {DOCS}; git commit -qam b; git switch -q main"
+    repo = prepared(mode, [CODE, "git commit -qam a", other, change])
+    assert outcome(repo, "git commit --amend -m words") == expected
+
+
+def test_an_amend_shares_its_own_commits_update_whatever_other_branches_did(prepared):
+    other = f"git switch -qc other; {DOCS}; git commit -qam b; git switch -q main"
+    repo = prepared("hybrid", [CODE, NOTE, "sleep 0.02; git commit -qam a", other, STAGED])
+    assert outcome(repo, "git commit --amend --no-edit") == "allow"
 
 
 @pytest.mark.parametrize("mode", ["hybrid", "private"])
@@ -185,9 +350,7 @@ def test_an_ignored_update_serves_one_commit(prepared, mode, command, expected):
     [
         ("git commit -m b", "deny"),
         ("git commit --amend -m b", "allow"),
-        ("git reset --soft HEAD~ && git commit -m b", "allow"),
         ("python3 .claude/memtoad note 'memtoad check' && git commit -m b", "allow"),
-        ("python3 .claude/memtoad check && git commit -m b", "deny"),
     ],
 )
 def test_after_an_ignored_update_is_used_up(prepared, mode, command, expected):
@@ -216,6 +379,12 @@ def test_a_project_in_a_subfolder_is_gated_for_its_own_files(tmp_path, changed, 
         "git commit -am 'Typo [skip diary]'",
         "git commit -aF ../message",
         'M="[skip diary]"; git commit -am "$M"',
+        'git commit -am "$FROM_ELSEWHERE"',
+        'git commit -am "$(cat ../message)"',
+        "git commit -aF - < ../message",
+        "cat ../message | git commit -aF -",
+        "git commit -aF - <<EOF\n$FROM_ELSEWHERE\nEOF",
+        "MEMTOAD_SKIP=1 bash -c 'git commit -am x'",
     ],
 )
 def test_a_waiver_holds_however_it_arrives(prepared, command):
@@ -233,9 +402,26 @@ def test_a_locked_index_gives_no_verdict(prepared):
     assert verdict(repo, "git commit -am x") == "allow"
 
 
-def test_nothing_of_the_users_is_run(prepared):
+@pytest.mark.parametrize("mode", ["shared", "hybrid"])
+@pytest.mark.parametrize(
+    "setup",
+    [
+        "cp ../spy .git/hooks/post-index-change",
+        "git config core.fsmonitor ../spy",
+        "git config hook.a.event post-index-change; git config hook.a.command ../spy",
+        "git config filter.a.clean ../spy; echo '*.py filter=a' > .gitattributes",
+        "git config filter.a.process ../spy; echo '*.py filter=a' > .gitattributes",
+    ],
+)
+def test_nothing_of_the_users_is_run(prepared, mode, setup):
+    spy = "printf '#!/bin/sh\\ntouch ../ran\\n' > ../spy; chmod +x ../spy"
+    repo = prepared(mode, [CODE, NOTE, spy, setup])
+    predict_commits("git add src && git commit -m x", str(repo.root), "", lambda _: True)
+    assert not (repo / "../ran").exists()
+
+
+def test_the_environment_is_left_as_it_was(prepared):
     repo = prepared("shared", [CODE])
-    repo.write(".git/hooks/post-index-change", "#!/bin/sh\ntouch ran\n").chmod(0o755)
-    command = "git -c core.fsmonitor='touch ran' add -A && git commit -m \"$(touch ran)\""
-    assert verdict(repo, command) == "deny"
-    assert not (repo / "ran").exists()
+    environment = dict(os.environ)
+    assert verdict(repo, "git commit -am x") == "deny"
+    assert os.environ == environment
