@@ -36,7 +36,7 @@ def is_waived(command: str, project: Project) -> bool:
 def note_operation(event: Event, project: Project) -> None:
     """Remember that the next commit concludes an operation, of which git then keeps no trace."""
     if exemptions.concludes_operation(project):
-        Shown(event.session, event.agent).add_new([_concluding(project, "HEAD")])
+        Shown(event.session, event.agent).add_new([_concluding(project.git.commit_id("HEAD"))])
 
 
 def review(event: Event, project: Project, made: list[str], budget: Budget) -> Reply:
@@ -66,9 +66,11 @@ def review(event: Event, project: Project, made: list[str], budget: Budget) -> R
 
 
 def _is_replayed(shown: Shown, project: Project, commit: str) -> bool:
-    message = project.git.ask("log", "-1", "--no-show-signature", "--format=%B", commit)
-    return exemptions.is_replay(message) or _concluding(project, f"{commit}^") in shown
+    answer = project.git.ask("log", "-1", "--no-show-signature", "--format=%P%n%B", commit)
+    parents, _, message = answer.partition("\n")
+    first_parent = parents.partition(" ")[0]
+    return exemptions.is_replay(message) or _concluding(first_parent) in shown
 
 
-def _concluding(project: Project, parent: str) -> str:
-    return f"concluding {project.git.commit_id(parent)}"
+def _concluding(parent: str) -> str:
+    return f"concluding {parent}"

@@ -62,12 +62,13 @@ def compose(index: Index, request: Request) -> Briefing:
     """Return the briefing from an open index."""
     usual = room_for(request.budget or DEFAULT_BUDGET)
     most = usual if request.budget else HOST_CAP
-    if not any(_totals(index, index.session()).values()) and not index.total():
+    summary = index.session()
+    if not any(_totals(index, summary).values()) and not index.total():
         places = index.unread_places()
         text = wording.unread(places) if places else wording.nothing_recorded(index.project)
         return Briefing(text[:most], {})
 
-    session = _wanted_part(index.session(), request)
+    session = _wanted_part(summary, request)
     totals = _totals(index, session)
     command = command_for(index.project)
     around = survey(index, request.cwd)

@@ -10,6 +10,7 @@ DEFINITIONS = (
     # `status` and `successor` take the other entries into account; the record does not.
     "CREATE TABLE entries (id INTEGER PRIMARY KEY, hash, kind, key, day, line, "
     "guards, guards_commands, replaces, status, successor)",
+    "CREATE INDEX line_guards ON entries (kind, line) WHERE guards",
     "CREATE INDEX command_guards ON entries (kind, line) WHERE guards_commands",
     "CREATE INDEX by_key ON entries (key)",
     "CREATE INDEX by_date ON entries (kind, status, day DESC, line)",
