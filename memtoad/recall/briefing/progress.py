@@ -39,8 +39,8 @@ def candidates(session: SessionSummary, arc: str, around: Surroundings, room: in
     if arc:
         first.append(Item("arc", "arc", clipped(arc, room * _ARC_SHARE), "after the state"))
 
-    notes = [_note_item(note, around, room) for note in session.notes]
-    notes.sort(key=lambda item: PRECEDENCE.index(item.reason))
+    ranked = sorted(session.notes, key=lambda note: PRECEDENCE.index(_note_reason(note, around)))
+    notes = [_note_item(note, around, room) for note in ranked[:LATEST_NOTES]]
 
     open_items = []
     for number, whole in enumerate(session.open_items, 1):
@@ -49,18 +49,21 @@ def candidates(session: SessionSummary, arc: str, around: Surroundings, room: in
         open_items.append(Item("open item", text[:_NAME_LENGTH], f"{number}. {text}", reason))
     open_items.sort(key=lambda item: item.reason != NEARBY)
 
-    in_turns = chain.from_iterable(zip_longest(notes[:LATEST_NOTES], open_items))
+    in_turns = chain.from_iterable(zip_longest(notes, open_items))
     return first + [item for item in in_turns if item]
 
 
-def _note_item(note: Note, around: Surroundings, room: int) -> Item:
-    reason = BY_DATE
+def _note_reason(note: Note, around: Surroundings) -> str:
     if _is_nearby(note.text, around):
-        reason = NEARBY
-    elif note.branch and note.branch == around.branch:
-        reason = FROM_BRANCH
+        return NEARBY
+    if note.branch and note.branch == around.branch:
+        return FROM_BRANCH
+    return BY_DATE
+
+
+def _note_item(note: Note, around: Surroundings, room: int) -> Item:
     name = " ".join(note.text.split())[:_NAME_LENGTH]
-    return Item("note", name, note_line(note, room * _NOTE_SHARE), reason)
+    return Item("note", name, note_line(note, room * _NOTE_SHARE), _note_reason(note, around))
 
 
 def note_line(note: Note, limit: float) -> str:
