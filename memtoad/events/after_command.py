@@ -31,7 +31,7 @@ def handle(event: Event) -> Reply:
 
 
 def _record(event: Event) -> Reply:
-    if event.background and project_of(event):
+    if background.is_left_running(event) and project_of(event):
         background.expect_commit(event)
     projects = projects_with_news(event.command, event.cwd, event.launch_folder)
     if not projects:

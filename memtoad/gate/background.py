@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 
 from memtoad.gate.exemptions import SKIP_VARIABLE
@@ -13,6 +14,13 @@ from memtoad.recall.shown import Shown
 _COMMITTING_SECONDS = 3600
 _OTHER_SECONDS = 300
 _SUBJECT = "background"
+
+
+def is_left_running(event: Event) -> bool:
+    """Say whether the host sent a command to the background, or it did so with `git commit &`."""
+    if event.background:
+        return True
+    return may_commit(event.command) and bool(re.search(r"(?<![&>|<])&(?![&>])", event.command))
 
 
 def expect_commit(event: Event) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memtoad.findings import Finding
 from memtoad.gate import exemptions, history, remedy, rule
-from memtoad.gate.amending import is_amending
+from memtoad.gate.amending import brought_in, is_amending
 from memtoad.gate.net_change import guard_finding
 from memtoad.gate.reflog import read_reflog
 from memtoad.gate.unseen import unseen_files, unseen_updates
@@ -65,7 +65,10 @@ def _staged_miss(project: Project, parent: str, amending: bool) -> rule.Miss | N
     if not project.has_diary():
         return None
     git = project.git
-    changes = git.changes("diff-index", "--cached", "--ita-invisible-in-index", parent, "--")
+    staged = ("diff-index", "--cached", "--ita-invisible-in-index")
+    changes = git.changes(*staged, parent, "--")
+    if amending:
+        changes = brought_in(changes, git.changes(*staged, "HEAD", "--"))
     miss = rule.judge(project, changes)
     if miss is None or (amending and exemptions.is_exempt_commit(git, "HEAD")):
         return None

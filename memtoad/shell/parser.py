@@ -189,6 +189,8 @@ class _Parser:
         elif operator == "<<<":
             redirections.stdin = "".join(map(_as_written, target))
             redirections.stdin_expands = any(part.kind != "text" for part in target)
+        elif operator == "<":
+            redirections.reads_file = text != "/dev/null"
         elif ">" in operator and not copies_descriptor:
             redirections.outputs.append(target)
 

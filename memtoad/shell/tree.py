@@ -24,6 +24,7 @@ class Redirections:
 
     def __init__(self) -> None:
         self.outputs: list[Word] = []  # the files that are written
+        self.reads_file = False  # if that file is missing, the command does not run
         self.stdin = ""
         self.stdin_expands = False  # the shell would replace `$` and backticks in it
 

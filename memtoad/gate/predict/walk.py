@@ -38,6 +38,8 @@ class Walker:
                 path = shell.path(shell.text(target))
                 self._writes.add(path)
                 shell.copy().enter(os.path.dirname(path))  # without the folder, nothing runs
+            if node.redirections.reads_file:
+                raise UnsureError
             if node.redirections.stdin_expands and re.search(r"\$\(|`", node.redirections.stdin):
                 raise UnsureError
         if isinstance(node, tree.Command):

@@ -1,21 +1,16 @@
+"""A person's amend, judged by the git hook."""
+
+import sys
+
 import pytest
 
-from tests.engine.gate.agent import CODE, NOTE
 from tests.support import SOURCE
 
 
-@pytest.mark.parametrize(
-    ("first", "option", "passes"),
-    [
-        (f"{NOTE}; git commit -qam a", "--amend", True),
-        (f"{NOTE}; git commit -qam a", "", False),
-        ("git commit -qam '[skip diary]'", "--amend", True),
-        ("git commit -qam a", "--amend", False),
-    ],
-)
-def test_a_git_hook_judges_an_amend_with_the_commit_that_it_rewrites(repo, first, option, passes):
-    repo.sh(f"{CODE}; {first}; {CODE}")
-    hook = f"#!/bin/sh\nexec sh '{SOURCE}/hooks/pre_commit.sh'\n"
+@pytest.mark.parametrize(("change", "code"), [("true", 0), ("echo y >> src/app.py", 1)])
+def test_an_amend_answers_only_for_what_it_brings_in(repo, change, code):
+    repo.sh("echo x >> src/app.py && git commit -qam Bare")
+    hook = f"#!/bin/sh\nexec '{sys.executable}' '{SOURCE}/memtoad' check --staged\n"
     repo.write(".git/hooks/pre-commit", hook).chmod(0o755)
-    done = repo.call(["bash", "-c", f"git commit -qam b {option}"])
-    assert (done.returncode == 0, "no diary update" in done.stderr) == (passes, not passes)
+    amend = repo.call(["bash", "-c", f"{change}; git commit -a --amend -m Reworded"])
+    assert amend.returncode == code

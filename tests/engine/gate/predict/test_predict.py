@@ -289,14 +289,18 @@ def test_a_commit_in_another_folder_is_reported(prepared, command):
     assert outcome(repo, command) == "report"
 
 
-@pytest.mark.parametrize("background", [True, False])
-def test_a_background_jobs_commit_is_reported_after_a_later_command(prepared, background):
+def test_a_commit_whose_input_may_be_missing_is_not_denied(prepared):
+    assert verdict(prepared("shared", [CODE]), "git commit -am x < missing") == "allow"
+
+
+@pytest.mark.parametrize(("background", "ending"), [(True, ""), (False, " &"), (False, "")])
+def test_a_background_jobs_commit_is_reported_after_a_later_command(prepared, background, ending):
     repo = prepared("shared", [CODE])
-    command = "./slow; git commit -am x"
+    command = f"./slow && git commit -am x{ending}"
     before(repo, command)
     after(repo, command, seconds=0, background=background)
     repo.sh("git commit -qam x")
-    assert bool(after(repo, "ls", seconds=-60)) == background  # it began a minute later
+    assert bool(after(repo, "ls", seconds=-60)) == (background or bool(ending))  # a minute later
 
 
 @pytest.mark.parametrize("mode", ["shared", "hybrid"])
