@@ -14,23 +14,32 @@ REASONS = frozenset(
     begründung,begruendung,ursache,pourquoi,raison,por qué,por que,porquê,motivo,razón,razão,causa
     causa raíz,causa raiz,perché,motivazione,waarom,reden,dlaczego,почему,причина,обоснование
     原因,根因,理由,根本原因,为什么,이유,원인
-    """.strip().replace("\n    ", ",").split(",")
+    """.strip()
+    .replace("\n    ", ",")
+    .split(",")
 )
 DATES = frozenset("date datum fecha data дата 日期 日付 날짜".split())
 _TAGS = frozenset("tags tag category categories keywords 标签".split())
 _STATUSES = frozenset("status statut estado stato статус 状态".split())
 # A label that repeats is known by that, in any language. These are for a file of one entry.
-USUAL_PARTS = REASONS | DATES | _TAGS | _STATUSES | frozenset(
-    """
+USUAL_PARTS = (
+    REASONS
+    | DATES
+    | _TAGS
+    | _STATUSES
+    | frozenset(
+        """
     context problem symptom symptoms mistake fix solution rule lesson decision consequences
     alternatives prevention example impact kontext fehler lösung regel entscheidung
     """.split()
+    )
 )
 
 _NAME = r"[^\W\d_][^\n*:：.\0]{0,39}"
 _BOLD = rf"\*\*(?P<bold>{_NAME})(?:[:：.?]\*\*|\*\* ?[:：]|\*\*(?= [-–—] |$))"
 _LABEL = re.compile(
-    rf"(?m)(?:^[ \t]*(?:[-+*] +)?|(?<=[.!?] ))(?:{_BOLD}|[*_]?(?P<plain>{_NAME})(?:[*_]?:[*_]?(?=\s)|：))"
+    r"(?m)(?:^[ \t]*(?:[-+*] +)?|(?<=[.!?] ))"  # it starts a line, an item or a sentence
+    rf"(?:{_BOLD}|[*_]?(?P<plain>{_NAME})(?:[*_]?:[*_]?(?=\s)|：))"
 )
 # The diary would take these for its own fields, or have to escape them.
 _DIARY_LABEL = re.compile(r"(?i)\*\*(rule|when|applies to|tags|why)(?::\*\*|\*\*:)")
@@ -83,15 +92,23 @@ def read_parts(body: str) -> Parts:
                 parts.date = parts.date or first_line
             elif name in _STATUSES:
                 parts.status = first_line
-            kept.append(_DIARY_LABEL.sub(r"\1:", label[0]) + piece[len(label[0]) :] if label["bold"] else piece)
+            kept.append(
+                _DIARY_LABEL.sub(r"\1:", label[0]) + piece[len(label[0]) :]
+                if label["bold"]
+                else piece
+            )
     parts.text = "".join(kept).strip()
     parts.why = paragraphs(*reasons)
     return parts
 
 
 def _starts_part(label: re.Match[str]) -> bool:
-    """Any sentence can hold a colon, so a label that is not bold has to be a usual one."""
-    return bool(label["bold"]) or _name_of(label) in USUAL_PARTS
+    """Any sentence can hold a colon, so a label that is not bold is usual, or one word."""
+    return (
+        bool(label["bold"])
+        or _name_of(label) in USUAL_PARTS
+        or bool(re.fullmatch(r"[A-Z]\w+", label["plain"]))
+    )
 
 
 def _name_of(label: re.Match[str]) -> str:

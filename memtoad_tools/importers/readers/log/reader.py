@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from memtoad.diary.model import Kind
@@ -23,7 +24,12 @@ from memtoad_tools.importers.records import PENDING_TAGS, Record, skipped
 _QUOTED = 50  # characters; enough to recognise a skipped passage by
 _LONGEST_TITLE = 300  # characters of a bullet's first line that can hold its id, date and claim
 _ENDED_STATUS = re.compile(rf"\W*{ENDED}")
-_ENDED_TOPIC = re.compile(r"(?i)\W*(?:superseded|retired|obsolete|reversed)(?: decisions| lessons| entries)?\W*")
+_ENDED_TOPIC = re.compile(
+    r"(?i)\W*(?:superseded|retired|obsolete|reversed)(?: decisions| lessons| entries)?\W*"
+)
+_FORBIDDING_TOPIC = re.compile(
+    r"(?i)\b(?:not|never|don['’]?ts?|avoid|anti-?patterns?|forbidden|nicht|nie)\b"
+)
 _SUCCESSOR = re.compile(rf"(?i:by)\W+({ID})")
 
 
@@ -71,7 +77,13 @@ def _explained(passage: Passage) -> str:
 
 
 def _title_of(passage: Passage) -> Title:
-    return read_title(passage.heading or passage.body.partition("\n")[0][:_LONGEST_TITLE])
+    if passage.heading:
+        return read_title(passage.heading)
+    return _opening_title(passage.body)
+
+
+def _opening_title(text: str) -> Title:
+    return read_title(text.partition("\n")[0][:_LONGEST_TITLE])
 
 
 def _record(passage: Passage, title: Title, source: str, kind: Kind) -> Record:
@@ -82,7 +94,16 @@ def _record(passage: Passage, title: Title, source: str, kind: Kind) -> Record:
     if not record.text:  # a reason alone is all that the entry states
         record.text = record.why
         record.why = ""
-    record.slug = _slug(title, record.text if not passage.heading else parts.text)
+    if (
+        not passage.heading
+        and passage.topics
+        and _FORBIDDING_TOPIC.search(passage.topics[-1].words)
+    ):
+        # Apart from its heading, a bullet under "Never" would say the opposite.
+        record.text = f"{passage.topics[-1].words}: {record.text}"
+        title = replace(title, words=f"{passage.topics[-1].words} {title.words}")
+    record.slug = _slug(title, parts.text)
+    record.date = record.date or _opening_title(parts.text).date
     record.tags = [topic.text if topic.id else topic.words for topic in passage.topics] + parts.tags
     record.tags += [tag for tag in PENDING_TAGS if plain_words(parts.status)[:1] == [tag]]
     record.retired = title.ended
@@ -101,7 +122,9 @@ def _slug(title: Title, text: str) -> str:
         return "-".join(plain_words(title.id))
     claim = _claim(title.words)
     if says_little(claim):
-        claim = _claim(f"{title.words} {text.removeprefix(title.words)}" if title.words not in text else text)
+        claim = _claim(text)
+        if title.words not in text and plain_words(title.words):
+            claim = f"{_claim(title.words)}-{claim}"
     return "-".join([*plain_words(title.id), claim])
 
 

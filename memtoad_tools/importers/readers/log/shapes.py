@@ -13,6 +13,7 @@ from memtoad_tools.importers.readers.log.tables import row_passages
 from memtoad_tools.importers.readers.log.titles import Title, read_title
 
 _INTRODUCTION = 160  # characters; more prose than this under a topic is worth an entry
+_NAME_LENGTH = 30
 Topics = tuple[Title, ...]
 
 
@@ -112,7 +113,9 @@ class _Cutter:
 
     def _stands_alone(self, section: Section) -> bool:
         title = read_title(section.title)
-        return bool(title.id or title.date) or self._is_labelled(section) or self._has_parts(section)
+        return (
+            bool(title.id or title.date) or self._is_labelled(section) or self._has_parts(section)
+        )
 
     def _has_parts(self, section: Section) -> bool:
         parts = [child for child in section.children if label_name(child.title) in self.part_names]
@@ -135,9 +138,17 @@ class _Cutter:
         first = section.blocks.index(starts[0])
         if len(joined(section.blocks[:first])) > len(joined(section.blocks[first:])) / 2:
             return False  # the list only illustrates the prose
+        items = [block for block in starts if block.kind == "item"]
+        if items and not items[0].content.startswith("**"):
+            if first and section.blocks[first - 1].text.endswith(":"):
+                return False  # the items finish a sentence
+            if sum(map(_is_name, items)) * 2 > len(starts):
+                return False
         if title.names_topic:
             return len(starts) > 1 or starts[0].kind != "prose"
-        has_lead_ins = all(block.kind == "item" and block.content.startswith("**") for block in section.blocks)
+        has_lead_ins = all(
+            block.kind == "item" and block.content.startswith("**") for block in section.blocks
+        )
         return has_lead_ins and len(starts) > 1 and not any(map(self._part_of, starts))
 
     def _listed(self, blocks: list[Block], topics: Topics) -> Iterator[Passage]:
@@ -163,7 +174,11 @@ class _Cutter:
                 yield Passage(first.line, "", body, topics, block_reason(first))
 
     def _starts_entry(self, block: Block) -> bool:
-        return block.kind in ("item", "table") or block.text.startswith("**") or bool(self._part_of(block))
+        return (
+            block.kind in ("item", "table")
+            or block.text.startswith("**")
+            or bool(self._part_of(block))
+        )
 
     def _is_labelled(self, section: Section) -> bool:
         """Say whether a section has the parts of one entry, each once."""
@@ -177,6 +192,11 @@ class _Cutter:
         """Return the name of the part that a block starts, if it starts one."""
         name = opening_label(block.content)
         return name if name in self.part_names else ""
+
+
+def _is_name(item: Block) -> bool:
+    """One short word, such as a package's name, is no entry by itself."""
+    return len(item.content) < _NAME_LENGTH and item.content.isascii() and " " not in item.content
 
 
 def _introduction(heading: str, blocks: list[Block]) -> Passage:

@@ -32,7 +32,9 @@ def _cells(row: str) -> list[str]:
 
 
 def _row_passage(line: int, pairs: list[tuple[str, str]], topics: tuple[Title, ...]) -> Passage:
-    wordy = [pair for pair in pairs if read_title(pair[1]).words and label_name(pair[0]) not in REASONS]
+    wordy = [
+        pair for pair in pairs if read_title(pair[1]).words and label_name(pair[0]) not in REASONS
+    ]
     if not wordy:
         return Passage(line, "", " ".join(cell for _, cell in pairs), topics)
     named = [pair for pair in wordy if label_name(pair[0]) in _STATEMENTS]

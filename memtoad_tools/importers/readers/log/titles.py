@@ -17,12 +17,14 @@ _GAP = " \t-–—:：|·,*"
 _LEADING_ID = re.compile(
     r"[\[*]*(?:(?P<id>[A-Z]{1,8}-\d{1,5}[a-z]?(?=[\s:.\]*]|$)"
     rf"|{ID}(?=[:.\]]\W|\**\s[-–—·]|\**$))"
-    r"|(?:(?i:lesson|decision|rule|gotcha) )?#?\d{1,4}(?:(?:\.\d+)*[.):、](?!\d)|(?:\.\d+)+ | [-–—]|$))"
+    r"|(?:(?i:lesson|decision|rule|gotcha) )?"
+    r"#?\d{1,4}(?:(?:\.\d+)*[.):、](?!\d)|(?:\.\d+)+ | [-–—]|$))"
     r"[\].:]*"
 )
 # As a label, and not as a word of the title, such as in "Deprecated APIs".
 _ENDED_LABEL = re.compile(
-    rf"(?:^|[(\[]|[-–—:;,] )\**(?P<label>{ENDED}(?: by [^)\]]{{1,80}}| [\w ,-]{{0,14}}\d|))\**(?:[)\]:;,]| [-–—]|$)"
+    rf"(?:^|[(\[]|[-–—:;,] )\**(?P<label>{ENDED}(?: by [^)\]]{{1,80}}| [\w ,-]{{0,14}}\d|))"
+    r"\**(?:[)\]:;,]| [-–—]|$)"
 )
 _TOPIC_WORDS = 4  # a longer heading makes a claim
 _UNSPACED_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W_]\S*")
@@ -60,7 +62,7 @@ def read_title(heading: str) -> Title:
         entry_id = found["id"] or ""
         words = _without_date(words[found.end() :])[0].strip(_GAP + "~")
         date = date or _without_date(text[found.end() :])[1]
-    return Title(text, words, entry_id, date, _ending(heading, words))
+    return Title(text, words, entry_id, date, _ending(heading))
 
 
 def _without_date(text: str) -> tuple[str, str]:
@@ -84,10 +86,10 @@ def _without_date(text: str) -> tuple[str, str]:
     return text, ""
 
 
-def _ending(heading: str, words: str) -> str:
+def _ending(heading: str) -> str:
     if found := _ENDED_LABEL.search(heading):
         return found["label"]
     # A few struck words within a title are a correction.
-    if re.match(r"\**~~", heading) or heading.rstrip("*. ").endswith(f"~~{words}~~"):
+    if re.match(rf"\W*?(?:(?:{ID}|[\d.-]+)\W+?)?~~", heading):
         return "struck through"
     return ""
