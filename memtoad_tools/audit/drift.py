@@ -55,7 +55,8 @@ def unmentioned(diary: Diary, passages: list[Passage]) -> list[Entry]:
             outdated.setdefault(diary.current(old).key, set()).update(restating)
     missing = []
     for rule in active_rules(diary):
-        if rule.file in imported or mentions.naming(rule.slug):
+        names = [rule.slug, *_former_names(rule, diary)]
+        if rule.file in imported or any(map(mentions.naming, names)):
             continue
         if not mentions.restating(rule).keys() - outdated.get(rule.key, set()):
             missing.append(rule)
@@ -137,12 +138,29 @@ def _past_slugs(diary: Diary) -> dict[str, Entry]:
     """Return each slug that no longer holds, with its entry or the one that took it in."""
     found = {}
     for entry in diary.entries:
+        still_its_own = _former_names(entry, diary) if entry.is_active else []
         for slug in entry.supersedes:
-            found[slug] = entry
+            if slug not in still_its_own:
+                found[slug] = entry
     for entry in diary.entries:
         if not entry.is_active:
             found[entry.slug] = entry
     return found
+
+
+def _former_names(entry: Entry, diary: Diary) -> list[str]:
+    """Return the slugs that an entry had before it was renamed.
+
+    The heading lists them with the slugs of folded entries, but a fold also names its entry in the
+    Why. That one may have brought names of its own, which follow it in the heading.
+    """
+    names = []
+    for slug in entry.supersedes:
+        if slug in entry.body:
+            break
+        if diary.by_key.get(slug.casefold()) == entry:
+            names.append(slug)
+    return names
 
 
 def _restating_history(old: Entry, diary: Diary, mentions: Mentions) -> list[Passage]:

@@ -4,14 +4,17 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from memtoad.diary.lint import KnownPaths
 from memtoad.findings import Finding
 from memtoad.project import Project
+from memtoad.text.absence import without_absences
 from memtoad_tools.audit.instructions import Passage, imports_in
 
+_GAP = "\n\n"
 _LINK = re.compile(r"\]\((?:<([^>\n]+)>|([^()\s]+))[^()\n]*\)")
 _LINK_WITH_LABEL = re.compile(rf"\[[^\[\]\n]*{_LINK.pattern}")
 _ELSEWHERE = re.compile(r"[/~]|\w+:")  # an absolute path, or an address
@@ -23,6 +26,10 @@ _HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|app|co)/")
 # Not `Node.js` and its like.
 _FILE_NAME = re.compile(
     r"(?![A-Z]\w*\.js$).*\w\.(?:py|[cm]?[jt]sx?|go|rb|java|rs|cs|cpp|swift|kt|sh|md|toml|ya?ml)"
+)
+# Unlike `.eslintrc.js` and `_app.tsx`, these are the ends of names.
+_SUFFIX = re.compile(
+    r"[._](?:d|tests?|spec|e2e|stories|module|config|min|gen|generated|pb2?|types|mock)(?:\.\w+)+"
 )
 _STAND_IN = re.compile(r"(?i)\bpath/to\b|\b(?:foo|bar|xxx+|yyyy|nnn+)\b|\.\.\.")
 
@@ -40,9 +47,9 @@ def dead_paths(project: Project, passages: list[Passage]) -> list[Finding]:
     known = KnownPaths(project)
     message = "It does not exist. Correct or remove it."
     dead: dict[Finding, str] = {}
-    for passage in passages:
+    for passage, text in zip(passages, _claims(passages), strict=True):
         folder = posixpath.dirname(passage.file)
-        for offset, path, is_exact in cited(passage.text):
+        for offset, path, is_exact in cited(text):
             beside = posixpath.normpath(posixpath.join(folder, path))
             if path.endswith("/"):  # git needs it to match a missing folder with `dist/`
                 beside += "/"
@@ -52,12 +59,34 @@ def dead_paths(project: Project, passages: list[Passage]) -> list[Finding]:
                 path = path.removeprefix("./")
                 if path in known or not _is_surely_a_path(path, folder, project):
                     continue
+                if _is_suffix(path, known):
+                    continue
             line = passage.line_at(offset)
             dead[Finding("warning", "dead_path", message, passage.file, line, path)] = beside
     if not dead or not project.git_dir:
         return list(dead)
     ignored = set(project.git.ignored(list(dead.values())))
     return [finding for finding, name in dead.items() if name not in ignored]
+
+
+def _claims(passages: list[Passage]) -> Iterator[str]:
+    """Yield each passage's text without what it calls absent, or what its list's lead-in does."""
+    for _, group in groupby(passages, key=lambda passage: passage.file):
+        texts = [passage.text for passage in group]
+        yield from _cut_like(without_absences(_GAP.join(texts)), texts)
+
+
+def _cut_like(joined: str, texts: list[str]) -> Iterator[str]:
+    start = 0
+    for text in texts:
+        yield joined[start : start + len(text)]
+        start += len(text) + len(_GAP)
+
+
+def _is_suffix(word: str, known: KnownPaths) -> bool:
+    if "/" in word or not word.startswith((".", "_")):
+        return False
+    return bool(_SUFFIX.fullmatch(word)) or known.has_ending(word)
 
 
 def cited(text: str) -> Iterator[Citation]:

@@ -21,7 +21,7 @@ RefusalCode = Literal[
     "unknown_project",
 ]
 # The tags of a decision that has not been taken yet.
-PENDING_TAGS = ("proposed", "draft")
+PENDING_TAGS = ("proposed", "draft", "pending", "on-hold", "unknown-status")
 
 
 @dataclass(eq=False)  # two records that say the same are still two, and each is accounted for
@@ -44,6 +44,7 @@ class Record:
     origin: str = ""  # a last line that identifies the entry even after either side was edited
     successor: "Record | None" = None
     retired: str = ""  # why it stopped applying, if it has no successor
+    former_text: str = ""  # as older versions imported it, so that it is not added twice
 
     # For the report.
     outcome: RecordOutcome | None = None

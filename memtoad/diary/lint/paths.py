@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from memtoad.diary.lint.entries import warning
-from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_files
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
 from memtoad.project import Project
+from memtoad.text.absence import without_absences
 
 _SHOWN_PATHS = 3  # enough to see what has moved
 _FOREIGN_ENTRIES = 5  # more than these probably describe another repository
@@ -28,7 +28,10 @@ def dead_paths(project: Project, diary: Diary) -> Iterator[Finding]:
     for entry in diary.entries:
         if not entry.is_active:
             continue
-        dead = [path for path in _cited_paths(entry) if path not in known]
+        dead = [path for path in _cited_paths(entry.body, entry.applies_to) if path not in known]
+        if dead:  # which is rare, so only then are the sentences read
+            relied_on = _cited_paths(without_absences(entry.body), entry.applies_to)
+            dead = [path for path in relied_on if path not in known]
         if not dead:
             continue
         shown = ", ".join(dead[:_SHOWN_PATHS])
@@ -46,10 +49,10 @@ def dead_paths(project: Project, diary: Diary) -> Iterator[Finding]:
         yield first._replace(message=f"{first.message} {more}")
 
 
-def _cited_paths(entry: Entry) -> list[str]:
+def _cited_paths(body: str, globs: list[str]) -> list[str]:
     """Return the paths with a folder that an entry names, and the fixed start of its globs."""
-    paths = [path for path in cited_files(entry.body) if re.fullmatch(_PATH_WITH_FOLDER, path)]
-    for glob in entry.applies_to:
+    paths = [path for path in cited_files(body) if re.fullmatch(_PATH_WITH_FOLDER, path)]
+    for glob in globs:
         if not glob.startswith("!"):
             relative = glob.removeprefix("./").lstrip("/")
             paths.append(re.split(_WILD_PART, relative)[0])
@@ -73,11 +76,15 @@ class KnownPaths:
         namesakes = self._by_name.get(path.rpartition("/")[2], ())
         return any(known.endswith(f"/{path}") for known in namesakes)
 
+    def has_ending(self, ending: str) -> bool:
+        """Say whether any file's name ends so."""
+        return any(name.endswith(ending) for name in self._by_name)
+
     @cached_property
     def _by_name(self) -> dict[str, set[str]]:
-        """Each tracked file and each folder above one, by its last part."""
+        """Each file that git does not ignore and each folder above one, by its last part."""
         by_name: dict[str, set[str]] = {}
-        for path in self._project.git.paths("ls-files"):
+        for path in self._project.git.paths("ls-files", "-co", "--exclude-standard"):
             while path:
                 folder, _, name = path.rpartition("/")
                 namesakes = by_name.setdefault(name, set())

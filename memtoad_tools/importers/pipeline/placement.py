@@ -1,6 +1,6 @@
 """Deciding for each record whether it is news, and where in the diary it goes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memtoad.diary.model import Entry, Note
 from memtoad.diary.store import Diary
@@ -125,7 +125,16 @@ class Placement:
             self._add(record, draft)
         self._fixed_slugs_seen.add(slug)
 
+    def _came_in_formerly(self, record: Record) -> bool:
+        """Say whether the record was imported in its former wording."""
+        former = draft_entry(replace(record, text=record.former_text), "former")
+        if self._lookup.saying_the_same(former):
+            return True
+        return self._was_removed(version_identity(record, former))
+
     def _place_entry(self, record: Record) -> None:
+        if record.former_text and self._came_in_formerly(record):
+            record.text = record.former_text
         wanted = wanted_slug(record)
         draft = draft_entry(record, wanted)
         names = (named_slug(record) or wanted, wanted)

@@ -43,6 +43,7 @@ def _repair_characters(record: Record) -> None:
         return with_newline(sound).strip()
 
     record.text = repaired(record.text)
+    record.former_text = repaired(record.former_text)
     record.why = repaired(record.why)
     record.date = one_line(repaired(record.date))
     record.branch = one_line(repaired(record.branch))
@@ -68,6 +69,8 @@ def _complete_text(record: Record) -> None:
     """Keep as text what the diary has no field for."""
     if record.date and not record.day:
         record.text = paragraphs(record.text, f"Date: {record.date}")
+        if record.former_text:
+            record.former_text += f"\n\nDate: {record.date}"
         record.remarks.append("its date is not clear, so it was kept as text")
     record.text = paragraphs(record.text, record.origin)
     if record.kind == "open item" and (details := _open_item_details(record)):

@@ -6,19 +6,24 @@ from dataclasses import dataclass
 from typing import Literal
 
 from memtoad.text import markdown
+from memtoad.text.dates import find_date
 from memtoad.text.lines import split_lines
 from memtoad_tools.importers.parsing.fields import LooseFields, as_tags, bare_key, paragraphs
 from memtoad_tools.importers.parsing.sections import Section, split_sections
+from memtoad_tools.importers.readers.adr_header import statements, take_fields, unwrapped
+from memtoad_tools.importers.readers.status_words import DATE_LABELS, STATUS_LABELS
 from memtoad_tools.importers.records import Record
 from memtoad_tools.native.notes import parse_note
 
 # What a section is for. The lead is the text between the title and the first section.
 _Role = Literal["why", "decision", "status", "date", "lead", "other"]
 _ROLE_TITLES: dict[_Role, str] = {
-    "why": r"context|problem|background|rationale|why|motivation|decisiondrivers",
-    "decision": r"decisions?(?:outcome)?$",
-    "status": r"status$",
-    "date": r"date$",
+    "why": r"context|problem|background|rationale|why|motivation|decisiondrivers"
+    r"|kontext|contesto|контекст|背景|上下文|コンテキスト|배경|맥락",
+    "decision": r"(?:decisions?(?:outcome)?|entscheidung|décision|decisión|decisão|decisione"
+    r"|besluit|decyzja|karar|решение|决策|决定|決策|決定|결정)$",
+    "status": rf"(?:{STATUS_LABELS})$",
+    "date": rf"(?:{DATE_LABELS})$",
 }
 _DEEPEST_HEADING = 6
 
@@ -30,15 +35,9 @@ _NUMBER = re.compile(
 )
 # `ADR-2: `, `0002 ` or `2. `, but not the 12 in `12 factor apps`.
 _TITLE_NUMBER = re.compile(r"\[?(?:adr\W*\d+|0\d+|\d+(?=[.:)] | [—–-] ))\b[\].:) —–-]*", re.I)
-_LEAD_FIELD = re.compile(
-    # * **Status:** Accepted
-    r"^(?:[-*+] +)?[*_]{0,2}(?P<name>status|date|tags|supersedes|superseded[ -]by)[*_]{0,2} ?:"
-    r"[*_]{0,2}(?P<value>.*)"
-    # | Status | Accepted |
-    r"|^\| *\**(?P<cell_name>status|date)\** *\|(?P<cell_value>.*)\|[ \t]*$",
-    re.I | re.M,
+_RELATING = re.compile(
+    r"\W*(?:partly |partially )?(?:super[sc]ede[sd]|replace[sd]|amends|amended)\b", re.I
 )
-_SUPERSESSION_LINE = re.compile(r"^\W*(?:super[sc]ede[sd]|replace[sd])\b.*", re.I | re.M)
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,7 @@ class Adr:
     number: int | None
     title: str
     status: str
+    linking_lines: list[str]  # sentences elsewhere that replace or amend a record
 
     @property
     def status_lines(self) -> list[str]:
@@ -86,7 +86,6 @@ def parse_adr(name: str, text: str) -> Adr | None:
 
     lead = paragraphs(*texts["lead"])
     rest = paragraphs(*texts["other"])
-    statuses = header.statuses + _linked_supersessions(f"{lead}\n{rest}")
     number = leading_number(name.rpartition("/")[2])
     if number is None:
         number = leading_number(title)
@@ -95,26 +94,32 @@ def parse_adr(name: str, text: str) -> Adr | None:
     record = Record(
         name,
         "decision",
-        text=front.after(paragraphs(title, *texts["decision"], _without_fields(lead), rest)),
+        text=front.after(paragraphs(title, *texts["decision"], lead, rest)),
         why=paragraphs(*texts["why"]),
         date=header.date,
         tags=header.tags,
         slug=title,
         origin=f"ADR: {name}",
     )
-    return Adr(record, number, title, "\n".join(filter(None, statuses)))
+    status = "\n".join(filter(None, header.statuses))
+    return Adr(record, number, title, status, _linking_lines(paragraphs(lead, rest)))
 
 
 def _take_header(front: LooseFields, texts: dict[_Role, list[str]]) -> _Header:
-    header = _Header(front.date("date"), front.tags(), [front.text("status"), *texts["status"]])
-    for verb in ("supersedes", "superseded by"):
+    """Take the fields out of the front matter and the lead."""
+    header = _Header(front.date("date"), front.tags(), [front.text(*STATUS_LABELS.split("|"))])
+    for verb in ("supersedes", "superseded by", "amends", "amended by"):
         if value := front.text(bare_key(verb)):
             header.statuses.append(f"{verb} {value}")
-    for found in _LEAD_FIELD.finditer(paragraphs(*texts["lead"])):
-        name = (found["name"] or found["cell_name"]).lower()
-        value = (found["value"] or found["cell_value"] or "").strip()
-        if name == "date":
-            header.date = header.date or value
+    section_fields, prose = take_fields(paragraphs(*texts["status"]))
+    header.statuses += map(unwrapped, statements(prose))
+    lead_fields, lead = take_fields(paragraphs(*texts["lead"]))
+    texts["lead"] = [lead]
+    for name, value in section_fields + lead_fields:
+        if name == "date" and header.date not in ("", value):
+            texts["lead"].append(f"Also dated: {value}")
+        elif name == "date":
+            header.date = value
         elif name == "tags":
             header.tags += as_tags(value)
         elif name == "status":
@@ -122,18 +127,15 @@ def _take_header(front: LooseFields, texts: dict[_Role, list[str]]) -> _Header:
         else:
             header.statuses.append(f"{name} {value}")
     header.date = header.date or paragraphs(*texts["date"])
+    if not header.date and (stated := find_date(" ".join(header.statuses))):
+        header.date = stated[0]  # Accepted on 2026-03-01
     return header
 
 
-def _linked_supersessions(text: str) -> list[str]:
+def _linking_lines(text: str) -> list[str]:
     """Outside the status only a line with a link counts, since `Replaces cron` is just prose."""
-    lines = _SUPERSESSION_LINE.findall(markdown.mask(text))
-    return [line for line in lines if "](" in line]
-
-
-def _without_fields(lead: str) -> str:
-    with_gaps = _LEAD_FIELD.sub("", lead)
-    return re.sub(r"\n{3,}", "\n\n", with_gaps).strip()
+    lines = map(unwrapped, statements(markdown.mask(text)))
+    return [line for line in lines if _RELATING.match(line) and "](" in line]
 
 
 def _texts_by_role(sections: list[Section]) -> tuple[str, dict[_Role, list[str]]]:
@@ -150,6 +152,8 @@ def _texts_by_role(sections: list[Section]) -> tuple[str, dict[_Role, list[str]]
     parent_level = _DEEPEST_HEADING  # so that the first section is nobody's subsection
     for section in headed:
         named = _named_role(section)
+        if named in ("status", "date") and texts[named] and section.title.lower() != named:
+            named = None  # a later `State` or `Data` is about the design
         if section.level > parent_level and named in (None, role):
             texts[role].append(section.labelled)
             continue
@@ -163,6 +167,8 @@ def _texts_by_role(sections: list[Section]) -> tuple[str, dict[_Role, list[str]]
 
 
 def _named_role(section: Section) -> _Role | None:
+    if section.title.casefold() in ("data", "state") and "\n" in section.body:
+        return None  # in English these head a part of the design
     key = bare_key(section.title).lstrip("0123456789")  # `2. Context`
     for role, pattern in _ROLE_TITLES.items():
         if re.match(pattern, key):

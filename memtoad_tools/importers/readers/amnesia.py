@@ -33,6 +33,7 @@ _ENTITY_FIELDS = {
     "technicalnotes",
 }
 _TEXT_FIELDS = ("decision", "summary", "note", "fact", "text", "content")
+_ROLES = ("user", "claude", "assistant", "agent", "ai")  # as an author, these name nobody
 _ADVICE = "Give the folder that holds memory/ and sessions/, usually .claude/amnesia."
 
 
@@ -126,4 +127,8 @@ def _items(label: str, kind: RecordKind, value: object) -> Iterator[Record]:
         if text and kind in ("decision", "lesson"):  # the others keep a reason in their text
             record.why = fields.text("why", "reason", "rationale")
         record.text = fields.after(text)
+        author = fields.text("author")
+        if text and kind != "note" and author.casefold() in _ROLES:
+            record.former_text = record.text
+            record.text = fields.after(text)
         yield record

@@ -7,8 +7,10 @@ from memtoad.diary.write.identity import normalised
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
 from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.parsing.fields import LooseFields, paragraphs
+from memtoad_tools.importers.parsing.fields import LooseFields, bare_key, paragraphs
 from memtoad_tools.importers.parsing.sections import split_sections
+from memtoad_tools.importers.readers.status_words import ENDINGS, standing_of
+from memtoad_tools.importers.readers.succession import break_circles
 from memtoad_tools.importers.records import Record, RecordKind, refusal, skipped
 from memtoad_tools.native.folder import memory_folder
 from memtoad_tools.native.notes import NativeNote, read_note, read_notes
@@ -17,6 +19,7 @@ _INDEX = "memory.md"
 _LESSON_TYPES = ("feedback", "user")
 _BOOKKEEPING = ("originsessionid", "nodetype")
 _DATE_FIELDS = ("date", "created", "createdat", "modified", "updated", "updatedat")
+_NO_SUCCESSOR = ("", "none", "null", "false", "n/a", "-", "~")
 _WHY = re.compile(
     r"^(?:\*\*why(?::\*\*|\*\*:)|why:)(?P<reason>.*?)"
     r"(?=^\*\*[^*\n]+(?::\*\*|\*\*:)|^how to apply:|^#|\Z)",  # up to the next label or heading
@@ -51,6 +54,7 @@ def read(path: Path) -> list[Record]:
         problems.append(f"{path} has no MEMORY.md and no note with a description or a type")
         raise refusal("wrong_kind", problems[0], "Give Claude Code's memory folder.")
     records = [note_record(note) for note in notes]
+    _mark_history(notes, records)
     if index:
         records += _index_records(index)
     return records
@@ -88,6 +92,31 @@ def note_record(note: NativeNote) -> Record:
     if text:
         record.text = fields.after(text)
     return record
+
+
+def _mark_history(notes: list[NativeNote], records: list[Record]) -> None:
+    """End the notes that say that they no longer hold. Their fields stay in their text."""
+    by_name = {}
+    for note, record in zip(notes, records, strict=True):
+        by_name[_note_key(note.name)] = record
+        by_name[_note_key(record.source)] = record
+    for note, record in zip(notes, records, strict=True):
+        fields = LooseFields(note.fields)
+        standing = standing_of(fields.text("status"))
+        newer = fields.text("supersededby", "replacedby")
+        if newer.casefold() not in _NO_SUCCESSOR:
+            record.successor = by_name.get(_note_key(newer))
+            record.retired = "superseded"
+        elif standing in ENDINGS:
+            record.retired = str(standing)
+    for record in break_circles(records):
+        record.retired = ""
+
+
+def _note_key(name: str) -> str:
+    """A note is named as `real_database`, `real-database.md` or `[[real_database]]`."""
+    file_name = name.strip("[]() ").rpartition("/")[2]
+    return bare_key(file_name.removesuffix(".md"))
 
 
 def _split_why(note: NativeNote) -> tuple[str, str]:

@@ -53,3 +53,10 @@ def test_a_dead_path_in_the_diary_has_its_entry_as_the_subject(repo, folder, cou
     for number in range(count):
         repo.append(LESSONS, f"\n## gone-{number} (March 2026)\n\nMind `{folder}/gone.py`.\n")
     assert [subject for _, _, subject in found(repo.data("audit"), "dead_path")] == ["gone-0"]
+
+
+def test_a_former_name_is_a_mention_of_its_entry(repo):
+    repo.save(amend=[{"slug": "money-in-cents", "rename": "amounts-are-cents"}])
+    repo.write("CLAUDE.md", "- Follow money-in-cents.\n")
+    subjects = {finding["subject"] for finding in repo.data("audit")["findings"]}
+    assert subjects.isdisjoint({"money-in-cents", "amounts-are-cents"})

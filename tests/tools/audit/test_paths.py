@@ -19,3 +19,14 @@ def test_dead_paths_are_told_from_other_words_with_slashes(repo):
         ("src/CLAUDE.md", 7, "src/spec/"),
         ("src/CLAUDE.md", 7, "tools/check.py"),
     ]
+
+
+def test_suffixes_and_paths_that_are_called_absent_are_not_dead(repo):
+    repo.write("src/billing/tax.py", "")
+    repo.write(
+        "CLAUDE.md",
+        "Tests end in `.test.ts` or `_test.go`, types in `.d.ts`.\n\n"
+        "Do not create:\n\n- `src/settings.yml`\n\n"
+        "There is no `src/helpers/`. See `.eslintrc.js`.\n",
+    )
+    assert found(repo.data("audit"), "dead_path") == [("CLAUDE.md", 7, ".eslintrc.js")]

@@ -21,3 +21,9 @@ def test_the_tail_of_a_path_counts(repo, project):
 
 def test_many_entries_about_another_repository_make_one_finding(project):
     assert dead(project, *["other/file.py"] * 6) == ["a-0"]
+
+
+def test_a_path_that_the_entry_calls_removed_is_not_dead(project):
+    assert dead(project, "src/a.py` and `src/b.py", "src/a.py`, which was removed for `x") == [
+        "a-0"
+    ]

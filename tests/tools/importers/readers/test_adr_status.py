@@ -53,3 +53,60 @@ def test_a_proposal_says_that_it_is_one():
     apply_statuses([adr])
     assert adr.record.text.startswith("Proposed: Theta")
     assert adr.record.tags == ["proposed"]
+
+
+def read_one(header):
+    adr = parse_adr("1.md", f"# Theta\n\n{header}\n\n## Decision\n\nYes.")
+    apply_statuses([adr])
+    return adr.record
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "| Status | Date | Owner |\n|---|---|---|\n| Rejected | 2024-08-14 | Sam |",
+        "| Date | Status |\n|---|---|\n| 2024-08-14 | Rejected |",
+        "| Field | Value |\n|---|---|\n| **Status** | Rejected |\n| Date | 2024-08-14 |",
+        "| Status | Rejected |\n|---|---|\n| Date | 2024-08-14 |",
+        "## Status\n\n| Status | Date |\n|---|---|\n| Rejected | 2024-08-14 |",
+        "## Status\n\nProposed\nRejected on\n2024-08-14",
+        "Fecha: 2024-08-14\n\n## Estado\n\nRechazada",
+        "状态：已拒绝\n日期：2024-08-14",
+    ],
+)
+def test_a_status_and_its_date_are_read_in_any_layout(header):
+    record = read_one(header)
+    assert (record.retired, record.day.iso()) == ("rejected", "2024-08-14")
+
+
+@pytest.mark.parametrize("label", ["## Status\n\n", "**Status:** "])
+def test_a_line_break_does_not_change_a_status(label):
+    record = read_one(f"{label}Accepted. The first try was\nrejected in May.")
+    assert (record.retired, record.tags) == ("", [])
+
+
+@pytest.mark.parametrize(
+    ("status", "tag"),
+    [("On hold", "on-hold"), ("Entwurf", "draft"), ("Kesken", "unknown-status")],
+)
+def test_a_status_that_is_not_surely_in_force_is_marked_and_reported(status, tag):
+    record = read_one(f"Status: {status}")
+    assert (record.tags, len(record.remarks)) == ([tag], 1)
+
+
+@pytest.mark.parametrize(
+    ("old_status", "new_status"),
+    [
+        ("Accepted", "Supersedes the retention part of ADR-1"),
+        ("Accepted", "Supersedes ADR-1 (retention only)"),
+        ("Accepted", "Amends ADR-1"),
+        ("Superseded in part by ADR-2", "Supersedes ADR-1"),
+        ("Partially\nsuperseded by ADR-2", "Accepted"),
+    ],
+)
+def test_both_records_tell_of_a_partial_replacement(old_status, new_status):
+    old = parse_adr("1.md", nygard(1, "A", old_status))
+    new = parse_adr("2.md", nygard(2, "B", new_status))
+    apply_statuses([old, new])
+    assert "Changed in part by ADR 2.md" in old.record.text
+    assert "Changes a part of ADR 1.md" in new.record.text

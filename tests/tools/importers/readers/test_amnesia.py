@@ -110,3 +110,18 @@ def test_fields_of_any_type_are_read_and_an_unknown_one_is_kept(fields):
         path = Path(folder, "a.json")
         path.write_text(json.dumps({**fields, "entity": "a", "colour": "teal"}))
         assert "colour: teal (a)" in [record.text for record in amnesia.read(path)]
+
+
+BY_USER = json.dumps({"decisions": [{"author": "user", "decision": "Export daily"}]})
+
+
+def test_an_author_that_is_only_a_role_stays_out(repo):
+    repo.write(f"{STORE}/memory/acme.json", BY_USER)
+    repo.data("import", "amnesia")
+    assert statements(repo.data("entity", "acme")["decisions"]) == ["Export daily"]
+
+
+def test_a_decision_that_came_in_with_its_author_is_not_added_again(repo):
+    repo.save(decisions=[{"text": "Export daily\n\nauthor: user", "why": "Size", "tags": ["acme"]}])
+    repo.write(f"{STORE}/memory/acme.json", BY_USER)
+    assert repo.outcomes("amnesia") == {"already_there": 1}

@@ -85,3 +85,17 @@ def test_a_note_whose_name_says_little_gets_a_claim_and_keeps_it(repo):
         memory(repo, note1=f"---\nname: note1\ntype: feedback\n---\n\n{text}\n")
         repo.data("import", "native")
     assert repo.data("show", "exports-use-semicolons")["statement"] == "Exports need tabs."
+
+
+def test_notes_that_no_longer_hold_are_history(repo):
+    memory(
+        repo,
+        slow_cache="---\ntype: project\nstatus: refuted\n---\nThe cache is slow.",
+        old_port="---\ntype: project\nsuperseded_by: new_port.md\n---\nServe on 80.",
+        new_port="---\ntype: project\n---\nServe on 443.",
+    )
+    repo.data("import", "native")
+    statuses = [
+        repo.data("show", slug)["status"] for slug in ("slow-cache", "old-port", "new-port")
+    ]
+    assert statuses == ["retired", "superseded", "active"]
