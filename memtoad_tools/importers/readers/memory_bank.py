@@ -103,7 +103,10 @@ def _item_records(chapter: Chapter, place: str, kind: RecordKind) -> list[Record
                 ticked.append(text)
             else:
                 texts.append(text)
-    records = [Record(f"{place}, item {n}", kind, text) for n, text in enumerate(texts, 1)]
+    records = []
+    for number, text in enumerate(texts, 1):
+        # The heading is what tells a known issue from a next step.
+        records.append(Record(f"{place}, item {number}", kind, text, tags=[chapter.title]))
     if ticked:
         records.append(Record(f"{place}, done", "note", paragraphs(f"{chapter.title}:", *ticked)))
     return records

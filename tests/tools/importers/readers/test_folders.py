@@ -107,7 +107,7 @@ def test_the_active_context_gives_the_state_and_the_open_items(fresh):
     assert "Moving invoices" in session.state
     assert [item.split("\n")[0] for item in session.open_items] == [
         "Retry failed jobs",
-        "Drop the cron job",
+        "Drop the cron job (tags: Next Steps)",
     ]
 
 
