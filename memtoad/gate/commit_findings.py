@@ -66,7 +66,7 @@ def _staged_miss(project: Project, parent: str, amending: bool) -> rule.Miss | N
         return None
     git = project.git
     staged = ("diff-index", "--cached", "--ita-invisible-in-index")
-    changes = git.changes(*staged, parent, "--")
+    changes: rule.Changes = git.changes(*staged, parent, "--")
     if amending:
         changes = brought_in(changes, git.changes(*staged, "HEAD", "--"))
     miss = rule.judge(project, changes)
