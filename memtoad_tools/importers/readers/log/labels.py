@@ -41,7 +41,7 @@ _LABEL = re.compile(
     r"(?m)(?:^[ \t]*(?:[-+*] +)?|(?<=[.!?] ))"  # it starts a line, an item or a sentence
     rf"(?:{_BOLD}|[*_]?(?P<plain>{_NAME})(?:[*_]?:[*_]?(?=\s)|：))"
 )
-# The diary would take these for its own fields, or have to escape them.
+# The diary would take these for its own fields, unless they are in italics.
 _DIARY_LABEL = re.compile(r"(?i)\*\*(rule|when|applies to|tags|why)(?::\*\*|\*\*:)")
 
 
@@ -93,7 +93,7 @@ def read_parts(body: str) -> Parts:
             elif name in _STATUSES:
                 parts.status = first_line
             kept.append(
-                _DIARY_LABEL.sub(r"\1:", label[0]) + piece[len(label[0]) :]
+                _DIARY_LABEL.sub(r"_\1:_", label[0]) + piece[len(label[0]) :]
                 if label["bold"]
                 else piece
             )

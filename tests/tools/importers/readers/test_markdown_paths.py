@@ -73,3 +73,9 @@ def test_an_entry_that_cannot_be_saved_is_reported(repo, body):
 def test_the_diary_itself_is_refused_with_a_next_step(repo):
     repo.write(LESSONS, "- Count cents\n")
     assert "into a new file" in repo.run("import", "markdown", LESSONS, "--json").stdout
+
+
+def test_a_rule_label_within_an_entry_needs_no_escape(repo):
+    repo.write("log.md", "## Count cents\n\nFloats drifted.\n\n**Rule:** Use integers.\n")
+    repo.outcomes("markdown", "log.md")
+    assert "\n_Rule:_ Use integers." in repo.read(LESSONS)
