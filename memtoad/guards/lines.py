@@ -42,10 +42,10 @@ def violations(
     changed = list(patches)
     with budget.running():
         watched = {guard: _watched(guard, changed, budget) for guard in guards}
-        added = {guard: _added_lines(guard, watched[guard]) for guard in guards}
+        added = {guard: _added_texts(guard, watched[guard]) for guard in guards}
         suspects = {}
-        for guard, answers in matches(_texts(added), budget).items():
-            if matching := [line for line in added[guard] if answers.get(line.text)]:
+        for guard, answers in matches(added, budget).items():
+            if matching := _matching_lines(guard, watched[guard], answers):
                 suspects[guard] = matching
         removed = {guard: _removed_lines(guard, watched[guard]) for guard in suspects}
         found = []
@@ -63,11 +63,23 @@ def _watched(guard: Guard, changed: list[FilePatch], budget: Budget) -> list[Fil
     return [patch for patch in changed if guard.covers(patch.path)]
 
 
-def _added_lines(guard: Guard, changed: list[FilePatch]) -> list[_Line]:
+def _added_texts(guard: Guard, changed: list[FilePatch]) -> list[str]:
+    texts: list[str] = []
+    for patch in changed:
+        texts += patch.added.values()
+    return [text for text in texts if not guard.is_named_in(text)]
+
+
+def _matching_lines(
+    guard: Guard, changed: list[FilePatch], answers: dict[str, bool]
+) -> list[_Line]:
     lines = []
     for patch in changed:
-        lines += [_Line(patch.path, number, text) for number, text in patch.added.items()]
-    return [line for line in lines if not guard.is_named_in(line.text)]
+        for number, text in patch.added.items():
+            # Guards with the same pattern share their answers, but not their exceptions.
+            if answers.get(text) and not guard.is_named_in(text):
+                lines.append(_Line(patch.path, number, text))
+    return lines
 
 
 def _removed_lines(guard: Guard, changed: list[FilePatch]) -> list[_Line]:
