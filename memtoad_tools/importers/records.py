@@ -36,6 +36,7 @@ class Record:
     date: str = ""  # as the store writes it, since one that is not clear is kept as text
     store_day: Date = UNDATED  # when the store was last written; it stands in for a missing date
     tags: list[str] = field(default_factory=list)
+    when: str = ""
     applies_to: list[str] = field(default_factory=list)
     branch: str = ""
     entity: str = ""

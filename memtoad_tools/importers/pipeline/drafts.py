@@ -10,7 +10,12 @@ from memtoad_tools.importers.records import Record
 def draft_body(record: Record) -> str:
     """Return the text that would stand below the record's heading."""
     draft = Draft(
-        _entry_kind(record), record.text, record.why, applies_to=record.applies_to, tags=record.tags
+        _entry_kind(record),
+        record.text,
+        record.why,
+        when=record.when,
+        applies_to=record.applies_to,
+        tags=record.tags,
     )
     return compose.entry_body(draft)
 

@@ -19,6 +19,7 @@ class BatchEntry:
     replace: bool = False
     reverses: str = ""
     pinned: bool = False
+    when: str = ""
     applies_to: list[str] = field(default_factory=list)
 
     def as_json(self) -> dict[str, object]:
@@ -31,6 +32,7 @@ class BatchEntry:
             "replace": self.replace,
             "reverses": self.reverses,
             "pinned": self.pinned,
+            "when": self.when,
             "applies_to": self.applies_to,
         }
         return fields | {name: value for name, value in optional.items() if value}

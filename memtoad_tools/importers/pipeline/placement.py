@@ -192,7 +192,12 @@ class Placement:
         else:
             if not destination.repeated:
                 destination.repeated = BatchEntry(
-                    old.kind, record.text, record.why, tags=[], applies_to=record.applies_to
+                    old.kind,
+                    record.text,
+                    record.why,
+                    tags=[],
+                    when=record.when,
+                    applies_to=record.applies_to,
                 )
                 self.batch.entries.append(destination.repeated)
             destination.repeated.tags += tags
@@ -234,6 +239,7 @@ class Placement:
             slug=destination.entry.slug,
             day=record.day or record.store_day,
             pinned=record.kind == "profile",
+            when=record.when,
             applies_to=record.applies_to,
         )
         self.batch.entries.append(destination.written)

@@ -45,6 +45,7 @@ def _repair_characters(record: Record) -> None:
     record.text = repaired(record.text)
     record.former_text = repaired(record.former_text)
     record.why = repaired(record.why)
+    record.when = one_line(repaired(record.when))
     record.date = one_line(repaired(record.date))
     record.branch = one_line(repaired(record.branch))
     record.entity = one_line(repaired(record.entity))
@@ -93,7 +94,7 @@ def _open_item_details(record: Record) -> str:
 def _secret_in(record: Record, body: str) -> str | None:
     """Look as `save` does, at each field, and as `check` does, at each line of the file."""
     lines = [line.removesuffix("\n") for line in split_lines(body)]
-    for text in (record.text, record.why, record.branch, *record.tags, *lines):
+    for text in (record.text, record.why, record.when, record.branch, *record.tags, *lines):
         if secret := find_secret(text):
             return secret
     return None

@@ -36,8 +36,7 @@ def read(text: str, source: str) -> list[Record]:
 
     for record in records:
         record.applies_to = list(dict.fromkeys(globs))
-        if record.text and description and description != record.text:
-            record.text = paragraphs(record.text, f"Description: {description}")
+        record.when = description
         record.tags = list(tags)
     if first := next((record for record in records if record.text), None):
         first.text = fields.after(first.text)

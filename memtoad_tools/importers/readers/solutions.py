@@ -4,7 +4,7 @@ import re
 from pathlib import PurePath
 
 from memtoad_tools.importers.parsing.chapters import split_chapters
-from memtoad_tools.importers.parsing.fields import paragraphs
+from memtoad_tools.importers.parsing.fields import as_list, as_text, paragraphs
 from memtoad_tools.importers.parsing.front_fields import split_fields
 from memtoad_tools.importers.records import Record
 
@@ -19,13 +19,15 @@ def is_log(path: PurePath) -> bool:
 
 
 def read(text: str, source: str) -> list[Record]:
-    """Return the lesson. Its root cause is its Why."""
+    """Return the lesson. Its symptoms are its When, and its root cause is its Why."""
     fields, body = split_fields(text)
     heading, chapters = split_chapters(body)
     titles = dict.fromkeys([fields.text("title"), heading])  # they are often the same
     record = Record(source, "lesson", slug=PurePath(source).stem)
     record.date = fields.date(*_DATE_FIELDS)
     record.tags = fields.tags()
+    occasions = as_list(fields.take("symptoms", "symptom")) + as_list(fields.take("applieswhen"))
+    record.when = "; ".join(map(as_text, occasions))
 
     statement = list(titles)
     reasons = []

@@ -86,6 +86,15 @@ def test_a_rule_that_was_moved_and_reworded_is_updated(fresh):
     assert fresh.outcomes("markdown", ".claude/rules") == {"added": 1, "updated": 1}
 
 
+@pytest.mark.parametrize(
+    ("name", "field"),
+    [(".cursor/rules/a.mdc", "description"), ("docs/solutions/a.md", "symptoms")],
+)
+def test_a_description_or_a_symptom_says_when(fresh, name, field):
+    diary = imported(fresh, name, f"---\n{field}: Totals: a cent off\n---\nSum whole cents.\n")
+    assert [entry.when for entry in diary.entries] == ["Totals: a cent off"]
+
+
 def test_kind_overrides_what_the_folder_suggests(fresh):
     diary = imported(fresh, ".claude/rules/t.md", "Export by name.\n", "--kind", "decision")
     assert [entry.kind for entry in diary.entries] == ["decision"]
