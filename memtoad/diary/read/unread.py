@@ -30,7 +30,10 @@ _FRAME_LINE = re.compile(
 )
 _STRUCTURED = re.compile(rf"\s*(?:{markdown.LIST_MARKER} |#+ |\||\*\*)")
 _STRAY_HEADING = re.compile(r"(?m)^(?:[ \t]+## |##[^\s#]|# |#{3,} ).*\(.*(?:19|20)\d\d.*\)")
-_AS_ENTRY = "Put it under a `## short-claim` heading, or convert it with `memtoad import markdown`."
+_AS_ENTRY = (
+    "Put it under a `## short-claim` heading, or move it to another file and run "
+    "`memtoad import markdown` on that."
+)
 _AS_NOTE = "Move it under Current State, Most Recent Sessions or, as a list item, Open Items."
 
 
