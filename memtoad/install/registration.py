@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from memtoad.config import Config
+from memtoad.hosts import launch
 from memtoad.hosts.claude_settings import Handler, our_handlers
 from memtoad.install import json_edit
 
@@ -13,17 +15,6 @@ HookSettings = dict[str, list[dict[str, Any]]]
 
 MCP_FILE = ".mcp.json"
 _MCP_SERVER = {"command": "memtoad", "args": ["mcp"]}
-# Python exits 2 when its script is missing, and 2 would block the user, hence `|| exit 1`.
-_PLUGIN_COMMAND = 'python3 -I -S "${CLAUDE_PLUGIN_ROOT}/hooks/%s" || exit 1'
-# The project folder is where Claude Code was launched, which may be a subfolder. On a branch
-# without Memtoad there is no script, and nothing to say. In private mode only the main work tree
-# has the script, and its local settings are loaded in the linked ones too.
-_PROJECT_COMMAND = (
-    'cd "$CLAUDE_PROJECT_DIR"; s=.claude/hooks/%s; '
-    '[ -f $s ] || cd "$(git rev-parse --show-toplevel)"; '
-    '[ -f $s ] || [ ! -f .git ] || cd "$(git rev-parse --git-common-dir)/.."; '
-    "[ ! -f $s ] || python3 -I -S $s || exit 1"
-)
 
 
 class _Hook(NamedTuple):
@@ -50,7 +41,7 @@ _HOOKS = (
 
 def plugin_hooks() -> HookSettings:
     """Return every hook, as hooks/hooks.json has them. The plugin serves projects of all kinds."""
-    return _settings(list(_HOOKS), _PLUGIN_COMMAND)
+    return _settings(list(_HOOKS), launch.plugin_command)
 
 
 def project_hooks(config: Config) -> HookSettings:
@@ -62,13 +53,14 @@ def project_hooks(config: Config) -> HookSettings:
         "PreCompact": config.recall != "off",
         "Stop": config.checkpoint_reminder,
     }
-    return _settings([hook for hook in _HOOKS if optional.get(hook.event, True)], _PROJECT_COMMAND)
+    wanted = [hook for hook in _HOOKS if optional.get(hook.event, True)]
+    return _settings(wanted, launch.project_command)
 
 
-def _settings(hooks: list[_Hook], command: str) -> HookSettings:
+def _settings(hooks: list[_Hook], command: Callable[[str], str]) -> HookSettings:
     settings: HookSettings = {}
     for hook in hooks:
-        handler = {"type": "command", "command": command % hook.script, "timeout": hook.seconds}
+        handler = {"type": "command", "command": command(hook.script), "timeout": hook.seconds}
         group: dict[str, Any] = {}
         if hook.matcher:
             group["matcher"] = hook.matcher
