@@ -11,7 +11,8 @@ import threading
 
 from memtoad.errors import MemtoadError
 from memtoad.files import MEGABYTE
-from memtoad.hosts import claude, claude_settings
+from memtoad.hosts import claude_settings, table
+from memtoad.hosts.host import Host
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.hosts.payload import Payload
 from memtoad.recall.shown import Shown
@@ -23,7 +24,11 @@ _STDIN_SECONDS = 1.5  # a host that never closes the pipe must not stall the ses
 
 def main(script: str) -> None:
     """Answer the event on standard input. `script` is the hook file that the host started."""
-    event = claude.read_event(_read_payload())
+    payload = _read_payload()
+    host = _host(sys.argv[1:], payload)
+    if host is None:
+        return
+    event = host.read_event(payload)
     if event is None:
         return
     try:
@@ -31,8 +36,19 @@ def main(script: str) -> None:
     except Exception as error:  # whatever broke, the user's action goes through
         reply = _apology(event, error)
     reply = Reply(*map(printable, reply))
-    sys.stdout.buffer.write(claude.write_reply(event, reply).encode("utf-8", "replace"))
+    sys.stdout.buffer.write(host.write_reply(event, reply).encode("utf-8", "replace"))
     gc.freeze()  # or Python looks through every object as it exits, while the host waits
+
+
+def _host(arguments: list[str], payload: Payload) -> Host | None:
+    """Return the host that the script's argument names. Claude Code's settings name none."""
+    if arguments:
+        return table.load(arguments[0]) if arguments[0] in table.NAMES else None
+    # Copilot runs those settings too. Its variables would also reach a Claude Code that it
+    # started, so it is known by a field that Claude Code does not send.
+    if payload.has_text("timestamp"):
+        return table.load("copilot")
+    return table.load(table.DEFAULT)
 
 
 def _handle(event: Event, script: str) -> Reply:

@@ -16,10 +16,16 @@ from memtoad.recall.shown import Shown
 
 
 def handle(event: Event) -> Reply:
-    [file] = event.files
-    project = _project_holding(file.path, project_of(event))
-    if project is None:
+    own = project_of(event)
+    if own is None:
         return SILENCE
+    reply = SILENCE
+    for file in event.files:
+        reply = reply.joined(_for_file(event, _project_holding(file.path, own), file))
+    return reply
+
+
+def _for_file(event: Event, project: Project, file: FileUse) -> Reply:
     path = project.relative(file.path)
     if not path or path in DIARY_FILES:
         return SILENCE
@@ -45,10 +51,8 @@ def handle(event: Event) -> Reply:
     return verdict.joined(offered(event, project, offers, path))
 
 
-def _project_holding(path: str, own: Project | None) -> Project | None:
+def _project_holding(path: str, own: Project) -> Project:
     """Return the session's project, as seen from the work tree in which a file lies."""
-    if own is None:
-        return own
     holder = find_project(os.path.dirname(path))
     if holder and holder.root != own.root and holder.is_same_clone(own):
         access.prepare(holder)

@@ -37,7 +37,7 @@ def _denial(violation: Violation) -> str:
 
 def _patch_of(file: FileUse, name: str) -> FilePatch:
     """Play the edit on the file's text, so that patterns see whole lines."""
-    data = files.read_bytes(file.path) or b""
+    data = files.read_bytes(file.moved_from or file.path) or b""
     before = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
     if file.action == "write":
         return patches.between(name, before, file.content)

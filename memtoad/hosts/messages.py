@@ -34,6 +34,7 @@ class FileUse(NamedTuple):
     content: str = ""  # what `write` and `write_cell` put there
     replacements: Sequence[Replacement] = ()
     cell: str = ""  # a notebook cell's id
+    moved_from: str = ""  # where the text that is replaced lies, when a patch also moves it
 
     def written(self) -> str:
         """Return the text that goes into the file."""

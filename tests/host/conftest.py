@@ -1,4 +1,4 @@
-"""These tests run the real Claude Code client against a scripted model."""
+"""These tests run the real clients against a scripted model."""
 
 import os
 from pathlib import Path
@@ -16,3 +16,16 @@ def client():
     if not path:
         pytest.skip("set MEMTOAD_TEST_CLIENT to a private copy of Claude Code, as .ci/run does")
     return Path(path)
+
+
+@pytest.fixture(scope="session")
+def client_of():
+    """Return a function that finds another host's client by the host's name."""
+
+    def find(host):
+        variable = f"MEMTOAD_TEST_{host.upper()}"
+        if not os.environ.get(variable):
+            pytest.skip(f"set {variable} to a private copy of that client, as .ci/run does")
+        return Path(os.environ[variable])
+
+    return find

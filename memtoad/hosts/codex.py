@@ -1,0 +1,52 @@
+"""Codex. Its hooks speak Claude Code's protocol, but it edits by patch and has no read tool."""
+
+from __future__ import annotations
+
+from memtoad.hosts import apply_patch, claude
+from memtoad.hosts.host import GATE, RECALL, RECORD, Hook, Host
+from memtoad.hosts.messages import Event
+from memtoad.hosts.payload import Payload
+
+
+def read_event(payload: Payload) -> Event | None:
+    """Return the event, or None for one that Memtoad has no part in."""
+    event = claude.read_event(payload)
+    if event is None:
+        return None
+    # A CLAUDE_PROJECT_DIR here would be that of some other session, which started Codex.
+    event = event._replace(launch_folder=event.cwd, output=payload.text("tool_response"))
+    if payload.text("tool_name") != "apply_patch":
+        return event
+    if event.moment != "before_command":
+        return None
+    files = apply_patch.files_of(event.command, event.cwd)
+    return event._replace(moment="before_file", command="", files=files)
+
+
+HOST = Host(
+    name="codex",
+    title="Codex",
+    read_event=read_event,
+    write_reply=claude.write_reply,
+    signs=(".codex",),
+    shell_variables=("CODEX_THREAD_ID",),
+    skills_folder=".agents/skills",
+    instruction_file="AGENTS.md",
+    hook_file=".codex/hooks.json",
+    hooks=(
+        Hook("before_command", "PreToolUse", GATE, "Bash"),
+        Hook("after_command", "PostToolUse", RECORD, "Bash"),
+        Hook("before_file", "PreToolUse", RECALL, "apply_patch"),
+        Hook("session_start", "SessionStart", RECALL, timeout=120),
+        Hook("prompt", "UserPromptSubmit", RECALL),
+        Hook("stop", "Stop", RECALL),
+    ),
+    approval=(
+        "In Codex, trust this folder and approve Memtoad's hooks in /hooks. "
+        "Until then, and again after a hook changes, Codex skips them without a word."
+    ),
+    limits=(
+        "The summariser gets no advice before a compaction.",
+        "Hooks are not told that a command failed, so less is recalled for its error.",
+    ),
+)

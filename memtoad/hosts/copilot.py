@@ -1,0 +1,77 @@
+"""Copilot CLI. It runs Claude Code's hooks under the same event names, with fields of its own."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from memtoad.hosts import apply_patch, claude
+from memtoad.hosts.host import Host
+from memtoad.hosts.messages import Event, FileUse, Replacement, Reply
+from memtoad.hosts.payload import Payload
+
+_FILE_TOOLS = ("Read", "Edit", "Write")
+_EXIT_CODE = "completed with exit code "
+
+
+def read_event(payload: Payload) -> Event | None:
+    """Return the event, or None for one that Memtoad has no part in."""
+    event = claude.read_event(payload)
+    if event is None:
+        return None
+    if payload.text("tool_name") in _FILE_TOOLS:
+        if event.name != "PreToolUse":
+            return None
+        return event._replace(moment="before_file", command="", files=_files(payload, event.cwd))
+    result = payload.part("tool_result").text("text_result_for_llm")
+    if not result:
+        return event
+    output, found, ending = result.rpartition("<shellId: ")
+    if not found or _EXIT_CODE not in ending:  # the tool call returned before the command did
+        return event._replace(output=result, background=True)
+    return event._replace(output=output, failed=f"{_EXIT_CODE}0>" not in ending)
+
+
+def _files(payload: Payload, cwd: str) -> list[FileUse]:
+    if payload.has_text("tool_input"):  # from a GPT model
+        return apply_patch.files_of(payload.text("tool_input"), cwd)
+    tool_input = payload.part("tool_input")
+    named = tool_input.text("path")
+    if not named or "\0" in named:
+        return []
+    path = os.path.join(cwd, named)
+    if payload.text("tool_name") == "Read":
+        return [FileUse(path, "read")]
+    if tool_input.has_text("file_text"):
+        return [FileUse(path, "write", tool_input.text("file_text"))]
+    change = Replacement(tool_input.text("old_str"), tool_input.text("new_str"))
+    return [FileUse(path, "replace", replacements=[change])]
+
+
+def write_reply(event: Event, reply: Reply) -> str:
+    """Return what the hook prints."""
+    if event.moment == "before_compaction":
+        return ""  # nothing reaches the summariser
+    if reply.denial or not reply.context or event.name == "PreToolUse":
+        return claude.write_reply(event, reply)
+    answer = {"additionalContext": reply.context}  # here, Claude Code's nested field is ignored
+    if reply.notice:
+        answer["systemMessage"] = reply.notice
+    return json.dumps(answer) + "\n"
+
+
+HOST = Host(
+    name="copilot",
+    title="Copilot CLI",
+    read_event=read_event,
+    write_reply=write_reply,
+    signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks"),
+    shell_variables=("COPILOT_CLI",),
+    skills_folder=".claude/skills",
+    instruction_file="CLAUDE.md",
+    approval="In Copilot CLI, trust this folder. Until then it skips the hooks.",
+    limits=(
+        "The summariser gets no advice before a compaction.",
+        "Copilot's cloud agent does not load these hooks.",
+    ),
+)

@@ -1,0 +1,41 @@
+"""What an adapter tells Memtoad about its host. Each adapter defines one such value, as `HOST`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from memtoad.hosts.messages import Event, Moment, Reply
+from memtoad.hosts.payload import Payload
+
+GATE = "memtoad_gate.py"
+RECORD = "memtoad_record.py"
+RECALL = "memtoad_recall.py"
+
+
+class Hook(NamedTuple):
+    """One group in a host's JSON hook file. The installer words the command that it runs."""
+
+    moment: Moment  # by which the installer leaves out what a project's answers turn off
+    event: str  # the host's own name for it
+    script: str  # in .claude/hooks; it takes the host's name as its argument
+    matcher: str = ""
+    timeout: int = 20  # in the host's own unit
+
+
+class Host(NamedTuple):
+    """An agent that Memtoad works in. Paths are relative to the project."""
+
+    name: str  # in the `agents` answer, as a hook's argument, and of the adapter's module
+    title: str  # as people write it
+    read_event: Callable[[Payload], Event | None]  # None: Memtoad has no part in this one
+    write_reply: Callable[[Event, Reply], str]  # returns what the hook prints
+    signs: Sequence[str]  # files and folders that show that a project uses it
+    shell_variables: Sequence[str]  # any of them is set in the commands that it runs
+    skills_folder: str
+    instruction_file: str
+    hook_file: str = ""  # none when it runs the hooks of Claude Code
+    hooks: Sequence[Hook] = ()  # merged into the hook file, under "hooks"
+    hook_text: str = ""  # in place of those: the whole of a hook file that is ours alone
+    approval: str = ""  # what a user has to do before the hooks run, as a sentence
+    limits: Sequence[str] = ()  # what does not work there, a sentence each
