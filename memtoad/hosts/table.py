@@ -11,7 +11,9 @@ DEFAULT = "claude"
 NAMES = (
     "claude",
     "codex",
+    "gemini",
     "copilot",
+    "opencode",
 )
 
 

@@ -1,0 +1,145 @@
+"""Gemini CLI. Its hooks can deny a tool, but only after the tool can they tell the model more."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from memtoad.hosts import held_context
+from memtoad.hosts.host import GATE, RECALL, RECORD, Hook, Host
+from memtoad.hosts.messages import Event, FileUse, Moment, Replacement, Reply
+from memtoad.hosts.payload import Payload
+
+# PreCompress is left out: it fires before every request, and cannot advise the summariser.
+_MOMENTS: dict[str, Moment] = {
+    "SessionStart": "session_start",
+    "BeforeAgent": "prompt",
+    "BeforeTool": "before_command",
+    "AfterTool": "after_command",
+    "AfterAgent": "stop",
+}
+_SHELL = "run_shell_command"
+_READ = "read_file"
+_EDITS = "replace|write_file"
+_TIMEOUT = 20_000  # milliseconds
+
+_OWN_CONTEXT = r"\A<hook_context>[^<]*</hook_context>"  # the host escapes each `<` within
+_ATTACHMENTS = "--- Content from referenced files ---"
+_ATTACHED_NAME = r"(?m)^Content from @([^\0\n]+):$"
+_EXIT_CODE = r"(?m)^Exit Code: \d+$"  # given only when it is not 0
+_IN_BACKGROUND = r"Command (?:is running in|moved to) background"
+
+
+def read_event(payload: Payload) -> Event | None:
+    """Return the event, or None for one that Memtoad has no part in."""
+    name = payload.text("hook_event_name")
+    if name not in _MOMENTS:
+        return None
+    cwd = payload.text("cwd") or os.getcwd()
+    # No session counts as resumed, since the host leaves the briefing out of a restored history.
+    event = Event(
+        moment=_MOMENTS[name],
+        name=name,
+        cwd=cwd,
+        launch_folder=cwd,
+        session=payload.text("session_id"),
+        forced=payload.flag("stop_hook_active"),
+    )
+    if name == "BeforeAgent":
+        return _with_prompt(event, payload.text("prompt"))
+    if payload.text("tool_name") == _SHELL:
+        return _with_command(event, payload)
+    if name in ("BeforeTool", "AfterTool"):
+        return event._replace(moment="before_file", files=_files(event, payload))
+    return event
+
+
+def _with_prompt(event: Event, text: str) -> Event:
+    """The host puts the briefing before the user's words, and the files they name after them."""
+    prompt, _, attachments = re.sub(_OWN_CONTEXT, "", text).partition(_ATTACHMENTS)
+    names = re.findall(_ATTACHED_NAME, attachments)
+    files = [FileUse(os.path.join(event.cwd, name), "read") for name in names]
+    return event._replace(prompt=prompt.strip(), files=files)
+
+
+def _with_command(event: Event, payload: Payload) -> Event:
+    tool_input = payload.part("tool_input")
+    output = payload.part("tool_response").text("llmContent")
+    return event._replace(
+        cwd=os.path.normpath(os.path.join(event.cwd, tool_input.text("dir_path"))),
+        command=tool_input.text("command"),
+        background=bool(re.search(_IN_BACKGROUND, output)),
+        output=output,
+        failed=bool(re.search(_EXIT_CODE, output)),
+    )
+
+
+def _files(event: Event, payload: Payload) -> list[FileUse]:
+    tool_input = payload.part("tool_input")
+    named = tool_input.text("file_path")
+    if not named or "\0" in named:
+        return []
+    path = os.path.join(event.cwd, named)
+    if payload.text("tool_name") == _READ:
+        return [FileUse(path, "read")]
+    if event.name == "AfterTool":
+        return []  # the edit was judged beforehand, and this call only delivers what was held
+    if tool_input.has_text("content"):
+        return [FileUse(path, "write", tool_input.text("content"))]
+    change = Replacement(
+        old=tool_input.text("old_string"),
+        new=tool_input.text("new_string"),
+        everywhere=tool_input.flag("allow_multiple"),
+    )
+    return [FileUse(path, "replace", replacements=[change])]
+
+
+def write_reply(event: Event, reply: Reply) -> str:
+    """Return what the hook prints. Context from before a tool is held until after it."""
+    answer: dict[str, object] = {}
+    if reply.notice:
+        answer["systemMessage"] = reply.notice
+    if reply.denial:
+        answer.update(decision="deny", reason=f"{reply.denial}\n\n{reply.context}".rstrip())
+    elif event.name == "BeforeTool":
+        held_context.hold(event.session, reply.context)
+    else:
+        if event.name == "AfterTool":
+            reply = Reply(context=held_context.release(event.session)).joined(reply)
+        if reply.context:
+            answer["hookSpecificOutput"] = {
+                "hookEventName": event.name,
+                "additionalContext": reply.context,
+            }
+    return json.dumps(answer) + "\n" if answer else ""
+
+
+HOST = Host(
+    name="gemini",
+    title="Gemini CLI",
+    read_event=read_event,
+    write_reply=write_reply,
+    signs=(".gemini", "GEMINI.md"),
+    shell_variables=("GEMINI_CLI",),
+    skills_folder=".agents/skills",
+    instruction_file="GEMINI.md",
+    hook_file=".gemini/settings.json",
+    hooks=(
+        # A matcher is searched for within the name, and MCP servers have tools with such names.
+        Hook("before_command", "BeforeTool", GATE, f"^{_SHELL}$", _TIMEOUT),
+        Hook("after_command", "AfterTool", RECORD, f"^{_SHELL}$", _TIMEOUT),
+        Hook("before_file", "BeforeTool", RECALL, f"^({_EDITS})$", _TIMEOUT),
+        Hook("before_file", "AfterTool", RECALL, f"^({_READ}|{_EDITS})$", _TIMEOUT),
+        Hook("session_start", "SessionStart", RECALL, timeout=120_000),  # it may build the index
+        Hook("prompt", "BeforeAgent", RECALL, timeout=_TIMEOUT),
+        Hook("stop", "AfterAgent", RECALL, timeout=_TIMEOUT),
+    ),
+    approval=("In Gemini CLI, trust this folder. Start it here: in a subfolder it loads no hooks."),
+    limits=(
+        "Entries for a file arrive after the tool has run. Guards still come first.",
+        "The briefing is not given again after a compaction, and the summariser gets no advice.",
+        "Git hooks do not run in its shell.",
+        "On Windows it starts hooks in PowerShell, which cannot run Memtoad's.",
+    ),
+)

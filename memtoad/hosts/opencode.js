@@ -1,0 +1,155 @@
+// Memtoad's plugin for OpenCode. An update replaces this file.
+// It passes each callback to a script in .claude/hooks, and applies the reply.
+// Throwing denies a tool, so only a denial throws.
+
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+const HOOKS = new URL("../../.claude/hooks/", import.meta.url);
+const GATE = "memtoad_gate.py";
+const RECORD = "memtoad_record.py";
+const RECALL = "memtoad_recall.py";
+const FILE_TOOLS = ["read", "edit", "write", "apply_patch"];
+
+// On Windows, `python3` is often missing, or a stub that points to the Store.
+const PYTHONS = [["python3"], ["python"], ["py", "-3"]];
+const VERSION_TEST = "import sys; sys.exit(sys.version_info < (3, 9))";
+
+const BRIEFING = "experimental.chat.system.transform";
+const TIMEOUT = 20_000;
+const BRIEFING_TIMEOUT = 120_000; // it may build the index
+
+function run([program, ...flags], args, stdin, timeout) {
+  return new Promise((resolve, reject) => {
+    const child = execFile(
+      program,
+      [...flags, "-I", "-S", ...args],
+      { timeout, windowsHide: true },
+      (error, stdout) => (error ? reject(error) : resolve(stdout)),
+    );
+    child.stdin.on("error", () => {}); // it may exit without reading
+    child.stdin.end(stdin);
+  });
+}
+
+async function findPython() {
+  for (const python of PYTHONS) {
+    try {
+      await run(python, ["-c", VERSION_TEST], "", TIMEOUT);
+      return python;
+    } catch {
+      continue;
+    }
+  }
+  throw new Error("none of python3, python and py -3 is Python 3.9 or later");
+}
+
+function joined(...texts) {
+  return texts.filter(Boolean).join("\n\n");
+}
+
+export const Memtoad = async ({ client, directory }) => {
+  const subagents = new Set();
+  const briefings = new Map(); // by session, so that a request starts no Python
+  const held = new Map(); // by session: context that waits for a tool's result
+  const started = new Map(); // by call of the shell
+  let python;
+  let apologised = false;
+
+  async function tellUser(message) {
+    try {
+      await client.tui.showToast({ body: { message, variant: "warning" } });
+    } catch {
+      console.error(message);
+    }
+  }
+
+  async function ask(script, name, fields, timeout = TIMEOUT) {
+    try {
+      const path = fileURLToPath(new URL(script, HOOKS));
+      if (!existsSync(path)) return {}; // a branch without Memtoad
+      python ??= findPython();
+      const payload = { hook_event_name: name, cwd: directory, ...fields };
+      const stdin = JSON.stringify(payload);
+      const text = await run(await python, [path, "opencode"], stdin, timeout);
+      const reply = JSON.parse(text || "{}");
+      if (reply.notice) tellUser(reply.notice);
+      return reply;
+    } catch (error) {
+      if (!apologised) tellUser(`Memtoad is not checking: ${error.message}`);
+      apologised = true;
+      return {};
+    }
+  }
+
+  function briefing(sessionID) {
+    if (!briefings.has(sessionID)) {
+      const subagent = subagents.has(sessionID);
+      const fields = { input: { sessionID }, subagent };
+      briefings.set(sessionID, ask(RECALL, BRIEFING, fields, BRIEFING_TIMEOUT));
+    }
+    return briefings.get(sessionID);
+  }
+
+  return {
+    async event({ event }) {
+      if (event.type === "session.created" && event.properties.info.parentID) {
+        subagents.add(event.properties.info.id);
+      }
+    },
+
+    async [BRIEFING](input, output) {
+      if (!input.sessionID) return;
+      const { context } = await briefing(input.sessionID);
+      // Some models refuse a second system message.
+      if (context) output.system.push(joined(output.system.pop(), context));
+    },
+
+    async "chat.message"(input, output) {
+      await briefing(input.sessionID); // or the prompt's entries would repeat it
+      const { context } = await ask(RECALL, "chat.message", { input, output });
+      if (!context) return;
+      output.parts.push({
+        id: `${output.parts.at(-1).id}m`, // parts are ordered by their ids
+        sessionID: input.sessionID,
+        messageID: output.message.id,
+        type: "text",
+        text: context,
+        synthetic: true, // not shown as the user's words
+      });
+    },
+
+    async "tool.execute.before"(input, output) {
+      const isShell = input.tool === "bash";
+      if (!isShell && !FILE_TOOLS.includes(input.tool)) return;
+      const script = isShell ? GATE : RECALL;
+      const reply = await ask(script, "tool.execute.before", { input, output });
+      if (reply.denial) throw new Error(joined(reply.denial, reply.context));
+      const session = input.sessionID;
+      held.set(session, joined(held.get(session), reply.context));
+      if (isShell) started.set(input.callID, Date.now());
+    },
+
+    async "tool.execute.after"(input, output) {
+      if (typeof output?.output !== "string") return; // from an MCP server
+      let reply = {};
+      if (input.tool === "bash") {
+        const seconds = (Date.now() - started.get(input.callID)) / 1000;
+        started.delete(input.callID);
+        const fields = { input, output, seconds };
+        reply = await ask(RECORD, "tool.execute.after", fields);
+      }
+      const earlier = held.get(input.sessionID);
+      held.delete(input.sessionID);
+      output.output = joined(output.output, earlier, reply.context);
+    },
+
+    async "experimental.session.compacting"(input, output) {
+      briefings.delete(input.sessionID); // the next one lets entries come again
+      const name = "experimental.session.compacting";
+      const { context } = await ask(RECALL, name, { input });
+      if (context) output.context.push(context);
+    },
+  };
+};

@@ -1,0 +1,116 @@
+"""OpenCode. It has no hook commands, so the plugin in opencode.js starts the scripts.
+
+The plugin sends a callback's name, `input` and `output`, and gets a `Reply` back as JSON.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+
+from memtoad.hosts import apply_patch
+from memtoad.hosts.host import Host
+from memtoad.hosts.messages import SILENCE, Event, FileUse, Moment, Replacement, Reply
+from memtoad.hosts.payload import Payload
+
+_MOMENTS: dict[str, Moment] = {
+    "experimental.chat.system.transform": "session_start",
+    "chat.message": "prompt",
+    "tool.execute.before": "before_command",
+    "tool.execute.after": "after_command",
+    "experimental.session.compacting": "before_compaction",
+}
+
+
+def read_event(payload: Payload) -> Event | None:
+    """Return the event, or None for one that Memtoad has no part in."""
+    name = payload.text("hook_event_name")
+    if name not in _MOMENTS:
+        return None
+    cwd = payload.text("cwd") or os.getcwd()
+    given = payload.part("input")
+    output = payload.part("output")
+    # A subagent has a session of its own. None counts as resumed, since the briefing is part of
+    # the system prompt, which is not stored.
+    event = Event(_MOMENTS[name], name, cwd, launch_folder=cwd, session=given.text("sessionID"))
+    if event.moment == "session_start" and payload.flag("subagent"):
+        return event._replace(moment="subagent_start")
+    if event.moment == "prompt":
+        return _with_prompt(event, output.parts("parts"))
+    if event.moment == "after_command":
+        return _with_command(event, given.part("args"))._replace(
+            output=output.text("output"),
+            failed=output.part("metadata").number("exit") != 0,
+            seconds=payload.number("seconds"),
+        )
+    if event.moment != "before_command":
+        return event
+    if given.text("tool") == "bash":
+        return _with_command(event, output.part("args"))
+    files = _files(given.text("tool"), output.part("args"), cwd)
+    return event._replace(moment="before_file", files=files)
+
+
+def _with_prompt(event: Event, parts: list[Payload]) -> Event:
+    texts = []
+    files = []
+    for part in parts:
+        if not part.flag("synthetic"):  # such as the content of a file that the user named
+            texts.append(part.text("text"))
+        if named := part.part("source").text("path"):
+            files.append(FileUse(os.path.join(event.cwd, named), "read"))
+    return event._replace(prompt="\n".join(texts).strip(), files=files)
+
+
+def _with_command(event: Event, arguments: Payload) -> Event:
+    cwd = os.path.normpath(os.path.join(event.cwd, arguments.text("workdir")))
+    return event._replace(cwd=cwd, command=arguments.text("command"))
+
+
+def _files(tool: str, arguments: Payload, cwd: str) -> list[FileUse]:
+    if tool == "apply_patch":
+        return apply_patch.files_of(arguments.text("patchText"), cwd)
+    named = arguments.text("filePath")
+    if not named or "\0" in named:
+        return []
+    path = os.path.join(cwd, named)
+    if tool == "read":
+        return [FileUse(path, "read")]
+    if tool == "write":
+        return [FileUse(path, "write", arguments.text("content"))]
+    change = Replacement(
+        old=arguments.text("oldString"),
+        new=arguments.text("newString"),
+        everywhere=arguments.flag("replaceAll"),
+    )
+    return [FileUse(path, "replace", replacements=[change])]
+
+
+def write_reply(_event: Event, reply: Reply) -> str:
+    """Return what the hook prints."""
+    if reply == SILENCE:
+        return ""
+    return json.dumps(reply._asdict()) + "\n"
+
+
+def _plugin() -> str:
+    with open(os.path.join(os.path.dirname(__file__), "opencode.js"), encoding="utf-8") as source:
+        return source.read()
+
+
+HOST = Host(
+    name="opencode",
+    title="OpenCode",
+    read_event=read_event,
+    write_reply=write_reply,
+    signs=(".opencode", "opencode.json", "opencode.jsonc"),
+    shell_variables=("OPENCODE",),
+    skills_folder=".claude/skills",
+    instruction_file="AGENTS.md",
+    hook_file=".opencode/plugins/memtoad.js",
+    hook_text=_plugin(),
+    limits=(
+        "Entries for a file arrive with the tool's result. Guards still come first.",
+        "There is no checkpoint reminder.",
+    ),
+)
