@@ -6,20 +6,23 @@ import gc
 import importlib
 import json
 import os
+import re
 import sys
 import threading
 
 from memtoad.errors import MemtoadError
 from memtoad.files import MEGABYTE
-from memtoad.hosts import claude_settings, table
+from memtoad.hosts import claude_settings, claude_shell, table
 from memtoad.hosts.host import Host
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.hosts.payload import Payload
+from memtoad.recall import rebriefing
 from memtoad.recall.shown import Shown
 from memtoad.text.printing import printable
 
 _EVENT_LIMIT = 10 * MEGABYTE
 _STDIN_SECONDS = 1.5  # a host that never closes the pipe must not stall the session
+_SKILL_CALL = r"(?<=[Rr]un )/(committer|context-capture|bootstrap)(?= )"
 
 
 def main(script: str) -> None:
@@ -31,10 +34,14 @@ def main(script: str) -> None:
     event = host.read_event(payload)
     if event is None:
         return
+    if host.name != table.DEFAULT:
+        claude_shell.leave()
     try:
-        reply = _handle(event, os.path.abspath(script))
+        reply = _handle(host, event, os.path.abspath(script))
     except Exception as error:  # whatever broke, the user's action goes through
         reply = _apology(event, error)
+    if host.name != table.DEFAULT:
+        reply = Reply(*map(_without_slash_commands, reply))
     reply = Reply(*map(printable, reply))
     sys.stdout.buffer.write(host.write_reply(event, reply).encode("utf-8", "replace"))
     gc.freeze()  # or Python looks through every object as it exits, while the host waits
@@ -51,12 +58,27 @@ def _host(arguments: list[str], payload: Payload) -> Host | None:
     return table.load(table.DEFAULT)
 
 
-def _handle(event: Event, script: str) -> Reply:
+def _handle(host: Host, event: Event, script: str) -> Reply:
     if _is_second_copy(event, script):
         return SILENCE
+    if host.forgets_briefing and rebriefing.is_due(event):
+        # The briefing comes first, so that the entries in it are not offered as well.
+        briefing = _dispatch(event._replace(moment="session_start", resumed=True))
+        return briefing.joined(_dispatch(event))
+    return _dispatch(event)
+
+
+def _dispatch(event: Event) -> Reply:
     # Each moment loads only its own code, because the host waits for every import.
     reply: Reply = importlib.import_module(f"memtoad.events.{event.moment}").handle(event)
     return reply
+
+
+def _without_slash_commands(text: str) -> str:
+    """Only in Claude Code can a model run a skill as `/NAME`."""
+    if "un /" not in text:  # the host would wait for the pattern to be compiled
+        return text
+    return re.sub(_SKILL_CALL, r"the \1 skill", text)
 
 
 def _is_second_copy(event: Event, script: str) -> bool:

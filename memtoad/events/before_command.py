@@ -5,10 +5,24 @@ from __future__ import annotations
 from memtoad.events import project_of
 from memtoad.gate.may_commit import may_commit
 from memtoad.guards.presence import may_guard_commands
+from memtoad.hosts import apply_patch
 from memtoad.hosts.messages import SILENCE, Event, Reply
 
 
 def handle(event: Event) -> Reply:
+    reply = _judge(event)
+    if reply.denial:
+        return reply
+    patched = apply_patch.files_in_command(event.command, event.cwd)
+    if not patched:
+        return reply
+    # Few commands apply a patch, and this loads the index.
+    from memtoad.events import before_file
+
+    return reply.joined(before_file.handle(event._replace(files=patched)))
+
+
+def _judge(event: Event) -> Reply:
     project = project_of(event)
     guarded = project is not None and may_guard_commands(project)
     committing = may_commit(event.command)

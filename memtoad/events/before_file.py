@@ -19,20 +19,34 @@ def handle(event: Event) -> Reply:
     own = project_of(event)
     if own is None:
         return SILENCE
-    reply = SILENCE
+    verdict = SILENCE
+    offers: list[unprompted.Offer] = []
+    subjects = []
+    source = own
     for file in event.files:
-        reply = reply.joined(_for_file(event, _project_holding(file.path, own), file))
-    return reply
+        project = _project_holding(file.path, own)
+        path = project.relative(file.path)
+        if not path or path in DIARY_FILES:
+            continue
+        judged, found = _examine(event, project, file, path)
+        verdict = verdict.joined(judged)
+        if found:
+            offers += found
+            subjects.append(path)
+            source = project
+    if verdict.denial:  # a patch is refused as a whole, so its entries wait for the next try
+        return verdict
+    return verdict.joined(offered(event, source, offers, ", ".join(subjects)))
 
 
-def _for_file(event: Event, project: Project, file: FileUse) -> Reply:
-    path = project.relative(file.path)
-    if not path or path in DIARY_FILES:
-        return SILENCE
+def _examine(
+    event: Event, project: Project, file: FileUse, path: str
+) -> tuple[Reply, list[unprompted.Offer]]:
+    """Return the guards' verdict on one file, and the entries that bear on it."""
     editing = file.action != "read"
     recalling = project.config.recall == "full"
     if not editing and not recalling:
-        return SILENCE
+        return SILENCE, []
 
     def look_up(index: Index) -> tuple[list[Entry], list[unprompted.Offer]]:
         guarding = unprompted.guarding(index, path) if editing else []
@@ -40,15 +54,12 @@ def _for_file(event: Event, project: Project, file: FileUse) -> Reply:
         return guarding, offers
 
     guarding, offers = with_index(project, look_up)
-    verdict = SILENCE
-    if guarding:
-        # No read and few edits meet a guard, and this takes a fifth of an interpreter start.
-        from memtoad.guards.edits import judge_edit
+    if not guarding:
+        return SILENCE, offers
+    # No read and few edits meet a guard, and this takes a fifth of an interpreter start.
+    from memtoad.guards.edits import judge_edit
 
-        verdict = judge_edit(Shown(event.session, event.agent), file, path, guarding)
-    if verdict.denial:
-        return verdict
-    return verdict.joined(offered(event, project, offers, path))
+    return judge_edit(Shown(event.session, event.agent), file, path, guarding), offers
 
 
 def _project_holding(path: str, own: Project) -> Project:

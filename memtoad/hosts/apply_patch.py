@@ -15,14 +15,32 @@
 from __future__ import annotations
 
 import os
+import re
 
 from memtoad.hosts.messages import FileUse, Replacement
 
-BEGIN = "*** Begin Patch"
-END = "*** End Patch"
+_BEGIN = "*** Begin Patch"
+_END = "*** End Patch"
 _ADD = "*** Add File"
 _HEADINGS = (f"{_ADD}:", "*** Update File:", "*** Delete File:")
 _MOVE = "*** Move to:"
+# `apply_patch <<EOF` or `apply_patch '`, perhaps after `cd FOLDER &&`, and then the patch.
+_CALL = (
+    r"""(?m)(?:^|[;&(])[ \t]*(?:cd +(?:'([^'\n]*)'|"([^"\n]*)"|([^\s;&(]+)) *&& *)?"""
+    r"""apply_?patch +(?:<<[^\n]{1,200}\n|['"])\s*(?=\*\*\* Begin Patch)"""
+)
+
+
+def files_in_command(command: str, cwd: str) -> list[FileUse]:
+    """Return what the patches that a shell command applies do to each file."""
+    if _BEGIN not in command:
+        return []
+    uses = []
+    for piece in command.split(f"\n{_END}"):
+        if call := re.search(_CALL, piece):
+            folder = "".join(call.groups(""))
+            uses += files_of(piece[call.end() :], os.path.join(cwd, folder))
+    return uses
 
 
 def files_of(patch: str, cwd: str) -> list[FileUse]:
@@ -35,7 +53,7 @@ def files_of(patch: str, cwd: str) -> list[FileUse]:
         if heading.startswith(_HEADINGS):
             section = [heading]
             sections.append(section)
-        elif line.startswith(END):
+        elif line.startswith(_END):
             section = []
         else:
             section.append(line)

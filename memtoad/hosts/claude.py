@@ -41,7 +41,7 @@ def read_event(payload: Payload) -> Event | None:
         name=name,
         cwd=cwd,
         launch_folder=launch_folder or cwd,
-        session=payload.text("session_id"),
+        session=payload.text("session_id") or payload.text("conversation_id"),  # Cursor's name
         agent=payload.text("agent_id"),
         resumed=payload.text("source") in ("resume", "fork"),
         prompt=payload.text("prompt"),

@@ -8,11 +8,17 @@ from memtoad import files
 
 # Names a script that the host runs before each command. Only a SessionStart hook is given it.
 STARTUP_VARIABLE = "CLAUDE_ENV_FILE"
+_SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
 
 
 def session() -> str:
     """Return the session that started this process, or nothing outside one."""
-    return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+    return os.environ.get(_SESSION_VARIABLE, "")
+
+
+def leave() -> None:
+    """Forget the session. Another agent that was started from its shell has a shell of its own."""
+    os.environ.pop(_SESSION_VARIABLE, None)
 
 
 def define(definition: str) -> bool:

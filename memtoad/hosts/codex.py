@@ -7,6 +7,10 @@ from memtoad.hosts.host import GATE, RECALL, RECORD, Hook, Host
 from memtoad.hosts.messages import Event
 from memtoad.hosts.payload import Payload
 
+# Codex cuts the middle out of a context that passes its limit, and takes four bytes for a token.
+# The usual limit suits a whole briefing in English. This one suits it in any script.
+_ROOM = {"additionalContextLimit": 8000}
+
 
 def read_event(payload: Payload) -> Event | None:
     """Return the event, or None for one that Memtoad has no part in."""
@@ -35,10 +39,10 @@ HOST = Host(
     hook_file=".codex/hooks.json",
     hooks=(
         Hook("before_command", "PreToolUse", GATE, "Bash"),
-        Hook("after_command", "PostToolUse", RECORD, "Bash"),
-        Hook("before_file", "PreToolUse", RECALL, "apply_patch"),
-        Hook("session_start", "SessionStart", RECALL, timeout=120),
-        Hook("prompt", "UserPromptSubmit", RECALL),
+        Hook("after_command", "PostToolUse", RECORD, "Bash", options=_ROOM),
+        Hook("before_file", "PreToolUse", RECALL, "apply_patch", options=_ROOM),
+        Hook("session_start", "SessionStart", RECALL, timeout=120, options=_ROOM),
+        Hook("prompt", "UserPromptSubmit", RECALL, options=_ROOM),
         Hook("stop", "Stop", RECALL),
     ),
     approval=(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 
 from memtoad.hosts import apply_patch, claude
 from memtoad.hosts.host import Host
@@ -11,7 +12,7 @@ from memtoad.hosts.messages import Event, FileUse, Replacement, Reply
 from memtoad.hosts.payload import Payload
 
 _FILE_TOOLS = ("Read", "Edit", "Write")
-_EXIT_CODE = "completed with exit code "
+_ENDING = r"<[^<>]* exit code (-?\d+)>\s*\Z"  # as in `<shellId: 0 completed with exit code 1>`
 
 
 def read_event(payload: Payload) -> Event | None:
@@ -26,10 +27,10 @@ def read_event(payload: Payload) -> Event | None:
     result = payload.part("tool_result").text("text_result_for_llm")
     if not result:
         return event
-    output, found, ending = result.rpartition("<shellId: ")
-    if not found or _EXIT_CODE not in ending:  # the tool call returned before the command did
+    ending = re.search(_ENDING, result)
+    if ending is None:  # the tool call returned before the command did
         return event._replace(output=result, background=True)
-    return event._replace(output=output, failed=f"{_EXIT_CODE}0>" not in ending)
+    return event._replace(output=result[: ending.start()], failed=ending[1] != "0")
 
 
 def _files(payload: Payload, cwd: str) -> list[FileUse]:
@@ -69,6 +70,7 @@ HOST = Host(
     shell_variables=("COPILOT_CLI",),
     skills_folder=".claude/skills",
     instruction_file="CLAUDE.md",
+    forgets_briefing=True,
     approval="In Copilot CLI, trust this folder. Until then it skips the hooks.",
     limits=(
         "The summariser gets no advice before a compaction.",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from memtoad.hosts.messages import Event, Moment, Reply
@@ -21,6 +21,7 @@ class Hook(NamedTuple):
     script: str  # in .claude/hooks; it takes the host's name as its argument
     matcher: str = ""
     timeout: int = 20  # in the host's own unit
+    options: Mapping[str, int] = {}  # further fields, to stand beside the command
 
 
 class Host(NamedTuple):
@@ -37,5 +38,6 @@ class Host(NamedTuple):
     hook_file: str = ""  # none when it runs the hooks of Claude Code
     hooks: Sequence[Hook] = ()  # merged into the hook file, under "hooks"
     hook_text: str = ""  # in place of those: the whole of a hook file that is ours alone
+    forgets_briefing: bool = False  # a compaction drops it, and no session start follows
     approval: str = ""  # what a user has to do before the hooks run, as a sentence
     limits: Sequence[str] = ()  # what does not work there, a sentence each
