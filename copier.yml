@@ -49,7 +49,7 @@ leave_no_trace:
 
 more_options:
   type: bool
-  help: More options? (components, gate, recall, permissions, git hook, MCP server, AGENTS.md)
+  help: More options? (agents, components, gate, recall, permissions, git hook, MCP server, AGENTS.md)
   default: false
   ask: "{{ not foreign_answers }}"
 
@@ -59,6 +59,13 @@ components:
   help: Folders that get a block in their own CLAUDE.md, such as [api, web/app]
   default: []
   ask: &more "{{ more_options }}"
+
+# Copier's `multiselect` would meet `-d agents=claude,codex`, or a misspelt name, with a traceback.
+agents:
+  type: yaml
+  help: Which agents work here? (claude, codex, gemini, copilot, opencode)
+  default: [claude]
+  ask: *more
 
 commit_gate:
   type: str
@@ -144,6 +151,19 @@ folders:
     | map('regex_replace', '(?<![^/])\\.(/+|$)|(?<=/)/+', '') | map('regex_replace', '(?<=.)/$', '')
     | select | unique(case_sensitive=true) | list | to_json }}
 
+# The hosts of memtoad/hosts/, each with the name that the block calls it by.
+agent_titles:
+  type: json
+  when: false
+  default: >-
+    {% set titles = {'claude': 'Claude Code', 'codex': 'Codex', 'gemini': 'Gemini CLI',
+    'copilot': 'Copilot CLI', 'opencode': 'OpenCode'} %}{{ titles | to_json }}
+
+agent_names:
+  type: json
+  when: false
+  default: "{{ (agents or '') | string | lower | regex_findall('[^][,\\s\\x27\\x22]+') | unique | list | to_json }}"
+
 # A block's links depend only on how deep its folder lies.
 depths:
   type: json
@@ -205,6 +225,7 @@ refusal:
     if ((root ~ '/' ~ folder) | realpath | relpath(root)).startswith('..') -%}
     {%- set _ = outside.append(folder) -%}{%- endfor -%}
     {%- set bad = folders | default(given | map('trim', ' \'"')) | map('regex_search', '^(/|\\w:).*|(.*/)?\\.\\.(/.*|$)|.*\\n') | select | list -%}
+    {%- set strangers = agent_names | default([]) | reject('in', agent_titles | default({})) | list -%}
     {%- if foreign_answers -%}
     {{ _copier_conf.answers_file }} belongs to another Copier template. Add
     `-a .copier-answers.memtoad.yml` to this command, and to `copier update` later.
@@ -213,6 +234,9 @@ refusal:
     a real folder{{ ', or add `-d delivery=plugin`' if outside[0] != '.claude' }}.
     {%- elif bad -%}
     The component {{ bad[0] | to_json }} is not a folder inside the project. Give a path such as web/app.
+    {%- elif strangers or agent_names | default(none) == [] -%}
+    {{ 'There is no agent called ' ~ strangers[0] | to_json if strangers else 'No agent is chosen' }}.
+    Give one or more of {{ agent_titles | join(', ') }}, as in `-d agents=claude,codex`.
     {%- elif leave_no_trace and gitignore_mode != 'private' and installed_skills is not defined -%}
     leave_no_trace needs private mode, and {{ gitignore_mode }} mode changes files that git tracks.
     Add `-d gitignore_mode=private`, or leave that answer out.

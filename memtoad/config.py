@@ -23,6 +23,7 @@ class Config(NamedTuple):
     answers_file: str = ".copier-answers.yml"
     gitignore_mode: GitignoreMode = "hybrid"
     leave_no_trace: bool = False
+    agents: Sequence[str] = ("claude",)
     components: Sequence[str] = ()
     commit_gate: GateMode = "deny"
     extra_docs: Sequence[str] = ()
