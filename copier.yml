@@ -162,7 +162,8 @@ agent_titles:
 agent_names:
   type: json
   when: false
-  default: "{{ (agents or '') | string | lower | regex_findall('[^][,\\s\\x27\\x22]+') | unique | list | to_json }}"
+  default: >-
+    {{ (agents or '') | string | lower | regex_findall('[\\w-]+') | unique | list | to_json }}
 
 # A block's links depend only on how deep its folder lies.
 depths:

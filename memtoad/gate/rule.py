@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from memtoad.config import Config
+from memtoad.hosts import table
 from memtoad.project import CONFIG, DIARY_FILES, Project
 from memtoad.text import globs
 
@@ -53,6 +54,9 @@ def _is_documentation(path: str, config: Config) -> bool:
     if name.lower().endswith(".md") or name in (".gitignore", ".gitattributes"):
         return True
     if path.startswith(("diary/", ".claude/")) or path == config.answers_file:
+        return True
+    # Like `.claude/settings.json`, these are written by an install or an update.
+    if path.startswith(".") and any(path == host.hook_file for host in table.every()):
         return True
     return globs.covers(config.extra_docs, path)
 

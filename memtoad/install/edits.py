@@ -90,6 +90,11 @@ class Edits:
                 self._ledger[name] = self._record(name, first_install)
         files.write_all({self._project.path(name): self._after[name] for name in names})
         files.write_state(self._project.clone_path(_LEDGER), self._ledger)
+        for name in names:
+            # An empty `.codex` would pass for a sign that the project uses that host.
+            if self._after[name] is None and name.startswith("."):
+                folder = os.path.dirname(self._project.path(name))
+                files.remove_empty_folders(folder, self._project.root)
 
     def _record(self, name: str, first_install: bool) -> dict[str, Any]:
         original = self._before[name]

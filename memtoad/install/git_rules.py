@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from memtoad.hosts import table
+from memtoad.install import agents, skill_copies
 from memtoad.text.lines import BOM, blank_line_after, newline_of, split_lines, with_newline
 
 END = "# End Memtoad"
@@ -28,6 +30,8 @@ _RULES = (
     r"/(?:.*/)?CLAUDE(?:\.local)?\.md",
     r"/(?:.*/)?\.claude/settings\.local\.json",
     r"/\.claude/(?:memtoad/|hooks/memtoad_\*\.py|skills/[a-z-]+/)",
+    *(re.escape(f"/{name}") for name in agents.files_of(table.every())),
+    *(rf"/{re.escape(name)}[a-z-]+/SKILL\.md" for name in skill_copies.folders(table.every())),
     r"/?diary/\S+ merge=memtoad\S*",
     rf"/\.claude/(?:memtoad|hooks/memtoad|skills/)\S+ {LF_ENDINGS}(?: {NOT_FOR_REVIEW})?",
 )

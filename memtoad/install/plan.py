@@ -15,6 +15,7 @@ from memtoad.diary import access
 from memtoad.errors import MemtoadError
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SCRIPT_PREFIX, SHARED_SETTINGS
 from memtoad.install import (
+    agents,
     block,
     copies,
     git_rules,
@@ -23,6 +24,7 @@ from memtoad.install import (
     no_trace,
     read_rules,
     registration,
+    skill_copies,
     tracking,
 )
 from memtoad.install.changes import Changes
@@ -58,11 +60,14 @@ def plan_install(project: Project, *, first: bool = False, subfolders: bool = Fa
     not_planned_yet = CloneEdits([], None, None)  # its rules depend on the parts below
     plan = InstallPlan(project, edits, not_planned_yet, no_trace.notices(project), off_limits)
     _starters(plan, first)
-    _instruction_files(plan, first)
+    if agents.needs_claude_md(project.config):
+        _instruction_files(plan, first)
     _ignore_rules(plan)
     _attributes(plan)
     _claude_settings(plan, subfolders)
-    _agents_md(plan)
+    _other_instruction_files(plan)
+    _other_hook_files(plan)
+    _other_skills(plan)
     _mcp_server(plan)
     clone = plan_clone(project, _exclude_rules(plan))
     plan.notices.extend(clone.advice)
@@ -130,7 +135,18 @@ def _claude_md(plan: InstallPlan, folder: str) -> None:
 
 def _ignore_rules(plan: InstallPlan) -> None:
     if not plan.project.config.is_traceless:
-        _put_rules(plan, ".gitignore", read_fragment(plan.project, "gitignore"))
+        _put_rules(plan, ".gitignore", "\n".join(_ignore_lines(plan.project)))
+
+
+def _ignore_lines(project: Project) -> list[str]:
+    *lines, end = read_fragment(project, "gitignore").strip().splitlines()
+    if _is_private(project):
+        config = project.config
+        names = agents.instruction_files(agents.chosen(config))
+        names += [host.hook_file for host in agents.with_own_hook_file(config)]
+        names += [n for n in skill_copies.wanted(project) if not skill_copies.is_taken(project, n)]
+        lines += [f"/{name}" for name in names if f"/{name}" not in lines]
+    return [*lines, end]
 
 
 def _attributes(plan: InstallPlan) -> None:
@@ -148,8 +164,8 @@ def _attributes(plan: InstallPlan) -> None:
 
 def _claude_settings(plan: InstallPlan, subfolders: bool) -> None:
     config = plan.project.config
-    hooks = registration.project_hooks(config) if config.delivery == "project" else {}
-    rules = read_rules.wanted_rules(config)
+    hooks = registration.project_hooks(config) if agents.needs_claude_hooks(config) else {}
+    rules = read_rules.wanted_rules(config) if "claude" in config.agents else []
     if not hooks and not rules:
         return
     for name in _settings_files(plan.project, subfolders):
@@ -184,11 +200,34 @@ def _rules_notice(name: str) -> str:
     return f"{notice}. The answer allow_reads=false declines them."
 
 
-def _agents_md(plan: InstallPlan) -> None:
-    name = "AGENTS.md"
-    # It is planned already where CLAUDE.md is a link to it.
-    if plan.project.config.agents_md and _may_edit(plan, name) and not plan.edits.is_planned(name):
-        _put_block(plan, name, import_agents=False)
+def _other_instruction_files(plan: InstallPlan) -> None:
+    config = plan.project.config
+    names = agents.instruction_files(agents.chosen(config))
+    if config.agents_md and "AGENTS.md" not in names:
+        names.append("AGENTS.md")
+    for name in names:
+        # It is planned already where CLAUDE.md is a link to it.
+        if _may_edit(plan, name) and not plan.edits.is_planned(name):
+            _put_block(plan, name, import_agents=False)
+
+
+def _other_hook_files(plan: InstallPlan) -> None:
+    config = plan.project.config
+    plan.notices.extend(agents.plugin_notices(config) + agents.approvals(config))
+    for host in agents.with_own_hook_file(config):
+        name = host.hook_file
+        if _may_edit(plan, name):
+            plan.edits.put(name, agents.with_hooks(plan.edits.read(name), host, config))
+
+
+def _other_skills(plan: InstallPlan) -> None:
+    for name, text in skill_copies.wanted(plan.project).items():
+        if skill_copies.is_taken(plan.project, name):
+            plan.notices.append(f"{posixpath.dirname(name)} is the project's own; it was kept.")
+        elif _may_edit(plan, name):
+            present = plan.edits.read(name)
+            # A formatter, or git's line endings, may have changed the spacing.
+            plan.edits.put(name, present if present.split() == text.split() else text)
 
 
 def _mcp_server(plan: InstallPlan) -> None:
@@ -200,8 +239,7 @@ def _mcp_server(plan: InstallPlan) -> None:
 def _exclude_rules(plan: InstallPlan) -> list[str]:
     project = plan.project
     if _is_private(project):
-        lines = read_fragment(project, "gitignore").splitlines()
-        return [line for line in lines if line.startswith("/")]
+        return [line for line in _ignore_lines(project) if line.startswith("/")]
     rules = exclude.diary_rules(project)
     if plan.edits.is_planned(LOCAL_SETTINGS):
         rules.append(f"/{LOCAL_SETTINGS}")

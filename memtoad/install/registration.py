@@ -1,13 +1,15 @@
-"""The hooks and the MCP server, as Claude Code's settings files name them."""
+"""The hooks and the MCP server, as the hosts' settings files name them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from memtoad.config import Config
-from memtoad.hosts import launch
+from memtoad.hosts import claude, launch
 from memtoad.hosts.claude_settings import Handler, our_handlers
+from memtoad.hosts.host import Hook, Host
+from memtoad.hosts.messages import Moment
 from memtoad.install import json_edit
 
 # The value of "hooks" in a settings file: each event's groups of handlers.
@@ -17,50 +19,30 @@ MCP_FILE = ".mcp.json"
 _MCP_SERVER = {"command": "memtoad", "args": ["mcp"]}
 
 
-class _Hook(NamedTuple):
-    event: str
-    script: str
-    matcher: str = ""
-    seconds: int = 20
-
-
-_SHELL_TOOLS = "Bash|Monitor"
-_HOOKS = (
-    _Hook("PreToolUse", "memtoad_gate.py", _SHELL_TOOLS),
-    _Hook("PostToolUse", "memtoad_record.py", _SHELL_TOOLS),
-    # A command can commit and still fail, as in `git commit && false`.
-    _Hook("PostToolUseFailure", "memtoad_record.py", _SHELL_TOOLS),
-    _Hook("PreToolUse", "memtoad_recall.py", "Read|Edit|MultiEdit|Write|NotebookEdit"),
-    _Hook("SessionStart", "memtoad_recall.py", seconds=120),  # it may have to build the index
-    _Hook("SubagentStart", "memtoad_recall.py"),  # a subagent inherits no briefing
-    _Hook("UserPromptSubmit", "memtoad_recall.py"),
-    _Hook("PreCompact", "memtoad_recall.py"),
-    _Hook("Stop", "memtoad_recall.py"),
-)
-
-
 def plugin_hooks() -> HookSettings:
     """Return every hook, as hooks/hooks.json has them. The plugin serves projects of all kinds."""
-    return _settings(list(_HOOKS), launch.plugin_command)
+    return _settings(claude.HOST.hooks, launch.plugin_command)
 
 
-def project_hooks(config: Config) -> HookSettings:
-    """Return the hooks that a project's answers call for."""
-    optional = {
-        "SessionStart": config.recall != "off",
-        "SubagentStart": config.recall != "off",
-        "UserPromptSubmit": config.recall == "full",
-        "PreCompact": config.recall != "off",
-        "Stop": config.checkpoint_reminder,
+def project_hooks(config: Config, host: Host = claude.HOST) -> HookSettings:
+    """Return the hooks that a project's answers call for on a host."""
+    optional: dict[Moment, bool] = {
+        "session_start": config.recall != "off",
+        "subagent_start": config.recall != "off",
+        "prompt": config.recall == "full",
+        "before_compaction": config.recall != "off",
+        "stop": config.checkpoint_reminder,
     }
-    wanted = [hook for hook in _HOOKS if optional.get(hook.event, True)]
-    return _settings(wanted, launch.project_command)
+    wanted = [hook for hook in host.hooks if optional.get(hook.moment, True)]
+    if host is claude.HOST:  # other hosts run these too, so the hook works out who is calling
+        return _settings(wanted, launch.project_command)
+    return _settings(wanted, lambda script: launch.project_command(script, host.name))
 
 
-def _settings(hooks: list[_Hook], command: Callable[[str], str]) -> HookSettings:
+def _settings(hooks: Sequence[Hook], command: Callable[[str], str]) -> HookSettings:
     settings: HookSettings = {}
     for hook in hooks:
-        handler = {"type": "command", "command": command(hook.script), "timeout": hook.seconds}
+        handler = {"type": "command", "command": command(hook.script), "timeout": hook.timeout}
         group: dict[str, Any] = {}
         if hook.matcher:
             group["matcher"] = hook.matcher

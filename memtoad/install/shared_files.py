@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 
 from memtoad import files
+from memtoad.hosts import table
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SCRIPT_PREFIX, SHARED_SETTINGS
-from memtoad.install import block, git_rules, read_rules, registration
+from memtoad.install import agents, block, git_rules, read_rules, registration, skill_copies
 from memtoad.project import CONFIG, SESSION, Project
 
 _INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md")
@@ -28,7 +29,7 @@ def shared_files(project: Project, edited_before: list[str]) -> list[str]:
     for folder in project.config.components:
         nested += [f"{folder}/{name}" for name in _INSTRUCTIONS]
     nested += project.git.paths("ls-files", "--", *(f"*/{name}" for name in _INSTRUCTIONS))
-    names = list(_IN_THE_ROOT)
+    names = [*_IN_THE_ROOT, *agents.files_of(table.every()), *skill_copies.present(project)]
     names += [name for name in nested if not _is_of_another_project(project, name)]
     return list(dict.fromkeys(names + edited_before))
 
@@ -45,6 +46,8 @@ def peek(project: Project, name: str) -> str:
 def holds_ours(project: Project, name: str) -> bool:
     """Say whether a file has something of this installation in it."""
     text = peek(project, name)
+    if _is_ours_alone(name, text):
+        return True
     if not name.endswith(".md"):
         return any(sign in text for sign in _SIGNS)
     # A block that links to another diary belongs to another project.
@@ -56,6 +59,8 @@ def holds_ours(project: Project, name: str) -> bool:
 
 def without_ours(name: str, text: str) -> str | None:
     """Return a file without Memtoad's part, or None when nothing else is in it."""
+    if _is_ours_alone(name, text):
+        return None
     rest = text
     if name.endswith(".md"):
         rest = block.without_block(block.without_rules_section(text), name)
@@ -72,3 +77,7 @@ def without_ours(name: str, text: str) -> str | None:
     if rest != text and rest.strip() in ("", "{}"):
         return None
     return rest
+
+
+def _is_ours_alone(name: str, text: str) -> bool:
+    return skill_copies.is_copy(name, text) or agents.is_whole_hook_file(name, text)

@@ -45,7 +45,8 @@ class _AsRendered(Project):
         self._rendered = rendered
 
     def path(self, name: str) -> str:
-        if name.startswith(ENGINE):
+        is_new_skill = name.startswith(copies.SKILLS) and not os.path.exists(super().path(name))
+        if name.startswith(ENGINE) or is_new_skill:
             return str(self._rendered / name)
         return super().path(name)
 
