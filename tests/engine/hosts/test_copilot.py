@@ -1,0 +1,61 @@
+"""Copilot's payloads, which reach the hooks that Claude Code's settings name."""
+
+import pytest
+
+from memtoad.hosts import copilot
+from memtoad.hosts.payload import Payload
+from tests.engine.hosts.calls import BAD_LINE, call, denial, patch
+from tests.support import context
+
+DUE = "src/billing/due.py"
+STATE = "The shop takes orders."
+
+
+def send(repo, event, **fields):
+    return call(repo, event, session_id="s", timestamp="2026-03-02T10:00:00.000Z", **fields)
+
+
+@pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        ("Edit", {"path": DUE, "old_str": "due = None", "new_str": BAD_LINE}),
+        ("Write", {"path": DUE, "file_text": BAD_LINE}),
+        ("Edit", patch(f"*** Add File: {DUE}", f"+{BAD_LINE}")),
+    ],
+)
+def test_each_kind_of_edit_is_guarded(repo, tool, given):
+    answer = send(repo, "PreToolUse", tool_name=tool, tool_input=given)
+    assert "no-naive-datetimes" in denial(answer)
+
+
+def test_a_read_recalls(repo):
+    answer = send(repo, "PreToolUse", tool_name="Read", tool_input={"path": DUE})
+    assert "no-naive-datetimes" in context(answer)
+
+
+def test_the_briefing_comes_again_once_after_each_compaction(repo):
+    def is_briefed(event):
+        return STATE in send(repo, event, prompt="Go on.").get("additionalContext", "")
+
+    assert is_briefed("SessionStart")
+    for _ in range(2):
+        events = ["UserPromptSubmit", "PreCompact", "Stop", "UserPromptSubmit", "UserPromptSubmit"]
+        assert list(map(is_briefed, events)) == [False, False, False, True, False]
+
+
+def test_a_claude_code_that_copilot_started_gets_its_own_format(repo):
+    assert STATE in context(call(repo, "SessionStart", env={"COPILOT_CLI": "1"}))
+
+
+@pytest.mark.parametrize(
+    ("result", "failed", "background"),
+    [
+        ("ok\n<shellId: 1 completed with exit code 0>", False, False),
+        ("no\n<shellId: 1 completed with exit code 10>", True, False),
+        ("<command started in background with shellId: 1>", False, True),
+    ],
+)
+def test_the_end_of_a_result_tells_how_the_command_went(result, failed, background):
+    fields = {"hook_event_name": "PostToolUse", "tool_result": {"text_result_for_llm": result}}
+    event = copilot.read_event(Payload(fields))
+    assert (event.failed, event.background) == (failed, background)

@@ -1,0 +1,25 @@
+"""The table of hosts."""
+
+import pytest
+
+from memtoad.hosts import table
+from memtoad.hosts.payload import Payload
+from tests.engine.hosts.calls import call
+from tests.support import SOURCE
+
+
+@pytest.mark.parametrize("name", table.NAMES)
+def test_an_adapter_bears_its_name_and_registers_real_scripts(name):
+    host = table.load(name)
+    assert host.name == name
+    assert [hook for hook in host.hooks if not (SOURCE / "hooks" / hook.script).exists()] == []
+
+
+@pytest.mark.parametrize("name", table.NAMES)
+def test_an_adapter_passes_over_an_empty_payload(name):
+    assert table.load(name).read_event(Payload(None)) is None
+
+
+def test_a_host_that_only_a_later_version_knows_gets_silence(repo):
+    assert call(repo, "SessionStart")
+    assert call(repo, "SessionStart", "another") == {}
