@@ -3,4 +3,4 @@
 The commands and their JSON are the supported interface; these modules are internal.
 """
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

@@ -11,6 +11,13 @@ from memtoad.git import Git
 from memtoad.hosts import claude_folders
 from memtoad.hosts.payload import Payload
 
+NAME = "memtoad"  # of the plugin, and of its marketplace
+KEY = f"{NAME}@{NAME}"
+ENABLED = "enabledPlugins"
+# The plugin that Memtoad descends from has the same name. A fork of it is known by its files.
+_ORIGINAL = "humantypo/memtoad"
+_ORIGINAL_FILES = ("hooks/check-diary-staged.sh", "commands/session-historian.md")
+
 
 class Revision(NamedTuple):
     """What a plugin is at. Either part may be unknown."""
@@ -68,7 +75,35 @@ def on_offer(plugin: Plugin) -> Revision:
 
 def own_plugin() -> Plugin | None:
     """Return Memtoad's plugin, if it is installed."""
-    return next((plugin for plugin in installed() if plugin.name == "memtoad"), None)
+    namesakes = (plugin for plugin in installed() if plugin.name == NAME)
+    return next((plugin for plugin in namesakes if not _is_original_plugin(plugin)), None)
+
+
+def original_plugins() -> list[Plugin]:
+    """Return each installation of the original plugin."""
+    return [plugin for plugin in installed() if plugin.name == NAME and _is_original_plugin(plugin)]
+
+
+def is_original(marketplace_source: Payload) -> bool:
+    """Say whether a marketplace is the original plugin's repository."""
+    address = marketplace_source.text("repo") or marketplace_source.text("url")
+    return address.lower().rstrip("/").removesuffix(".git").endswith(_ORIGINAL)
+
+
+def _is_original_plugin(plugin: Plugin) -> bool:
+    if any(os.path.exists(os.path.join(plugin.folder, name)) for name in _ORIGINAL_FILES):
+        return True
+    return is_original(plugin.marketplace_source)
+
+
+def disabled_by(plugin: Plugin, settings_paths: list[str]) -> str:
+    """Return the settings file that turns a plugin off. The first that names the plugin decides."""
+    key = f"{plugin.name}@{plugin.marketplace}"
+    for path in settings_paths:
+        switches = _read(path).part(ENABLED)
+        if key in switches.names():
+            return "" if switches.flag(key) else path
+    return ""
 
 
 def template_source() -> str:

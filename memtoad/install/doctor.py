@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -15,16 +16,27 @@ from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
 from memtoad.hosts import claude_folders, plugins
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SHARED_SETTINGS, our_handlers
-from memtoad.install import block, copies, hook_trial, no_trace, registration, tracking
+from memtoad.install import (
+    block,
+    copies,
+    hook_trial,
+    ignored_engine,
+    invitation,
+    no_trace,
+    recorded_source,
+    registration,
+    tracking,
+)
 from memtoad.install.changes import Changes
 from memtoad.install.clone import exclude_name
 from memtoad.install.hook_trial import HookCommand
 from memtoad.install.installer import need_for_command
 from memtoad.install.plan import plan_install, read_fragment, write_install
-from memtoad.install.shared_files import holds_ours
-from memtoad.project import DIARY_FILES, RENDERED, Project
+from memtoad.install.shared_files import holds_ours, peek
+from memtoad.project import DIARY_FILES, RENDERED, Project, find_project
 
 _FIX = "Run `doctor --fix`."
+_CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
 _PYTHON_TEST = """\
 import sqlite3, sys
 assert sys.version_info >= (3, 9), "it is older than 3.9"
@@ -34,6 +46,11 @@ sqlite3.connect(":memory:").execute("create virtual table t using fts5(x)")
 
 def not_set_up() -> Finding:
     """Say how to install, from the best source that is known."""
+    project = find_project(os.getcwd())
+    if project and (answers_file := ignored_engine.committed_answers(project)):
+        command = ignored_engine.restore_command(answers_file)
+        message = f"This clone lacks Memtoad's files. In the project's root, run: {command}"
+        return Finding("error", "not_set_up", message)
     command = "copier copy --trust --defaults -d gitignore_mode=hybrid"
     if not shutil.which("copier"):
         command = f"uvx {command}"
@@ -49,6 +66,7 @@ def not_set_up() -> Finding:
 def mend(project: Project) -> Changes:
     """Bring the shared files and this clone in line, and return what changed."""
     plan = plan_install(project, subfolders=_misses_subfolders(project))
+    invitation.plan_invitation(plan, recorded_source.read(project).location)
     write_install(plan)
     return plan.changes()
 
@@ -63,6 +81,9 @@ def examine(project: Project) -> list[Finding]:
         *_outdated_parts(project),
         *_settings(project),
         *_failing_hooks(project),
+        *_plugins(project),
+        *_update_conflicts(project),
+        *_source(project),
         *_mode(project),
         *_subfolders(project),
         *_unread_text(project),
@@ -119,6 +140,7 @@ def _missing_code(project: Project) -> Iterator[Finding]:
 def _outdated_parts(project: Project) -> Iterator[Finding]:
     try:
         plan = plan_install(project)
+        invitation.plan_invitation(plan, recorded_source.read(project).location)
         rendered = block.find_block(read_fragment(project, "block-0.md"), RENDERED)
     except MemtoadError as error:
         yield Finding("error", error.code, error.message)
@@ -185,6 +207,44 @@ def _failing_hooks(project: Project) -> Iterator[Finding]:
     advice = "Mend the findings above, or run `copier recopy --trust`."
     for failure in hook_trial.failures(project, hooks, plugin_root):
         yield Finding("error", "hook_failed", f"{failure.rstrip('.')}. {advice}")
+
+
+def _plugins(project: Project) -> Iterator[Finding]:
+    shared, local, personal = map(project.path, _settings_files())
+    by_precedence = [local, shared, personal]
+    ours = plugins.own_plugin()
+    needs_ours = project.config.delivery == "plugin"
+    if ours and needs_ours and (path := plugins.disabled_by(ours, by_precedence)):
+        message = f"{path} turns the plugin off. Run `/plugin enable {plugins.KEY}`."
+        yield Finding("error", "plugin_disabled", message)
+    for plugin in plugins.original_plugins():
+        elsewhere = plugin.project and os.path.realpath(plugin.project) != project.root
+        if not elsewhere and not plugins.disabled_by(plugin, by_precedence):
+            message = (
+                "The original Memtoad plugin is installed, and its gate and skills would run "
+                f"beside these. Remove it: `/plugin marketplace remove {plugin.marketplace}`."
+            )
+            yield Finding("error", "original_plugin", message)
+            return
+
+
+def _update_conflicts(project: Project) -> Iterator[Finding]:
+    for name in copies.skill_files(project):
+        if _CONFLICT_MARKER.search(peek(project, name)):
+            message = f"{name} has conflict markers. Choose between the marked lines."
+            yield Finding("error", "update_conflict", message)
+        if os.path.exists(project.path(f"{name}.rej")):
+            message = f"{name}.rej holds edits that an update left out. Apply them and delete it."
+            yield Finding("error", "update_conflict", message)
+
+
+def _source(project: Project) -> Iterator[Finding]:
+    if cause := recorded_source.why_unreachable(project):
+        message = (
+            f"Only updates need the template, but {cause}. Correct _src_path and _commit in "
+            f"{project.config.answers_file}, or run `memtoad update --source SOURCE`."
+        )
+        yield Finding("warning", "unreachable_source", message)
 
 
 def _mode(project: Project) -> Iterator[Finding]:

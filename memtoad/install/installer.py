@@ -10,7 +10,16 @@ from typing import NamedTuple
 from memtoad.config import Config
 from memtoad.diary.backups import keeping, recovery
 from memtoad.errors import MemtoadError
-from memtoad.install import copies, hand_kept, ignored_skills, no_trace, tracking
+from memtoad.install import (
+    copies,
+    hand_kept,
+    ignored_engine,
+    ignored_skills,
+    invitation,
+    no_trace,
+    recorded_source,
+    tracking,
+)
 from memtoad.install.changes import Changes, change_lines
 from memtoad.install.plan import InstallPlan, plan_install, write_install
 from memtoad.project import CONFIG, DIARY_FILES, RENDERED, Project
@@ -78,16 +87,19 @@ def install(project: Project, template: str, *, first: bool) -> InstallReport:
     wanted = copies.wanted_copies(template, project.config.delivery)
     copies.write_copies(project, copies.plan_copies(project, wanted))
 
+    source_notices = recorded_source.settle(project, template)
     skill_notices = ignored_skills.merge_back(project)
+    ignored_engine.tell_teammates(project)
 
     restored = recovery.before_install(project)
     had_diary = project.has_diary()
     were_ignored = tracking.ignored_writing(project)
     plan = plan_install(project, first=first)
+    invitation.plan_invitation(plan, recorded_source.read(project).location)
     write_install(plan)
 
     notices = restored + plan.notices + skill_notices + tracking.mismatches(project)
-    notices += no_trace.problems(project) + _notices(project, were_ignored)
+    notices += no_trace.problems(project) + _notices(project, were_ignored) + source_notices
     mode = project.config.gitignore_mode
     if first:
         headline = f"Memtoad is installed, in {mode} mode."
@@ -112,11 +124,8 @@ def need_for_command(config: Config) -> str:
 def _notices(project: Project, were_ignored: list[str]) -> list[str]:
     config = project.config
     notices = []
-    if config.gitignore_mode != "private" and project.git.ignored([CONFIG]):
-        notices.append(
-            "Your ignore rules cover .claude/. Everything works for you, but teammates will not "
-            "get the skills and hooks."
-        )
+    if ignored_engine.is_ignored(project):
+        notices.append(ignored_engine.notice(project))
     if exposed := tracking.exposed(project, were_ignored):
         notices.append(
             f"No longer ignored, so read before you commit: {', '.join(exposed)}. A teammate who "

@@ -1,4 +1,4 @@
-"""Speaking MCP over stdio. Whatever goes wrong in a call becomes that call's answer."""
+"""Speaking MCP over stdio. Whatever goes wrong in a tool becomes that call's answer."""
 
 import asyncio
 import logging
@@ -7,12 +7,13 @@ from typing import Any
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
 
 from memtoad import __version__
 from memtoad.diary import access
 from memtoad.diary.backups import recovery
 from memtoad.diary.carry import carry_over
-from memtoad.errors import MemtoadError, UsageError
+from memtoad.errors import MemtoadError
 from memtoad.text.printing import printable
 from memtoad_tools.mcp.roots import working_folder
 from memtoad_tools.mcp.tools import TOOLS
@@ -67,6 +68,9 @@ async def _list_tools(
 async def _call_tool(
     context: ServerRequestContext[Any], params: types.CallToolRequestParams
 ) -> types.CallToolResult | types.InputRequiredResult:
+    if params.name not in TOOLS:
+        message = f"There is no tool {params.name[:40]!r}. The tools are {', '.join(TOOLS)}."
+        raise MCPError(types.INVALID_PARAMS, message)
     failed = True
     try:
         folder = await working_folder(context, params)
@@ -91,8 +95,6 @@ async def _call_tool(
 
 
 def _answer(name: str, arguments: dict[str, Any], folder: str) -> str:
-    if name not in TOOLS:
-        raise UsageError(f"There is no tool {name[:40]!r}. The tools are {', '.join(TOOLS)}.")
     call = TOOLS[name].parse(arguments)
     # Found anew each time, so a diary that is set up later needs no restart.
     project = recovery.find_even_if_wiped(folder)

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from memtoad.errors import MemtoadError
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+# Whatever its owner publishes later, everyone gets the weights that were measured.
+_REVISIONS = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
 VARIABLE = "MEMTOAD_MODEL"
 _LIBRARIES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
 _TOKENIZER = "tokenizer.json"
@@ -66,7 +68,10 @@ def on_disk(model: str) -> ModelFiles | None:
         )
     from huggingface_hub import try_to_load_from_cache
 
-    return _pick(lambda name: try_to_load_from_cache(model, name))
+    def cached(revision: str | None) -> ModelFiles | None:
+        return _pick(lambda name: try_to_load_from_cache(model, name, revision=revision))
+
+    return cached(_REVISIONS.get(model)) or cached("main")  # the first release downloaded main
 
 
 def obtain(model: str) -> ModelFiles:
@@ -83,7 +88,7 @@ def _download(model: str) -> ModelFiles:
 
     def fetch(name: str) -> str | None:
         try:
-            return hf_hub_download(model, name)
+            return hf_hub_download(model, name, revision=_REVISIONS.get(model))
         except errors.RemoteEntryNotFoundError:
             return None
 

@@ -14,7 +14,7 @@ from copier.errors import CopierError
 
 from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.install import copies, tracking
+from memtoad.install import copies, ignored_engine, invitation, tracking
 from memtoad.install.changes import Changes, verb_for
 from memtoad.install.plan import plan_install
 from memtoad.project import ENGINE, RENDERED, Project
@@ -35,6 +35,7 @@ class Preview:
     obsolete: list[str]
     skills: SkillEdits
     notices: list[str]
+    warning: str  # what to hear before anything is written
 
 
 class _AsRendered(Project):
@@ -62,7 +63,9 @@ def preview_run(job: Job, data: Answers) -> Preview:
     rendered = Path(tempfile.mkdtemp(dir=job.scratch))
     _render(job, rendered, answers, pretend=False)
     future = _AsRendered(project, rendered)
+    ignored_engine.tell_teammates(future)
     plan = plan_install(future, first=job.first)
+    invitation.plan_invitation(plan, job.source.lasting_location)
     skills = SkillEdits() if job.first else carry_edits(project, rendered)
 
     copied = copies.wanted_copies(str(job.source.folder), future.config.delivery)
@@ -77,7 +80,8 @@ def preview_run(job: Job, data: Answers) -> Preview:
         notices += tracking.mismatches(future)
     notices += [f"The project's own skill {name} would be kept." for name in answers["kept_skills"]]
     changes = _differences(project, own) | plan.changes()
-    return Preview(answers, rendered, changes, obsolete, skills, notices)
+    warning = ignored_engine.notice(future) if ignored_engine.is_ignored(future) else ""
+    return Preview(answers, rendered, changes, obsolete, skills, notices, warning)
 
 
 def _render(job: Job, folder: Path, data: Answers, *, pretend: bool) -> Answers:

@@ -1,5 +1,6 @@
 """One run of `init` or `update`, from the first check to the report."""
 
+import sys
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -77,6 +78,8 @@ def _run(job: Job, request: Request) -> Summary:
     found = survey(job.project)
     notices = list(job.source.notices)
     if request.interactive and not request.defaults:
+        if preview.warning:  # while another mode can still be chosen, or the run broken off
+            print(f"Warning: {preview.warning}", file=sys.stderr)
         defaults = dict(preview.answers)
         if job.first and MODE not in data:
             defaults[MODE] = found.mode
@@ -93,7 +96,7 @@ def _run(job: Job, request: Request) -> Summary:
         root=job.project.root,
         first=job.first,
         dry_run=request.dry_run,
-        source=job.source.location,
+        source=job.source.lasting_location,
         commit=job.source.commit or None,
         answers={name: preview.answers[name] for name in questions},
         suggested={MODE: found.mode, "components": found.components},
@@ -122,7 +125,9 @@ def _about_default_mode(request: Request, preview: Preview, found: Survey) -> li
 
 def _finish_dry_run(job: Job, preview: Preview, summary: Summary) -> None:
     summary.notices += preview.notices
-    wanted = {"_src_path": job.source.location, "_commit": job.source.version or None}
+    if preview.warning:
+        summary.notices.append(preview.warning)
+    wanted = {"_src_path": summary.source, "_commit": job.source.version or None}
     wanted |= summary.answers
     if job.recorded is None:
         summary.changes[job.answers_file] = "created"

@@ -12,18 +12,18 @@ from urllib.request import url2pathname
 import git
 
 from memtoad.errors import MemtoadError
+from memtoad.install import recorded_source
 
 BUNDLED = "bundled"
 INSTALLER = "memtoad/install/copier_task.py"
 _PACKAGE = Path(__file__).resolve().parent.parent
 _BUNDLE = _PACKAGE / "bundle"
-_ALIASES = {"gh": "https://github.com", "gl": "https://gitlab.com"}
 _ADVICE = f"Give `--source` a clone of Memtoad, its git URL, or `{BUNDLED}` for the built-in copy."
 
 
 @dataclass(frozen=True)
 class Source:
-    """`location` is what Copier records, and `folder` holds the files of the chosen version.
+    """`location` is what Copier is given, and `folder` holds the files of the chosen version.
 
     `continues` says that the project's version is an ancestor of this one, which is what
     `copier update` needs.
@@ -35,6 +35,11 @@ class Source:
     version: str = ""
     continues: bool = False
     notices: tuple[str, ...] = ()
+
+    @property
+    def lasting_location(self) -> str:
+        """What the installer leaves in the answers file: a clone's remote, where that will do."""
+        return recorded_source.remote_with(self.location, self.commit) or self.location
 
 
 @dataclass(frozen=True)
@@ -119,11 +124,9 @@ def _spellings(given: str) -> tuple[str, str]:
     if given == BUNDLED:
         folder = str(_BUNDLE if _BUNDLE.is_dir() else _PACKAGE.parent)
         return _spellings(folder)
-    if alias := re.fullmatch(r"(gh|gl):/?(.*?)(?:\.git)?", given):
-        return given, f"{_ALIASES[alias[1]]}/{alias[2]}.git"
-    if re.match(r"[\w+]+://|[\w.-]+@[\w.-]+:", given):
-        if given.startswith(("git+", "git@", "git://")) or given.endswith(".git"):
-            return given, given.removeprefix("git+")
+    if url := recorded_source.git_url(given):
+        if given.startswith(("gh:", "gl:", "git+", "git@", "git://")) or given.endswith(".git"):
+            return given, url
         return f"git+{given}", given  # without the prefix, Copier would take it for a folder
     path = Path(os.path.expanduser(given)).resolve()  # Copier would record a relative path as is
     if not path.exists():

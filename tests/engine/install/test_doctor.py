@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from memtoad.install.doctor import examine
-from memtoad.project import Project
-from tests.support import SESSION
+from memtoad.install.doctor import examine, not_set_up
+from memtoad.project import CONFIG, Project
+from tests.support import SESSION, SOURCE
 
 SETTINGS = ".claude/settings.json"
 
@@ -63,3 +63,56 @@ def test_a_missing_python_comes_first(ready):
 def test_a_clone_without_the_exclude_rules_only_gets_a_note(ready):
     ready.write(".git/info/exclude", "# Memtoad\n/.claude/settings.local.json\n# End Memtoad\n")
     assert codes(ready, code=0) == {"clone"}
+
+
+@pytest.mark.parametrize("suffix", ["", ".rej"])
+def test_a_conflict_that_an_update_left_in_a_skill_is_found(ready, suffix):
+    ready.write(f".claude/skills/startup/SKILL.md{suffix}", "<<<<<<< before updating\n")
+    assert codes(ready) == {"update_conflict"}
+
+
+@pytest.mark.parametrize("location", ["{}/gone", "{}", "git+file://{}/gone"])
+def test_an_unreachable_source_is_only_a_warning(ready, location):
+    answers = f"_commit: abc1234\n_src_path: {location.format(ready.root)}\n"
+    ready.write(".copier-answers.yml", answers)
+    assert codes(ready, code=0) == {"unreachable_source"}
+
+
+@pytest.fixture
+def install_plugin(tmp_path, monkeypatch):
+    def install(repository):
+        folder = tmp_path / "claude/plugins"
+        folder.mkdir(parents=True)
+        monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder.parent))
+        plugins = {"memtoad@memtoad": [{"installPath": str(SOURCE)}]}
+        (folder / "installed_plugins.json").write_text(json.dumps({"plugins": plugins}))
+        known = {"memtoad": {"source": {"source": "github", "repo": repository}}}
+        (folder / "known_marketplaces.json").write_text(json.dumps(known))
+
+    return install
+
+
+def test_the_original_plugin_is_found_while_it_is_enabled(ready, install_plugin):
+    install_plugin("humantypo/memtoad")
+    assert codes(ready) == {"original_plugin"}
+    ready.write("../claude/settings.json", '{"enabledPlugins": {"memtoad@memtoad": false}}')
+    assert codes(ready, code=0) == set()
+
+
+def test_the_original_plugin_is_not_offered_as_the_template(install_plugin, tmp_path, monkeypatch):
+    install_plugin("humantypo/memtoad")
+    monkeypatch.chdir(tmp_path)
+    assert "humantypo" not in not_set_up().message
+
+
+def test_a_disabled_plugin_is_found(ready, install_plugin):
+    install_plugin("team/memtoad")
+    ready.write(CONFIG, ready.read(CONFIG).replace('"project"', '"plugin"'))
+    ready.write("../claude/settings.json", '{"enabledPlugins": {"memtoad@memtoad": false}}')
+    assert "plugin_disabled" in {finding.code for finding in examine(Project.at(str(ready.root)))}
+
+
+def test_a_clone_without_the_engine_is_told_to_recopy(clone, monkeypatch):
+    shutil.rmtree(clone / ".claude")
+    monkeypatch.chdir(clone.root)
+    assert "copier recopy" in not_set_up().message

@@ -7,6 +7,7 @@ import sys
 import jsonschema
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.shared.exceptions import MCPError
 
 from tests.support import DECISIONS, LESSONS, SESSION
 
@@ -59,6 +60,17 @@ def test_a_client_uses_every_tool_and_sees_hand_edits(repo, mode):
     talk(repo / "src", conversation, mode)
 
 
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_an_unknown_tool_is_a_protocol_error(repo, mode):
+    async def conversation(client):
+        with pytest.raises(MCPError, match="The tools are retrieve_context") as raised:
+            await client.call_tool("forget", {})
+        assert raised.value.error.code == -32602
+        assert await ask(client, "retrieve_context")
+
+    talk(repo.root, conversation, mode)
+
+
 def test_bad_arguments_get_one_message_and_the_server_stays_up(repo):
     secret = "ghp_" + "a1B2c3" * 6
     days = {"start_date": "2026-03-02", "end_date": "2026-03-01"}
@@ -76,7 +88,6 @@ def test_bad_arguments_get_one_message_and_the_server_stays_up(repo):
         ("show", {"slug": "money-in-cent"}, "Did you mean money-in-cents"),
         ("save", {"note": "fine", "lessons": [{}]}, "needs the field 'rule'"),
         ("retire", {"slug": "../x"}, "must be a slug"),
-        ("forget", {}, "The tools are retrieve_context"),
     ]
 
     async def conversation(client):

@@ -15,6 +15,7 @@ from tests.support import Repo
 
 pytest.importorskip("onnxruntime")
 SEARCH = ("search", "--semantic", "which SQL engine holds our records?")
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 READY = "from memtoad_tools import semantic; print(semantic.is_ready())"
 
 
@@ -44,7 +45,7 @@ def hub(folder, tmp_path):
             path = folder / Path(self.path).name
             body = path.read_bytes() if path.is_file() else b""
             self.send_response(200 if body else 404)
-            self.send_header("X-Repo-Commit", "a" * 40)
+            self.send_header("X-Repo-Commit", REVISION)
             self.send_header("ETag", f'"{hashlib.sha256(body).hexdigest()}"')
             self.send_header("Content-Length", str(len(body)))
             if not body:
@@ -75,7 +76,7 @@ def test_only_the_first_search_uses_the_network(repo, hub):
     assert (repo.call([sys.executable, "-c", READY], **env).stdout, requests) == ("False\n", [])
     done = repo.run(*SEARCH, **env)
     assert (done.stdout.split()[0], done.stderr) == ("one-database", "")
-    assert "/Xenova/all-MiniLM-L6-v2/resolve/main/tokenizer.json" in requests
+    assert f"/Xenova/all-MiniLM-L6-v2/resolve/{REVISION}/tokenizer.json" in requests
     requests.clear()
     assert repo.run(*SEARCH, **env).stdout == done.stdout
     assert (repo.call([sys.executable, "-c", READY], **env).stdout, requests) == ("True\n", [])
@@ -99,6 +100,14 @@ def test_a_failed_download_says_what_to_do(repo, offline):
     error = repo.error(*SEARCH, **offline)
     assert error["code"] == "download_failed"
     assert "MEMTOAD_MODEL at a local folder" in error["message"]
+
+
+def test_a_model_that_was_downloaded_from_main_is_used(repo, folder, offline):
+    cache = Path(offline["HF_HOME"], "hub/models--Xenova--all-MiniLM-L6-v2")
+    shutil.copytree(folder, cache / "snapshots" / ("a" * 40))
+    (cache / "refs").mkdir()
+    (cache / "refs/main").write_text("a" * 40)
+    assert repo.data(*SEARCH, **offline)[0]["slug"] == "one-database"
 
 
 def test_a_local_folder_needs_no_network(repo, folder, offline):
