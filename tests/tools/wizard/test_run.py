@@ -51,3 +51,9 @@ def test_the_installers_notes_and_advice_reach_the_summary(project, plain, memto
     done = memtoad("init", "--source", plain.root, "--defaults")
     assert any("teammates will not get" in notice for notice in done["notices"])
     assert "/bootstrap" in done["next_step"]
+
+
+def test_an_ignored_claude_folder_is_warned_of_before_anything_is_written(memtoad, project, plain):
+    project.write(".gitignore", ".claude/\n")
+    done = memtoad("init", "--source", plain.root, "--defaults", "--dry-run")
+    assert any("teammates will not get" in notice for notice in done["notices"])
