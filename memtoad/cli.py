@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import importlib
-import io
 import json
 import os
 import sys
@@ -18,7 +17,8 @@ from memtoad.diary.backups import recovery
 from memtoad.diary.carry import carry_over
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import Project
-from memtoad.text.printing import printable, printable_json
+from memtoad.text import path_forms
+from memtoad.text.printing import print_as_utf8, printable, printable_json
 
 _HELP_WIDTH = 96  # asking the terminal would import shutil on every run
 _QUOTED_LENGTH = 300  # of the user's arguments, in an error message
@@ -77,9 +77,7 @@ class Parser(argparse.ArgumentParser):
 def main(argv: list[str] | None = None, commands: Mapping[str, Command] = COMMANDS) -> int:
     """Run a command and return its exit code."""
     argv, as_json = _without_json_flag(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    print_as_utf8()
     try:
         result = _run(argv, commands, as_json)
     except MemtoadError as error:
@@ -106,7 +104,7 @@ def _without_json_flag(argv: list[str]) -> tuple[list[str], bool]:
 
 def _run(argv: list[str], commands: Mapping[str, Command], as_json: bool) -> Result:
     if len(argv) >= 2 and argv[0] == "-C":
-        os.chdir(argv[1])
+        os.chdir(path_forms.native(argv[1]))
         argv = argv[2:]
     if not argv:
         raise UsageError(f"Name a command.\n\n{_overview(commands)}")

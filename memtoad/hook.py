@@ -18,6 +18,7 @@ from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.hosts.payload import Payload
 from memtoad.recall import rebriefing
 from memtoad.recall.shown import Shown
+from memtoad.text.path_forms import native
 from memtoad.text.printing import printable
 
 _EVENT_LIMIT = 10 * MEGABYTE
@@ -37,7 +38,7 @@ def main(script: str) -> None:
     if host.name != table.DEFAULT:
         claude_shell.leave()
     try:
-        reply = _handle(host, event, os.path.abspath(script))
+        reply = _handle(host, _with_native_paths(event), os.path.abspath(script))
     except Exception as error:  # whatever broke, the user's action goes through
         reply = _apology(event, error)
     if host.name != table.DEFAULT:
@@ -56,6 +57,14 @@ def _host(arguments: list[str], payload: Payload) -> Host | None:
     if payload.has_text("timestamp"):
         return table.load("copilot")
     return table.load(table.DEFAULT)
+
+
+def _with_native_paths(event: Event) -> Event:
+    return event._replace(
+        cwd=native(event.cwd),
+        launch_folder=native(event.launch_folder),
+        files=[file._replace(path=native(file.path)) for file in event.files],
+    )
 
 
 def _handle(host: Host, event: Event, script: str) -> Reply:

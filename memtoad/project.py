@@ -7,10 +7,11 @@ import zlib
 from collections.abc import Iterator
 from functools import cached_property
 
-from memtoad import files, work_trees
+from memtoad import files, interpreter, work_trees
 from memtoad.config import Config, read_config
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
+from memtoad.text import path_forms
 
 SESSION = "diary/session_context.md"
 DECISIONS = "diary/architectural_decisions.md"
@@ -126,9 +127,13 @@ class Project:
 
     def relative(self, path: str) -> str | None:
         """Return the project's name for an absolute path, or None when it lies outside."""
+        path = path_forms.native(path)
+        root = path_forms.comparable(self.root).rstrip(os.sep).split(os.sep)
         for form in (os.path.normpath(path), os.path.realpath(path)):
-            if (form + os.sep).startswith(os.path.join(self.root, "")):
-                return _name_within(self.root, form)
+            # Names are counted, since another Unicode form has another length.
+            names = form.rstrip(os.sep).split(os.sep)
+            if list(map(path_forms.comparable, names[: len(root)])) == root:
+                return "/".join(names[len(root) :])
         return None
 
     def has_diary(self) -> bool:
@@ -182,10 +187,10 @@ class Project:
     def command(self) -> str:
         """How someone in the project's root runs Memtoad."""
         if os.path.isfile(self.path(f"{ENGINE}/__main__.py")):
-            return f"python3 {ENGINE}"
+            return f"{interpreter.command()} {ENGINE}"
         engine = self.installation.path(ENGINE)
         if os.path.isfile(os.path.join(engine, "__main__.py")):
-            return f'python3 "{engine}"'
+            return f'{interpreter.command()} "{engine}"'
         return "memtoad"
 
 
@@ -210,7 +215,7 @@ def find_repository(start: str) -> tuple[str, str] | None:
 def find_project(start: str) -> Project | None:
     """Return the nearest project at or above `start`, without leaving its repository."""
     passed = []
-    for folder in _upwards(os.path.realpath(start)):
+    for folder in _upwards(os.path.realpath(path_forms.native(start))):
         if _has_any(folder, (*DIARY_FILES, CONFIG)):
             return Project.at(folder)
         passed.append(folder)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memtoad import files
 from memtoad.hosts import claude_folders
 from memtoad.project import Project, find_project
+from memtoad.text import path_forms
 
 FILE = "memtoad_last_recorded"
 NO_COMMIT = "none"  # counting began before the first commit
@@ -76,7 +77,7 @@ def _named_folders(command: str, cwd: str) -> list[str]:
     for name in re.findall(_FOLDER, command):
         name = os.path.expanduser(name.strip("\"'").replace("$HOME", "~").replace("$PWD", cwd))
         for start in dict.fromkeys([cwd, folders[-1]]):  # an earlier `cd` may have lasted
-            folder = os.path.normpath(os.path.join(start, name))
+            folder = os.path.normpath(os.path.join(start, path_forms.native(name)))
             if os.path.isdir(folder) and folder not in folders:
                 folders.append(folder)
     return folders[:_NAMED_FOLDERS]

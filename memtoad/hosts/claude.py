@@ -6,6 +6,7 @@ import json
 import os
 import re
 
+from memtoad.hosts import powershell
 from memtoad.hosts.host import GATE, RECALL, RECORD, Hook, Host
 from memtoad.hosts.messages import Event, FileUse, Moment, Replacement, Reply
 from memtoad.hosts.payload import Payload
@@ -20,7 +21,7 @@ _MOMENTS: dict[str, Moment] = {
     "PreCompact": "before_compaction",
     "Stop": "stop",
 }
-_SHELL_TOOLS = "Bash|Monitor"
+_SHELL_TOOLS = "Bash|Monitor|PowerShell"
 _TASK_NOTICE = "<task-notification>"  # the end of a background task arrives as a prompt
 _MENTION = r'(?<![^\s(])@(?:"([^"\n]+)"|([^\s#]+))'  # `@"a b.py"`, or `@a.py#L10-20`
 _MENTION_LIMIT = 50  # a pasted file may hold thousands of decorators
@@ -45,7 +46,7 @@ def read_event(payload: Payload) -> Event | None:
         agent=payload.text("agent_id"),
         resumed=payload.text("source") in ("resume", "fork"),
         prompt=payload.text("prompt"),
-        command=tool_input.text("command"),
+        command=_command(payload),
         background=_is_background(payload),
         output=_output(payload),
         failed=name == "PostToolUseFailure",
@@ -69,6 +70,13 @@ def _mentioned_files(prompt: str, cwd: str) -> list[FileUse]:
         if os.path.isfile(path):
             found.append(FileUse(path, "read"))
     return found
+
+
+def _command(payload: Payload) -> str:
+    command = payload.part("tool_input").text("command")
+    if payload.text("tool_name") == "PowerShell":
+        return powershell.as_sh(command)
+    return command
 
 
 def _is_background(payload: Payload) -> bool:

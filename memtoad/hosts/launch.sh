@@ -5,16 +5,17 @@
 
 answer() {
     # The reply is held back, so that a failed attempt prints nothing for the host to parse.
-    reply=$("$@") || return
+    reply=$(MEMTOAD_PYTHON=$python $python -I -S "$@") || return
     printf %s "$reply"
     exit 0
 }
 
 # Asking `python3` for its version first would cost everyone a second start.
-answer python3 -I -S "$@"
+python=python3
+answer "$@"
 for python in python3 python "py -3"; do
     if $python -I -S -c 'import sys; sys.exit(sys.version_info < (3, 9))' </dev/null >/dev/null 2>&1; then
-        [ "$python" = python3 ] || answer $python -I -S "$@"
+        [ "$python" = python3 ] || answer "$@"
         problem="its hook failed. Its doctor command can tell why"
         break
     fi

@@ -55,8 +55,8 @@ def _leave_report(report: dict[str, object]) -> None:
 
 
 def _say(text: str, stream: TextIO) -> None:
-    """A file name that the terminal cannot show must not fail a finished install."""
-    stream.buffer.write(f"{printable(text)}\n".encode(stream.encoding, "replace"))
+    """Print UTF-8 whatever the code page. An undecodable file name must not fail the install."""
+    stream.buffer.write(f"{printable(text)}\n".encode("utf-8", "replace"))
 
 
 if __name__ == "__main__":

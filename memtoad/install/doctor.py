@@ -6,7 +6,6 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 from collections.abc import Iterator
 
 from memtoad import files
@@ -23,6 +22,7 @@ from memtoad.install import (
     ignored_engine,
     invitation,
     no_trace,
+    python_check,
     recorded_source,
     registration,
     tracking,
@@ -37,11 +37,6 @@ from memtoad.project import DIARY_FILES, RENDERED, Project, find_project
 
 _FIX = "Run `doctor --fix`."
 _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
-_PYTHON_TEST = """\
-import sqlite3, sys
-assert sys.version_info >= (3, 9), "it is older than 3.9"
-sqlite3.connect(":memory:").execute("create virtual table t using fts5(x)")
-"""
 
 
 def not_set_up() -> Finding:
@@ -74,7 +69,7 @@ def mend(project: Project) -> Changes:
 def examine(project: Project) -> list[Finding]:
     """Return everything that is wrong."""
     return [
-        *_interpreter(),
+        *python_check.findings(),
         *_repository(project),
         *_installed_command(project),
         *_missing_code(project),
@@ -98,20 +93,6 @@ def _unread_text(project: Project) -> Iterator[Finding]:
         return
     for name, text in texts.items():
         yield from unread_text(name, text)
-
-
-def _interpreter() -> Iterator[Finding]:
-    command = ["python3", "-I", "-S", "-c", _PYTHON_TEST]
-    try:
-        done = subprocess.run(command, capture_output=True, errors="replace", check=False)
-    except OSError:
-        cause = "it is not on PATH"
-    else:
-        if done.returncode == 0:
-            return
-        cause = hook_trial.last_line(done.stderr) or "it fails"
-    message = f"The hooks cannot use `python3`: {cause}. Install Python 3.9 or later, with SQLite."
-    yield Finding("error", "interpreter", message)
 
 
 def _repository(project: Project) -> Iterator[Finding]:

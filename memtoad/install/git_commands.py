@@ -5,13 +5,25 @@ from __future__ import annotations
 import os
 import shlex
 import zlib
+from typing import NamedTuple
 
+from memtoad import interpreter
 from memtoad.project import ENGINE, Project
 
-# A branch or a machine without Memtoad must still merge and commit.
-_IF_IT_STARTS = (
-    "if {memtoad} --version >/dev/null 2>&1; then {memtoad} {arguments}; else {otherwise}; fi"
-)
+
+class Start(NamedTuple):
+    """Shell words that run Memtoad, once `test` has succeeded in the same shell."""
+
+    test: str
+    words: str
+
+    def call(self, arguments: str, otherwise: str) -> str:
+        """A branch or a machine without Memtoad must still merge and commit."""
+        return f"if {self.test}; then {self.words} {arguments}; else {otherwise}; fi"
+
+
+_ANSWERS = "--version >/dev/null 2>&1"
+_INSTALLED = Start(f"memtoad {_ANSWERS}", "memtoad")
 
 
 def config_name(project: Project) -> str:
@@ -22,22 +34,35 @@ def config_name(project: Project) -> str:
 
 
 def program(project: Project) -> str:
-    """Return how to start Memtoad from the top of the work tree, where git runs it."""
+    """Return how this machine starts Memtoad from the top of the work tree, where git runs it."""
+    if project.config.delivery == "project":
+        return f"{interpreter.command()} {_engine_folder(project)}"
+    return _INSTALLED.words
+
+
+def start(project: Project) -> Start:
+    """Return how any teammate's machine starts Memtoad from there."""
     if project.config.delivery == "project":
         return _engine(project)
-    return "memtoad"
+    return _INSTALLED
 
 
 def call_memtoad(project: Project, arguments: str, *, otherwise: str) -> str:
     """Return a shell command that runs Memtoad, if it starts."""
-    return _IF_IT_STARTS.format(memtoad=program(project), arguments=arguments, otherwise=otherwise)
+    return start(project).call(arguments, otherwise)
 
 
 def call_any_memtoad(project: Project, arguments: str) -> str:
     """Return a shell command that runs the project's engine, or else the installed command."""
-    installed = _IF_IT_STARTS.format(memtoad="memtoad", arguments=arguments, otherwise=":")
-    return _IF_IT_STARTS.format(memtoad=_engine(project), arguments=arguments, otherwise=installed)
+    return _engine(project).call(arguments, otherwise=_INSTALLED.call(arguments, otherwise=":"))
 
 
-def _engine(project: Project) -> str:
-    return f"python3 {shlex.quote(project.prefix + ENGINE)}"
+def _engine(project: Project) -> Start:
+    words = f"$memtoad_python {_engine_folder(project)}"
+    # Double quotes stay readable when the script is itself put in single ones.
+    names = " ".join(f'"{name}"' for name in interpreter.NAMES)
+    return Start(f"for memtoad_python in {names}; do {words} {_ANSWERS} && break; done", words)
+
+
+def _engine_folder(project: Project) -> str:
+    return shlex.quote(project.prefix + ENGINE)

@@ -7,7 +7,7 @@ import shlex
 import textwrap
 
 from memtoad.gate.exemptions import SKIP_VARIABLE
-from memtoad.install.git_commands import call_any_memtoad, call_memtoad, config_name, program
+from memtoad.install.git_commands import call_any_memtoad, call_memtoad, config_name, program, start
 from memtoad.project import Project
 
 _END = "# End Memtoad"
@@ -92,11 +92,11 @@ def has_own_call(project: Project, text: str) -> bool:
 
 
 def _whole_script(project: Project, check: str) -> str:
-    memtoad = program(project)
+    memtoad = start(project)
     return (
         f"{_IS_SKIPPED} && exit 0\n"
-        f"{memtoad} --version >/dev/null 2>&1 || exit 0\n"
-        f"{memtoad} {_arguments(project, check)}"
+        f"{memtoad.test} || exit 0\n"
+        f"{memtoad.words} {_arguments(project, check)}"
     )
 
 

@@ -70,7 +70,7 @@ def failures(project: Project, hooks: list[HookCommand], plugin_root: str) -> li
     return found
 
 
-def last_line(output: str) -> str:
+def _last_line(output: str) -> str:
     """Return the line in which a failed program gives its reason."""
     return output.strip().rpartition("\n")[2]
 
@@ -105,21 +105,28 @@ def _commit(git: Git) -> None:
     git.run("-c", "user.name=probe", "-c", "user.email=probe@localhost", "commit", "-qm", "probe")
 
 
+def _sh() -> str:
+    """Git for Windows puts only its `cmd` folder on PATH, and keeps `sh` in `bin` beside it."""
+    beside_git = os.path.join(os.path.dirname(shutil.which("git") or ""), os.pardir, "bin")
+    return shutil.which("sh") or shutil.which("sh", path=beside_git) or "/bin/sh"
+
+
 def _fault(hook: HookCommand, probe: _Probe, root: str, env: dict[str, str]) -> str:
     """Return why the hook did not answer as it should, or nothing."""
     payload = {"hook_event_name": probe.event, "cwd": root, "session_id": "probe", **probe.fields}
     try:
         done = subprocess.run(
-            [shutil.which("sh") or "/bin/sh", "-c", hook.command],
+            [_sh(), "-c", hook.command],
             input=json.dumps(payload),
             env=env,
             capture_output=True,
+            encoding="utf-8",
             errors="replace",
             timeout=20,  # as long as the host waits
             check=False,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        return last_line(str(error))
+        return _last_line(str(error))
     if probe.expected in done.stdout:
         return ""
-    return last_line(done.stderr or done.stdout) or "it stayed silent"
+    return _last_line(done.stderr or done.stdout) or "it stayed silent"

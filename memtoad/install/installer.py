@@ -17,6 +17,7 @@ from memtoad.install import (
     ignored_skills,
     invitation,
     no_trace,
+    python_check,
     recorded_source,
     tracking,
 )
@@ -123,7 +124,7 @@ def need_for_command(config: Config) -> str:
 
 def _notices(project: Project, were_ignored: list[str]) -> list[str]:
     config = project.config
-    notices = []
+    notices = [finding.message for finding in python_check.findings()]
     if ignored_engine.is_ignored(project):
         notices.append(ignored_engine.notice(project))
     if exposed := tracking.exposed(project, were_ignored):

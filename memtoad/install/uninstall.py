@@ -23,6 +23,7 @@ _BESIDE_THE_ENGINE = (
     RENDERED,
     copies.MANIFEST,
     f"{ENGINE}/.gitignore",
+    f"{ENGINE}/.gitattributes",
     f"{ENGINE}/ruff.toml",
 )
 

@@ -10,6 +10,7 @@ import contextlib
 import os
 import shlex
 
+from memtoad import interpreter
 from memtoad.errors import MemtoadError
 from memtoad.hosts import claude_shell
 from memtoad.project import CONFIG, ENGINE, Project
@@ -43,7 +44,8 @@ def full_command(project: Project) -> str:
 
 def provide_short_command(project: Project) -> None:
     """Define the function for a session that is starting, if its host lets us."""
-    if not claude_shell.session():
+    # On Windows the agent may use PowerShell, which would not know the function.
+    if not claude_shell.session() or os.name == "nt":
         return
     is_private = project.config.gitignore_mode == "private"  # other work trees have no config
     definition = _FUNCTION.format(
@@ -63,7 +65,7 @@ def _engine_command(project: Project) -> str:
     engine = project.installation.path(ENGINE)
     if not os.path.isfile(os.path.join(engine, "__main__.py")):
         engine = _RUNNING_ENGINE
-    return f"python3 {shlex.quote(engine)}"
+    return f"{interpreter.command()} {shlex.quote(engine)}"
 
 
 def _shell_record() -> Shown:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memtoad.text import globs
+from memtoad.text.path_forms import comparable, composed
 
 _WILDCARDS = frozenset("*?[\\")
 _NO_ANCHOR = ""
@@ -26,17 +27,19 @@ class Claim(NamedTuple):
 
     def holds_for(self, path: str) -> bool:
         """Say whether the claim takes in a file, a folder, or something that is in the folder."""
-        if path.endswith("/") and self.pattern.removeprefix("./").lstrip("/").startswith(path):
+        pattern = comparable(self.pattern)
+        path = comparable(path)
+        if path.endswith("/") and pattern.removeprefix("./").lstrip("/").startswith(path):
             return globs.covers(["**", *self.exclusions], path)
         if self.applies:
-            return globs.covers([self.pattern, *self.exclusions], path)
-        return _cites(self.pattern, path.rstrip("/"))
+            return globs.covers([pattern, *self.exclusions], path)
+        return _cites(pattern, path.rstrip("/"))
 
     def anchor(self) -> str:
         """Return a name that every matching path contains, to look the claim up by."""
         for name in reversed(self.pattern.split("/")):
             if name.strip(".") and _WILDCARDS.isdisjoint(name):
-                return name
+                return name.lower()
         return _NO_ANCHOR
 
 
@@ -48,14 +51,14 @@ def claims(applies_to: Sequence[str], citations: Sequence[str]) -> list[Claim]:
         if pattern.startswith("!"):
             exclusions = (pattern, *exclusions)
             continue
-        for form in globs.expand_braces(pattern.strip()):
+        for form in globs.expand_braces(composed(pattern.strip())):
             found.append(Claim(form, applies=True, exclusions=exclusions))
     return found
 
 
 def anchors_of(path: str) -> set[str]:
     """Return the anchors of the claims that may match a path itself."""
-    return {*path.split("/"), _NO_ANCHOR}
+    return {*composed(path).lower().split("/"), _NO_ANCHOR}
 
 
 def _cites(citation: str, path: str) -> bool:

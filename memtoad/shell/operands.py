@@ -12,6 +12,7 @@ from memtoad.shell import tree
 from memtoad.shell.parser import parse
 from memtoad.shell.programs import FILE_PROGRAMS
 from memtoad.shell.scanner import ParseError
+from memtoad.text import path_forms
 
 _WRAPPERS = ("sudo", "command", "env", "time")
 _FILE_LIMIT = 20  # each one costs a look-up
@@ -81,7 +82,7 @@ def _text(word: tree.Word) -> str:
     text = tree.literal(word)
     if "\0" in text or any(part.kind != "text" for part in word):
         return ""
-    return os.path.expanduser(text)
+    return path_forms.native(os.path.expanduser(text))
 
 
 def _locate(name: str, folders: list[str]) -> list[str]:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from memtoad.text.path_forms import comparable
+
 _FORM_LIMIT = 64  # each pair of braces multiplies the forms of a pattern
 
 
@@ -23,7 +25,8 @@ def covers(patterns: Sequence[str], path: str) -> bool:
 
 def matches(pattern: str, path: str) -> bool:
     """Say whether one pattern matches `path` or a folder that holds it."""
-    return any(_form_matches(form, path) for form in expand_braces(pattern.strip()))
+    path = comparable(path)
+    return any(_form_matches(form, path) for form in expand_braces(comparable(pattern.strip())))
 
 
 def _form_matches(form: str, path: str) -> bool:

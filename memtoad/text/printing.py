@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import re
+import sys
 
 from memtoad.text.lines import with_newline
 
@@ -46,6 +48,13 @@ _TAG_STARTS = (
     r"<(?=\|\w+\|>)",  # a model's own delimiter, such as <|im_start|>
 )
 _TAG_START = "(?i:" + "|".join(_TAG_STARTS) + ")"
+
+
+def print_as_utf8() -> None:
+    """Agents read a pipe as UTF-8, where Python would use the locale or Windows' code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
 
 
 def printable(text: str) -> str:

@@ -14,7 +14,7 @@ WRITERS = set("rm mv cp mkdir touch chmod tee".split())
 
 _WRAPPERS = re.compile(r"(?:env|command|time|nohup|nice|npx|timeout \d+\w?|(?:uv|poetry) run) ")
 _RUNNERS = re.compile(
-    r"python[\d.]*|make|just|npm|pnpm|yarn|bun|cargo|go|ruff|mvn|gradlew?|(ba)?sh"
+    r"python[\d.]*|py|make|just|npm|pnpm|yarn|bun|cargo|go|ruff|mvn|gradlew?|(ba)?sh"
 )
 _CHECKS = re.compile(
     r"(run[-_])?(py|unit|vi)?tests?(\.sh|\.py)?|jest|rspec|tox|(es|py)?lint|flake8|(type)?check"

@@ -9,6 +9,7 @@ import re
 from memtoad.gate.predict.unsure import UnsureError
 from memtoad.project import find_repository
 from memtoad.shell import tree
+from memtoad.text import path_forms
 
 UNKNOWN = "\0"  # stands for text that only a real shell could know; no argument can hold it
 # These change what a word, a program's name or a call of git means.
@@ -62,7 +63,7 @@ class ShellState:
         """Return an absolute path."""
         if UNKNOWN in name:
             raise UnsureError
-        return os.path.normpath(os.path.join(self.cwd, name))
+        return os.path.normpath(os.path.join(self.cwd, path_forms.native(name)))
 
     def enter(self, name: str) -> None:
         """Change the folder."""

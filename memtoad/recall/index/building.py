@@ -24,6 +24,7 @@ from memtoad.recall.index.schema import DEFINITIONS
 from memtoad.recall.index.session_texts import refresh_session_texts
 from memtoad.recall.naming import label
 from memtoad.text import markdown
+from memtoad.text.path_forms import composed
 from memtoad.text.words import searchable
 
 # More than any briefing has room for, and little enough to load at every session's start.
@@ -141,7 +142,7 @@ def _insert(db: sqlite3.Connection, entry: Entry, text_hash: bytes) -> None:
         db.execute("INSERT INTO tags VALUES (?, ?)", (number, tag.casefold()))
     for cue in cues(entry):
         db.execute("INSERT OR IGNORE INTO cues VALUES (?, ?, ?, ?)", (cue.anchor(), *cue, number))
-    for claim in paths.claims(entry.applies_to, cited_files(entry.body)):
+    for claim in paths.claims(entry.applies_to, cited_files(composed(entry.body))):
         db.execute(
             "INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?, ?)",
             (claim.anchor(), claim.pattern, claim.applies, json.dumps(claim.exclusions), number),

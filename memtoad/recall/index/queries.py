@@ -15,6 +15,7 @@ from memtoad.recall.cues import Cue
 from memtoad.recall.index.records import Count, Name, SessionSummary, decode
 from memtoad.recall.index.schema import SCORE
 from memtoad.recall.index.session_texts import SessionMatch, matching_session_texts
+from memtoad.text import path_forms
 
 _PARAMETER_LIMIT = 999  # of one query, in older SQLite
 
@@ -255,13 +256,14 @@ class Index:
     def _claims_near(self, path: str) -> list[tuple[str, str, int, str]]:
         """Narrow the claims down to those that may hold for a path."""
         select = "SELECT DISTINCT anchor, pattern, applies, exclusions FROM claims"
+        path = path_forms.composed(path)
         rows = []
         for anchor in paths.anchors_of(path):
             # Thousands of citations may share a name such as `index.ts`, so SQLite sifts them.
-            query = f"{select} WHERE anchor = ? AND (applies OR instr(?, pattern))"
+            query = f"{select} WHERE anchor = ? AND (applies OR instr(lower(?), lower(pattern)))"
             rows += self._rows(query, anchor, f"{path}/")
         if path.endswith("/"):
-            rows += self._rows(f"{select} WHERE instr(pattern, ?)", path)
+            rows += self._rows(f"{select} WHERE instr(lower(pattern), lower(?))", path)
         return rows
 
     def _fact(self, name: str) -> Any:

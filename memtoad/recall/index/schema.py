@@ -1,6 +1,10 @@
 """The index's tables. No change here needs a migration, because it renames the cache's file."""
 
-TOKENIZER = "porter unicode61 remove_diacritics 2"
+import sqlite3
+
+# Level 2 also covers letters with two accents, as in Vietnamese. Older SQLite rejects it.
+_DIACRITICS_LEVEL = 2 if sqlite3.sqlite_version_info >= (3, 27) else 1
+TOKENIZER = f"porter unicode61 remove_diacritics {_DIACRITICS_LEVEL}"
 
 # An entry is known by one number, which is its rowid in `entries`, `records` and `words`.
 DEFINITIONS = (
