@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from memtoad.config import Config
 from memtoad.errors import MemtoadError
 from memtoad.hosts import table
@@ -10,11 +12,20 @@ from memtoad.hosts.host import Host
 from memtoad.install import registration
 
 _CLAUDE_MD = "CLAUDE.md"
+# These read CLAUDE.md only while there is no AGENTS.md, so creating one would silence it.
+FALL_BACK_ON_CLAUDE_MD = ("opencode",)
+READ_CLAUDE_MD = "This project's instructions are in [CLAUDE.md](CLAUDE.md). Read that first."
+_FORMATTING = re.compile(r"""[\s'";,()]""")  # what a formatter may change in a script
 
 
 def chosen(config: Config) -> list[Host]:
     """Return the hosts that the `agents` answer names."""
     return [host for host in table.every() if host.name in config.agents]
+
+
+def titles(config: Config) -> str:
+    """Name the chosen hosts, as in "start Codex or OpenCode"."""
+    return " or ".join(host.title for host in chosen(config))
 
 
 def served(config: Config) -> list[Host]:
@@ -54,6 +65,12 @@ def files_of(hosts: list[Host]) -> list[str]:
     return instruction_files(hosts) + [host.hook_file for host in hosts if has_own_hook_file(host)]
 
 
+def private_files(config: Config) -> list[str]:
+    """Return the chosen hosts' files that git has to ignore in private mode."""
+    hook_files = [host.hook_file for host in with_own_hook_file(config)]
+    return instruction_files(chosen(config)) + hook_files
+
+
 def is_whole_hook_file(name: str, text: str) -> bool:
     """Say whether this is a hook file of which every line is Memtoad's."""
     is_named = any(host.hook_text and host.hook_file == name for host in table.every())
@@ -68,7 +85,8 @@ def with_hooks(text: str, host: Host, config: Config) -> str:
         if text.strip() and not is_whole_hook_file(name, text):
             message = f"{name} is your file, and Memtoad needs that name. Rename it, {instead}."
             raise MemtoadError("in_the_way", message)
-        return text if text.split() == host.hook_text.split() else host.hook_text
+        is_current = _FORMATTING.sub("", text) == _FORMATTING.sub("", host.hook_text)
+        return text if is_current else host.hook_text
     try:
         return registration.with_hooks(text, registration.project_hooks(config, host), name)
     except MemtoadError as error:

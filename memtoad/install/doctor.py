@@ -16,6 +16,7 @@ from memtoad.findings import Finding, Level
 from memtoad.hosts import claude_folders, plugins
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SHARED_SETTINGS, our_handlers
 from memtoad.install import (
+    agents,
     block,
     copies,
     hook_trial,
@@ -79,6 +80,7 @@ def examine(project: Project) -> list[Finding]:
         *_plugins(project),
         *_update_conflicts(project),
         *_source(project),
+        *_agents(project),
         *_mode(project),
         *_subfolders(project),
         *_unread_text(project),
@@ -186,7 +188,12 @@ def _failing_hooks(project: Project) -> Iterator[Finding]:
     if not shutil.which("git"):  # the trial needs a repository
         return
     advice = "Mend the findings above, or run `copier recopy --trust`."
-    for failure in hook_trial.failures(project, hooks, plugin_root):
+    failures = hook_trial.failures(project, hooks, plugin_root)
+    for host in agents.with_own_hook_file(project.config):
+        # Each host gets its own trial, since a hook says a thing only once.
+        if own := _hook_commands(files.read_state(project.path(host.hook_file))):
+            failures += [f"{host.title}: {text}" for text in hook_trial.failures(project, own, "")]
+    for failure in failures:
         yield Finding("error", "hook_failed", f"{failure.rstrip('.')}. {advice}")
 
 
@@ -228,6 +235,22 @@ def _source(project: Project) -> Iterator[Finding]:
         yield Finding("warning", "unreachable_source", message)
 
 
+def _agents(project: Project) -> Iterator[Finding]:
+    config = project.config
+    for message in agents.plugin_notices(config) + agents.approvals(config):
+        yield Finding("note", "agent", message)
+    if config.gitignore_mode != "private":
+        return
+    for host in agents.with_own_hook_file(config):
+        name = host.hook_file
+        if tracking.tracked(project, [name]) and not holds_ours(project, name):
+            message = (
+                f"Git tracks {name}, so private mode leaves it alone, and {host.title} runs no "
+                f"hook. Untrack that file, or leave {host.name} out of the answer `agents`."
+            )
+            yield Finding("error", "agent", message)
+
+
 def _mode(project: Project) -> Iterator[Finding]:
     for message in tracking.mismatches(project) + no_trace.problems(project):
         yield Finding("error", "mode", message)
@@ -244,6 +267,8 @@ def _subfolders(project: Project) -> Iterator[Finding]:
 
 
 def _parts_in_settings(project: Project) -> list[str]:
+    if "claude" not in project.config.agents:
+        return []
     parts = []
     if project.config.delivery == "project":
         parts.append("hooks")

@@ -11,6 +11,7 @@ from memtoad.config import Config
 from memtoad.diary.backups import keeping, recovery
 from memtoad.errors import MemtoadError
 from memtoad.install import (
+    agents,
     copies,
     hand_kept,
     ignored_engine,
@@ -146,6 +147,8 @@ def _notices(project: Project, were_ignored: list[str]) -> list[str]:
 def _first_step(config: Config, had_diary: bool) -> str:
     skill = "/startup" if had_diary else "/bootstrap to write the first entries"
     start = f"start Claude Code here and run {skill}."
+    if "claude" not in config.agents:
+        start = f"start {agents.titles(config)} here and ask for the skill {skill.lstrip('/')}."
     if config.is_traceless:
         return start
     to_commit = ".gitignore" if config.gitignore_mode == "private" else "the new files"
@@ -157,4 +160,4 @@ def _step_after_update(plan: InstallPlan) -> str:
         return "review the changes, if there are any, and commit them."
     if cleared := [name for name in plan.edits.changes() if name in plan.off_limits]:
         return f"commit {', '.join(cleared)}, from which Memtoad's lines were taken out."
-    return "start a new session of Claude Code."
+    return f"start a new session of {agents.titles(plan.project.config)}."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS
-from memtoad.install import copies, tracking
+from memtoad.install import agents, copies, skill_copies, tracking
 from memtoad.install.edits import Edits
 from memtoad.install.shared_files import holds_ours
 from memtoad.project import DIARY_FILES, ENGINE, Project
@@ -50,14 +50,15 @@ def problems(project: Project) -> list[str]:
 
 
 def _lacks_hooks(project: Project) -> bool:
-    if project.config.delivery == "plugin" or holds_ours(project, LOCAL_SETTINGS):
+    if not agents.needs_claude_hooks(project.config) or holds_ours(project, LOCAL_SETTINGS):
         return False
     return bool(tracking.tracked(project, [LOCAL_SETTINGS]))
 
 
 def _visible_files(project: Project) -> list[str]:
     names = [*DIARY_FILES, ENGINE, project.config.answers_file, *copies.skill_files(project)]
-    for name in (LOCAL_SETTINGS, "CLAUDE.md", "CLAUDE.local.md"):
+    others = agents.private_files(project.config) + skill_copies.present(project)
+    for name in (LOCAL_SETTINGS, "CLAUDE.md", "CLAUDE.local.md", *others):
         if holds_ours(project, name):
             names.append(name)
     pathspecs = [f":(literal){name}" for name in names]

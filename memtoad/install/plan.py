@@ -141,12 +141,16 @@ def _ignore_rules(plan: InstallPlan) -> None:
 def _ignore_lines(project: Project) -> list[str]:
     *lines, end = read_fragment(project, "gitignore").strip().splitlines()
     if _is_private(project):
-        config = project.config
-        names = agents.instruction_files(agents.chosen(config))
-        names += [host.hook_file for host in agents.with_own_hook_file(config)]
-        names += [n for n in skill_copies.wanted(project) if not skill_copies.is_taken(project, n)]
-        lines += [f"/{name}" for name in names if f"/{name}" not in lines]
+        for name in agents.private_files(project.config) + _skill_copies(project):
+            if f"/{name}" not in lines:
+                lines.append(f"/{name}")
     return [*lines, end]
+
+
+def _skill_copies(project: Project) -> list[str]:
+    present = skill_copies.present(project)
+    wanted = skill_copies.wanted(project)
+    return [name for name in wanted if name in present or not skill_copies.obstacle(project, name)]
 
 
 def _attributes(plan: InstallPlan) -> None:
@@ -201,14 +205,22 @@ def _rules_notice(name: str) -> str:
 
 
 def _other_instruction_files(plan: InstallPlan) -> None:
-    config = plan.project.config
-    names = agents.instruction_files(agents.chosen(config))
-    if config.agents_md and "AGENTS.md" not in names:
+    project = plan.project
+    hosts = agents.chosen(project.config)
+    only_claude_md = _has_users_text(project, "CLAUDE.md")
+    only_claude_md = only_claude_md and not _has_users_text(project, "AGENTS.md")
+    if only_claude_md and plan.edits.is_planned("CLAUDE.md"):
+        hosts = [host for host in hosts if host.name not in agents.FALL_BACK_ON_CLAUDE_MD]
+    names = agents.instruction_files(hosts)
+    if project.config.agents_md and "AGENTS.md" not in names:
         names.append("AGENTS.md")
     for name in names:
         # It is planned already where CLAUDE.md is a link to it.
         if _may_edit(plan, name) and not plan.edits.is_planned(name):
-            _put_block(plan, name, import_agents=False)
+            fragment = read_fragment(project, "block-0.md")
+            if only_claude_md and name == "AGENTS.md":
+                fragment = fragment.replace(block.END, f"{agents.READ_CLAUDE_MD}\n\n{block.END}")
+            plan.edits.put(name, block.with_block(plan.edits.read(name), fragment, name))
 
 
 def _other_hook_files(plan: InstallPlan) -> None:
@@ -222,12 +234,12 @@ def _other_hook_files(plan: InstallPlan) -> None:
 
 def _other_skills(plan: InstallPlan) -> None:
     for name, text in skill_copies.wanted(plan.project).items():
-        if skill_copies.is_taken(plan.project, name):
-            plan.notices.append(f"{posixpath.dirname(name)} is the project's own; it was kept.")
+        if obstacle := skill_copies.obstacle(plan.project, name):
+            if obstacle not in plan.notices:
+                plan.notices.append(obstacle)
         elif _may_edit(plan, name):
             present = plan.edits.read(name)
-            # A formatter, or git's line endings, may have changed the spacing.
-            plan.edits.put(name, present if present.split() == text.split() else text)
+            plan.edits.put(name, present if skill_copies.is_current(present, text) else text)
 
 
 def _mcp_server(plan: InstallPlan) -> None:

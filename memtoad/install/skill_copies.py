@@ -1,7 +1,8 @@
 """The skills, for the hosts that do not look in `.claude/skills`.
 
 They are copies because git checks a link out as text on Windows. Each is made from the project's
-own `.claude/skills`, so a team's edits reach every host.
+own `.claude/skills`, so a team's edits reach every host. A copy carries a fingerprint of its own
+words, and one that somebody has edited is never replaced or deleted.
 """
 
 from __future__ import annotations
@@ -9,6 +10,7 @@ from __future__ import annotations
 import glob
 import os
 import re
+import zlib
 
 from memtoad import files
 from memtoad.hosts import table
@@ -18,11 +20,7 @@ from memtoad.project import ENGINE, Project
 from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import with_newline
 
-_MARK = "<!-- memtoad:copy"
-_HEADER = (
-    f"{_MARK} Edit the skill in {copies.SKILLS}, then run `doctor --fix`. -->\n\n"
-    "Run Memtoad's commands from the project's root.\n\n"
-)
+_MARK = re.compile(r"<!-- memtoad:copy (\w+)\..*-->")
 _ENGINE_IN_CLAUDE = '"${CLAUDE_SKILL_DIR}/../../memtoad"'
 # The paragraph in which a skill tells the hosts that read it in place what to type.
 _ADVICE = re.compile(r"^Outside Claude Code, .*\n\n", re.M)
@@ -41,6 +39,8 @@ def wanted(project: Project) -> dict[str, str]:
     """Map the name of each copy that the chosen hosts need to its text."""
     texts = {}
     for folder in folders(agents.served(project.config)):
+        if os.path.realpath(project.path(folder)) == os.path.realpath(project.path(copies.SKILLS)):
+            continue  # the project linked one to the other
         for source in copies.skill_files(project):
             skill, _, file = source.removeprefix(copies.SKILLS).partition("/")
             if file != "SKILL.md" or skill in _FOR_CLAUDE_ALONE:
@@ -57,30 +57,53 @@ def portable(text: str) -> str:
     body = _INJECTED_COMMAND.sub(r"Run \1` to see them.", body)
     body = body.replace(_ENGINE_IN_CLAUDE, ENGINE)
     body = body.replace("$ARGUMENTS", "(what the user's request says)")
-    return f"---\n{''.join(_COMMON_FIELD.findall(skill.fields))}---\n\n{_HEADER}{body.lstrip()}"
+    body = f"Run Memtoad's commands from the project's root.\n\n{body.lstrip()}"
+    front = f"---\n{''.join(_COMMON_FIELD.findall(skill.fields))}---\n"
+    advice = f"Edit the skill in {copies.SKILLS}, then run `doctor --fix`."
+    return f"{front}\n<!-- memtoad:copy {_fingerprint(front + body)}. {advice} -->\n\n{body}"
 
 
 def is_copy(name: str, text: str) -> bool:
-    """Tell a copy from a skill of the user's that has the same name."""
-    return name.endswith("/SKILL.md") and _MARK in text
+    """Say whether this is a copy that nobody has edited."""
+    mark = _MARK.search(text)
+    if not mark or not name.endswith("/SKILL.md"):
+        return False
+    return mark[1] == _fingerprint(_MARK.sub("", text))
+
+
+def is_current(present: str, wanted: str) -> bool:
+    """Say whether two copies differ by no more than a formatter's work."""
+    return _fingerprint(present) == _fingerprint(wanted)
 
 
 def present(project: Project) -> list[str]:
-    """Return the copies that the project has, whichever hosts are chosen."""
+    """Return the copies that the project has, edited or not, whichever hosts are chosen."""
     names = []
     for folder in folders(table.every()):
         for path in sorted(glob.glob(f"{glob.escape(project.path(folder))}/*/SKILL.md")):
-            if _MARK.encode() in (files.read_bytes(path) or b""):
+            if _MARK.search(_peek(path)):
                 names.append(f"{folder}{os.path.basename(os.path.dirname(path))}/SKILL.md")
     return names
 
 
-def is_taken(project: Project, name: str) -> bool:
-    """Say whether the user has a skill of that name there, or a link that stands for the folder."""
+def obstacle(project: Project, name: str) -> str:
+    """Say why a copy may not be written, or nothing."""
     folder = os.path.dirname(name)
-    if os.path.realpath(project.path(folder)) != os.path.join(
-        os.path.realpath(project.root), *folder.split("/")
-    ):
-        return True
-    has_files = bool(glob.glob(f"{glob.escape(project.path(folder))}/*"))
-    return has_files and _MARK.encode() not in (files.read_bytes(project.path(name)) or b"")
+    for above in (os.path.dirname(os.path.dirname(folder)), os.path.dirname(folder), folder):
+        # Where git cannot make links, it checks one out as a file.
+        if os.path.islink(project.path(above)) or os.path.isfile(project.path(above)):
+            return f"{above} is a link or a file, so no skill is copied into it."
+    has_files = glob.glob(f"{glob.escape(project.path(folder))}/*")
+    if has_files and not is_copy(name, _peek(project.path(name))):
+        return f"{folder} is the project's own, or was edited; it was kept."
+    return ""
+
+
+def _peek(path: str) -> str:
+    return (files.read_bytes(path) or b"").decode("utf-8", "replace")
+
+
+def _fingerprint(text: str) -> str:
+    """Only letters count, since formatters change spacing, marks and the numbers of a list."""
+    letters = re.sub(r"[\W\d_]", "", text)
+    return f"{zlib.crc32(letters.encode()):08x}"

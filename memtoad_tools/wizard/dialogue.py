@@ -2,8 +2,9 @@
 
 import questionary
 
+from memtoad.hosts import table
 from memtoad.text.printing import printable
-from memtoad_tools.wizard.questions import MODE, MORE, Answers, Question, as_list
+from memtoad_tools.wizard.questions import AGENTS, MODE, MORE, Answers, Question, as_list
 from memtoad_tools.wizard.survey import Survey
 
 _OTHER = "\0"  # no folder has this name
@@ -13,7 +14,8 @@ def ask(questions: list[Question], defaults: Answers, found: Survey) -> Answers:
     """Return the answers. Ctrl-C raises KeyboardInterrupt."""
     answers: Answers = {}
     for question in questions:
-        if question.advanced and not answers.get(MORE, defaults.get(MORE)):
+        is_suggested = question.name == AGENTS and found.agents != [table.DEFAULT]
+        if question.advanced and not is_suggested and not answers.get(MORE, defaults.get(MORE)):
             continue
         if question.private_only and answers.get(MODE, defaults[MODE]) != "private":
             continue
@@ -33,6 +35,8 @@ def wants_import(kind: str, paths: list[str]) -> bool:
 
 
 def _answer(question: Question, default: object, offered: list[str]) -> object:
+    if question.name == AGENTS:
+        return _agents(as_list(default))
     if question.choices:
         choices = [questionary.Choice(label, value) for label, value in question.choices.items()]
         return questionary.select(question.help, choices, str(default)).unsafe_ask()
@@ -42,6 +46,17 @@ def _answer(question: Question, default: object, offered: list[str]) -> object:
         return _folders(question, as_list(default), offered)
     text = ", ".join(as_list(default)) if question.type == "yaml" else str(default)
     return question.parse(_typed(question, question.help, text))
+
+
+def _agents(current: list[str]) -> list[str]:
+    choices = [
+        questionary.Choice(host.title, host.name, checked=host.name in current)
+        for host in table.every()
+    ]
+    prompt = questionary.checkbox(
+        "Which agents work here?", choices, validate=lambda picked: bool(picked) or "Choose one."
+    )
+    return list(prompt.unsafe_ask())
 
 
 def _folders(question: Question, current: list[str], offered: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from memtoad.errors import UsageError
 Answers = dict[str, Any]
 MORE = "more_options"
 MODE = "gitignore_mode"
+AGENTS = "agents"
 _TRUTH = {
     **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
     **dict.fromkeys(("false", "no", "n", "off", "0"), False),

@@ -14,7 +14,7 @@ from memtoad_tools.wizard.copying import write_project
 from memtoad_tools.wizard.importing import offer_imports
 from memtoad_tools.wizard.job import Job
 from memtoad_tools.wizard.preview import Preview, preview_run
-from memtoad_tools.wizard.questions import MODE, Answers, parse_data, read_questions
+from memtoad_tools.wizard.questions import AGENTS, MODE, Answers, parse_data, read_questions
 from memtoad_tools.wizard.summary import Summary
 from memtoad_tools.wizard.survey import Survey, survey
 
@@ -83,11 +83,16 @@ def _run(job: Job, request: Request) -> Summary:
         defaults = dict(preview.answers)
         if job.first and MODE not in data:
             defaults[MODE] = found.mode
+        if job.first:
+            defaults[AGENTS] = found.agents
         unanswered = [question for question in questions.values() if question.name not in data]
         data |= dialogue.ask(unanswered, defaults, found)
         preview = preview_run(job, data)
     elif job.first and MODE not in data:
         notices += _about_default_mode(request, preview, found)
+    if job.first and AGENTS not in data and found.agents != preview.answers[AGENTS]:
+        choice = ",".join(found.agents)
+        notices.append(f"Other agents have files here. Serve them too with -d {AGENTS}={choice}.")
     notices += preview.skills.notices
     if not job.source.commit:
         notices.append("This template has no git source, so update with `memtoad update`.")
@@ -99,7 +104,7 @@ def _run(job: Job, request: Request) -> Summary:
         source=job.source.lasting_location,
         commit=job.source.commit or None,
         answers={name: preview.answers[name] for name in questions},
-        suggested={MODE: found.mode, "components": found.components},
+        suggested={MODE: found.mode, "components": found.components, AGENTS: found.agents},
         changes=dict(preview.changes),
         conflicts=preview.skills.conflicts,
         notices=notices,

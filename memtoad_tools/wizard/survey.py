@@ -1,11 +1,13 @@
-"""What the repository suggests: a mode from its authors, and the folders that are components."""
+"""What the repository suggests: a mode from its authors, its components, and its agents."""
 
+import os
 import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import git
 
+from memtoad.hosts import table
 from memtoad.project import Project
 
 _RECENT_COMMITS = 500
@@ -27,6 +29,7 @@ class Survey:
 
     authors: int
     components: list[str]
+    agents: list[str] = field(default_factory=lambda: [table.DEFAULT])
 
     @property
     def mode(self) -> str:
@@ -47,7 +50,16 @@ def survey(project: Project) -> Survey:
             f"-{_RECENT_COMMITS}", "--format=%aN%x00%aE", with_exceptions=False
         )
     paths = project.git.paths("ls-files", "--cached", "--others", "--exclude-standard")
-    return Survey(_people(log), _components(paths))
+    return Survey(_people(log), _components(paths), _agents(project))
+
+
+def _agents(project: Project) -> list[str]:
+    """The default needs no sign, since Claude Code works in a project without leaving a file."""
+    names = [table.DEFAULT]
+    for host in table.every():
+        if host.name not in names and any(os.path.exists(project.path(s)) for s in host.signs):
+            names.append(host.name)
+    return names
 
 
 def _people(log: str) -> int:

@@ -11,13 +11,16 @@ QUESTIONS = read_questions(SOURCE)
 DOWN = "\x1b[B"
 
 
-def answered(keys, names):
+def answered(keys, names, agents=("claude",)):
     defaults = {"project_name": "shop", "gitignore_mode": "shared", "more_options": False}
     defaults["leave_no_trace"] = False
     with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
         pipe.send_text(keys)
         questions = [QUESTIONS[name] for name in names]
-        return dialogue.ask(questions, {**defaults, "components": []}, Survey(1, ["api", "web"]))
+        found = Survey(1, ["api", "web"], list(agents))
+        return dialogue.ask(
+            questions, {**defaults, "components": [], "agents": found.agents}, found
+        )
 
 
 def test_only_the_name_and_mode_are_asked_unless_more_is_wanted():
@@ -35,3 +38,8 @@ def test_found_components_are_offered_beside_others():
 
 def test_private_mode_asks_whether_to_leave_no_trace():
     assert answered(f"{DOWN}\ry\r", ["gitignore_mode", "leave_no_trace"])["leave_no_trace"] is True
+
+
+def test_agents_that_were_seen_are_offered_without_more_options():
+    answers = answered("\r\r", ["more_options", "agents"], ["claude", "codex"])
+    assert answers["agents"] == ["claude", "codex"]

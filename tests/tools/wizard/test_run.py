@@ -10,7 +10,11 @@ def test_init_does_what_its_dry_run_said_and_copier_can_update_it(project, templ
     before = project.snapshot()
     planned = memtoad("init", *options, "--dry-run")
     assert project.snapshot() == before
-    assert planned["suggested"] == {"gitignore_mode": "shared", "components": ["api"]}
+    assert planned["suggested"] == {
+        "gitignore_mode": "shared",
+        "components": ["api"],
+        "agents": ["claude"],
+    }
     assert planned["stores"] == [{"kind": "adr", "path": str(project / "docs/adr")}]
 
     done = memtoad("init", *options, "--defaults")

@@ -13,3 +13,8 @@ def test_the_mode_follows_the_people_and_components_their_manifests(repo):
     assert survey(Project.at(str(repo.root))) == Survey(1, ["api", "web/app"])
     commit_as("Other <other@example.com>")
     assert survey(Project.at(str(repo.root))).mode == "hybrid"
+
+
+def test_agents_are_suggested_by_their_files(repo):
+    repo.write("GEMINI.md", "Be brief.\n")
+    assert survey(Project.at(str(repo.root))).agents == ["claude", "gemini"]
