@@ -1,0 +1,61 @@
+"""Memtoad in the real Copilot CLI. It runs Claude Code's hooks, even where it was not chosen."""
+
+import json
+
+import pytest
+
+from tests.host import agents
+from tests.host.drive_agent import drive
+
+
+@pytest.fixture
+def copilot(client_of):
+    return client_of("copilot")
+
+
+@pytest.fixture
+def shop(copilot, copier, project):
+    return agents.set_up_shop(copier, project)
+
+
+def test_a_session_is_briefed_reminded_guarded_and_gated(copilot, shop):
+    due = str(shop / "src/billing/due.py")
+    new = str(shop / "src/billing/new.py")
+    steps = [
+        {"name": "view", "input": {"path": str(shop / "src/ledger.py")}},
+        {"name": "edit", "input": {"path": due, "old_str": "None", "new_str": agents.BAD_LINE}},
+        {"name": "create", "input": {"path": new, "file_text": agents.BAD_LINE}},
+        *agents.COMMITS,
+    ]
+    run = drive("copilot", copilot, shop.root, agents.PROMPT, steps)
+    _, edit, creation, _, denied, *_ = run.tool_results()
+    assert agents.first_told(run, agents.STATE) == 0
+    assert agents.first_told(run, agents.FOR_THE_PROMPT) == 0
+    assert agents.first_told(run, agents.FOR_THE_LEDGER) == 1
+    assert agents.BY_THE_GUARD in edit
+    assert agents.BY_THE_GUARD in creation
+    assert agents.BY_THE_GATE in denied
+    assert agents.first_told(run, agents.AFTER_THE_COMMIT) == len(steps)
+    assert shop.read("src/billing/due.py") == "due = None\n"
+    assert agents.subjects(shop) == ["Noted", "Unseen"]
+
+
+def test_a_patch_from_a_gpt_model_is_guarded(copilot, shop):
+    steps = [{"name": "apply_patch", "input": agents.BAD_PATCH}]
+    run = drive("copilot", copilot, shop.root, "Go on.", steps, model="gpt-5.5")
+    assert agents.BY_THE_GUARD in run.tool_results()[0]
+
+
+def test_the_whole_briefing_is_back_after_a_compaction(copilot, shop):
+    steps = [{"shell": "echo big", "tokens": 190_000}, {"text": "A summary."}, {"shell": "true"}]
+    run = drive("copilot", copilot, shop.root, "Go on.", steps)
+    briefing = json.dumps(shop.run("brief").stdout.strip())[1:-1]
+    last = json.dumps(run.requests[-1])
+    assert "echo big" not in last
+    assert last.count(briefing) == 1
+
+
+def test_a_broken_engine_blocks_nothing(copilot, shop):
+    shop.write(".claude/memtoad/hook.py", "raise SystemExit(1)\n")
+    drive("copilot", copilot, shop.root, "Go on.", [{"shell": "touch ran"}])
+    assert (shop / "ran").exists()
