@@ -10,7 +10,7 @@ from memtoad.diary.backups import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
 from memtoad.hosts import claude_folders
-from memtoad.install import copies, no_trace, tracking
+from memtoad.install import copies, invitation, no_trace, tracking
 from memtoad.install.changes import Changes
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
 from memtoad.install.edits import Edits, start_edits
@@ -98,6 +98,8 @@ def _restore_shared_files(project: Project) -> Edits:
             continue
         if name in edited or holds_ours(project, name):
             edits.restore(name)
+    if project.config.delivery == "plugin" and project.config.gitignore_mode != "private":
+        invitation.withdraw(edits)
     edits.require_writable()
     return edits
 

@@ -2,6 +2,7 @@ import json
 
 from memtoad.install.invitation import plan_invitation
 from memtoad.install.plan import plan_install
+from memtoad.install.uninstall import plan_removal
 from memtoad.project import CONFIG, Project
 
 SETTINGS = ".claude/settings.json"
@@ -37,3 +38,10 @@ def test_an_invitation_of_the_users_own_outlasts_project_delivery(clone):
     clone.write(SETTINGS, json.dumps(theirs))
     settings, _ = planned(clone, "gh:team/memtoad", delivery="project")
     assert settings["enabledPlugins"] == {"memtoad@memtoad": True}
+
+
+def test_a_teammates_uninstall_takes_the_invitation_out(clone):
+    settings, _ = planned(clone, "gh:team/memtoad")
+    clone.write(SETTINGS, json.dumps(settings))
+    removal = plan_removal(Project.at(str(clone.root)))
+    assert json.loads(removal.edits.read(SETTINGS)) == {"model": "x"}
