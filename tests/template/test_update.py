@@ -75,7 +75,8 @@ def test_a_new_release_refreshes_what_is_ours(template, project, mode, rules, ta
     project.write(".gitignore", rules)
     output = project.copier("copy", template.root, ".", "-d", f"gitignore_mode={mode}")
     assert ("teammates will not get" in output) == bool(rules)
-    project.write("CLAUDE.md", project.read("CLAUDE.md").replace("Run `/c", "My rule.\n\nRun `/c"))
+    anchor = "Before you commit"
+    project.write("CLAUDE.md", project.read("CLAUDE.md").replace(anchor, f"My rule.\n\n{anchor}"))
     project.write(SKILL, project.read(SKILL).replace("Change nothing.", "Answer in French."))
     diary, names = lived_in(project), set(project.snapshot())
     release(template, "v1.1.0" if tagged else None)

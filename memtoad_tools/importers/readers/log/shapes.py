@@ -85,7 +85,7 @@ class _Cutter:
 
     def _topic(self, section: Section, title: Title, topics: Topics) -> Iterator[Passage]:
         within = (*topics, title)
-        passages = []
+        passages: list[Passage] = []
         if self._lists_entries(section, title):
             start = next(i for i, block in enumerate(section.blocks) if self._starts_entry(block))
             passages += self._listed(section.blocks[start:], within)
