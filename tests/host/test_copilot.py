@@ -1,6 +1,7 @@
 """Memtoad in the real Copilot CLI. It runs Claude Code's hooks, even where it was not chosen."""
 
 import json
+import os
 
 import pytest
 
@@ -58,4 +59,14 @@ def test_the_whole_briefing_is_back_after_a_compaction(copilot, shop):
 def test_a_broken_engine_blocks_nothing(copilot, shop):
     shop.write(".claude/memtoad/hook.py", "raise SystemExit(1)\n")
     drive("copilot", copilot, shop.root, "Go on.", [{"shell": "touch ran"}])
+    assert (shop / "ran").exists()
+
+
+def test_neither_does_a_machine_without_a_working_python(copilot, shop, tmp_path):
+    for name in ("python3", "python"):
+        stub = tmp_path / name
+        stub.write_text("#!/bin/sh\nexit 49\n")
+        stub.chmod(0o755)
+    env = {"PATH": f"{tmp_path}:{os.defpath}"}
+    drive("copilot", copilot, shop.root, "Go on.", [{"shell": "touch ran"}], env=env)
     assert (shop / "ran").exists()
