@@ -203,6 +203,7 @@ kept_skills:
     {% if kept_skills != taken_names and (project_glob ~ '/.claude/memtoad/config.json') | fileglob %}
     it is worked out from .claude/skills/, and cannot be set{% endif %}
 
+# Each skill gets a copy of skills/.prettierrc, since the folder above it is the user's.
 shipped:
   type: json
   when: false
@@ -210,7 +211,8 @@ shipped:
     {% set left_out = kept_skills + ([] if memory_tidy else ['memory-tidy']) %}
     {% set found = [] %}
     {% for path in skill_files if path.split('/')[1] not in left_out %}
-    {% set _ = found.append(path) %}{% endfor %}
+    {% set _ = found.append(path) %}
+    {% set _ = found.append(path | replace('SKILL.md', '.prettierrc')) if path.endswith('/SKILL.md') %}{% endfor %}
     {{ found | to_json }}
 
 # With a refusal nothing is rendered, and the installer prints it. A validator would show a traceback.

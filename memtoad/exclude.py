@@ -27,6 +27,7 @@ _DIARY_RULES = {
 _OUR_RULE = re.compile(
     r"/diary/(?:session_context\.md)?"
     r"|/(?:.*/)?CLAUDE(?:\.local)?\.md|/AGENTS\.md|/\.mcp\.json"
+    r"|/(?:.*/)?\.claude/rules/memtoad\.md"
     r"|/\.claude/(?:memtoad/.*|hooks/memtoad_.*|skills/[a-z-]+/|settings\.local\.json)"
 )
 

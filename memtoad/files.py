@@ -46,6 +46,21 @@ def require_regular(path: str) -> None:
             )
 
 
+def is_masked(path: str) -> bool:
+    """Say whether a sandbox has put a device where a file is, or could be, to keep commands off."""
+    try:
+        return stat.S_ISCHR(os.lstat(path).st_mode)
+    except OSError:
+        return False
+
+
+def can_write_in(folder: str) -> bool:
+    """Say whether files could be made in a folder, which need not exist yet."""
+    while not os.path.exists(folder) and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+    return os.access(folder, os.W_OK)
+
+
 def stamp(path: str) -> str:
     """Return something that changes whenever the file does."""
     try:

@@ -177,6 +177,11 @@ class Project:
             return self.cache_path(name)
         return os.path.join(self.common_git_dir, "memtoad", self.prefix.replace("/", "%"), name)
 
+    @property
+    def can_keep_state(self) -> bool:
+        """Whether the clone's state can be written. An agent's sandbox may not allow that."""
+        return files.can_write_in(self.common_path(""))
+
     def cache_path(self, name: str) -> str:
         """Return a path for something derived, which may be deleted at any time."""
         label = os.path.basename(self.root)[:_LABEL_LENGTH]

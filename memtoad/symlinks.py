@@ -8,9 +8,13 @@ from __future__ import annotations
 
 import os
 
+from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
 from memtoad.project import Project, find_repository
+
+_LINK_MODE = "120000"
+_LONGEST_LINK = 4096  # bytes
 
 
 def require_followable(project: Project, path: str) -> None:
@@ -26,6 +30,42 @@ def require_followable(project: Project, path: str) -> None:
                 "Put a real file or folder in its place, or, if you made the link yourself, "
                 "untrack it with `git rm --cached`.",
             )
+
+
+def text_link_target(path: str) -> str | None:
+    """Return where a link leads that git checked out as a text file, as it does on Windows."""
+    if os.path.islink(path) or not os.path.isfile(path) or os.path.getsize(path) > _LONGEST_LINK:
+        return None
+    text = files.read_bytes(path)
+    if not text or b"\n" in text.rstrip():
+        return None
+    folder, name = os.path.split(path)
+    git = Git(folder)
+    if not git.ask("ls-files", "--stage", "--", f":(literal){name}").startswith(_LINK_MODE):
+        return None
+    if git.ask("config", "--bool", "core.symlinks") != "false":  # a file has replaced the link
+        return None
+    return os.path.normpath(os.path.join(folder, os.fsdecode(text.rstrip())))
+
+
+def through_text_links(project: Project, path: str) -> str:
+    """Return the file that a path stands for, which has to be in the project."""
+    passed = [path]
+    while target := text_link_target(os.path.realpath(passed[-1])):
+        if target in passed or not _is_inside(project, os.path.realpath(target)):
+            require_no_text_link(os.path.realpath(path))
+        passed.append(target)
+    return passed[-1]
+
+
+def require_no_text_link(path: str) -> None:
+    """Refuse to write into a link's text, which would break the link for everyone."""
+    if target := text_link_target(path):
+        raise MemtoadError(
+            "link_as_text",
+            f"{path} is a link to {target}, which git checked out as text. Run "
+            "`git config core.symlinks true`, delete the file and check it out again.",
+        )
 
 
 def _collect_links(path: str, links: list[str]) -> None:

@@ -34,7 +34,7 @@ def run(args: Namespace) -> Result:
     root = project.root if project else os.getcwd()
     installed = [plugin for plugin in plugins.installed() if plugin.project in ("", root)]
     skills = find_skills(root, installed, args.built_in)
-    sightings, removed = remember(root, skills)
+    sightings, removed, is_recorded = remember(root, skills)
     reports = [review.plugin_report(plugin) for plugin in installed]
     overlaps = list(review.overlaps(skills))
     lifecycle = review.lifecycle(skills)
@@ -51,6 +51,8 @@ def run(args: Namespace) -> Result:
         lines.append(f"Overlap: {' and '.join(overlap.skills)}: {overlap.reason}.")
     lines += [f"Gone since the last inventory: {key}" for key in removed]
     lines.append(f"No skill mentions: {', '.join(gaps) or 'nothing on the checklist'}.")
+    if not is_recorded:
+        lines.append("Claude Code's folder is read-only here, so this inventory is not remembered.")
     data = {
         "removed": removed,
         "skills": [skill._asdict() | sightings[skill.key]._asdict() for skill in skills],

@@ -9,17 +9,24 @@ from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project
 
 JOURNAL = "journal"  # a folder in the clone's state, which exists only while a save is under way
+# In a sandbox the journal and the undo record go here, where every later command can find them.
+SANDBOX_STATE = "diary/.memtoad"
 
 
 def prepare(project: Project) -> None:
     """Settle a save that was cut short, and refuse a diary that must not be opened."""
     require_reachable(project)
-    if os.path.exists(project.common_path(JOURNAL)):
+    if any(map(os.path.exists, (project.common_path(JOURNAL), sandbox_path(project, JOURNAL)))):
         # Writing needs the diary's parsers, which take longer to import than most hooks run.
         from memtoad.diary.write import disk
 
         with disk.locked(project):
             pass  # whoever takes the lock settles the journal
+
+
+def sandbox_path(project: Project, name: str) -> str:
+    """Return the stand-in for a part of the clone's state."""
+    return project.path(f"{SANDBOX_STATE}/{name}")
 
 
 def require_reachable(project: Project) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memtoad import files
 from memtoad.gate.rule import Changes
 from memtoad.project import Project
 
@@ -13,6 +14,8 @@ def uncommitted_changes(project: Project) -> Changes:
         # A letter for the index, one for the work tree, a space, and the path from the top.
         letters = line[:2]
         path = line[3:].removeprefix(project.prefix)
+        if files.is_masked(project.path(path)):
+            continue
         if "D" in letters:
             changes[path] = "D"
         elif letters.startswith(("A", "?")):

@@ -21,6 +21,8 @@ _HEADING = re.compile(r"##[ \t]+project memory", re.I)
 _VERSION = re.compile(r"<!-- *memtoad:version:(\d{1,6}) *-->")
 _FIRST_VERSION_WITH_END = 4
 _LINES = re.compile(r"<!-- memtoad:lines ([0-9a-f ]*)-->")
+_LONGEST_WRAP = 30  # lines into which a formatter may have broken one of ours
+_SECTION_START = re.compile(r"#{1,6}(\s.*)?|" + RULES_START)
 # Blocks before version 4 list no fingerprints of their own, so these are the ones they had.
 _OLD_LINES = frozenset(
     """
@@ -81,7 +83,7 @@ def with_block(text: str, fragment: str, name: str, *, import_agents: bool = Fal
     wanted = _wanted_lines(fragment, import_agents)
     old = find_block(text, name)
     if old is None:
-        start = _below_title(text)
+        start = _place_for_block(text)
         above = "".join(lines[:start])
         below = "".join(lines[start:])
         if not below:
@@ -90,8 +92,8 @@ def with_block(text: str, fragment: str, name: str, *, import_agents: bool = Fal
         above = "".join(lines[: old.start])
         below = "".join(old.foreign + lines[old.end :])
         if above.strip() and not _HEADING.fullmatch(old.ours[0]):
-            wanted = wanted[1:]  # the user renamed the heading
-        if [line for line in wanted if line] == [_with_dash(line) for line in old.ours]:
+            wanted = list(itertools.dropwhile(lambda line: not line, wanted[1:]))  # it was renamed
+        if _words(wanted) == _words(old.ours):
             return text
     if below and not below.startswith(("\r", "\n")):
         below = newline + below
@@ -127,11 +129,18 @@ def without_rules_section(text: str) -> str:
 
 def _wanted_lines(fragment: str, import_agents: bool) -> list[str]:
     """A block lists its own fingerprints, so that a later release can tell the user's lines."""
-    heading, marker, *body, end = with_newline(fragment).strip().split("\n")
+    heading, *body, end = with_newline(fragment).strip().split("\n")
     if import_agents:
         body += [AGENTS_IMPORT, ""]
-    fingerprints = " ".join(fingerprint(line) for line in body if line)
-    return [heading, marker, *body, f"<!-- memtoad:lines {fingerprints} -->", end]
+    text = [line for line in body if line and not _VERSION.fullmatch(line)]
+    fingerprints = " ".join(map(fingerprint, text))
+    return [heading, *body, f"<!-- memtoad:lines {fingerprints} -->", end]
+
+
+def _words(lines: list[str]) -> list[str]:
+    """Return what a block says, however a formatter has laid it out."""
+    text = [_with_dash(line.strip()) for line in lines if not _LINES.fullmatch(line)]
+    return " ".join(text).split()
 
 
 def _read_page(text: str) -> _Page:
@@ -201,26 +210,72 @@ def _sort_lines(page: _Page, start: int, end: int, version: int, known: frozense
     ours: list[str] = []
     foreign: list[str] = []
     after_foreign = False
-    for index in range(start, end):
+    unseen = set(known)  # a second copy of a line is the user's
+    index = start
+    while index < end:
         line = page.shown[index]
         is_marker = line == END or _VERSION.fullmatch(line) or _LINES.fullmatch(line)
-        if index == start or is_marker or (fingerprint(line) in known and line not in ours):
-            ours.append(line)
+        if index == start or is_marker:
+            found = [line]
+        else:
+            found = _wrapped_line(page.shown[index : min(end, index + _LONGEST_WRAP)], unseen)
+        if found:
+            ours += found
+            unseen.discard(fingerprint(" ".join(found)))
             after_foreign = False
         elif line or after_foreign:
             foreign.append(page.lines[index])
             after_foreign = True
+        index += len(found) or 1
     while foreign and not foreign[-1].strip():
         foreign.pop()
     return Block(start, end, version, ours, foreign)
 
 
+def _wrapped_line(lines: list[str], known: set[str]) -> list[str]:
+    """Return the first lines, if together they are one line of ours."""
+    paragraph = list(itertools.takewhile(bool, lines))
+    for count in range(1, len(paragraph) + 1):
+        if fingerprint(" ".join(paragraph[:count])) in known:
+            return paragraph[:count]
+    return []
+
+
+def _place_for_block(text: str) -> int:
+    """Return the line at which a title's introduction ends. Without a title, that is the top."""
+    page = _read_page(text)
+    start = _below_title(text)
+    if start == _below_front_matter(text):
+        return start
+    for index in range(start, len(page.lines)):
+        if _starts_section(page, index):
+            while index > start and re.fullmatch(r"<!--.*-->", page.shown[index - 1]):
+                index -= 1  # such a comment belongs to the heading
+            return index
+    # A fence that is never closed would swallow a block at the end.
+    if not markdown.mask(f"{text}\n\n{END}").endswith(END):
+        return start
+    return len(page.lines)
+
+
+def _starts_section(page: _Page, index: int) -> bool:
+    if _SECTION_START.fullmatch(page.shown[index]):
+        return True
+    underline = "".join(page.shown[index + 1 : index + 2])
+    stands_alone = bool(page.shown[index]) and not page.shown[index - 1]
+    return stands_alone and bool(re.fullmatch("-+|=+", underline))
+
+
+def _below_front_matter(text: str) -> int:
+    # In the masked text, so that a rule inside a code fence closes nothing.
+    front = split_front_matter(markdown.mask(text)).front
+    return _next_text(_read_page(text), len(split_lines(text[: len(front)])))
+
+
 def _below_title(text: str) -> int:
     """Return the first line of text after any front matter and title."""
     page = _read_page(text)
-    # In the masked text, so that a rule inside a code fence closes nothing.
-    front = split_front_matter(markdown.mask(text)).front
-    top = _next_text(page, len(split_lines(text[: len(front)])))
+    top = _below_front_matter(text)
     title = top
     while title < len(page.lines) and re.fullmatch(r"<!--.*-->", page.shown[title]):
         title = _next_text(page, title + 1)

@@ -17,6 +17,7 @@ if __name__ == "__main__":
 
 from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.git import Git
 from memtoad.install import installer
 from memtoad.project import Project
 from memtoad.text.printing import printable
@@ -33,12 +34,16 @@ def main(step: str, answers_file: str, refusal: str = "") -> int:
         if step == "update":  # Copier has moved on already, and refuses a dirty tree
             again = f"run `{Project.at('.').command} doctor --fix`"
         _leave_report({"error": error.message})
-        _say(f"Memtoad stopped: {error}\nNone of your files was changed. Then {again}.", sys.stderr)
+        outcome = "None of your files was changed."
+        if isinstance(error, installer.UnfinishedError):
+            outcome = "Some of your files may have Memtoad's part already."
+        _say(f"Memtoad stopped: {error}\n{outcome} Then {again}.", sys.stderr)
         return 1
     return 0
 
 
 def _run(step: str, answers_file: str) -> None:
+    Git(".").run("--version")  # most questions to git take its absence for a "no"
     if step == "check":
         installer.prepare_update(Project.at("."), TEMPLATE)
         return

@@ -20,6 +20,8 @@ from memtoad.text.lines import split_lines
 SKILLS = ".claude/skills/"
 MANIFEST = f"{ENGINE}/copied.txt"
 _MANIFEST_HEADER = "# The installer copied these files. An update replaces or deletes them."
+# Black has no setting for one folder, and ruff drops ours when it is given `--config`.
+_UNCHECKED = b"# ruff: noqa: PGH004, RUF100\n# ruff: noqa\n# fmt: off\n"
 _SOURCES = ("memtoad/**/*", "hooks/memtoad_*.py")
 
 
@@ -63,7 +65,10 @@ def wanted_copies(template: str, delivery: Delivery) -> dict[str, bytes]:
         name = os.path.relpath(path, template).replace(os.sep, "/")
         data = files.read_bytes(path) or b""
         # The template may have been checked out with core.autocrlf.
-        wanted[f".claude/{name}"] = data.replace(b"\r\n", b"\n")
+        data = data.replace(b"\r\n", b"\n")
+        if name.endswith(".py") and not data.startswith(_UNCHECKED):
+            data = _UNCHECKED + data
+        wanted[f".claude/{name}"] = data
     lines = [_MANIFEST_HEADER, *sorted(wanted)]
     wanted[MANIFEST] = "".join(f"{line}\n" for line in lines).encode()
     return wanted

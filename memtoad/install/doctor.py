@@ -257,6 +257,8 @@ def _mode(project: Project) -> Iterator[Finding]:
 
 
 def _subfolders(project: Project) -> Iterator[Finding]:
+    if files.is_masked(project.path(LOCAL_SETTINGS)):
+        yield Finding("note", "sandbox", f"A sandbox hides {LOCAL_SETTINGS}, so it is unchecked.")
     if _misses_subfolders(project):
         skipped = " and ".join(_parts_in_settings(project))
         message = (
@@ -282,6 +284,8 @@ def _misses_subfolders(project: Project) -> bool:
     if not _parts_in_settings(project) or not project.git_dir or project.prefix:
         return False
     if tracking.tracked(project, [LOCAL_SETTINGS]):  # then it is not this person's to change
+        return False
+    if files.is_masked(project.path(LOCAL_SETTINGS)):
         return False
     return not holds_ours(project, LOCAL_SETTINGS)
 

@@ -46,6 +46,11 @@ class Edits:
         """Say whether this file, under any of its names, has been dealt with."""
         return self._name_by_real_path.get(self._real_path(name)) in self._after
 
+    def is_link(self, name: str) -> bool:
+        """Say whether a name is a link, even one that git checked out as text."""
+        path = self._project.path(name)
+        return os.path.islink(path) or self._path(name) != path
+
     def read(self, name: str) -> str:
         """Return a file as the edits so far leave it. A missing one is empty."""
         return self._current(name) or ""
@@ -62,7 +67,7 @@ class Edits:
             return
         name = self._first_name(name)
         original = self._original(name, text)
-        if original is None and (keep_file or os.path.islink(self._project.path(name))):
+        if original is None and (keep_file or self.is_link(name)):
             original = "{}\n" if name.endswith(".json") else ""
         self.put(name, original)
 
@@ -77,7 +82,7 @@ class Edits:
     def require_writable(self) -> None:
         """Refuse now what could not be written."""
         for name in self.changes():
-            files.require_writable(self._project.path(name))
+            files.require_writable(self._path(name))
 
     def write(self) -> None:
         """Write every edit, or none."""
@@ -88,7 +93,7 @@ class Edits:
         for name in names:
             if name not in DIARY_FILES:  # the diary is never taken out again
                 self._ledger[name] = self._record(name, first_install)
-        files.write_all({self._project.path(name): self._after[name] for name in names})
+        files.write_all({self._path(name): self._after[name] for name in names})
         files.write_state(self._project.clone_path(_LEDGER), self._ledger)
         for name in names:
             # An empty `.codex` would pass for a sign that the project uses that host.
@@ -122,16 +127,19 @@ class Edits:
     def _current(self, name: str) -> str | None:
         name = self._first_name(name)
         if name not in self._before:
-            symlinks.require_followable(self._project, self._project.path(name))
-            self._before[name] = files.read_text(self._project.path(name))
+            symlinks.require_followable(self._project, self._path(name))
+            self._before[name] = files.read_text(self._path(name))
         return self._after.get(name, self._before[name])
 
     def _first_name(self, name: str) -> str:
         """Two names for one file, such as a CLAUDE.md linked to AGENTS.md, share their edits."""
         return self._name_by_real_path.setdefault(self._real_path(name), name)
 
+    def _path(self, name: str) -> str:
+        return symlinks.through_text_links(self._project, self._project.path(name))
+
     def _real_path(self, name: str) -> str:
-        return os.path.realpath(self._project.path(name))
+        return os.path.realpath(self._path(name))
 
 
 def start_edits(project: Project) -> Edits:

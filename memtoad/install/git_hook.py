@@ -10,7 +10,7 @@ import os
 import re
 from typing import NamedTuple
 
-from memtoad import files
+from memtoad import files, symlinks
 from memtoad.git import Git
 from memtoad.install import hook_places, hook_sections, yaml_edit
 from memtoad.install.hook_places import CREATED, EMPTY_SCRIPT, Place, Places, hook_path
@@ -125,6 +125,7 @@ def _without_ours(project: Project, place: Place, text: str) -> str:
 
 def _edit(path: str, new: str | None) -> HookEdit:
     files.require_writable(path)
+    symlinks.require_no_text_link(os.path.realpath(path))
     return HookEdit(path, files.read_bytes(path), None if new is None else os.fsencode(new))
 
 

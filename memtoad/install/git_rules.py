@@ -28,6 +28,7 @@ _RULES = (
     r"/AGENTS\.md",
     r"/\.mcp\.json",
     r"/(?:.*/)?CLAUDE(?:\.local)?\.md",
+    r"/(?:.*/)?\.claude/rules/memtoad\.md",
     r"/(?:.*/)?\.claude/settings\.local\.json",
     r"/\.claude/(?:memtoad/|hooks/memtoad_\*\.py|skills/[a-z-]+/)",
     *(re.escape(f"/{name}") for name in agents.files_of(table.every())),

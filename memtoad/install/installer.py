@@ -32,6 +32,10 @@ REPORT_VARIABLE = "MEMTOAD_INSTALL_REPORT"
 _COPY_MISSING = ("copy", "--skip=*", "--skip-tasks", "--quiet", "--defaults", "--trust")
 
 
+class UnfinishedError(MemtoadError):
+    """The installer stopped after it had begun to write the user's files."""
+
+
 class InstallReport(NamedTuple):
     """`changes` are those to the user's files and clone, and `found` is memory to import."""
 
@@ -98,10 +102,12 @@ def install(project: Project, template: str, *, first: bool) -> InstallReport:
     were_ignored = tracking.ignored_writing(project)
     plan = plan_install(project, first=first)
     invitation.plan_invitation(plan, recorded_source.read(project).location)
-    write_install(plan)
-
-    notices = restored + plan.notices + skill_notices + tracking.mismatches(project)
-    notices += no_trace.problems(project) + _notices(project, were_ignored) + source_notices
+    try:
+        write_install(plan)
+        notices = restored + plan.notices + skill_notices + tracking.mismatches(project)
+        notices += no_trace.problems(project) + _notices(project, were_ignored) + source_notices
+    except MemtoadError as error:
+        raise UnfinishedError(error.code, error.message) from None
     mode = project.config.gitignore_mode
     if first:
         headline = f"Memtoad is installed, in {mode} mode."

@@ -14,6 +14,7 @@ from memtoad.text.lines import BOM, newline_of
 Route = Sequence[Union[str, int]]
 
 _SEPARATOR = re.compile(r"[\s,:\ufeff]*")
+_PRETTIER_WIDTH = 80
 _DECODER = json.JSONDecoder()
 
 
@@ -66,13 +67,15 @@ def add(text: str, route: Route, key: str | None, value: object) -> str:
     if "\n" in space_before_last:
         _, _, margin = space_before_last.rpartition("\n")
         member = _on_new_lines(label, value, newline + margin, indent)
+    elif key is None and (spread := _spread_list(text, opening, value)):
+        return add(spread, route, key, value)
     else:
         member = space_before_last + label + json.dumps(value)
     return f"{text[: last.end]},{member}{text[last.end :]}"
 
 
 def remove(text: str, route: Route) -> str:
-    """Take out the member at `route`. This undoes `add`."""
+    """Take out the member at `route`. This undoes `add`, though a spread list stays spread."""
     opening = _locate(text, route[:-1])
     members, closing = _members(text, opening)
     if len(members) == 1:
@@ -83,13 +86,28 @@ def remove(text: str, route: Route) -> str:
     return text[: members[index - 1].end] + text[members[index].end :]
 
 
+def _spread_list(text: str, opening: int, value: object) -> str | None:
+    """Give each item a line, as Prettier would, if a list on a line of its own gets too long."""
+    members, closing = _members(text, opening)
+    line = text[text.rfind("\n", 0, opening) + 1 : closing]
+    alone = re.fullmatch(r'([ \t]+)"\w+": \[.*', line)
+    if not alone or len(f"{line}, {json.dumps(value)}]") <= _PRETTIER_WIDTH:
+        return None
+    outer = newline_of(text) + alone[1]
+    items = [outer + _indent_of(text) + text[member.start : member.end] for member in members]
+    return text[: opening + 1] + ",".join(items) + outer + text[closing:]
+
+
 def _indent_of(text: str) -> str:
     first_indented = re.search(r"\n([ \t]+)\S", text)
     return first_indented[1] if first_indented else "  "
 
 
 def _on_new_lines(label: str, value: object, line_start: str, indent: str) -> str:
-    return line_start + label + json.dumps(value, indent=indent).replace("\n", line_start)
+    text = json.dumps(value, indent=indent)
+    # Prettier keeps a server's one short argument on one line.
+    text = re.sub(r'(?<="args": )\[\n\s*(".*")\n\s*\]', r"[\1]", text)
+    return line_start + label + text.replace("\n", line_start)
 
 
 def _locate(text: str, route: Route) -> int:

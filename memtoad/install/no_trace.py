@@ -5,7 +5,7 @@ from __future__ import annotations
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS
 from memtoad.install import agents, copies, skill_copies, tracking
 from memtoad.install.edits import Edits
-from memtoad.install.shared_files import holds_ours
+from memtoad.install.shared_files import RULE_FILE, holds_ours
 from memtoad.project import DIARY_FILES, ENGINE, Project
 
 
@@ -58,7 +58,7 @@ def _lacks_hooks(project: Project) -> bool:
 def _visible_files(project: Project) -> list[str]:
     names = [*DIARY_FILES, ENGINE, project.config.answers_file, *copies.skill_files(project)]
     others = agents.private_files(project.config) + skill_copies.present(project)
-    for name in (LOCAL_SETTINGS, "CLAUDE.md", "CLAUDE.local.md", *others):
+    for name in (LOCAL_SETTINGS, "CLAUDE.md", "CLAUDE.local.md", RULE_FILE, *others):
         if holds_ours(project, name):
             names.append(name)
     pathspecs = [f":(literal){name}" for name in names]

@@ -16,6 +16,7 @@ from memtoad.errors import MemtoadError
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SCRIPT_PREFIX, SHARED_SETTINGS
 from memtoad.install import (
     agents,
+    agents_md,
     block,
     copies,
     git_rules,
@@ -30,7 +31,7 @@ from memtoad.install import (
 from memtoad.install.changes import Changes
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
 from memtoad.install.edits import Edits, start_edits
-from memtoad.install.shared_files import holds_ours, peek, shared_files
+from memtoad.install.shared_files import RULE_FILE, has_users_text, holds_ours, shared_files
 from memtoad.project import DIARY_FILES, ENGINE, RENDERED, Project
 
 
@@ -115,9 +116,14 @@ def _instruction_files(plan: InstallPlan, first: bool) -> None:
 
 def _claude_md(plan: InstallPlan, folder: str) -> None:
     project = plan.project
+    rule = posixpath.join(folder, RULE_FILE)
+    if holds_ours(project, rule) or agents_md.would_be_silenced(project, folder):
+        if not project.config.is_traceless or _may_edit(plan, rule):
+            _put_block(plan, rule, import_agents=False)
+        return
     shared = posixpath.join(folder, "CLAUDE.md")
     local = posixpath.join(folder, "CLAUDE.local.md")
-    is_link = os.path.islink(project.path(shared))
+    is_link = plan.edits.is_link(shared)
     name = shared
     if _is_private(project) and (
         shared in plan.off_limits or is_link or holds_ours(project, local)
@@ -128,8 +134,8 @@ def _claude_md(plan: InstallPlan, folder: str) -> None:
     # Claude Code reads AGENTS.md only while neither file exists, so ours must pass it on.
     old = block.find_block(plan.edits.read(name), name)
     passed_on_before = old is not None and block.AGENTS_IMPORT in old.ours
-    hidden_anyway = _has_users_text(project, shared) or _has_users_text(project, local)
-    has_agents = not is_link and _has_users_text(project, posixpath.join(folder, "AGENTS.md"))
+    hidden_anyway = has_users_text(project, shared) or has_users_text(project, local)
+    has_agents = not is_link and has_users_text(project, posixpath.join(folder, "AGENTS.md"))
     _put_block(plan, name, import_agents=has_agents and (passed_on_before or not hidden_anyway))
 
 
@@ -175,6 +181,8 @@ def _claude_settings(plan: InstallPlan, subfolders: bool) -> None:
     for name in _settings_files(plan.project, subfolders):
         if config.is_traceless and not _may_edit(plan, name):
             continue
+        if _is_masked(plan, name):
+            continue
         before = plan.edits.read(name)
         # Changed hooks are written again at the end, so only this order keeps a diff small.
         text = read_rules.with_rules(before, rules, name)
@@ -207,8 +215,8 @@ def _rules_notice(name: str) -> str:
 def _other_instruction_files(plan: InstallPlan) -> None:
     project = plan.project
     hosts = agents.chosen(project.config)
-    only_claude_md = _has_users_text(project, "CLAUDE.md")
-    only_claude_md = only_claude_md and not _has_users_text(project, "AGENTS.md")
+    only_claude_md = has_users_text(project, "CLAUDE.md")
+    only_claude_md = only_claude_md and not has_users_text(project, "AGENTS.md")
     if only_claude_md and plan.edits.is_planned("CLAUDE.md"):
         hosts = [host for host in hosts if host.name not in agents.FALL_BACK_ON_CLAUDE_MD]
     names = agents.instruction_files(hosts)
@@ -253,7 +261,9 @@ def _exclude_rules(plan: InstallPlan) -> list[str]:
     if _is_private(project):
         return [line for line in _ignore_lines(project) if line.startswith("/")]
     rules = exclude.diary_rules(project)
-    if plan.edits.is_planned(LOCAL_SETTINGS):
+    is_hidden = files.is_masked(project.path(LOCAL_SETTINGS))
+    was_ignored = is_hidden and f"/{LOCAL_SETTINGS}" in exclude.read_rules(project)
+    if plan.edits.is_planned(LOCAL_SETTINGS) or was_ignored:
         rules.append(f"/{LOCAL_SETTINGS}")
     return rules
 
@@ -268,7 +278,10 @@ def _leftovers(plan: InstallPlan, shared: list[str]) -> None:
 
 
 def _put_block(plan: InstallPlan, name: str, *, import_agents: bool) -> None:
-    fragment = read_fragment(plan.project, f"block-{name.count('/')}.md")
+    depth = name.removesuffix(RULE_FILE).count("/")
+    fragment = read_fragment(plan.project, f"block-{depth}.md")
+    if name.endswith(RULE_FILE):
+        fragment = fragment.replace("](", "](../../")
     text = block.with_block(plan.edits.read(name), fragment, name, import_agents=import_agents)
     plan.edits.put(name, text)
 
@@ -281,14 +294,14 @@ def _may_edit(plan: InstallPlan, name: str) -> bool:
     if name in plan.off_limits:
         plan.notices.append(f"{name} is tracked, so private mode leaves it alone.")
         return False
-    return True
+    return not _is_masked(plan, name)
 
 
-def _has_users_text(project: Project, name: str) -> bool:
-    text = peek(project, name)
-    if block.END in text:
-        text = block.without_block(text, name)
-    return bool(text.strip())
+def _is_masked(plan: InstallPlan, name: str) -> bool:
+    if files.is_masked(plan.project.path(name)):
+        plan.notices.append(f"A sandbox hides {name}. Run `doctor --fix` outside it.")
+        return True
+    return False
 
 
 def _is_private(project: Project) -> bool:

@@ -10,7 +10,8 @@ from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SCRIPT_PREFIX, SHARED_
 from memtoad.install import agents, block, git_rules, read_rules, registration, skill_copies
 from memtoad.project import CONFIG, SESSION, Project
 
-_INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md")
+RULE_FILE = ".claude/rules/memtoad.md"
+_INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", RULE_FILE)
 _SIGNS = (SCRIPT_PREFIX, read_rules.FIRST_RULE, '"memtoad"', git_rules.END)
 _IN_THE_ROOT = (
     *_INSTRUCTIONS,
@@ -35,12 +36,23 @@ def shared_files(project: Project, edited_before: list[str]) -> list[str]:
 
 
 def _is_of_another_project(project: Project, name: str) -> bool:
-    return os.path.exists(project.path(f"{os.path.dirname(name)}/{CONFIG}"))
+    folder = os.path.dirname(name.removesuffix(RULE_FILE))
+    return os.path.exists(project.path(f"{folder}/{CONFIG}"))
 
 
 def peek(project: Project, name: str) -> str:
     """Read a file that may never be edited, and so must not be refused for its encoding."""
+    if files.is_masked(project.path(name)):
+        return ""
     return (files.read_bytes(project.path(name)) or b"").decode("utf-8", "replace")
+
+
+def has_users_text(project: Project, name: str) -> bool:
+    """Say whether an instruction file holds more than the block."""
+    text = peek(project, name)
+    if block.END in text:
+        text = block.without_block(text, name)
+    return bool(text.strip())
 
 
 def holds_ours(project: Project, name: str) -> bool:

@@ -24,6 +24,7 @@ _BESIDE_THE_ENGINE = (
     copies.MANIFEST,
     f"{ENGINE}/.gitignore",
     f"{ENGINE}/.gitattributes",
+    f"{ENGINE}/.prettierrc",
     f"{ENGINE}/ruff.toml",
 )
 
@@ -83,7 +84,7 @@ def write_removal(removal: Removal) -> None:
         files.remove(project.path(name))
     copies.remove_bytecode(project)
     for name in [*removal.own_files, *removal.edits.changes()]:
-        if name.startswith(".claude/"):
+        if ".claude/" in name:
             files.remove_empty_folders(os.path.dirname(project.path(name)), project.root)
     _remove_state(project)
 

@@ -28,6 +28,7 @@ class History(NamedTuple):
 
     sightings: dict[str, Sighting]
     removed: list[str]
+    is_recorded: bool
 
 
 def remember(root: str, skills: list[Skill]) -> History:
@@ -50,8 +51,10 @@ def remember(root: str, skills: list[Skill]) -> History:
         if key not in sightings and not record.get("removed"):
             record["removed"] = True
             removed.append(key)
-    files.write_state(path, {**state, "skills": records})
-    return History(sightings, removed)
+    is_recorded = files.can_write_in(os.path.dirname(path))  # a sandbox does not allow it
+    if is_recorded:
+        files.write_state(path, {**state, "skills": records})
+    return History(sightings, removed, is_recorded)
 
 
 def _compare(record: Payload, digest: str) -> Sighting:

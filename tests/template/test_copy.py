@@ -33,7 +33,7 @@ def test_each_mode_installs_and_uninstalls(copier, project, mode, ignored):
     assert [name for name in DIARY if project.is_ignored(name)] == list(ignored)
     assert all("<!-- memtoad:uninitialized -->" in project.read(name) for name in DIARY)
     assert project.read(SESSION).startswith("# Session Context: shop\n")
-    assert project.read("CLAUDE.md").startswith("## Project Memory\n<!-- memtoad:version:4 -->\n")
+    assert project.read("CLAUDE.md").startswith("## Project Memory\n\n<!-- memtoad:version:4 -->")
     assert {path.name for path in (project / ".claude/skills").iterdir()} == SKILLS
     assert len(SKILLS) == 9
     assert (project / SETTINGS).exists() == (mode != "private")
@@ -56,8 +56,9 @@ def test_shipped_bytes_are_the_source_bytes(copier, project):
     sources = Repo(SOURCE / "memtoad"), Repo(SOURCE / "skills"), Repo(SOURCE / "hooks")
     for source in sources:
         for name, data in source.snapshot().items():
-            if name not in ("hooks.json", "pre_commit.sh"):
-                assert (project / ".claude" / source.root.name / name).read_bytes() == data, name
+            if name not in ("hooks.json", "pre_commit.sh", ".prettierrc"):
+                copied = (project / ".claude" / source.root.name / name).read_bytes()
+                assert data in (copied, copied.partition(b"# fmt: off\n")[2]), name
 
 
 def test_files_that_repeat_the_engine_agree_with_it():
@@ -84,7 +85,7 @@ def test_existing_files_keep_every_byte(copier, project):
         assert is_subsequence(text, project.read(name))
         assert ("\r\n" in text) == (not re.search(r"(?<!\r)\n", project.read(name)))
     assert all(project.read(name) == SMALL_DIARY[name] for name in DIARY)
-    assert "# Shop\r\n\r\n## Project Memory\r\n" in project.read("CLAUDE.md")
+    assert "```\r\n\r\n## Project Memory\r\n" in project.read("CLAUDE.md")
     assert json.loads(project.read(SETTINGS)[1:])["hooks"]["PreToolUse"][0]["matcher"] == "Bash"
     project.data("uninstall")
     assert project.snapshot() == before

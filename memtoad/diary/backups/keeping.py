@@ -8,13 +8,9 @@ import os
 from memtoad import files, symlinks
 from memtoad.diary.backups import pruning, versions
 from memtoad.diary.backups.versions import Kind, Version
+from memtoad.diary.lock import locked as locked
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project
-
-
-def locked(project: Project, seconds: float = 60) -> contextlib.AbstractContextManager[None]:
-    """Take the diary's lock, which guards the versions too."""
-    return files.locked(project.common_path("diary.lock"), seconds)
 
 
 def is_tracked(project: Project, name: str) -> bool:
@@ -37,7 +33,7 @@ def kind_of(project: Project, name: str) -> Kind:
 
 def changed_files(project: Project) -> list[str]:
     """Return the files that changed since `keep_changes` saw them, without reading any."""
-    if not project.git_dir:
+    if not project.git_dir or not project.can_keep_state:  # the next hook runs outside the sandbox
         return []
     seen = files.read_state(_seen_path(project))
     changed = []

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from memtoad import exclude, files
+from memtoad import exclude, files, symlinks
 from memtoad.diary import access, authorship
 from memtoad.diary.backups import keeping
 from memtoad.diary.store import Diary
@@ -24,7 +24,7 @@ _STRICT_ATTEMPTS = 2
 @contextmanager
 def locked(project: Project) -> Iterator[None]:
     """Keep other commands, in every work tree of the clone, from writing the diary."""
-    with files.locked(project.common_path("diary.lock")):
+    with keeping.locked(project):
         _before_reading(project)
         authorship.record_hand_edits(project)
         yield
@@ -62,6 +62,8 @@ def change(
 def _before_reading(project: Project) -> None:
     """Put the diary in order. The lock is held, and nothing has read the files yet."""
     access.require_reachable(project)
+    for name in DIARY_FILES:
+        symlinks.require_no_text_link(project.diary_path(name))
     journal.settle(project)
     files.remove_spares(project.path("diary"))
     keeping.keep_changes(project)
@@ -89,7 +91,7 @@ def read_for_writing(project: Project) -> Mapping[str, str]:
 
 def last_save(project: Project) -> list[Revision]:
     """Return what the last save did, unless it was undone."""
-    return revision.load(project.clone_path(journal.UNDO))
+    return revision.load(journal.undo_path(project))
 
 
 def unified_diff(revisions: list[Revision]) -> str:

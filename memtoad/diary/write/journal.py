@@ -11,7 +11,7 @@ import os
 from typing import Literal, NamedTuple
 
 from memtoad import files, symlinks
-from memtoad.diary.access import JOURNAL
+from memtoad.diary.access import JOURNAL, SANDBOX_STATE, sandbox_path
 from memtoad.diary.merge import merge_texts
 from memtoad.diary.write import checkouts, revision
 from memtoad.diary.write.revision import Revision
@@ -20,8 +20,8 @@ from memtoad.errors import MemtoadError
 from memtoad.project import Project
 
 UNDO = "undo"
-_RECORD = f"{JOURNAL}/record.json"
-_REVISIONS = f"{JOURNAL}/revisions"
+_RECORD = "record.json"
+_REVISIONS = "revisions"
 
 
 class Record(NamedTuple):
@@ -38,7 +38,7 @@ def begin(project: Project, blobs: dict[str, str], undoable: bool) -> Record:
     """Return the record of a new write."""
     root = project.root
     if project.git_dir:
-        root = os.path.relpath(root, os.path.realpath(project.common_path(JOURNAL)))
+        root = os.path.relpath(root, os.path.realpath(_folder(project)))
     return Record(root, os.urandom(4).hex(), blobs, undoable)
 
 
@@ -49,12 +49,15 @@ def write(
     for change in revisions:
         files.require_writable(project.diary_path(change.name))
     swaps = {change: _swap(project, record, change) for change in revisions}
-    revision.store(project.common_path(_REVISIONS), revisions)
-    _store(project, record)
+    folder = _folder(project)
+    if not project.can_keep_state:
+        files.write_all({sandbox_path(project, ".gitignore"): "*\n"})
+    revision.store(os.path.join(folder, _REVISIONS), revisions)
+    _store(folder, record)
     for swap in swaps.values():
         swap.stage()
 
-    _store(project, record._replace(stage="replacing"))
+    _store(folder, record._replace(stage="replacing"))
     for change, swap in swaps.items():
         checkouts.wait_for_git(project)
         swap.replace(_encoded(change.before), allow_appended=allow_appended)
@@ -63,45 +66,92 @@ def write(
         raise ChangedError
     for change, swap in swaps.items():
         swap.carry_over(_encoded(change.before))
-    _store(project, record._replace(stage="whole"))
+    _store(folder, record._replace(stage="whole"))
 
 
 def settle(project: Project) -> None:
     """Finish or take back the write in the journal, if there is one, and clear the journal."""
-    folder = project.common_path(JOURNAL)
-    if not os.path.exists(folder):
+    _require_own_sandbox_state(project)
+    for folder in (project.common_path(JOURNAL), sandbox_path(project, JOURNAL)):
+        if os.path.exists(folder):
+            _settle_folder(project, folder)
+
+
+def undo_path(project: Project) -> str:
+    """Return the record of the last save. One made in a sandbox is the later of the two."""
+    if os.path.exists(sandbox_path(project, UNDO)):
+        return sandbox_path(project, UNDO)
+    return project.clone_path(UNDO)
+
+
+def _folder(project: Project) -> str:
+    if project.can_keep_state:
+        return project.common_path(JOURNAL)
+    return sandbox_path(project, JOURNAL)
+
+
+def _require_own_sandbox_state(project: Project) -> None:
+    """A journal says which files to write, so one that came with the repository is not obeyed."""
+    if not os.path.lexists(project.path(SANDBOX_STATE)):
         return
-    stored = files.read_state(project.common_path(_RECORD))
+    if project.git.paths("ls-files", "--", f":(icase){SANDBOX_STATE}"):
+        raise MemtoadError(
+            "in_the_way", f"Git tracks {SANDBOX_STATE}. Run `git rm -r {SANDBOX_STATE}`."
+        )
+
+
+def _settle_folder(project: Project, folder: str) -> None:
+    if not files.can_write_in(folder):
+        raise MemtoadError(
+            "read_only",
+            f"A save was cut short, and {folder} is read-only here. "
+            f"Run `{project.command} status` outside the sandbox, which settles it.",
+        )
+    record_path = os.path.join(folder, _RECORD)
+    stored = files.read_state(record_path)
     if set(stored) == set(Record._fields):  # without a record, the diary was not touched
         record = Record(**stored)
         try:
-            _settle(project, Project.at(os.path.join(folder, record.root)), record)
+            _settle(folder, Project.at(os.path.join(folder, record.root)), record)
         except ChangedError:
             raise MemtoadError(
                 "kept_changing", "Another program is rewriting the diary. Try again."
             ) from None
-    files.remove(project.common_path(_RECORD))  # first, so that it never outlives its revisions
+    files.remove(record_path)  # first, so that it never outlives its revisions
     files.remove(folder)
 
 
-def _settle(project: Project, writer: Project, record: Record) -> None:
-    kept = project.common_path(_REVISIONS)
+def _settle(folder: str, writer: Project, record: Record) -> None:
+    kept = os.path.join(folder, _REVISIONS)
     revisions = revision.load(kept)
     if record.stage == "replacing":
         for change in revisions:
             _take_back(writer, record, change)
-        _store(project, record._replace(stage="staging"))  # the spares are about to go
+        _store(folder, record._replace(stage="staging"))  # the spares are about to go
     for change in revisions:
         swap = _swap(writer, record, change)
         swap.clean_up()
         _way_back(swap, None).clean_up()
     # The writer's work tree may have been removed since, and its state with it.
     if record.stage == "whole" and revisions and os.path.isdir(writer.root):
-        undo = writer.clone_path(UNDO)
+        _replace_undo(writer, record, kept)
+
+
+def _replace_undo(writer: Project, record: Record, kept: str) -> None:
+    if kept.startswith(writer.path(SANDBOX_STATE)):
+        undo = sandbox_path(writer, UNDO)
         files.remove(undo)
         if record.undoable:
-            files.make_folder(os.path.dirname(undo))
             files.move(kept, undo)
+        else:
+            files.make_folder(undo)  # an empty record, to hide the clone's
+        return
+    files.remove(writer.path(SANDBOX_STATE))
+    undo = writer.clone_path(UNDO)
+    files.remove(undo)
+    if record.undoable:
+        files.make_folder(os.path.dirname(undo))
+        files.move(kept, undo)
 
 
 def _take_back(project: Project, record: Record, change: Revision) -> None:
@@ -154,8 +204,8 @@ def _way_back(written: Swap, content: bytes | None) -> Swap:
     return Swap(written.path, f"{written.token}.back", content)
 
 
-def _store(project: Project, record: Record) -> None:
-    files.write_state(project.common_path(_RECORD), record._asdict(), durable=True)
+def _store(folder: str, record: Record) -> None:
+    files.write_state(os.path.join(folder, _RECORD), record._asdict(), durable=True)
 
 
 def _encoded(text: str | None) -> bytes | None:

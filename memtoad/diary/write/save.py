@@ -21,6 +21,11 @@ from memtoad.findings import Finding
 from memtoad.project import RENDERED, SESSION, Project
 from memtoad.text.secrets import mark_secrets
 
+_NO_BACKUP = (
+    "The diary is saved, but Memtoad's backup folder is read-only here, as in a sandbox. "
+    "Ignored diary files get their copy when Memtoad next runs outside it."
+)
+
 
 def save(project: Project, batch: Any, *, dry_run: bool = False) -> Report:
     """Apply a batch, as JSON gives it, whole; or refuse it and change nothing."""
@@ -38,6 +43,8 @@ def save(project: Project, batch: Any, *, dry_run: bool = False) -> Report:
         for revision in disk.change(project, plan, undoable=True):
             authorship.record_save(project, revision.name)
         reports[-1].warnings += [Finding("warning", "restored", notice) for notice in notices]
+        if reports[-1].diff and not project.can_keep_state:
+            reports[-1].warnings.append(Finding("warning", "no_backup", _NO_BACKUP))
     return reports[-1]
 
 

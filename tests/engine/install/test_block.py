@@ -54,3 +54,26 @@ def test_adding_twice_is_adding_once(text):
 @given(users_files())
 def test_removing_gives_the_file_back(text):
     assert block.without_block(block.with_block(text, FRAGMENT, "f"), "f") == text
+
+
+@pytest.mark.parametrize("rest", ["## Rules\n", "Rules\n-----\n", "<!-- a -->\n### Rules\n", ""])
+def test_the_block_goes_below_the_introduction(rest):
+    top = "# Shop\n\nAn introduction.\n\n```sh\n# no heading\n```\n\n"
+    above, _, below = block.with_block(top + rest, FRAGMENT, "f").partition("## Project Memory")
+    assert above == top
+    assert below.partition(block.END)[2].strip() == rest.strip()
+
+
+def test_a_block_above_the_introduction_stays_there():
+    text = block.with_block("# Shop\n", FRAGMENT, "f") + "\nAn introduction.\n"
+    assert block.with_block(text, FRAGMENT.replace("Our", "New"), "f").endswith("introduction.\n")
+
+
+def test_a_rewrapped_block_needs_no_change():
+    text = block.with_block("# T\n", FRAGMENT, "f").replace("Our line.", "Our\nline.")
+    assert block.with_block(text, FRAGMENT, "f") == text
+
+
+def test_a_rewrapped_block_leaves_nothing_behind():
+    text = block.with_block("# T\n", FRAGMENT, "f").replace("Our line.", "Our\nline.")
+    assert block.without_block(text, "f") == "# T\n"

@@ -30,8 +30,8 @@ def copy(template, repo, delivery="project"):
     return planned
 
 
-def test_a_file_at_any_depth_is_copied_as_it_is(template, project):
-    assert project.read(f".claude/{DEEP}") == template.read(DEEP)
+def test_a_file_at_any_depth_is_copied_below_the_ignore_markers(template, project):
+    assert project.read(f".claude/{DEEP}").partition("# fmt: off\n")[2] == template.read(DEEP)
 
 
 @pytest.mark.parametrize("name", ["hooks/hooks.json", "memtoad/__pycache__/a.pyc", "memtoad/.swp"])
