@@ -25,6 +25,8 @@ def release(session: str) -> str:
     texts = []
     with contextlib.suppress(MemtoadError, OSError):  # most sessions have no such folder
         for name in sorted(os.listdir(folder)):
+            if not name.isalnum():  # another hook is still writing it
+                continue
             path = os.path.join(folder, name)
             texts.append(files.read_text(path))
             files.remove(path)
