@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import os
 import re
+import sys
 
-from memtoad.hosts import held_context
+from memtoad.hosts import held_context, powershell
 from memtoad.hosts.host import GATE, RECALL, RECORD, Hook, Host
 from memtoad.hosts.messages import Event, FileUse, Moment, Replacement, Reply
 from memtoad.hosts.payload import Payload
@@ -66,9 +67,12 @@ def _with_prompt(event: Event, text: str) -> Event:
 def _with_command(event: Event, payload: Payload) -> Event:
     tool_input = payload.part("tool_input")
     output = payload.part("tool_response").text("llmContent")
+    command = tool_input.text("command")
+    if sys.platform == "win32":  # where the tool's shell is PowerShell
+        command = powershell.as_sh(command)
     return event._replace(
         cwd=os.path.normpath(os.path.join(event.cwd, tool_input.text("dir_path"))),
-        command=tool_input.text("command"),
+        command=command,
         background=bool(re.search(_IN_BACKGROUND, output)),
         output=output,
         failed=bool(re.search(_EXIT_CODE, output)),
@@ -140,6 +144,5 @@ HOST = Host(
         "Entries for a file arrive after the tool has run. Guards still come first.",
         "The briefing is not given again after a compaction, and the summariser gets no advice.",
         "Git hooks do not run in its shell.",
-        "On Windows it starts hooks in PowerShell, which cannot run Memtoad's.",
     ),
 )

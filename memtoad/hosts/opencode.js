@@ -13,19 +13,22 @@ const RECALL = "memtoad_recall.py";
 const FILE_TOOLS = ["read", "edit", "write", "apply_patch"];
 
 // On Windows, `python3` is often missing, or a stub that points to the Store.
-const PYTHONS = [["python3"], ["python"], ["py", "-3"]];
+const PYTHONS = ["python3", "python", "py -3"];
 const VERSION_TEST = "import sys; sys.exit(sys.version_info < (3, 9))";
 
 const BRIEFING = "experimental.chat.system.transform";
 const TIMEOUT = 20_000;
 const BRIEFING_TIMEOUT = 120_000; // it may build the index
 
-function run([program, ...flags], args, stdin, timeout) {
+function run(python, args, stdin, timeout) {
+  const [program, ...flags] = python.split(" ");
+  // The commands that a hook suggests name the same Python.
+  const env = { ...process.env, MEMTOAD_PYTHON: python };
   return new Promise((resolve, reject) => {
     const child = execFile(
       program,
       [...flags, "-I", "-S", ...args],
-      { timeout, windowsHide: true },
+      { env, timeout, windowsHide: true },
       (error, stdout) => (error ? reject(error) : resolve(stdout)),
     );
     child.stdin.on("error", () => {}); // it may exit without reading
