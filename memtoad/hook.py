@@ -53,8 +53,9 @@ def _host(arguments: list[str], payload: Payload) -> Host | None:
     if arguments:
         return table.load(arguments[0]) if arguments[0] in table.NAMES else None
     # Copilot runs those settings too. Its variables would also reach a Claude Code that it
-    # started, so it is known by a field that Claude Code does not send.
-    if payload.has_text("timestamp"):
+    # started, and Claude Code may one day send a timestamp too, so it takes two signs.
+    unlike_claude = "COPILOT_PROJECT_DIR" in os.environ or not payload.has_text("transcript_path")
+    if payload.has_text("timestamp") and unlike_claude:
         return table.load("copilot")
     return table.load(table.DEFAULT)
 

@@ -143,7 +143,6 @@ HOST = Host(
     read_event=read_event,
     write_reply=write_reply,
     signs=(".claude", "CLAUDE.md"),
-    shell_variables=("CLAUDECODE",),
     skills_folder=".claude/skills",
     instruction_file="CLAUDE.md",
     hook_file=".claude/settings.json",

@@ -33,7 +33,6 @@ HOST = Host(
     read_event=read_event,
     write_reply=claude.write_reply,
     signs=(".codex",),
-    shell_variables=("CODEX_THREAD_ID",),
     skills_folder=".agents/skills",
     instruction_file="AGENTS.md",
     hook_file=".codex/hooks.json",

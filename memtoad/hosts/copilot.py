@@ -67,7 +67,6 @@ HOST = Host(
     read_event=read_event,
     write_reply=write_reply,
     signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks"),
-    shell_variables=("COPILOT_CLI",),
     skills_folder=".claude/skills",
     instruction_file="CLAUDE.md",
     forgets_briefing=True,

@@ -125,7 +125,6 @@ HOST = Host(
     read_event=read_event,
     write_reply=write_reply,
     signs=(".gemini", "GEMINI.md"),
-    shell_variables=("GEMINI_CLI",),
     skills_folder=".agents/skills",
     instruction_file="GEMINI.md",
     hook_file=".gemini/settings.json",

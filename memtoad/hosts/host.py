@@ -32,7 +32,6 @@ class Host(NamedTuple):
     read_event: Callable[[Payload], Event | None]  # None: Memtoad has no part in this one
     write_reply: Callable[[Event, Reply], str]  # returns what the hook prints
     signs: Sequence[str]  # files and folders that show that a project uses it
-    shell_variables: Sequence[str]  # any of them is set in the commands that it runs
     skills_folder: str
     instruction_file: str
     hook_file: str = ""  # none when it runs the hooks of Claude Code

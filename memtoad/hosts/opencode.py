@@ -104,7 +104,6 @@ HOST = Host(
     read_event=read_event,
     write_reply=write_reply,
     signs=(".opencode", "opencode.json", "opencode.jsonc"),
-    shell_variables=("OPENCODE",),
     skills_folder=".claude/skills",
     instruction_file="AGENTS.md",
     hook_file=".opencode/plugins/memtoad.js",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import os
 
 from memtoad.hosts.host import Host
 
@@ -26,11 +25,3 @@ def load(name: str) -> Host:
 def every() -> list[Host]:
     """Return all hosts."""
     return [load(name) for name in NAMES]
-
-
-def running() -> Host | None:
-    """Return the host whose shell started this process, if any did."""
-    for host in every():
-        if any(map(os.environ.get, host.shell_variables)):
-            return host
-    return None

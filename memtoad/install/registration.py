@@ -46,7 +46,7 @@ def _settings(hooks: Sequence[Hook], command: Callable[[str], str]) -> HookSetti
         group: dict[str, Any] = {}
         if hook.matcher:
             group["matcher"] = hook.matcher
-        group["hooks"] = [handler]
+        group["hooks"] = [{**handler, **dict(hook.options)}]
         settings.setdefault(hook.event, []).append(group)
     return settings
 

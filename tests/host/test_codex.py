@@ -39,7 +39,6 @@ def test_a_session_is_briefed_reminded_guarded_and_gated(codex, shop):
     assert agents.subjects(shop) == ["Noted", "Unseen"]
 
 
-@pytest.mark.xfail(strict=True, reason="the installer does not write `Hook.options`")
 def test_a_briefing_in_japanese_arrives_whole(codex, shop):
     briefing = shop.run("brief").stdout.strip()
     assert len(briefing.encode()) > 12_000
