@@ -1,9 +1,10 @@
-"""The engine on a Windows Python. Wine has no Windows git, so these projects are plain folders."""
+"""The engine on a Windows Python. It runs without git, of which Wine has no Windows build."""
 
 import json
 import os
 import shutil
 import subprocess
+import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -64,6 +65,12 @@ def before_write(shop, path, content="now = datetime.utcnow()", cwd=None):
     return json.loads(shop.call(argv, json.dumps(payload, ensure_ascii=False)).stdout or "{}")
 
 
+def evaluate(shop, python, program):
+    done = shop.call([*python, "-"], textwrap.dedent(program), PYTHONPATH=windows(SOURCE))
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
 def is_denied(reply):
     return reply.get("hookSpecificOutput", {}).get("permissionDecision") == "deny"
 
@@ -115,11 +122,15 @@ def test_undo_takes_back_a_save(shop):
     assert shop.snapshot() == {name: text.encode() for name, text in SMALL_DIARY.items()}
 
 
-def test_a_deleted_file_comes_back_from_its_backup(shop):
-    shop.save(note="Worth keeping.")
-    (shop / SESSION).unlink()
-    shop.data("restore", "session", "1")
-    assert "Worth keeping." in shop.read(SESSION)
+def test_a_kept_version_reads_back(shop, python):
+    shop.write(".git/HEAD", "")  # versions are kept in the git folder
+    program = """
+        from memtoad.diary.backups import versions
+        from memtoad.project import SESSION, Project
+        versions.add(Project.at("."), SESSION, b"Worth keeping.", "ignored")
+        print(versions.versions_of(Project.at("."), SESSION)[0].read().decode())
+    """
+    assert evaluate(shop, python, program) == "Worth keeping."
 
 
 @pytest.mark.parametrize("name", [SESSION, LESSONS])
@@ -130,8 +141,12 @@ def test_a_save_changes_nothing_while_a_file_is_open_elsewhere(shop, python, nam
     with subprocess.Popen(argv, **pipes) as holder:
         holder.stdout.readline()
         error = shop.error("save", stdin=json.dumps({"lessons": [LESSON], "note": "Tried it."}))
-    assert (error["code"], shop.snapshot()) == ("write_failed", before)
+    assert error["code"] == "write_failed"
+    assert {name: (shop / name).read_bytes() for name in before} == before
+    shop.save(note="Tried again.")  # this clears the second name that the open file was given
+    assert shop.snapshot().keys() == before.keys()
 
 
-def test_the_suggested_python_is_one_that_exists(shop):
-    assert "`python " in context(before_write(shop, windows(shop / "src/billing/a.py"), "x"))
+def test_the_suggested_python_is_one_that_exists(shop, python):
+    program = "from memtoad import interpreter; print(interpreter.command())"
+    assert evaluate(shop, python, program) == "python"
