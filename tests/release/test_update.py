@@ -83,6 +83,10 @@ def test_the_update_says_that_it_allows_reads(history, tmp_path):
     assert "Bash(memtoad-diary show *)" in project.read(".claude/settings.json")
 
 
+def test_claude_code_stays_the_only_agent(project):
+    assert "\nagents:\n- claude\n" in project.read(".copier-answers.yml")
+
+
 def test_doctor_passes(project):
     assert project.data("doctor")["ok"]
 
