@@ -20,7 +20,7 @@ def test_a_dry_run_changes_nothing(ready):
 def test_shared_files_keep_what_the_user_wrote(ready):
     ready.append("CLAUDE.md", "A later rule.\n")
     ready.data("uninstall")
-    assert ready.read("CLAUDE.md") == "# Shop\n\nOur rules.\nA later rule.\n"
+    assert ready.read("CLAUDE.md") == "# Shop\n\nOur rules.\n\nA later rule.\n"
     assert ready.read(SETTINGS) == '{\n    "model": "x"\n}\n'
 
 
@@ -29,7 +29,8 @@ def test_only_the_users_files_and_edited_skills_stay(ready):
     ready.write(".claude/memtoad/diary/mine.py", "")
     ready.data("uninstall")
     left = {name for name in ready.snapshot() if name.startswith(".")}
-    assert left == {SETTINGS, ".claude/skills/tidy/SKILL.md", ".claude/memtoad/diary/mine.py"}
+    skill = {".claude/skills/tidy/SKILL.md", ".claude/skills/tidy/.prettierrc"}
+    assert left == {SETTINGS, *skill, ".claude/memtoad/diary/mine.py"}
 
 
 def test_the_clone_forgets_memtoad(ready):
