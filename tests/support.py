@@ -1,11 +1,14 @@
 """A scratch repository that tests drive as a user would: through real git and real processes."""
 
+import importlib.util
 import json
 import os
 import subprocess
 import sys
 import time
 from pathlib import Path
+
+import pytest
 
 SOURCE = Path(__file__).resolve().parent.parent
 TEMPLATE_PATHS = ["copier.yml", "template", "skills", "hooks", "memtoad", ".gitignore"]
@@ -148,6 +151,8 @@ class Repo:
 
     def copier(self, *args, code=0):
         """Run the real Copier command, and return everything that it printed."""
+        if not importlib.util.find_spec("copier"):  # the engine is also tested without libraries
+            pytest.skip("needs Copier")
         done = self.call([sys.executable, "-m", "copier", *args, "--trust", "--defaults"])
         output = done.stdout + done.stderr
         assert (done.returncode, "Traceback" in output) == (code, False), output
