@@ -96,7 +96,10 @@ def _described(status: _Status, state_age: str) -> str:
         lines.append(f"Conflict markers in: {', '.join(status.conflicted)}")
     if status.hand_kept:
         lines.append(hand_kept.offer(status.hand_kept))
-    lines.append(f"\nState ({state_age}): {status.state or 'none yet'}")
+    if status.state:
+        lines.append(f"\nState ({state_age}): {status.state}")
+    else:
+        lines.append("\nNo state yet.")
     lines.append("\nOpen items:" if status.open_items else "\nNo open items.")
     for number, item in enumerate(status.open_items, 1):
         lines.append(f"{number}. {one_line(item)}")
