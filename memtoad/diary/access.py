@@ -16,12 +16,17 @@ SANDBOX_STATE = "diary/.memtoad"
 def prepare(project: Project) -> None:
     """Settle a save that was cut short, and refuse a diary that must not be opened."""
     require_reachable(project)
-    if any(map(os.path.exists, (project.common_path(JOURNAL), sandbox_path(project, JOURNAL)))):
+    if has_journal(project):
         # Writing needs the diary's parsers, which take longer to import than most hooks run.
         from memtoad.diary.write import disk
 
         with disk.locked(project):
             pass  # whoever takes the lock settles the journal
+
+
+def has_journal(project: Project) -> bool:
+    """Say whether a save is under way or was cut short, so that the files may hold half of it."""
+    return any(map(os.path.exists, (project.common_path(JOURNAL), sandbox_path(project, JOURNAL))))
 
 
 def sandbox_path(project: Project, name: str) -> str:

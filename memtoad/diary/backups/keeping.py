@@ -6,6 +6,7 @@ import contextlib
 import os
 
 from memtoad import files, symlinks
+from memtoad.diary import access
 from memtoad.diary.backups import pruning, versions
 from memtoad.diary.backups.versions import Kind, Version
 from memtoad.diary.lock import locked as locked
@@ -53,6 +54,8 @@ def catch_up(project: Project, seconds: float = 60) -> None:
 
 def keep_changes(project: Project) -> None:
     """Keep each ignored file that was edited."""
+    if access.has_journal(project):  # whoever settles the journal calls this next
+        return
     for name in changed_files(project):
         stamp = _stamp(project, name)
         kind = kind_of(project, name)

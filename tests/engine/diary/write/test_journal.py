@@ -5,12 +5,13 @@ import signal
 import pytest
 
 from memtoad import files
+from memtoad.diary.backups import versions
 from memtoad.diary.store import Diary
 from memtoad.diary.undo import undo
 from memtoad.diary.write.save import save
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
-from tests.support import DIARY, LESSONS, SESSION, SMALL_DIARY
+from tests.support import DIARY, LESSONS, SESSION, SMALL_DIARY, Repo
 
 BATCH = {"lessons": [{"rule": "Batched lesson."}], "note": "Batched note."}
 
@@ -152,3 +153,12 @@ def test_a_rename_that_keeps_failing_takes_the_save_back(repo, monkeypatch):
     with pytest.raises(MemtoadError, match="open elsewhere"):
         save(project(repo), BATCH)
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_session_start_after_a_kill_keeps_no_half_of_the_save(tmp_path):
+    private = Repo.with_diary(tmp_path / "shop", "private")
+    before = private.read(LESSONS)
+    kill_between_the_files(private)
+    private.hook("recall", "SessionStart", source="startup")
+    kept = versions.versions_of(project(private), LESSONS)
+    assert [version.read().decode() for version in kept] == [before]
