@@ -1,18 +1,27 @@
-"""Guards and the commit gate, before each shell command."""
+"""Before each shell command: guards, the commit gate, and a copy of what git may destroy."""
 
 from __future__ import annotations
 
+from memtoad.errors import MemtoadError
 from memtoad.events import project_of
 from memtoad.gate.may_commit import may_commit
 from memtoad.guards.presence import may_guard_commands
 from memtoad.hosts import apply_patch
 from memtoad.hosts.messages import SILENCE, Event, Reply
+from memtoad.project import Project
+
+# These git commands delete an ignored file, or write a commit's file over it, without asking.
+_DESTRUCTIVE = "clean checkout switch stash worktree reset merge pull rebase".split()
+_LOCK_SECONDS = 3  # the agent is waiting, and whoever holds the lock takes versions too
 
 
 def handle(event: Event) -> Reply:
-    reply = _judge(event)
+    project = project_of(event)
+    reply = _judge(event, project)
     if reply.denial:
         return reply
+    if project and _may_destroy_ignored_files(event.command):
+        reply = reply.joined(_keep_hand_edits(project))
     patched = apply_patch.files_in_command(event.command, event.cwd)
     if not patched:
         return reply
@@ -22,8 +31,22 @@ def handle(event: Event) -> Reply:
     return reply.joined(before_file.handle(event._replace(files=patched)))
 
 
-def _judge(event: Event) -> Reply:
-    project = project_of(event)
+def _may_destroy_ignored_files(command: str) -> bool:
+    return "git" in command and any(word in command for word in _DESTRUCTIVE)
+
+
+def _keep_hand_edits(project: Project) -> Reply:
+    # Few commands come this far, and every one of them would wait for the import.
+    from memtoad.diary.backups import keeping
+
+    try:
+        keeping.catch_up(project, _LOCK_SECONDS)
+    except (MemtoadError, OSError) as error:
+        return Reply(notice=f"Memtoad: The diary's copies are not up to date. {error}")
+    return SILENCE
+
+
+def _judge(event: Event, project: Project | None) -> Reply:
     guarded = project is not None and may_guard_commands(project)
     committing = may_commit(event.command)
     if not guarded and not committing:

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.engine.gate.agent import CODE
-from tests.support import SOURCE
+from tests.support import SESSION, SOURCE, Repo
 
 GATE = [sys.executable, "-I", "-S", str(SOURCE / "hooks/memtoad_gate.py")]
 BAD_EVENTS = {
@@ -50,3 +50,14 @@ def test_an_unrelated_command_does_not_load_the_predictor(repo):
     imports = repo.call([sys.executable, "-X", "importtime", *GATE[1:]], stdin).stderr
     assert "memtoad.gate.may_commit" in imports
     assert "memtoad.gate.predict" not in imports
+
+
+@pytest.mark.parametrize("command", ["git clean -xdf", "git -C . stash --all"])
+def test_a_hand_edit_outlives_the_git_command_that_follows_it(tmp_path, command):
+    hybrid = Repo.with_diary(tmp_path / "shop", "hybrid")
+    hybrid.data("note", "Coupons wait for finance.")
+    hybrid.append(SESSION, "Written by hand.\n")
+    hybrid.gate(command)
+    hybrid.sh(command)
+    hybrid.run("status")
+    assert hybrid.read(SESSION).endswith("Written by hand.\n")
