@@ -9,7 +9,6 @@ from memtoad.recall.briefing.room import line_cost
 NEARBY = "about the current folder or a changed file"
 FROM_BRANCH = "from this branch"
 BY_DATE = "by date"
-PRECEDENCE = (NEARBY, FROM_BRANCH, BY_DATE)
 
 
 class Verdict(NamedTuple):

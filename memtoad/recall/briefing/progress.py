@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import chain, zip_longest
 
 from memtoad.diary.model import Note
-from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, PRECEDENCE, Item
+from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, Item
 from memtoad.recall.briefing.room import Room, clipped, line_cost
 from memtoad.recall.briefing.wording import age
 from memtoad.recall.index.records import SessionSummary
@@ -39,7 +39,9 @@ def candidates(session: SessionSummary, arc: str, around: Surroundings, room: in
     if arc:
         first.append(Item("arc", "arc", clipped(arc, room * _ARC_SHARE), "after the state"))
 
-    ranked = sorted(session.notes, key=lambda note: PRECEDENCE.index(_note_reason(note, around)))
+    ranked = sorted(session.notes, key=lambda note: not _is_nearby(note.text, around))
+    # All work trees share the notes, and another branch's are about other work on the same files.
+    ranked.sort(key=lambda note: _note_reason(note, around) != FROM_BRANCH)
     notes = [_note_item(note, around, room) for note in ranked[:LATEST_NOTES]]
 
     open_items = []
@@ -54,10 +56,10 @@ def candidates(session: SessionSummary, arc: str, around: Surroundings, room: in
 
 
 def _note_reason(note: Note, around: Surroundings) -> str:
-    if _is_nearby(note.text, around):
-        return NEARBY
     if note.branch and note.branch == around.branch:
         return FROM_BRANCH
+    if _is_nearby(note.text, around):
+        return NEARBY
     return BY_DATE
 
 

@@ -166,6 +166,14 @@ def test_nearby_entries_come_first_then_this_branchs(repo):
     assert listed(briefing(repo, "web").text)[:3] == ["web", "mine", "money-in-cents"]
 
 
+def test_this_branchs_note_outranks_other_branches_notes_about_nearby_files(repo):
+    repo.git("checkout", "-qb", "topic")
+    repo.save(note="Coupons wait for finance.")
+    others = [{"text": f"Step {number} of web/page.ts.", "branch": "other"} for number in range(3)]
+    repo.save(notes=others)
+    assert "Coupons wait" in briefing(repo, "web").text
+
+
 def test_an_open_item_about_this_folder_comes_first(shop):
     shop.append(SESSION, "3. Tidy web/page.ts.\n")
     assert "## Open items\n3. Tidy" in briefing(shop, "web").text
