@@ -46,8 +46,10 @@ def retire(entries: OpenEntries, wanted: Retirement, report: Report, mark: Marke
     """Label an entry as retired."""
     slot = entries.get(wanted.slug)
     entry = entries.read(slot)
-    if entry.key != wanted.slug.casefold():  # it was folded into this one, which still holds
-        report.record(wanted.at, wanted.slug, "skipped", f"superseded by {entry.slug}")
+    if entry.key != wanted.slug.casefold():
+        # The diary does not tell a rename from a fold, after which the entry is another rule.
+        reason = f"this slug leads to {entry.slug}; retire that one if it no longer applies"
+        report.record(wanted.at, wanted.slug, "skipped", reason)
     elif entry.retired is not None:
         report.record(wanted.at, entry.slug, "skipped", "already retired")
     else:
