@@ -39,18 +39,21 @@ def drive(base: str, ours: str, theirs: str, marker_size: int) -> int:
 
 def resolve(project: Project, names: list[str]) -> dict[str, int]:
     """Merge each conflicted diary file again. Returns the conflicts that each has left."""
-    left = {}
-    merged = {}
-    with disk.locked(project):
+    left: dict[str, int] = {}
+
+    def plan() -> list[disk.Revision]:
+        left.clear()
+        revisions = []
         unmerged = project.git.paths("diff-files", "--name-only", "--relative", "--diff-filter=U")
         for name in names or DIARY_FILES:
-            text = files.read_text(project.path(name)) or ""
+            text = files.read_text(project.diary_path(name)) or ""
             # Git may put its markers inside a code fence, where they look like a quotation.
             if markdown.conflict_lines(text) or (name in unmerged and _HUNK.search(text)):
-                text, conflicts = merge_texts(*_versions(project, name, text))
-                merged[project.path(name)] = text
-                left[name] = conflicts
-        files.write_all(merged)
+                merged, left[name] = merge_texts(*_versions(project, name, text))
+                revisions.append(disk.Revision(name, text, merged))
+        return revisions
+
+    disk.change(project, plan, undoable=False)
     return left
 
 

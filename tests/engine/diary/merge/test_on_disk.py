@@ -1,5 +1,7 @@
 import pytest
 
+from memtoad.diary.merge import merge_texts, on_disk
+from memtoad.project import Project
 from tests.support import DECISIONS, SESSION
 
 
@@ -31,3 +33,16 @@ def test_merge_keeps_an_edit_made_after_the_conflict(conflicted):
     conflicted.data("merge")
     assert conflicted.read(DECISIONS).endswith("A hand edit.\n")
     assert conflicted.data("status")["decisions"] == 4
+
+
+def test_merge_keeps_an_edit_made_while_it_runs(conflicted, monkeypatch):
+    edits = ["A hand edit.\n"]
+
+    def merge_during_an_edit(*sides):
+        if edits:
+            conflicted.append(DECISIONS, edits.pop())
+        return merge_texts(*sides)
+
+    monkeypatch.setattr(on_disk, "merge_texts", merge_during_an_edit)
+    assert on_disk.resolve(Project.at(str(conflicted.root)), [DECISIONS]) == {DECISIONS: 0}
+    assert conflicted.read(DECISIONS).endswith("A hand edit.\n")
