@@ -34,6 +34,7 @@ class Host(NamedTuple):
     signs: Sequence[str]  # files and folders that show that a project uses it
     skills_folder: str
     instruction_file: str
+    falls_back_on_claude_md: bool = False  # so creating its own file would silence CLAUDE.md
     hook_file: str = ""  # none when it runs the hooks of Claude Code
     hooks: Sequence[Hook] = ()  # merged into the hook file, under "hooks"
     hook_text: str = ""  # in place of those: the whole of a hook file that is ours alone

@@ -106,6 +106,7 @@ HOST = Host(
     signs=(".opencode", "opencode.json", "opencode.jsonc"),
     skills_folder=".claude/skills",
     instruction_file="AGENTS.md",
+    falls_back_on_claude_md=True,
     hook_file=".opencode/plugins/memtoad.js",
     hook_text=_plugin(),
     limits=(

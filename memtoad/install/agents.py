@@ -12,8 +12,6 @@ from memtoad.hosts.host import Host
 from memtoad.install import registration
 
 _CLAUDE_MD = "CLAUDE.md"
-# These read CLAUDE.md only while there is no AGENTS.md, so creating one would silence it.
-FALL_BACK_ON_CLAUDE_MD = ("opencode",)
 READ_CLAUDE_MD = "This project's instructions are in [CLAUDE.md](CLAUDE.md). Read that first."
 _FORMATTING = re.compile(r"""[\s'";,()]""")  # what a formatter may change in a script
 

@@ -218,7 +218,7 @@ def _other_instruction_files(plan: InstallPlan) -> None:
     only_claude_md = has_users_text(project, "CLAUDE.md")
     only_claude_md = only_claude_md and not has_users_text(project, "AGENTS.md")
     if only_claude_md and plan.edits.is_planned("CLAUDE.md"):
-        hosts = [host for host in hosts if host.name not in agents.FALL_BACK_ON_CLAUDE_MD]
+        hosts = [host for host in hosts if not host.falls_back_on_claude_md]
     names = agents.instruction_files(hosts)
     if project.config.agents_md and "AGENTS.md" not in names:
         names.append("AGENTS.md")

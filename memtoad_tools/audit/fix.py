@@ -7,6 +7,7 @@ from memtoad import files, symlinks
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.install import block
+from memtoad.install.shared_files import RULE_FILE
 from memtoad.project import LESSONS, Project
 from memtoad.text import diff
 from memtoad_tools.audit import section
@@ -43,7 +44,8 @@ def fix(
     rules = unmentioned(diary, _other_passages(project, instructions, name))
     listed = section.fitting(rules)
     left_out = len(rules) - len(listed)
-    after = section.with_section(before, name, listed, left_out, _hides_agents(project, before))
+    hides_agents = name != RULE_FILE and _hides_agents(project, before)
+    after = section.with_section(before, name, listed, left_out, hides_agents)
     if after != before:
         if section.find(after, name) is None:
             raise MemtoadError(
@@ -74,6 +76,8 @@ def _other_passages(project: Project, instructions: list[Instructions], name: st
 def _target(project: Project, instructions: list[Instructions]) -> str:
     """Choose the file for the section. One that has it already keeps it."""
     names = _private_files(project) if _is_private(project) else _shared_files(instructions)
+    if _block_is_in_rule_file(project):
+        names.insert(0, RULE_FILE)
     name = next((name for name in names if _has_section(project, name)), names[0])
     if not is_the_projects(project, name):
         raise MemtoadError(
@@ -82,6 +86,13 @@ def _target(project: Project, instructions: list[Instructions]) -> str:
             "Give the project a file of its own.",
         )
     return name
+
+
+def _block_is_in_rule_file(project: Project) -> bool:
+    """The installer puts it there when a new CLAUDE.md would silence AGENTS.md files."""
+    if not os.path.isfile(project.path(RULE_FILE)):
+        return False
+    return not _is_private(project) or _is_unshared(project, RULE_FILE)
 
 
 def _is_private(project: Project) -> bool:

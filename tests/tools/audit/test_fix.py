@@ -50,6 +50,13 @@ def test_a_new_file_keeps_agents_md_loaded_through_every_run(repo):
         assert "\n@AGENTS.md\n" in repo.read("CLAUDE.md")
 
 
+def test_beside_nested_agents_files_the_section_joins_the_block(repo):
+    repo.write("api/AGENTS.md", "Be brief.\n")
+    repo.write(".claude/rules/memtoad.md", "## Project Memory\n")
+    assert repo.data("audit", "--fix")["fix"]["file"] == ".claude/rules/memtoad.md"
+    assert not (repo / "CLAUDE.md").exists()
+
+
 @pytest.fixture
 def private(tmp_path):
     """A private diary, beside a CLAUDE.md that git tracks."""
