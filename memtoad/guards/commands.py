@@ -38,7 +38,9 @@ class CommandGuard(Guard):
     @classmethod
     def of(cls, entry: Entry) -> CommandGuard:
         """Return an entry's guard."""
-        return cls(entry.slug, [], entry.forbid_command, entry.statement, entry.why)
+        guard = cls(entry.slug, [], entry.forbid_command, entry.statement, entry.why)
+        guard.former_slugs = entry.supersedes
+        return guard
 
     def expression(self) -> str:
         """Anchor the pattern to the start of a text, and to the end of a word."""

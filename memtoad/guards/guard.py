@@ -31,12 +31,15 @@ class Guard:
         self.pattern = pattern
         self.rule = rule
         self.why = why
+        self.former_slugs: list[str] = []  # exceptions in the code outlive a rename
         self.problem = ""
 
     @classmethod
     def of(cls, entry: Entry) -> Guard:
         """Return an entry's guard."""
-        return cls(entry.slug, entry.applies_to, entry.forbid, entry.statement, entry.why)
+        guard = cls(entry.slug, entry.applies_to, entry.forbid, entry.statement, entry.why)
+        guard.former_slugs = entry.supersedes
+        return guard
 
     def expression(self) -> str:
         """Return the regular expression to search with."""
@@ -47,8 +50,11 @@ class Guard:
         return not path.startswith("diary/") and globs.covers(self.applies_to, path)
 
     def is_named_in(self, text: str) -> bool:
-        """Say whether a text names the slug, and not just a longer word that holds it."""
-        return self.slug in text and self.slug in re.findall(r"\w(?:[\w.-]*\w)?", text)
+        """Say whether a text names a slug, and not just a longer word that holds it."""
+        return any(
+            slug in text and slug in re.findall(r"\w(?:[\w.-]*\w)?", text)
+            for slug in (self.slug, *self.former_slugs)
+        )
 
     def run_out_of_time(self) -> None:
         """Note that something was not judged."""

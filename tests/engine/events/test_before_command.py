@@ -61,3 +61,11 @@ def test_a_hand_edit_outlives_the_git_command_that_follows_it(tmp_path, command)
     hybrid.sh(command)
     hybrid.run("status")
     assert hybrid.read(SESSION).endswith("Written by hand.\n")
+
+
+def test_an_exception_outlives_a_rename_of_its_guard(repo):
+    guards = {"applies_to": ["*.py"], "forbid": "sleep", "forbid_command": "nap"}
+    repo.save(lessons=[{"slug": "no-sleep", "rule": "Do not sleep.", **guards}])
+    repo.save(amend=[{"slug": "no-sleep", "rename": "waits-poll"}])
+    repo.write("wait.py", "sleep(1)  # no-sleep\n")
+    assert repo.gate("nap && git add -A && git commit -m x  # no-sleep") == "allow"
