@@ -50,7 +50,9 @@ def guard_losses(before: Diary, after: Diary) -> list[GuardLoss]:
 def _losses_of(old: Entry, new: Entry | None) -> list[GuardLoss]:
     if new is None:
         return [GuardLoss("deleted", old, None)]
-    if new.key != old.key:
+    # After a rename the same patterns stand under another slug, and are compared as usual.
+    has_same_patterns = (new.forbid, new.forbid_command) == (old.forbid, old.forbid_command)
+    if new.key != old.key and not has_same_patterns:
         return [GuardLoss("superseded", old, new, new=new.slug)]
     if new.status == "superseded":
         return [GuardLoss("superseded", old, new, new=new.superseded_by or "another entry")]

@@ -28,6 +28,7 @@ ENTRY = """\
         ("`*.sh`", "`*.sh`, `!src/old/`", ["paths_narrowed"]),
         ("`src/**`, `*.sh`", "`**`", []),
         ("`src/**`, `*.sh`", "`*.{sh,bash}`, `src/**`, `lib/`", []),
+        ("no-sleep (2026-01)", "waits-poll (2026-01, supersedes no-sleep)", []),
         ("It hides races.", "It is slow.", []),
     ],
 )
