@@ -40,7 +40,8 @@ def unseen_updates(project: Project, since: float, until: float = float("inf")) 
 def _update_times(project: Project, name: str) -> list[float]:
     times = []
     path = project.diary_path(name)
-    if os.path.exists(path) and not _is_starter(project, path):  # installing is not an update
+    # Installing is not an update. A file that `git clean` took comes back, so its updates count.
+    if not (os.path.exists(path) and _is_starter(project, path)):
         times += authorship.update_times(project, name)
     copy = own_copy(project, name)
     if not copy.has_changed() or _is_starter(project, copy.path):

@@ -69,3 +69,11 @@ def test_an_exception_outlives_a_rename_of_its_guard(repo):
     repo.save(amend=[{"slug": "no-sleep", "rename": "waits-poll"}])
     repo.write("wait.py", "sleep(1)  # no-sleep\n")
     assert repo.gate("nap && git add -A && git commit -m x  # no-sleep") == "allow"
+
+
+def test_a_note_still_counts_after_git_clean(tmp_path):
+    hybrid = Repo.with_diary(tmp_path / "shop", "hybrid")
+    hybrid.sh(CODE)
+    hybrid.data("note", "Coupons wait for finance.")
+    hybrid.git("clean", "-xdf", "diary")
+    assert hybrid.gate("git commit -am x") == "allow"
