@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
 from memtoad.diary.undo import undo
+from memtoad.gate import staging
 from memtoad.project import current_project
 
 
@@ -14,6 +15,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    diff = undo(current_project(), dry_run=args.dry_run)
+    project = current_project()
+    diff = undo(project, dry_run=args.dry_run)
     verb = "Would take" if args.dry_run else "Took"
-    return Result({"diff": diff, "dry_run": args.dry_run}, f"{verb} back the last save:\n\n{diff}")
+    text = f"{verb} back the last save:\n\n{diff}"
+    if not args.dry_run and (stale := staging.staged_otherwise(project)):
+        text += f"\nThe next commit may still hold it. Run `{staging.add_command(project, stale)}`."
+    return Result({"diff": diff, "dry_run": args.dry_run}, text)

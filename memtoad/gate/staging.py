@@ -26,6 +26,16 @@ def stage(project: Project, names: list[str]) -> list[str]:
     return list(project.git.changes("diff", "--cached", "--", *names))
 
 
+def staged_otherwise(project: Project) -> list[str]:
+    """Return the diary files whose staged change is not what they hold on disk."""
+    names = stageable_files(project)
+    if not names:
+        return []
+    unstaged = project.git.changes("diff", "--", *names)
+    staged = project.git.changes("diff", "--cached", "--", *names)
+    return [name for name in staged if name in unstaged]
+
+
 def add_command(project: Project, names: list[str]) -> str:
     """Return the command that stages files from the current folder."""
     paths = [os.path.relpath(project.path(name)).replace(os.sep, "/") for name in names]
