@@ -45,7 +45,7 @@ class Removal(NamedTuple):
         for name in self.own_files:
             if name.startswith(ENGINE):
                 changes[ENGINE] = "removed"
-            elif name.startswith(copies.SKILLS):
+            elif name.startswith(copies.SKILLS) and _skill_folder(name) not in self.edited_skills:
                 changes[_skill_folder(name)] = "removed"
             else:
                 changes[name] = "removed"
@@ -120,7 +120,11 @@ def _edited_skills(project: Project) -> list[str]:
 
 
 def _own_files(project: Project, edited_skills: list[str]) -> list[str]:
-    names = [n for n in copies.skill_files(project) if _skill_folder(n) not in edited_skills]
+    names = []
+    for name in copies.skill_files(project):
+        # An edited skill is the user's from here on, and their formatter may have it.
+        if _skill_folder(name) not in edited_skills or name.endswith("/.prettierrc"):
+            names.append(name)
     names += [*copies.code_files(project), *_BESIDE_THE_ENGINE, project.config.answers_file]
     return [name for name in names if os.path.lexists(project.path(name))]
 

@@ -1,5 +1,6 @@
 """A project that installed the release, used it, and then updates."""
 
+import re
 import shutil
 import sys
 
@@ -68,7 +69,9 @@ def test_an_edit_to_a_skill_survives(project):
 
 def test_the_engine_is_the_new_one_and_nothing_else(project):
     def modules(folder):
-        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.py")}
+        """A copy starts with comments that keep the project's linters off it."""
+        texts = {path.relative_to(folder): path.read_text() for path in folder.rglob("*.py")}
+        return {name: re.sub(r"\A(#.*\n)+", "", text) for name, text in texts.items()}
 
     assert modules(project / ".claude/memtoad") == modules(SOURCE / "memtoad")
 

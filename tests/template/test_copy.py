@@ -197,7 +197,7 @@ def test_the_registered_command_never_blocks_by_accident(copier, project):
     assert '"deny"' in run().stdout
     assert '"deny"' in run("src").stdout
     assert project.git("status", "--porcelain") == "M src/app.py"
-    assert run(PATH="/nowhere").returncode == 1
+    assert run(PATH="/nowhere").returncode == 0  # on Copilot, even 1 would deny the tool
     (project / ".claude/hooks/memtoad_gate.py").unlink()
     assert (run().returncode, run().stdout, run().stderr) == (0, "", "")
 

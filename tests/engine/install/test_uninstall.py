@@ -29,7 +29,7 @@ def test_only_the_users_files_and_edited_skills_stay(ready):
     ready.write(".claude/memtoad/diary/mine.py", "")
     ready.data("uninstall")
     left = {name for name in ready.snapshot() if name.startswith(".")}
-    skill = {".claude/skills/tidy/SKILL.md", ".claude/skills/tidy/.prettierrc"}
+    skill = {".claude/skills/tidy/SKILL.md"}
     assert left == {SETTINGS, *skill, ".claude/memtoad/diary/mine.py"}
 
 

@@ -22,7 +22,7 @@ def test_init_does_what_its_dry_run_said_and_copier_can_update_it(project, templ
     assert done["changes"] == planned["changes"]
     assert set(done["changes"]) == written | {"this clone's merge driver", ".git/info/exclude"}
     assert "$(a) {{ b }}" in project.read("diary/session_context.md")
-    assert project.read("CLAUDE.md").endswith("Be brief.\r\n")
+    assert project.read("CLAUDE.md").startswith("# Shop\r\n\r\nBe brief.\r\n\r\n## Project")
     assert memtoad("init", *options, "--defaults", code=1)["code"] == "already_installed"
     assert memtoad("update", code=1)["code"] == "dirty_tree"
 
