@@ -48,8 +48,4 @@ HOST = Host(
         "In Codex, trust this folder and approve Memtoad's hooks in /hooks. "
         "Until then, and again after a hook changes, Codex skips them without a word."
     ),
-    limits=(
-        "The summariser gets no advice before a compaction.",
-        "Hooks are not told that a command failed, so less is recalled for its error.",
-    ),
 )

@@ -71,8 +71,4 @@ HOST = Host(
     instruction_file="CLAUDE.md",
     forgets_briefing=True,
     approval="In Copilot CLI, trust this folder. Until then it skips the hooks.",
-    limits=(
-        "The summariser gets no advice before a compaction.",
-        "Copilot's cloud agent does not load these hooks.",
-    ),
 )

@@ -139,9 +139,4 @@ HOST = Host(
         Hook("stop", "AfterAgent", RECALL, timeout=_TIMEOUT),
     ),
     approval=("In Gemini CLI, trust this folder. Start it here: in a subfolder it loads no hooks."),
-    limits=(
-        "Entries for a file arrive after the tool has run. Guards still come first.",
-        "The briefing is not given again after a compaction, and the summariser gets no advice.",
-        "Git hooks do not run in its shell.",
-    ),
 )

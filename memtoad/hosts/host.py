@@ -40,4 +40,3 @@ class Host(NamedTuple):
     hook_text: str = ""  # in place of those: the whole of a hook file that is ours alone
     forgets_briefing: bool = False  # a compaction drops it, and no session start follows
     approval: str = ""  # what a user has to do before the hooks run, as a sentence
-    limits: Sequence[str] = ()  # what does not work there, a sentence each

@@ -109,8 +109,4 @@ HOST = Host(
     falls_back_on_claude_md=True,
     hook_file=".opencode/plugins/memtoad.js",
     hook_text=_plugin(),
-    limits=(
-        "Entries for a file arrive with the tool's result. Guards still come first.",
-        "There is no checkpoint reminder.",
-    ),
 )

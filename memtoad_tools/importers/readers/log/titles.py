@@ -41,11 +41,6 @@ class Title:
     ended: str
 
     @property
-    def is_numbered(self) -> bool:
-        """Whether an id or a plain number comes first."""
-        return self.words != self.text.strip(_GAP + "~")
-
-    @property
     def names_topic(self) -> bool:
         """Whether this could be the name of a group of entries."""
         if self.id or (self.date and self.words):
