@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import importlib
 import json
@@ -10,12 +11,14 @@ import re
 import sys
 import threading
 
+from memtoad.counts import count_characters
 from memtoad.errors import MemtoadError
 from memtoad.files import MEGABYTE
 from memtoad.hosts import claude_settings, claude_shell, table
 from memtoad.hosts.host import Host
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.hosts.payload import Payload
+from memtoad.project import find_project
 from memtoad.recall import rebriefing
 from memtoad.recall.shown import Shown
 from memtoad.text.path_forms import native
@@ -45,6 +48,7 @@ def main(script: str) -> None:
         reply = Reply(*map(_without_slash_commands, reply))
     reply = Reply(*map(printable, reply))
     sys.stdout.buffer.write(host.write_reply(event, reply).encode("utf-8", "replace"))
+    _count(event, reply)
     gc.freeze()  # or Python looks through every object as it exits, while the host waits
 
 
@@ -89,6 +93,15 @@ def _without_slash_commands(text: str) -> str:
     if "un /" not in text:  # the host would wait for the pattern to be compiled
         return text
     return re.sub(_SKILL_CALL, r"the \1 skill", text)
+
+
+def _count(event: Event, reply: Reply) -> None:
+    characters = len(reply.context) + len(reply.denial)
+    if not characters:
+        return
+    with contextlib.suppress(MemtoadError, OSError):  # the reply stands, counted or not
+        if project := find_project(event.cwd) or find_project(event.launch_folder):
+            count_characters(project, event.session, characters)
 
 
 def _is_second_copy(event: Event, script: str) -> bool:

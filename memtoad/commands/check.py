@@ -6,6 +6,8 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
+from memtoad.counts import count_denied_commit, count_entries
+from memtoad.findings import Finding
 from memtoad.gate.check import Report, check_checkout, check_project
 from memtoad.project import Project, current_project, find_project
 
@@ -29,6 +31,8 @@ def run(args: Namespace) -> Result:
     else:
         report = check_project(current_project(), staged=args.staged, revisions=args.range)
     errors = report.at_level("error")
+    if errors and _is_run_by_a_commit():
+        _count_denial(current_project(), errors)
     if args.quiet:
         lines = [str(finding) for finding in report.concerning_a_commit()]
     else:
@@ -44,9 +48,18 @@ def _check_for_pre_commit(project: Project) -> Report:
     end = os.environ.get("PRE_COMMIT_TO_REF")
     if start and end:
         return check_project(project, staged=False, revisions=f"{start}..{end}")
-    if "GIT_INDEX_FILE" in os.environ:  # git sets it for the hooks of a commit
+    if _is_run_by_a_commit():
         return check_project(project, staged=True, revisions=None)
     return check_checkout(project)
+
+
+def _is_run_by_a_commit() -> bool:
+    return "GIT_INDEX_FILE" in os.environ  # git sets it for the hooks of a commit
+
+
+def _count_denial(project: Project, errors: list[Finding]) -> None:
+    count_entries(project, "fired", [error.subject for error in errors if error.code == "guard"])
+    count_denied_commit(project)
 
 
 def _published(report: Report) -> dict[str, object]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
+from memtoad.counts import count_entries
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
-from memtoad.project import current_project
+from memtoad.project import Project, current_project
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -20,19 +21,20 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    diary = Diary.read(current_project())
+    project = current_project()
+    diary = Diary.read(project)
     if len(args.slugs) == 1:
-        return shown(diary, args.slugs[0])
-    return _several(diary, args.slugs)
+        return shown(project, diary, args.slugs[0])
+    return _several(project, diary, args.slugs)
 
 
-def _several(diary: Diary, slugs: list[str]) -> Result:
+def _several(project: Project, diary: Diary, slugs: list[str]) -> Result:
     """An unknown slug is reported in its place, so that a typo does not cost the other entries."""
     results = []
     misses = []
     for slug in slugs:
         try:
-            results.append(shown(diary, slug))
+            results.append(shown(project, diary, slug))
         except MemtoadError as error:
             misses.append(error.message)
             data = {"slug": slug, "error": {"code": error.code, "message": error.message}}
@@ -43,9 +45,10 @@ def _several(diary: Diary, slugs: list[str]) -> Result:
     return Result([result.data for result in results], "\n\n".join(texts))
 
 
-def shown(diary: Diary, slug: str) -> Result:
+def shown(project: Project, diary: Diary, slug: str) -> Result:
     """Return an entry with its references in both directions."""
     entry = diary.get(slug)
+    count_entries(project, "opened", [entry.slug])
     current = diary.current(entry)
     references = [other.slug for other in diary.cited_by(entry)]
     referenced_by = [other.slug for other in diary.citing.get(entry.key, ())]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from memtoad.counts import count_entries
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.recall.advertised import command_for
@@ -47,6 +48,7 @@ def offered(event: Event, project: Project, offers: list[Offer], subject: str) -
     hints = [moderate[key] for key in _claim(shown, moderate, _HINTS_AT_ONCE)]
     if not whole and not hints:
         return SILENCE
+    count_entries(project, "offered", [offer.entry.slug for offer in whole + hints])
 
     subject = subject[-_SUBJECT_LENGTH:]
     show = f"`{command_for(project)} show SLUG`"

@@ -59,7 +59,8 @@ def _examine(
     # No read and few edits meet a guard, and this takes a fifth of an interpreter start.
     from memtoad.guards.edits import judge_edit
 
-    return judge_edit(Shown(event.session, event.agent), file, path, guarding), offers
+    shown = Shown(event.session, event.agent)
+    return judge_edit(project, shown, file, path, guarding), offers
 
 
 def _project_holding(path: str, own: Project) -> Project:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 
+from memtoad.counts import count_denied_commit, count_entries
 from memtoad.errors import MemtoadError
 from memtoad.gate import exemptions, guarding, recorder, remedy
 from memtoad.gate.predict import PredictedCommit, predict_commits
@@ -40,7 +41,10 @@ def judge_command(event: Event, project: Project | None, budget: Budget) -> Repl
     for commit in predicted:
         if commit.patches and not reply.denial:
             reply = reply.joined(_by_guards(event, commit, guards[commit.project.root], budget))
-    return reply.joined(_by_rule(event, predicted))
+    reply = reply.joined(_by_rule(event, predicted))
+    if reply.denial:
+        count_denied_commit(predicted[0].project)
+    return reply
 
 
 def _by_guards(event: Event, commit: PredictedCommit, guards: list[Guard], budget: Budget) -> Reply:
@@ -53,6 +57,7 @@ def _by_guards(event: Event, commit: PredictedCommit, guards: list[Guard], budge
     reply = wording.complaints(Shown(event.session, event.agent), guards)
     if not found:
         return reply
+    count_entries(commit.project, "fired", [violation.guard.slug for violation in found])
     return reply._replace(
         denial="Memtoad: this commit adds a forbidden line, so nothing in the command ran.\n"
         f"{commits.describe(found)} Stage the fix, and run the whole command again."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from memtoad.counts import count_entries
 from memtoad.gate import exemptions
 from memtoad.guards import commits, patches, wording
 from memtoad.guards.lines import violations
@@ -56,6 +57,7 @@ def review(event: Event, project: Project, made: list[str], budget: Budget) -> R
     reply = wording.complaints(shown, guards)
     if not found:
         return reply
+    count_entries(project, "fired", [violation.guard.slug for violation in found])
     if own == [project.git.commit_id("HEAD")]:
         repair = "stage the fix and run `git commit --amend --no-edit`, unless it is already pushed"
     else:

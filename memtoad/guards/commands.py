@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from memtoad.counts import count_entries
 from memtoad.diary.model import Entry
 from memtoad.guards import wording
 from memtoad.guards.guard import Guard, matches
@@ -66,6 +67,7 @@ def judge_shell_command(event: Event, project: Project, budget: Budget) -> Reply
     found = offences(guards, event.command, budget)
     reply = wording.complaints(Shown(event.session, event.agent), guards)
     if found:
+        count_entries(project, "fired", [found[0].guard.slug])
         return reply._replace(denial=_denial(found[0]))
     return reply
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 
 from memtoad import files
+from memtoad.counts import count_entries
 from memtoad.diary.model import Entry
 from memtoad.guards import patches, wording
 from memtoad.guards.guard import active_guards
@@ -12,15 +13,19 @@ from memtoad.guards.lines import Violation, violations
 from memtoad.guards.patches import FilePatch
 from memtoad.guards.timed_search import Budget
 from memtoad.hosts.messages import FileUse, Reply
+from memtoad.project import Project
 from memtoad.recall.shown import Shown
 
 
-def judge_edit(shown: Shown, file: FileUse, name: str, entries: list[Entry]) -> Reply:
+def judge_edit(
+    project: Project, shown: Shown, file: FileUse, name: str, entries: list[Entry]
+) -> Reply:
     """Return a denial, word of the patterns that were skipped, both or nothing."""
     guards = active_guards(entries)
     found = violations(guards, [_patch_of(file, name)], Budget())
     reply = wording.complaints(shown, guards)
     if found:
+        count_entries(project, "fired", [found[0].guard.slug])
         return reply._replace(denial=_denial(found[0]))
     return reply
 

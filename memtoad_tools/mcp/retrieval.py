@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from memtoad import files
+from memtoad.counts import count_entries
 from memtoad.diary.read.session import parse_session
 from memtoad.project import SESSION, Project
 from memtoad.recall.briefing.compose import Request, brief
@@ -54,6 +55,7 @@ def _matching_entries(project: Project, query: str) -> list[str]:
     hits = meaning.search(project, query, _ENTRIES + 1)  # the spare one shows that there are more
     if not hits:
         return []
+    count_entries(project, "offered", [hit.entry.slug for hit in hits[:_ENTRIES]])
     lines = ["\n## Decisions and lessons", *map(_described, hits[:_ENTRIES])]
     if len(hits) > _ENTRIES:
         lines.append(f"These are the best {_ENTRIES}; other words may find more.")

@@ -87,7 +87,7 @@ class Show(Tool):
     slug: str = Field(description="The entry's name. An old slug leads to its successor.")
 
     def run(self, project: Project, folder: str) -> str:
-        return shown(Diary.read(project), self.slug).text
+        return shown(project, Diary.read(project), self.slug).text
 
 
 class Save(Tool):

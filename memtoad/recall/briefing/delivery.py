@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memtoad.counts import count_entries
 from memtoad.project import Project
 from memtoad.recall.briefing import changes, snapshot
 from memtoad.recall.briefing.compose import Briefing, Request, brief, compose
@@ -25,18 +26,19 @@ def brief_session(project: Project, cwd: str, shown: Shown) -> str:
     snapshot.keep(shown, now)
     if before:  # these may have changed, so the other hooks should give them again
         shown.forget(list(briefing.named))
-    _record(briefing, shown)
+    _record(project, briefing, shown)
     return briefing.text
 
 
 def brief_subagent(project: Project, cwd: str, shown: Shown) -> str:
     """Return the briefing without the notes, which tell of other work than its task."""
     briefing = brief(project, Request(cwd, with_notes=False))
-    _record(briefing, shown)
+    _record(project, briefing, shown)
     return briefing.text
 
 
-def _record(briefing: Briefing, shown: Shown) -> None:
+def _record(project: Project, briefing: Briefing, shown: Shown) -> None:
+    count_entries(project, "offered", briefing.in_full)
     shown.add_new(list(briefing.in_full))
     known = shown.names()
     if known is not None or briefing.lacks_names:

@@ -5,6 +5,7 @@ import pytest
 from memtoad.diary.read.entries import parse_entries
 from memtoad.guards.edits import judge_edit
 from memtoad.hosts.messages import SILENCE, FileUse, Replacement
+from memtoad.project import Project
 from memtoad.recall.shown import Shown
 from tests.support import LESSONS, SMALL_DIARY
 
@@ -19,7 +20,8 @@ def judge(tmp_path):
         path = tmp_path / "file"
         path.write_bytes(text.encode())
         entries = parse_entries("lesson", lesson)
-        return judge_edit(Shown("s", ""), FileUse(str(path), action, **fields), name, entries)
+        file = FileUse(str(path), action, **fields)
+        return judge_edit(Project.at(str(tmp_path)), Shown("s", ""), file, name, entries)
 
     return judge
 

@@ -1,0 +1,99 @@
+"""`stats`."""
+
+import statistics
+from argparse import Namespace
+from collections import Counter
+
+from memtoad.commands import Result
+from memtoad.diary.store import Diary
+from memtoad.project import current_project
+from memtoad_tools.stats import Stats, read_stats
+
+# How much the text lists. The JSON has everything.
+_ENTRIES = 15
+_SESSIONS = 5
+_NEVER_USED = 30
+
+
+def run(args: Namespace) -> Result:
+    project = current_project()
+    diary = Diary.read(project)
+    stats = read_stats(project, diary)
+    never_used = [entry.slug for entry in stats.never_used(diary)]
+    return Result(_published(stats, never_used), _described(stats, never_used))
+
+
+def _published(stats: Stats, never_used: list[str]) -> dict[str, object]:
+    sessions = [
+        {"id": session.id, "started": str(session.started), "characters": session.characters}
+        for session in stats.sessions.values()
+    ]
+    return {
+        "since": str(stats.since) if stats.since else None,
+        "offered": dict(stats.offered.most_common()),
+        "opened": dict(stats.opened.most_common()),
+        "guards_fired": dict(stats.fired.most_common()),
+        "commits_denied": stats.commits_denied,
+        "sessions": sessions,
+        "never_used": never_used,
+    }
+
+
+def _described(stats: Stats, never_used: list[str]) -> str:
+    if stats.since is None:
+        return "Nothing has been counted in this clone yet. The hooks count as an agent works."
+    parts = [_totals(stats), _most_used(stats), _sessions(stats), _unused(never_used)]
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def _totals(stats: Stats) -> list[str]:
+    return [
+        f"In this clone, since {stats.since}:",
+        f"Entries offered: {_tally(stats.offered)}",
+        f"Entries opened:  {_tally(stats.opened)}",
+        f"Guards fired:    {_tally(stats.fired)}",
+        f"Commits denied:  {stats.commits_denied}",
+    ]
+
+
+def _tally(by_slug: Counter[str]) -> str:
+    if by_slug.total() == len(by_slug):
+        return str(len(by_slug))
+    return f"{by_slug.total()} ({len(by_slug)} different)"
+
+
+def _most_used(stats: Stats) -> list[str]:
+    uses = stats.uses()
+    if not uses:
+        return []
+    lines = ["offered  opened  fired  entry"]
+    for slug, _ in uses.most_common(_ENTRIES):
+        numbers = f"{stats.offered[slug]:7} {stats.opened[slug]:7} {stats.fired[slug]:6}"
+        lines.append(f"{numbers}  {slug}")
+    if len(uses) > _ENTRIES:
+        lines.append(f"`--json` has {len(uses) - _ENTRIES} more.")
+    return lines
+
+
+def _sessions(stats: Stats) -> list[str]:
+    sessions = list(stats.sessions.values())
+    if not sessions:
+        return []
+    sizes = [session.characters for session in sessions]
+    lines = [
+        f"Sessions: {len(sessions)}. Characters put before the model in each: "
+        f"median {statistics.median(sizes):,.0f}, most {max(sizes):,}. The latest:"
+    ]
+    for session in reversed(sessions[-_SESSIONS:]):
+        lines.append(f"  {session.started}  {session.characters:9,}  {session.id}".rstrip())
+    return lines
+
+
+def _unused(slugs: list[str]) -> list[str]:
+    if not slugs:
+        return []
+    lines = [f"Never used: {len(slugs)}. The briefing may still have named them."]
+    lines += [f"  {slug}" for slug in slugs[:_NEVER_USED]]
+    if len(slugs) > _NEVER_USED:
+        lines.append(f"`--json` has {len(slugs) - _NEVER_USED} more.")
+    return lines
