@@ -34,7 +34,8 @@ def amend(entries: OpenEntries, wanted: Amendment, report: Report, mark: Marker)
         content = _renamed(content, old, wanted)
         changes.append(f"renamed from {old.slug}")
     if not changes:
-        report.record(wanted.at, old.slug, "skipped", "unchanged")
+        if not wanted.reverses:  # which changes another entry, and is reported there
+            report.record(wanted.at, old.slug, "skipped", "unchanged")
         return None
     entries.rewrite(slot, content)
     report.record(wanted.at, slot.read().slug, "updated", ", ".join(changes))

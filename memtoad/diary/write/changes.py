@@ -40,6 +40,7 @@ class Amendment(NamedTuple):
     at: str
     slug: str
     rename: str = ""
+    reverses: str = ""
     add_tags: Sequence[str] = ()
     text: str | None = None
     why: str | None = None

@@ -42,6 +42,9 @@ def edit_entries(
                     reversals.append((amendment.at, slug, slot))
     for at, slug, slot in reversals:  # afterwards, so that a draft may reverse a later one
         history.supersede(entries, at, slug, slot, report)
+    for amendment in changes.amendments:
+        if amendment.reverses:
+            history.record_reversal(entries, amendment, report)
     for retirement in changes.retirements:
         history.retire(entries, retirement, report, mark)
     for fold in changes.folds:

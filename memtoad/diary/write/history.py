@@ -5,7 +5,7 @@ from __future__ import annotations
 from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.write import compose
 from memtoad.diary.write.batch import require_entry_size
-from memtoad.diary.write.changes import Fold, Marker, Retirement
+from memtoad.diary.write.changes import Amendment, Fold, Marker, Retirement
 from memtoad.diary.write.entry_file import Slot
 from memtoad.diary.write.folding import folded
 from memtoad.diary.write.open_entries import OpenEntries
@@ -34,6 +34,23 @@ def supersede(entries: OpenEntries, at: str, slug: str, successor: Slot, report:
         label = f"superseded by {new.slug}"
         entries.rewrite(slot, compose.with_label(slot.editable(), label))
         report.record(f"{at}.reverses", old.slug, "updated", label)
+
+
+def record_reversal(entries: OpenEntries, wanted: Amendment, report: Report) -> None:
+    """Label an entry as superseded by another that was already there."""
+    successor = entries.get(wanted.slug)
+    reversed_slot = entries.get(wanted.reverses)
+    new = entries.read(successor)
+    old = entries.read(reversed_slot)
+    if entries.find(old.superseded_by or "") is successor:
+        report.record(wanted.at, old.slug, "skipped", f"already superseded by {new.slug}")
+        return
+    if not new.is_active:  # two entries that reversed each other would leave no rule
+        raise MemtoadError(
+            "invalid_batch", f"{wanted.at}: {new.slug} is {new.status}. Name the entry that holds."
+        )
+    reversed_slot.editable()  # refuses a digest, which cannot take the label
+    supersede(entries, wanted.at, wanted.reverses, successor, report)
 
 
 def _is_labelled_superseded(slot: Slot) -> bool:

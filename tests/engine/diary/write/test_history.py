@@ -1,9 +1,10 @@
 import pytest
 
-from tests.engine.diary.saving import REVERSAL, refusal, saved
+from tests.engine.diary.saving import DIGEST, REVERSAL, refusal, saved
 from tests.support import DECISIONS, SMALL_DIARY
 
 FOLD = {"slug": "money-in-cents", "into": "money-as-decimal"}
+RECORDED = {"slug": "money-in-cents", "reverses": "one-database"}
 
 
 def test_an_unknown_slug_is_refused_with_its_near_miss():
@@ -74,3 +75,29 @@ def test_a_fold_may_not_outgrow_the_limit():
 def test_a_heading_that_says_superseded_gets_no_second_label(label):
     text = SMALL_DIARY[DECISIONS].replace("March 2026", f"March 2026; {label}")
     assert saved({DECISIONS: text}, decisions=[REVERSAL]).outcomes == ["added"]
+
+
+def test_a_reversal_between_existing_entries_adds_only_the_label():
+    result = saved(amend=[RECORDED])
+    labelled = "(January 2026; superseded by money-in-cents)"
+    assert result.texts[DECISIONS] == SMALL_DIARY[DECISIONS].replace("(January 2026)", labelled)
+    assert result.outcomes == ["updated"]
+
+
+def test_recording_a_reversal_again_is_skipped():
+    assert saved(saved(amend=[RECORDED]).texts, amend=[RECORDED]).outcomes == ["skipped"]
+
+
+def test_a_recorded_reversal_follows_the_renames_of_its_batch():
+    renames = [{**RECORDED, "rename": "use-cents"}, {"slug": "one-database", "rename": "one-db"}]
+    assert saved(amend=renames).diary.get("one-db").superseded_by == "use-cents"
+
+
+def test_two_entries_cannot_be_recorded_as_reversing_each_other():
+    back = {"slug": "one-database", "reverses": "money-in-cents"}
+    assert "one-database is superseded" in refusal(amend=[RECORDED, back]).message
+
+
+def test_a_digest_cannot_be_recorded_as_reversed():
+    texts = {DECISIONS: SMALL_DIARY[DECISIONS] + DIGEST}
+    assert refusal(texts, amend=[{**RECORDED, "reverses": "ship-weekly"}]).code == "digest"
