@@ -157,6 +157,25 @@ def test_a_skill_uses_the_engine_without_a_prompt(client, install, skill, comman
     assert (len(result.tool_results()), errors(result)) == (len(steps), [])
 
 
+def test_every_command_of_a_review_runs_without_a_prompt(client, install):
+    project = install()
+    commands = [
+        "check",
+        "list --details",
+        "show money-in-cents one-database",
+        'search "money"',
+        "guard test money-in-cents --applies-to 'src/**' --forbid '\\bfloat\\(' --line 'float(x)'",
+        "guard test one-database --forbid-command 'redis-server' --command 'redis-server'",
+    ]
+    steps = [bash(f"{engine(project, 'diary-review')} {command}") for command in commands]
+    amendment = {"slug": "money-in-cents", "when": "adding a price", "reverses": "one-database"}
+    steps.append(save(project, "diary-review", amend=[amendment]))
+    steps.append(bash(f"{engine(project, 'diary-review')} undo"))
+    result = drive(client, project.root, "/diary-review", steps)
+    assert result.saw("superseded by money-in-cents")
+    assert (len(result.tool_results()), errors(result)) == (len(steps), [])
+
+
 def test_briefing_recall_and_guards_reach_the_model(client, install):
     project = install()
     lesson = {

@@ -9,6 +9,7 @@ import pytest
 from tests.support import DIARY, SOURCE, Repo
 
 SKILL = ".claude/skills/committer/SKILL.md"
+REVIEW = ".claude/skills/diary-review/SKILL.md"
 OWN_RULE = "\nAlso mention the ticket.\n"
 INSTRUCTIONS = "# Shop\n\nRun the linter first.\n"
 
@@ -84,6 +85,20 @@ def test_the_update_says_that_it_allows_reads(history, tmp_path):
     project = use_the_release(history, tmp_path / "shop", "hybrid")
     assert "allow_reads=false" in project.copier("update")
     assert "Bash(memtoad-diary show *)" in project.read(".claude/settings.json")
+
+
+def test_the_update_brings_a_new_skill(project):
+    assert project.read(REVIEW) == (SOURCE / "skills/diary-review/SKILL.md").read_text()
+
+
+@pytest.mark.parametrize("chosen", ["shared", "private"])
+def test_the_projects_own_skill_of_a_new_skills_name_is_kept(history, tmp_path, chosen):
+    project = use_the_release(history, tmp_path / "shop", chosen)
+    project.write(REVIEW, "Our own review.\n")
+    project.commit()
+    project.copier("update")
+    project.data("uninstall", "--yes")
+    assert project.read(REVIEW) == "Our own review.\n"
 
 
 def test_claude_code_stays_the_only_agent(project):
