@@ -29,15 +29,18 @@ def run(args: Namespace) -> Result:
     if args.pre_commit:
         report = _check_for_pre_commit(current_project())
     else:
-        report = check_project(current_project(), staged=args.staged, revisions=args.range)
+        report = check_project(
+            current_project(), staged=args.staged, revisions=args.range, with_stale=not args.quiet
+        )
     errors = report.at_level("error")
     if errors and _is_run_by_a_commit():
         _count_denial(current_project(), errors)
     if args.quiet:
         lines = [str(finding) for finding in report.concerning_a_commit()]
     else:
-        warnings = report.at_level("warning")
-        lines = [str(finding) for finding in report.findings]
+        # A path may be both dead and stale, in the same words.
+        warnings = set(map(str, report.at_level("warning")))
+        lines = list(dict.fromkeys(map(str, report.findings)))
         lines.append(f"{report.entries} entries, {len(errors)} errors, {len(warnings)} warnings.")
     return Result(_published(report), "\n".join(lines), code=1 if errors else 0)
 

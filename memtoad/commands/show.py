@@ -6,6 +6,8 @@ from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
 from memtoad.counts import count_entries
+from memtoad.diary.stale import stale_marks
+from memtoad.diary.stale.gone import caution
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.project import Project, current_project
@@ -52,11 +54,14 @@ def shown(project: Project, diary: Diary, slug: str) -> Result:
     current = diary.current(entry)
     references = [other.slug for other in diary.cited_by(entry)]
     referenced_by = [other.slug for other in diary.citing.get(entry.key, ())]
+    gone = stale_marks(project, [entry]).get(entry.key, [])
     lines = [entry.text, f"{entry.file}:{entry.line} ({entry.kind}, {entry.status})"]
     if slug.casefold() in map(str.casefold, entry.supersedes):
         lines.insert(0, f"{slug} was renamed to, or superseded by, this entry.\n")
     if current is not entry:
         lines.append(f"Superseded. The latest entry is {current.slug}: {current.statement}")
+    if gone:
+        lines.append(caution(gone))
     if entry.digest:
         lines.append("This is a digest. Its full text lives elsewhere, in diary/memstore/.")
     if references:
@@ -69,5 +74,6 @@ def shown(project: Project, diary: Diary, slug: str) -> Result:
         "current": current.slug,
         "references": references,
         "referenced_by": referenced_by,
+        "stale": [one.published() for one in gone],
     }
     return Result(data, "\n".join(lines))

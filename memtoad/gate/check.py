@@ -44,7 +44,9 @@ class Report(NamedTuple):
         ]
 
 
-def check_project(project: Project, *, staged: bool, revisions: str | None) -> Report:
+def check_project(
+    project: Project, *, staged: bool, revisions: str | None, with_stale: bool = False
+) -> Report:
     """Check the diary, and with it the staged changes or a range of commits."""
     if staged:
         return _check_staged(project)
@@ -52,7 +54,7 @@ def check_project(project: Project, *, staged: bool, revisions: str | None) -> R
         return _check_range(project, revisions)
     diary = Diary.read(project)
     faults = _guard_faults(diary, active_guards(diary.entries), Budget())
-    return Report(lint(project, diary) + faults, len(diary.entries))
+    return Report(lint(project, diary, with_stale=with_stale) + faults, len(diary.entries))
 
 
 def check_checkout(project: Project) -> Report:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from memtoad.diary.lint.entries import warning
-from memtoad.diary.read.links import cited_files
+from memtoad.diary.read.links import cited_files, fixed_starts
+from memtoad.diary.stale.gone import Gone, describe_all
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
 from memtoad.project import Project
@@ -18,11 +19,25 @@ _SHOWN_PATHS = 3  # enough to see what has moved
 _FOREIGN_ENTRIES = 5  # more than these probably describe another repository
 # Not `and/or`, a branch such as `origin/main`, or an address such as `example.com/a.js`.
 _PATH_WITH_FOLDER = r"\.?[^./]+/(?:.+/|.*\.\w+)"
-_WILD_PART = r"[^/]*[*?{]"
 
 
-def dead_paths(project: Project, diary: Diary) -> Iterator[Finding]:
-    """Yield a warning for each active entry that cites a path which the project lacks."""
+def stale_entries(diary: Diary, marks: Mapping[str, list[Gone]]) -> Iterator[Finding]:
+    """Yield a warning for each entry that has a stale mark."""
+    for key, gone in marks.items():
+        yield warning(diary.by_key[key], "stale", _stale_message(gone))
+
+
+def _stale_message(gone: list[Gone]) -> str:
+    return f"may be stale: {describe_all(gone)}. Update or retire it."
+
+
+def dead_paths(
+    project: Project, diary: Diary, marks: Mapping[str, list[Gone]]
+) -> Iterator[Finding]:
+    """Yield a warning for each active entry that cites a path which the project lacks.
+
+    Where a stale mark says it all, the warning has the mark's words, and `check` prints them once.
+    """
     known = KnownPaths(project)
     foreign = []
     for entry in diary.entries:
@@ -33,6 +48,12 @@ def dead_paths(project: Project, diary: Diary) -> Iterator[Finding]:
             relied_on = _cited_paths(without_absences(entry.body), entry.applies_to)
             dead = [path for path in relied_on if path not in known]
         if not dead:
+            continue
+        gone = marks.get(entry.key, [])
+        marked = {one.cited for one in gone}
+        dead = [path for path in dead if path not in marked]
+        if not dead:
+            yield warning(entry, "dead_path", _stale_message(gone))
             continue
         shown = ", ".join(dead[:_SHOWN_PATHS])
         message = f"cites {shown}, which no longer exists. Update or retire it."
@@ -52,11 +73,7 @@ def dead_paths(project: Project, diary: Diary) -> Iterator[Finding]:
 def _cited_paths(body: str, globs: list[str]) -> list[str]:
     """Return the paths with a folder that an entry names, and the fixed start of its globs."""
     paths = [path for path in cited_files(body) if re.fullmatch(_PATH_WITH_FOLDER, path)]
-    for glob in globs:
-        if not glob.startswith("!"):
-            relative = glob.removeprefix("./").lstrip("/")
-            paths.append(re.split(_WILD_PART, relative)[0])
-    return [path for path in dict.fromkeys(paths) if path and ".." not in path]
+    return [path for path in dict.fromkeys(paths + fixed_starts(globs)) if ".." not in path]
 
 
 class KnownPaths:

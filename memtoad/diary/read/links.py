@@ -40,6 +40,10 @@ _PATH = re.compile(r"(?<![\w/.:~@$<>*{}-])(?:\.\.?/)*(\.?[\w@-][\w@.-]*(?:/[\w@.
 _FILE_OR_FOLDER = re.compile(r"/$|[^/][^/.]\.[a-zA-Z]\w{0,9}$|/.\.[a-z]+$")  # but not `e.g`
 # In backticks, a path needs no extension: `bin/deploy`, `.env` and `Dockerfile`.
 _QUOTED_PATH = re.compile(r"`(?:\./)?(\.?\w[\w.-]*(?:/[\w.@()\[\]-]+)+|\.\w[\w.-]+|[A-Z]\w+file)`")
+_WILD_PART = r"[^/]*[*?{]"
+# Not a part of a path, nor the start or end of a name, as in `test_*`.
+_IDENTIFIER = r"(?<![\w/*-])[A-Za-z_]\w{5,}(?![\w/*-])"
+_JOINED_WORDS = r"[^\W_]_+[^\W_]|[a-z][A-Z]"
 
 
 class Reference(NamedTuple):
@@ -126,3 +130,23 @@ def _bare_paths(line: str) -> Iterator[str]:
             path = found.rstrip(".")
             if _FILE_OR_FOLDER.search(path):
                 yield path
+
+
+def fixed_starts(globs: list[str]) -> list[str]:
+    """Return the file or folder that each pattern starts with, if it starts with one."""
+    starts = []
+    for glob in globs:
+        if not glob.startswith("!"):
+            relative = glob.removeprefix("./").lstrip("/")
+            starts.append(re.split(_WILD_PART, relative)[0])
+    return [start for start in starts if start]
+
+
+def cited_identifiers(text: str) -> list[str]:
+    """Return the names in backticks that no ordinary word could be mistaken for."""
+    names = []
+    for line in markdown.mask(text).split("\n"):
+        if "`" in line and not _PATTERN_LINE.match(line):
+            for span in line.split("`")[1::2]:
+                names += re.findall(_IDENTIFIER, span)
+    return [name for name in dict.fromkeys(names) if re.search(_JOINED_WORDS, name)]

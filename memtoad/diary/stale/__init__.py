@@ -1,0 +1,26 @@
+"""Entries that cite a file or an identifier which existed when they were written, and is gone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from memtoad.diary.model import Entry
+from memtoad.diary.stale.gone import Gone
+from memtoad.git import GitError
+from memtoad.project import Project
+
+__all__ = ["Gone", "stale_marks"]
+
+_SECONDS = 60
+
+
+def stale_marks(project: Project, entries: Iterable[Entry]) -> dict[str, list[Gone]]:
+    """Return what each stale, active entry has lost, by its key. Without git, nothing is known."""
+    # Hooks load this package for what it remembers, and the rest costs them an interpreter start.
+    from memtoad.diary.stale.survey import survey
+
+    try:
+        verdicts = survey(project, entries, _SECONDS)
+    except GitError:
+        return {}
+    return {key: verdict.gone for key, verdict in verdicts.items() if verdict.gone}
