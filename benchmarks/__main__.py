@@ -1,4 +1,4 @@
-"""Print gate accuracy, recall, speed and memory as markdown."""
+"""Print gate accuracy, recall, cost, speed and memory as markdown."""
 
 import argparse
 import os
@@ -7,10 +7,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import conflicts, gate_accuracy, install_speed, recall, speed
+from benchmarks import conflicts, cost, gate_accuracy, install_speed, recall, speed
+from benchmarks.diaries import generated_diaries, real_diaries
 from benchmarks.workspace import Workspace
 
-PARTS = ("gate", "conflicts", "recall", "speed", "install")
+PARTS = ("gate", "conflicts", "recall", "cost", "speed", "install")
 
 
 def main() -> None:
@@ -29,6 +30,7 @@ def main() -> None:
     if args.corpus and not (args.corpus / "queries.jsonl").is_file():
         parser.error(f"{args.corpus} has no queries.jsonl; docs/benchmarks.md gives the format")
     print(f"Python {platform.python_version()}, {sys.platform}, {os.cpu_count()} cores")
+    diaries = real_diaries(args.corpus) | generated_diaries(args.sizes)
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(Path(folder))
         if "gate" in args.only:
@@ -37,8 +39,10 @@ def main() -> None:
             conflicts.report(workspace)
         if "recall" in args.only and args.corpus:
             recall.report(args.corpus, semantic=args.semantic)
+        if "cost" in args.only:
+            cost.report(workspace, diaries)
         if "speed" in args.only:
-            speed.report(workspace, args.sizes, args.runs, args.corpus)
+            speed.report(workspace, diaries, args.runs)
         if "install" in args.only:
             install_speed.report(workspace, args.runs)
 

@@ -1,15 +1,30 @@
-"""Made-up diaries of any size, with a real one's entry length and spread of words."""
+"""The diaries to measure on: real ones from a corpus, and made-up ones of any size."""
 
 import itertools
 import random
+from pathlib import Path
 
 _SYLLABLES = "ba ke di lo mu ra se ti vo na pe gu fa zi ho".split()
 _COMMON = "the a of to is and in cache retry invoice schema queue token deploy timeout".split()
 PROMPT = "why does the invoice queue retry after a deploy timeout"
 
 
+def real_diaries(corpus: Path | None) -> dict[str, dict[str, str]]:
+    """Return the files of each of a corpus's diaries, by its name."""
+    found = {}
+    for folder in sorted(corpus.glob("*/diary")) if corpus else ():
+        texts = {f"diary/{path.name}": path.read_text("utf-8") for path in folder.glob("*.md")}
+        found[folder.parent.name] = texts
+    return found
+
+
+def generated_diaries(sizes: list[int]) -> dict[str, dict[str, str]]:
+    """Return the files of a diary of each size, by a title for a table."""
+    return {f"{size:,} entries": diary(size) for size in sizes}
+
+
 def diary(entries: int) -> dict[str, str]:
-    """Return three files with `entries` entries of about 900 bytes, and a note for every ten."""
+    """Return `entries` entries with a real diary's length and spread of words, and some notes."""
     rng = random.Random(entries)
     words = _COMMON[:7] + ["".join(parts) for parts in itertools.product(_SYLLABLES, repeat=3)]
     for rank, word in enumerate(_COMMON[7:], 1):  # the prompt's words are fairly common ones

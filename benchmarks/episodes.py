@@ -2,6 +2,7 @@
 
 import os
 import re
+import statistics
 import tempfile
 import uuid
 from collections.abc import Iterator
@@ -41,17 +42,21 @@ def report(corpus: Path) -> None:
     episodes = [Episode.model_validate_json(line) for line in lines if line.strip()]
     right = []
     needless = []
+    lengths = []
     with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, XDG_CACHE_HOME=cache):
         for episode in episodes:
             replies = _replay(episode, (corpus / episode.corpus).resolve())
             said = "\n".join(reply.context for reply in replies)
+            lengths.append(len(said.strip()))
             slugs = re.findall(r"^- ([^\s:]+)", said, re.M)
             if episode.relevant:
                 right.append(any(slug in episode.relevant for slug in slugs))
             else:
                 needless.append(bool(slugs))
     row = [f"{outcomes.count(True)} of {len(outcomes)}" for outcomes in (right, needless)]
-    table("Episodes", ("With the right entry", "Spoken on, where no entry bears"), [row])
+    row.append(f"{statistics.mean(lengths):,.0f} on average, {max(lengths):,} at most")
+    header = ("With the right entry", "Spoken on, where no entry bears", "Characters")
+    table("Episodes", header, [row])
 
 
 def _replay(episode: Episode, root: Path) -> Iterator[Reply]:

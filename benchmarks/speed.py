@@ -4,27 +4,21 @@ import itertools
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from benchmarks.diaries import PROMPT, diary
 from benchmarks.timing import FLOOR, Job, medians
 from benchmarks.workspace import Workspace, commit, hook_command, run, table, write
-from memtoad.project import DECISIONS, DIARY_FILES
+from memtoad.project import DECISIONS
 
 ENGINE = ("python3", ".claude/memtoad")
 _LARGE_REPOSITORY = 50_000
 _numbers = itertools.count()
 
 
-def report(workspace: Workspace, sizes: list[int], runs: int, corpus: Path | None) -> None:
+def report(workspace: Workspace, diaries: Mapping[str, Mapping[str, str]], runs: int) -> None:
     """Print each job's ratio and peak memory, for each diary."""
-    diaries = {f"{size:,} entries": diary(size) for size in sizes}
-    for session in sorted(corpus.glob(f"*/{DIARY_FILES[0]}"))[:1] if corpus else ():
-        texts = {
-            f"diary/{p.name}": p.read_text(encoding="utf-8") for p in session.parent.glob("*.md")
-        }
-        diaries = {"Real diary": texts, **diaries}
     cells: dict[str, list[str]] = {}
     for number, files in enumerate(diaries.values()):
         root = workspace.project(f"speed-{number}", files)
