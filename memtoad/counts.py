@@ -18,7 +18,7 @@ from memtoad.project import Project
 
 EntryUse = Literal["offered", "opened", "fired"]
 
-_FILE_BYTES = 400_000  # some 6,000 counts, or about 200 sessions
+_FILE_BYTES = 400_000  # about 5,000 counts, which is months of daily work
 _SUBJECT_LENGTH = 200  # the longest slug that `save` accepts
 
 
