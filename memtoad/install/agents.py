@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from memtoad.config import Config
-from memtoad.errors import MemtoadError
-from memtoad.hosts import table
+from memtoad.hosts import claude, table
 from memtoad.hosts.claude_settings import SHARED_SETTINGS
 from memtoad.hosts.host import Host
-from memtoad.install import registration
 
 _CLAUDE_MD = "CLAUDE.md"
-READ_CLAUDE_MD = "This project's instructions are in [CLAUDE.md](CLAUDE.md). Read that first."
-_FORMATTING = re.compile(r"""[\s'";,()]""")  # what a formatter may change in a script
 
 
 def chosen(config: Config) -> list[Host]:
@@ -33,19 +27,14 @@ def served(config: Config) -> list[Host]:
     return [host for host in chosen(config) if host.name == table.DEFAULT]
 
 
-def has_own_hook_file(host: Host) -> bool:
-    """Say whether a host's hooks are registered outside Claude Code's settings."""
-    return host.hook_file not in ("", SHARED_SETTINGS)
-
-
 def with_own_hook_file(config: Config) -> list[Host]:
     """Return the hosts for which the project gets a further hook file."""
-    return [host for host in served(config) if has_own_hook_file(host)]
+    return [host for host in served(config) if _has_own_hook_file(host)]
 
 
 def needs_claude_hooks(config: Config) -> bool:
     """Say whether Claude Code's settings have to name the hooks, for it or for another host."""
-    return config.delivery == "project" and not all(map(has_own_hook_file, chosen(config)))
+    return config.delivery == "project" and not all(map(_has_own_hook_file, chosen(config)))
 
 
 def needs_claude_md(config: Config) -> bool:
@@ -60,7 +49,12 @@ def instruction_files(hosts: list[Host]) -> list[str]:
 
 def files_of(hosts: list[Host]) -> list[str]:
     """Return the instruction and hook files that these hosts do not share with Claude Code."""
-    return instruction_files(hosts) + [host.hook_file for host in hosts if has_own_hook_file(host)]
+    return instruction_files(hosts) + [host.hook_file for host in hosts if _has_own_hook_file(host)]
+
+
+def skill_folders(hosts: list[Host]) -> list[str]:
+    """Return the folders, other than Claude Code's, in which these hosts look for skills."""
+    return sorted({host.skills_folder for host in hosts} - {claude.HOST.skills_folder})
 
 
 def private_files(config: Config) -> list[str]:
@@ -69,38 +63,17 @@ def private_files(config: Config) -> list[str]:
     return instruction_files(chosen(config)) + hook_files
 
 
-def is_whole_hook_file(name: str, text: str) -> bool:
-    """Say whether this is a hook file of which every line is Memtoad's."""
-    is_named = any(host.hook_text and host.hook_file == name for host in table.every())
-    return is_named and "memtoad_" in text  # it names the scripts that it runs
-
-
-def with_hooks(text: str, host: Host, config: Config) -> str:
-    """Return a host's own hook file, with the hooks that the answers call for."""
-    name = host.hook_file
-    instead = f"or leave {host.name} out of the answer `agents`"
-    if host.hook_text:
-        if text.strip() and not is_whole_hook_file(name, text):
-            message = f"{name} is your file, and Memtoad needs that name. Rename it, {instead}."
-            raise MemtoadError("in_the_way", message)
-        is_current = _FORMATTING.sub("", text) == _FORMATTING.sub("", host.hook_text)
-        return text if is_current else host.hook_text
-    try:
-        return registration.with_hooks(text, registration.project_hooks(config, host), name)
-    except MemtoadError as error:
-        raise MemtoadError(error.code, f"{error.message.rstrip('.')}, {instead}.") from None
-
-
-def plugin_notices(config: Config) -> list[str]:
-    """Say which of the chosen hosts the plugin does not reach."""
-    return [
+def notices(config: Config) -> list[str]:
+    """Say which hosts the plugin does not reach, and what others need before they run hooks."""
+    unreached = [
         f"Only Claude Code loads the plugin, so {host.title} gets the block, but no hooks or "
         "skills. Choose delivery=project to give it those."
         for host in chosen(config)
         if host not in served(config)
     ]
+    return unreached + [host.approval for host in served(config) if host.approval]
 
 
-def approvals(config: Config) -> list[str]:
-    """Say what each person has to do before a host runs the hooks."""
-    return [host.approval for host in served(config) if host.approval]
+def _has_own_hook_file(host: Host) -> bool:
+    """Say whether a host's hooks are registered outside Claude Code's settings."""
+    return host.hook_file not in ("", SHARED_SETTINGS)

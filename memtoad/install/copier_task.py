@@ -19,6 +19,7 @@ from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
 from memtoad.install import installer
+from memtoad.install.own_files import through_update
 from memtoad.project import Project
 from memtoad.text.printing import printable
 
@@ -48,7 +49,7 @@ def _run(step: str, answers_file: str) -> None:
         installer.prepare_update(Project.at("."), TEMPLATE)
         return
     if step == "update":
-        installer.bring_back_ignored_files(Project.at("."), TEMPLATE, answers_file)
+        through_update.render_missing(Project.at("."), TEMPLATE, answers_file)
     report = installer.install(Project.at("."), TEMPLATE, first=step == "copy")
     _leave_report(report._asdict())
     _say(str(report), sys.stdout)

@@ -2,34 +2,20 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
-import sys
 from typing import NamedTuple
 
 from memtoad.config import Config
 from memtoad.diary.backups import keeping, recovery
 from memtoad.errors import MemtoadError
-from memtoad.install import (
-    agents,
-    copies,
-    hand_kept,
-    ignored_engine,
-    ignored_skills,
-    invitation,
-    no_trace,
-    python_check,
-    recorded_source,
-    tracking,
-)
+from memtoad.install import agents, hand_kept, prerequisites
 from memtoad.install.changes import Changes, change_lines
+from memtoad.install.modes import no_trace, tracking
+from memtoad.install.own_files import engine_copy, ignored_engine, recorded_source, through_update
 from memtoad.install.plan import InstallPlan, plan_install, write_install
-from memtoad.project import CONFIG, DIARY_FILES, RENDERED, Project
+from memtoad.project import Project
 
 # Names a file in which the installer leaves its report, or its error, as JSON.
 REPORT_VARIABLE = "MEMTOAD_INSTALL_REPORT"
-# Renders only the files that are missing, and runs no installer.
-_COPY_MISSING = ("copy", "--skip=*", "--skip-tasks", "--quiet", "--defaults", "--trust")
 
 
 class UnfinishedError(MemtoadError):
@@ -59,49 +45,31 @@ def prepare_update(project: Project, template: str) -> None:
     """Meet a damaged file before Copier starts an update, which it cannot roll back."""
     try:
         keeping.catch_up(project)
-        copies.plan_copies(project, copies.wanted_copies(template, project.config.delivery))
+        engine_copy.plan_copies(
+            project, engine_copy.wanted_copies(template, project.config.delivery)
+        )
         plan_install(project)
     except MemtoadError as error:
         if error.code not in ("not_installed", "bad_config"):  # the update mends these
             raise
     else:
-        ignored_skills.set_aside(project, template)
-
-
-def bring_back_ignored_files(project: Project, template: str, answers_file: str) -> None:
-    """An update deletes the rendered files that git ignores, as if the user had removed them."""
-    if not _lacks_ignored_files(project):
-        return
-    copier = [sys.executable, "-I", "-m", "copier"]
-    command = [*copier, *_COPY_MISSING, "--vcs-ref=HEAD", "-a", answers_file, template, "."]
-    if subprocess.run(command, cwd=project.root, check=False).returncode:
-        raise MemtoadError("restore_failed", "Run `copier recopy --trust` to restore its files.")
-
-
-def _lacks_ignored_files(project: Project) -> bool:
-    if not os.path.exists(project.path(CONFIG)):
-        return True
-    fragments = ["gitignore", "block-0.md", *map(os.path.basename, DIARY_FILES)]
-    names = copies.skill_files(project) + [f"{RENDERED}/{name}" for name in fragments]
-    missing = [name for name in names if not os.path.exists(project.path(name))]
-    return bool(missing and project.git.ignored(missing))
+        through_update.set_edits_aside(project, template)
 
 
 def install(project: Project, template: str, *, first: bool) -> InstallReport:
     """Copy the engine, and bring the user's files and this clone in line."""
     # The engine goes first: if a file of the user's stops the rest, `doctor --fix` has to run.
-    wanted = copies.wanted_copies(template, project.config.delivery)
-    copies.write_copies(project, copies.plan_copies(project, wanted))
+    wanted = engine_copy.wanted_copies(template, project.config.delivery)
+    engine_copy.write_copies(project, engine_copy.plan_copies(project, wanted))
 
     source_notices = recorded_source.settle(project, template)
-    skill_notices = ignored_skills.merge_back(project)
+    skill_notices = through_update.merge_edits_back(project)
     ignored_engine.tell_teammates(project)
 
     restored = recovery.before_install(project)
     had_diary = project.has_diary()
     were_ignored = tracking.ignored_writing(project)
     plan = plan_install(project, first=first)
-    invitation.plan_invitation(plan, recorded_source.read(project).location)
     try:
         write_install(plan)
         notices = restored + plan.notices + skill_notices + tracking.mismatches(project)
@@ -120,18 +88,9 @@ def install(project: Project, template: str, *, first: bool) -> InstallReport:
     return InstallReport(headline, plan.changes(), notices, next_step, found)
 
 
-def need_for_command(config: Config) -> str:
-    """Say what needs the installed `memtoad` command, if anything does."""
-    if config.mcp_server:
-        return "The MCP server needs the `memtoad` command"
-    if config.delivery == "plugin" and (config.gitignore_mode != "private" or config.git_hook):
-        return "The merge driver and git hook need the `memtoad` command"
-    return ""
-
-
 def _notices(project: Project, were_ignored: list[str]) -> list[str]:
     config = project.config
-    notices = [finding.message for finding in python_check.findings()]
+    notices = [finding.message for finding in prerequisites.python_findings()]
     if ignored_engine.is_ignored(project):
         notices.append(ignored_engine.notice(project))
     if exposed := tracking.exposed(project, were_ignored):
@@ -141,7 +100,7 @@ def _notices(project: Project, were_ignored: list[str]) -> list[str]:
         )
     for name in config.kept_skills:
         notices.append(f"The project already has a skill called {name}; it was kept.")
-    if need := need_for_command(config):
+    if need := prerequisites.need_for_command(config):
         notices.append(f"{need} on PATH (`uv tool install` your Memtoad clone).")
     if not project.git_dir:
         notices.append(

@@ -10,18 +10,21 @@ from memtoad.diary.backups import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
 from memtoad.hosts import claude_folders
-from memtoad.install import copies, invitation, no_trace, tracking
 from memtoad.install.changes import Changes
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
-from memtoad.install.edits import Edits, start_edits
-from memtoad.install.shared_files import holds_ours, shared_files
+from memtoad.install.modes import no_trace, tracking
+from memtoad.install.own_files import engine_copy, skills
+from memtoad.install.plan import invitation
+from memtoad.install.shared_files.edits import Edits, start_edits
+from memtoad.install.shared_files.names import shared_names
+from memtoad.install.shared_files.our_part import holds_ours
 from memtoad.project import CONFIG, DIARY_FILES, ENGINE, RENDERED, Project
 from memtoad.text.lines import blank_line_after
 
 _BESIDE_THE_ENGINE = (
     CONFIG,
     RENDERED,
-    copies.MANIFEST,
+    engine_copy.MANIFEST,
     f"{ENGINE}/.gitignore",
     f"{ENGINE}/.gitattributes",
     f"{ENGINE}/.prettierrc",
@@ -45,8 +48,10 @@ class Removal(NamedTuple):
         for name in self.own_files:
             if name.startswith(ENGINE):
                 changes[ENGINE] = "removed"
-            elif name.startswith(copies.SKILLS) and _skill_folder(name) not in self.edited_skills:
-                changes[_skill_folder(name)] = "removed"
+            elif (
+                name.startswith(skills.FOLDER) and skills.folder_of(name) not in self.edited_skills
+            ):
+                changes[skills.folder_of(name)] = "removed"
             else:
                 changes[name] = "removed"
         return changes
@@ -57,7 +62,7 @@ def plan_removal(project: Project) -> Removal:
     if not project.config.installed:
         raise MemtoadError("not_installed", "Memtoad is not installed here; nothing to remove.")
     edits = _restore_shared_files(project)
-    edited_skills = _edited_skills(project)
+    edited_skills = skills.edited_folders(project)
     still_ignored = _still_ignored(project, edits)
     if project.config.is_traceless:
         still_ignored += edited_skills
@@ -82,7 +87,7 @@ def write_removal(removal: Removal) -> None:
     _keep_ignored(project, removal.still_ignored)
     for name in removal.own_files:
         files.remove(project.path(name))
-    copies.remove_bytecode(project)
+    engine_copy.remove_bytecode(project)
     for name in [*removal.own_files, *removal.edits.changes()]:
         if ".claude/" in name:
             files.remove_empty_folders(os.path.dirname(project.path(name)), project.root)
@@ -92,7 +97,7 @@ def write_removal(removal: Removal) -> None:
 def _restore_shared_files(project: Project) -> Edits:
     edits = start_edits(project)
     edited = edits.edited_before()
-    shared = shared_files(project, edited)
+    shared = shared_names(project, edited)
     untouchable = no_trace.untouchable(project, edits, shared)
     for name in shared:
         if name in untouchable or edits.is_planned(name):
@@ -105,27 +110,13 @@ def _restore_shared_files(project: Project) -> Edits:
     return edits
 
 
-def _edited_skills(project: Project) -> list[str]:
-    """Return the folder of each skill in which a file was changed or added."""
-    checksums = {f".claude/{path}": value for path, value in project.config.checksums.items()}
-    edited = set()
-    for skill in {_skill_folder(name) for name in copies.skill_files(project)}:
-        for folder, _, names in os.walk(project.path(skill)):
-            for name in names:
-                path = os.path.join(folder, name)
-                shipped = checksums.get(project.relative(path) or "")
-                if not shipped or copies.skill_checksum(files.read_bytes(path) or b"") != shipped:
-                    edited.add(skill)
-    return sorted(edited)
-
-
 def _own_files(project: Project, edited_skills: list[str]) -> list[str]:
     names = []
-    for name in copies.skill_files(project):
+    for name in skills.installed_files(project):
         # An edited skill is the user's from here on, and their formatter may have it.
-        if _skill_folder(name) not in edited_skills or name.endswith("/.prettierrc"):
+        if skills.folder_of(name) not in edited_skills or name.endswith("/.prettierrc"):
             names.append(name)
-    names += [*copies.code_files(project), *_BESIDE_THE_ENGINE, project.config.answers_file]
+    names += [*engine_copy.code_files(project), *_BESIDE_THE_ENGINE, project.config.answers_file]
     return [name for name in names if os.path.lexists(project.path(name))]
 
 
@@ -169,8 +160,3 @@ def _remove_state(project: Project) -> None:
     files.remove(project.cache_path(""))
     for name in (*recorder.STATE_FILES, inventory.STATE_FILE):
         files.remove(os.path.join(claude_folders.project_folder(project.root), name))
-
-
-def _skill_folder(name: str) -> str:
-    skill, _, _ = name.removeprefix(copies.SKILLS).partition("/")
-    return copies.SKILLS + skill

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from memtoad import files, symlinks
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
-from memtoad.install import block
-from memtoad.install.shared_files import RULE_FILE
+from memtoad.install.block import editing, markers, reading
+from memtoad.install.shared_files.names import RULE_FILE
 from memtoad.project import LESSONS, Project
 from memtoad.text import diff
 from memtoad_tools.audit import section
@@ -40,7 +40,7 @@ def fix(
     name = _target(project, instructions)
     symlinks.require_followable(project, project.path(name))
     before = files.read_text(project.path(name)) or ""
-    block.find_block(before, name)  # the section must not land inside a block that has no end
+    reading.find_block(before, name)  # the section must not land inside a block that has no end
     rules = unmentioned(diary, _other_passages(project, instructions, name))
     listed = section.fitting(rules)
     left_out = len(rules) - len(listed)
@@ -142,6 +142,6 @@ def _hides_agents(project: Project, before: str) -> bool:
     if not any(os.path.exists(project.path(name)) for name in NAMES):
         return True
     # An import that only the section holds is from an earlier run, and has to stay.
-    return block.AGENTS_IMPORT in before and (
-        block.AGENTS_IMPORT not in block.without_rules_section(before)
+    return markers.AGENTS_IMPORT in before and (
+        markers.AGENTS_IMPORT not in editing.without_rules_section(before)
     )

@@ -14,8 +14,9 @@ from copier.errors import CopierError
 
 from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.install import copies, ignored_engine, invitation, tracking
 from memtoad.install.changes import Changes, verb_for
+from memtoad.install.modes import tracking
+from memtoad.install.own_files import engine_copy, ignored_engine, skills
 from memtoad.install.plan import plan_install
 from memtoad.project import ENGINE, RENDERED, Project
 from memtoad.text.lines import one_line
@@ -46,7 +47,7 @@ class _AsRendered(Project):
         self._rendered = rendered
 
     def path(self, name: str) -> str:
-        is_new_skill = name.startswith(copies.SKILLS) and not os.path.exists(super().path(name))
+        is_new_skill = name.startswith(skills.FOLDER) and not os.path.exists(super().path(name))
         if name.startswith(ENGINE) or is_new_skill:
             return str(self._rendered / name)
         return super().path(name)
@@ -64,14 +65,13 @@ def preview_run(job: Job, data: Answers) -> Preview:
     _render(job, rendered, answers, pretend=False)
     future = _AsRendered(project, rendered)
     ignored_engine.tell_teammates(future)
-    plan = plan_install(future, first=job.first)
-    invitation.plan_invitation(plan, job.source.lasting_location)
-    skills = SkillEdits() if job.first else carry_edits(project, rendered)
+    plan = plan_install(future, first=job.first, source=job.source.lasting_location)
+    edited = SkillEdits() if job.first else carry_edits(project, rendered)
 
-    copied = copies.wanted_copies(str(job.source.folder), future.config.delivery)
-    own = _read_rendered(rendered) | copied | skills.contents
+    copied = engine_copy.wanted_copies(str(job.source.folder), future.config.delivery)
+    own = _read_rendered(rendered) | copied | edited.contents
     obsolete = [name for name in _rendered_before(project) if name not in own]
-    own |= dict.fromkeys(obsolete) | copies.plan_copies(project, copied)
+    own |= dict.fromkeys(obsolete) | engine_copy.plan_copies(project, copied)
     for name in [*own, *plan.edits.changes()]:  # an update also rewrites files that stay the same
         checks.require_room(project, name)
 
@@ -81,7 +81,7 @@ def preview_run(job: Job, data: Answers) -> Preview:
     notices += [f"The project's own skill {name} would be kept." for name in answers["kept_skills"]]
     changes = _differences(project, own) | plan.changes()
     warning = ignored_engine.notice(future) if ignored_engine.is_ignored(future) else ""
-    return Preview(answers, rendered, changes, obsolete, skills, notices, warning)
+    return Preview(answers, rendered, changes, obsolete, edited, notices, warning)
 
 
 def _render(job: Job, folder: Path, data: Answers, *, pretend: bool) -> Answers:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from memtoad import files
-from memtoad.install.copies import skill_checksum
+from memtoad.install.own_files import skills
 from memtoad.project import Project
 from memtoad_tools.wizard import checks
 
@@ -30,8 +30,7 @@ def carry_edits(project: Project, rendered: Path) -> SkillEdits:
     """Merge each edited skill with its new version. Nothing in the project is written."""
     edits = SkillEdits()
     fresh = _rendered_skills(rendered)
-    old_config = checks.old_config(project)
-    checksums = {f".claude/{path}": checksum for path, checksum in old_config.checksums.items()}
+    checksums = skills.shipped_checksums(checks.old_config(project))
     for name in sorted({*checksums, *fresh}):
         mine = files.read_bytes(project.path(name))
         new = fresh.get(name)
@@ -41,12 +40,12 @@ def carry_edits(project: Project, rendered: Path) -> SkillEdits:
             if shipped and new is not None and not project.git.ignored([name]):
                 edits.contents[name] = None
             continue
-        if skill_checksum(mine) in (shipped, skill_checksum(new or b"")):
+        if skills.checksum(mine) in (shipped, skills.checksum(new or b"")):
             continue
         edits.contents[name] = mine
         if new is None:
             edits.notices.append(f"{name} is no longer shipped. You edited it, so it was kept.")
-        elif skill_checksum(new) == shipped:
+        elif skills.checksum(new) == shipped:
             continue
         elif merge := _merge(project, mine, _original(project, name, shipped), new):
             edits.contents[name] = merge.content
@@ -65,7 +64,7 @@ def remember_originals(project: Project, rendered: Path) -> None:
     files.remove(project.clone_path(_ORIGINALS))
     originals = {}
     for data in _rendered_skills(rendered).values():
-        originals[project.clone_path(f"{_ORIGINALS}/{skill_checksum(data)}")] = data
+        originals[project.clone_path(f"{_ORIGINALS}/{skills.checksum(data)}")] = data
     files.write_all(originals, durable=False)
 
 
@@ -106,7 +105,7 @@ def _original(project: Project, name: str, checksum: str) -> bytes | None:
     for commit in project.git.ask("log", f"-{_RECENT_VERSIONS}", "--format=%H", "--", name).split():
         _, text, _ = project.git.call("cat-file", "blob", f"{commit}:./{name}")
         data = text.encode("utf-8", "surrogateescape")
-        if skill_checksum(data) == checksum:
+        if skills.checksum(data) == checksum:
             return data
     return None
 

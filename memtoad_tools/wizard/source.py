@@ -12,7 +12,7 @@ from urllib.request import url2pathname
 import git
 
 from memtoad.errors import MemtoadError
-from memtoad.install import recorded_source
+from memtoad.install.own_files import recorded_source
 
 BUNDLED = "bundled"
 INSTALLER = "memtoad/install/copier_task.py"

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from memtoad.hosts import launch
-from memtoad.install import git_commands
+from memtoad.install.clone import git_commands
 from memtoad.project import Project
 from tests.support import SOURCE
 
@@ -94,5 +94,5 @@ def test_powershell_blocks_nothing_without_the_script(repo):
 @pytest.mark.parametrize(("working", "said"), [("python", "ran"), ("py", "ran"), (None, "plain")])
 def test_git_calls_the_python_that_works(shop, working, said):
     shop.write(".claude/memtoad/__main__.py", "print('ran')")
-    command = git_commands.call_memtoad(Project.at(shop.root), "merge", otherwise="echo plain")
+    command = git_commands.start(Project.at(shop.root)).call("merge", otherwise="echo plain")
     assert shop.call(["sh", "-ec", command], PATH=path_with(shop, working)).stdout == f"{said}\n"

@@ -1,6 +1,7 @@
 import pytest
 
-from memtoad.install.block import RULES_START, without_rules_section
+from memtoad.install.block.editing import without_rules_section
+from memtoad.install.block.markers import RULES_START
 from tests.support import Repo
 from tests.tools.inline_repo import InlineRepo
 

@@ -1,0 +1,1 @@
+"""The Project Memory block in CLAUDE.md and its siblings."""

@@ -1,0 +1,75 @@
+"""Whether the files of an installation are whole and up to date."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from memtoad.errors import MemtoadError
+from memtoad.findings import Finding, Level
+from memtoad.install.block import markers, reading
+from memtoad.install.clone import exclude_name
+from memtoad.install.own_files import (
+    engine_copy,
+    fragments,
+    skills,
+)
+from memtoad.install.peek import peek
+from memtoad.install.plan import plan_install
+from memtoad.project import DIARY_FILES, RENDERED, Project
+
+_FIX = "Run `doctor --fix`."
+_CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
+
+
+def missing_code(project: Project) -> Iterator[Finding]:
+    """Find a gap in the engine or the hook scripts."""
+    if project.config.delivery == "plugin":
+        return
+    for name in engine_copy.code_files(project) or [engine_copy.MANIFEST]:
+        if not os.path.exists(project.path(name)):
+            message = f"{name} is missing. Restore it from git, or run `copier recopy --trust`."
+            yield Finding("error", "missing_file", message)
+            return  # one remedy brings them all back
+
+
+def outdated_parts(project: Project) -> Iterator[Finding]:
+    """Find whatever `doctor --fix` or an update would change."""
+    try:
+        plan = plan_install(project)
+        rendered = reading.find_block(fragments.read(project, fragments.ROOT_BLOCK), RENDERED)
+    except MemtoadError as error:
+        yield Finding("error", error.code, error.message)
+        return
+    if rendered and rendered.version < markers.VERSION:
+        message = f"The block is old (version {rendered.version}). Run `copier update --trust`."
+        yield Finding("error", "old_block", message)
+    for name in plan.edits.changes():
+        if name in DIARY_FILES:
+            state = "is missing"
+        elif name.endswith(".md"):
+            state = "has the Project Memory block missing, old or twice"
+        else:
+            state = "has Memtoad's part missing, old or twice"
+        yield Finding("error", "out_of_date", f"{name} {state}. {_FIX}")
+    for name, verb in plan.clone.changes(project).items():
+        state = "Left over" if verb == "removed" else "Missing or out of date"
+        level: Level = "error"
+        if name == exclude_name(project) and not project.config.is_traceless:
+            level = "note"  # on this branch, .gitignore has the same rules
+        yield Finding(level, "clone", f"{state}: {name}. {_FIX}")
+    for advice in plan.clone.hook.advice:
+        # Whoever chose to leave no trace may have no way to follow the advice.
+        yield Finding("note" if project.config.is_traceless else "error", "git_hook", advice)
+
+
+def update_conflicts(project: Project) -> Iterator[Finding]:
+    """Find the skills in which an update met an edit."""
+    for name in skills.installed_files(project):
+        if _CONFLICT_MARKER.search(peek(project, name)):
+            message = f"{name} has conflict markers. Choose between the marked lines."
+            yield Finding("error", "update_conflict", message)
+        if os.path.exists(project.path(f"{name}.rej")):
+            message = f"{name}.rej holds edits that an update left out. Apply them and delete it."
+            yield Finding("error", "update_conflict", message)

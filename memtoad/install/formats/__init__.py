@@ -1,0 +1,1 @@
+"""Our part of each kind of settings file. Every other byte of the text stays."""

@@ -1,0 +1,104 @@
+"""The hooks, as the hosts' settings files name them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from memtoad.config import Config
+from memtoad.errors import MemtoadError
+from memtoad.hosts import claude, launch, table
+from memtoad.hosts.claude_settings import Handler, our_handlers
+from memtoad.hosts.host import Hook, Host
+from memtoad.hosts.messages import Moment
+from memtoad.install.formats import json_edit
+
+# The value of "hooks" in a settings file: each event's groups of handlers.
+HookSettings = dict[str, list[dict[str, Any]]]
+
+_FORMATTING = re.compile(r"""[\s'";,()]""")  # what a formatter may change in a script
+
+
+def plugin_hooks() -> HookSettings:
+    """Return every hook, as hooks/hooks.json has them. The plugin serves projects of all kinds."""
+    return _settings(claude.HOST.hooks, launch.plugin_command)
+
+
+def project_hooks(config: Config, host: Host = claude.HOST) -> HookSettings:
+    """Return the hooks that a project's answers call for on a host."""
+    optional: dict[Moment, bool] = {
+        "session_start": config.recall != "off",
+        "subagent_start": config.recall != "off",
+        "prompt": config.recall == "full",
+        "before_compaction": config.recall != "off",
+        "stop": config.checkpoint_reminder,
+    }
+    wanted = [hook for hook in host.hooks if optional.get(hook.moment, True)]
+    if host is claude.HOST:  # other hosts run these too, so the hook works out who is calling
+        return _settings(wanted, launch.project_command)
+    return _settings(wanted, lambda script: launch.project_command(script, host.name))
+
+
+def with_hooks(text: str, wanted: HookSettings, name: str) -> str:
+    """Register exactly the wanted hooks, leaving other people's alone."""
+    settings = json_edit.load(text, name)
+    if _registered(settings) == wanted:
+        return text
+    for handler in reversed(list(our_handlers(settings))):  # so that the earlier places stay true
+        text = _without_handler(text, handler, name)
+    for event, groups in wanted.items():
+        text = json_edit.set_default(text, ["hooks"], {}, name)  # so that each event gets lines
+        text = json_edit.extend(text, ["hooks", event], groups, name)
+    return text
+
+
+def own_hook_file(text: str, host: Host, config: Config) -> str:
+    """Return a host's own hook file, with the hooks that the answers call for."""
+    name = host.hook_file
+    instead = f"or leave {host.name} out of the answer `agents`"
+    if host.hook_text:
+        if text.strip() and not is_whole_hook_file(name, text):
+            message = f"{name} is your file, and Memtoad needs that name. Rename it, {instead}."
+            raise MemtoadError("in_the_way", message)
+        is_current = _FORMATTING.sub("", text) == _FORMATTING.sub("", host.hook_text)
+        return text if is_current else host.hook_text
+    try:
+        return with_hooks(text, project_hooks(config, host), name)
+    except MemtoadError as error:
+        raise MemtoadError(error.code, f"{error.message.rstrip('.')}, {instead}.") from None
+
+
+def is_whole_hook_file(name: str, text: str) -> bool:
+    """Say whether this is a hook file of which every line is Memtoad's."""
+    is_named = any(host.hook_text and host.hook_file == name for host in table.every())
+    return is_named and "memtoad_" in text  # it names the scripts that it runs
+
+
+def _settings(hooks: Sequence[Hook], command: Callable[[str], str]) -> HookSettings:
+    settings: HookSettings = {}
+    for hook in hooks:
+        handler = {"type": "command", "command": command(hook.script), "timeout": hook.timeout}
+        group: dict[str, Any] = {}
+        if hook.matcher:
+            group["matcher"] = hook.matcher
+        group["hooks"] = [{**handler, **dict(hook.options)}]
+        settings.setdefault(hook.event, []).append(group)
+    return settings
+
+
+def _registered(settings: dict[str, Any]) -> HookSettings:
+    """Return our hooks alone, each in a group of its own."""
+    registered: HookSettings = {}
+    for handler in our_handlers(settings):
+        group = settings["hooks"][handler.event][handler.group]
+        alone = {**group, "hooks": [group["hooks"][handler.place]]}
+        registered.setdefault(handler.event, []).append(alone)
+    return registered
+
+
+def _without_handler(text: str, handler: Handler, name: str) -> str:
+    group = ("hooks", handler.event, handler.group)
+    if len(json_edit.load(text, name)["hooks"][handler.event][handler.group]["hooks"]) == 1:
+        return json_edit.remove(text, group)  # a matcher is of no use without a handler
+    return json_edit.remove(text, [*group, "hooks", handler.place])

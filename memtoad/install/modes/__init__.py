@@ -1,0 +1,1 @@
+"""What the chosen mode keeps out of git, and whether that holds."""

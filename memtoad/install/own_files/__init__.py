@@ -1,0 +1,1 @@
+"""The files of a project that are Memtoad's alone."""

@@ -1,0 +1,106 @@
+"""What the user's files should hold, given the answers and the fragments that Copier rendered.
+
+Each part of an installation is one function, called from `plan_install`. A file that no part
+plans has Memtoad's lines taken out, so switching a part off needs no code of its own.
+"""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from typing import NamedTuple
+
+from memtoad.diary import access
+from memtoad.errors import MemtoadError
+from memtoad.install.changes import Changes
+from memtoad.install.clone import CloneEdits, plan_clone, write_clone
+from memtoad.install.modes import no_trace, tracking
+from memtoad.install.own_files import fragments, portable_skills, recorded_source
+from memtoad.install.plan import git_files, instructions, invitation, settings
+from memtoad.install.plan.draft import Draft
+from memtoad.install.shared_files.edits import Edits, start_edits
+from memtoad.install.shared_files.names import shared_names
+from memtoad.install.shared_files.our_part import holds_ours
+from memtoad.project import DIARY_FILES, Project
+
+
+class InstallPlan(NamedTuple):
+    """The edits that bring a project in line, and what the user should know about them."""
+
+    project: Project
+    edits: Edits
+    clone: CloneEdits
+    notices: list[str]
+    off_limits: list[str]  # in private mode, the files that git tracks
+
+    def changes(self) -> Changes:
+        """Say what happens to each file and setting."""
+        return self.edits.changes() | self.clone.changes(self.project)
+
+
+def plan_install(
+    project: Project, *, first: bool = False, subfolders: bool = False, source: str = ""
+) -> InstallPlan:
+    """Plan every part, and refuse what could not be written. Nothing is written yet.
+
+    `subfolders` also makes the hooks and rules count when Claude Code starts in a subfolder.
+    `source` is the template's location, while the answers file does not have it yet.
+    """
+    access.prepare(project)
+    edits = start_edits(project)
+    shared = shared_names(project, edits.edited_before())
+    draft = Draft(project, edits, no_trace.notices(project), off_limits=[])
+    if draft.is_private:
+        draft.off_limits.extend(tracking.tracked(project, shared))
+    _starters(draft, first)
+    instructions.plan_for_claude(draft, first)
+    git_files.plan_gitignore(draft)
+    git_files.plan_attributes(draft)
+    settings.plan_for_claude(draft, subfolders)
+    instructions.plan_for_others(draft)
+    settings.plan_for_others(draft)
+    _portable_skills(draft)
+    settings.plan_mcp_server(draft)
+    clone = plan_clone(project, git_files.exclude_rules(draft))
+    draft.notices.extend(clone.hook.advice)
+    _leftovers(draft, shared)
+    # Last, since a file that holds only the invitation still has to lose its leftovers.
+    invitation.plan_invitation(draft, source or recorded_source.read(project).location)
+    edits.require_writable()
+    return InstallPlan(project, edits, clone, draft.notices, draft.off_limits)
+
+
+def write_install(plan: InstallPlan) -> None:
+    """Carry out `plan_install`."""
+    plan.edits.write()
+    write_clone(plan.project, plan.clone)
+
+
+def _starters(draft: Draft, first: bool) -> None:
+    project = draft.project
+    if os.path.isfile(project.path("diary")):
+        raise MemtoadError("in_the_way", "diary is a file, not a folder. Rename it.")
+    missing = [name for name in DIARY_FILES if not os.path.lexists(project.path(name))]
+    # A file that the user deleted stays deleted, and `save` creates one when it needs it.
+    if first or len(missing) == len(DIARY_FILES):
+        for name in missing:
+            draft.edits.put(name, fragments.read(project, posixpath.basename(name)))
+
+
+def _portable_skills(draft: Draft) -> None:
+    for name, text in portable_skills.wanted(draft.project).items():
+        if obstacle := portable_skills.obstacle(draft.project, name):
+            if obstacle not in draft.notices:
+                draft.notices.append(obstacle)
+        elif draft.may_edit(name):
+            present = draft.edits.read(name)
+            draft.edits.put(name, present if portable_skills.is_current(present, text) else text)
+
+
+def _leftovers(draft: Draft, shared: list[str]) -> None:
+    untouchable = no_trace.untouchable(draft.project, draft.edits, shared)
+    for name in shared:
+        if name in untouchable or draft.edits.is_planned(name):
+            continue
+        if holds_ours(draft.project, name):
+            draft.edits.restore(name, keep_file=name in draft.off_limits)

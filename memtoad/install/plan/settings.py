@@ -1,0 +1,67 @@
+"""The hooks, the allow rules and the MCP server, in the hosts' settings files."""
+
+from __future__ import annotations
+
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SHARED_SETTINGS
+from memtoad.install import agents
+from memtoad.install.formats import allow_rules, hook_settings, json_edit, mcp_settings
+from memtoad.install.plan.draft import Draft
+from memtoad.install.shared_files.our_part import holds_ours
+
+
+def plan_for_claude(draft: Draft, subfolders: bool) -> None:
+    """Register the hooks and the allow rules with Claude Code."""
+    config = draft.project.config
+    hooks = hook_settings.project_hooks(config) if agents.needs_claude_hooks(config) else {}
+    rules = allow_rules.wanted_rules(config) if "claude" in config.agents else []
+    if not hooks and not rules:
+        return
+    for name in _settings_files(draft, subfolders):
+        if config.is_traceless and not draft.may_edit(name):
+            continue
+        if not draft.can_see(name):
+            continue
+        before = draft.edits.read(name)
+        # Changed hooks are written again at the end, so only this order keeps a diff small.
+        text = allow_rules.with_rules(before, rules, name)
+        text = hook_settings.with_hooks(text, hooks, name)
+        draft.edits.put(name, text)
+        if rules and allow_rules.FIRST_RULE not in before:
+            draft.notices.append(_rules_notice(name))
+        if json_edit.load(text, name).get("disableAllHooks"):
+            draft.notices.append(f"{name} sets disableAllHooks, so no Memtoad hook will run.")
+
+
+def plan_for_others(draft: Draft) -> None:
+    """Register the hooks with each host that has a file of its own for them."""
+    config = draft.project.config
+    draft.notices.extend(agents.notices(config))
+    for host in agents.with_own_hook_file(config):
+        name = host.hook_file
+        if draft.may_edit(name):
+            draft.edits.put(name, hook_settings.own_hook_file(draft.edits.read(name), host, config))
+
+
+def plan_mcp_server(draft: Draft) -> None:
+    """Register the server, if it is wanted."""
+    name = mcp_settings.FILE
+    if draft.project.config.mcp_server and draft.may_edit(name):
+        draft.edits.put(name, mcp_settings.with_server(draft.edits.read(name), name))
+
+
+def _settings_files(draft: Draft, subfolders: bool) -> list[str]:
+    if draft.is_private:
+        return [LOCAL_SETTINGS]
+    both = [SHARED_SETTINGS, LOCAL_SETTINGS]
+    if subfolders or all(holds_ours(draft.project, name) for name in both):
+        return both  # the host runs identical hooks once
+    return [SHARED_SETTINGS]
+
+
+def _rules_notice(name: str) -> str:
+    commands = ", ".join(allow_rules.READ_COMMANDS)
+    notice = f"Allow rules in {name} let the agent run the read-only commands ({commands})"
+    notice += " without a permission prompt"
+    if name == SHARED_SETTINGS:
+        notice += ", once you trust this folder in Claude Code"
+    return f"{notice}. The answer allow_reads=false declines them."

@@ -1,0 +1,1 @@
+"""The user's files in which Memtoad has a part."""
