@@ -27,5 +27,5 @@ def handle(event: Event) -> Reply:
     reply = offered(event, project, unprompted.for_prompt(reading) + for_files, "this request")
     # This comes last, so that it does not name what was just given.
     shown = Shown(event.session, event.agent)
-    unnamed = with_index(project, lambda index: unnamed_for_prompt(index, shown, event.prompt))
+    unnamed = with_index(project, lambda index: unnamed_for_prompt(index, shown, reading))
     return Reply(context=f"{reply.context}\n{unnamed}".strip())

@@ -62,6 +62,7 @@ class Reading(NamedTuple):
 
     candidates: list[Candidate]  # the best first
     weights: dict[str, float]  # of each word, where a rare one has 1
+    ranked: list[int]  # the numbers of the matching entries, history included, the best first
 
     def likely(self) -> list[str]:
         """Return the slugs of the entries that the text may be about."""
@@ -72,7 +73,7 @@ def read(index: Index, text: str, limit: int = _LIKELY) -> Reading:
     """Weigh a text against the active entries."""
     ranking = rank(index, text[:QUERY_LIMIT], _CANDIDATES)
     if not ranking.matches:
-        return Reading([], {})
+        return Reading([], {}, [])
     rare = rarity(max(1, ranking.total * _RARE_SHARE), ranking.total)
     weights = {word: min(1, weight / rare) for word, weight in ranking.rarities.items()}
     candidates = []
@@ -83,7 +84,8 @@ def read(index: Index, text: str, limit: int = _LIKELY) -> Reading:
             candidates.append(Candidate(entry, match, score, score / sum(weights.values())))
         if len(candidates) == limit:
             break
-    return Reading(candidates, weights)
+    ranked = [match.number for match in ranking.matches + ranking.runners_up]
+    return Reading(candidates, weights, ranked)
 
 
 def for_prompt(reading: Reading) -> list[Offer]:

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from memtoad.recall.advertised import command_for
 from memtoad.recall.index import Index
-from memtoad.recall.ranking import QUERY_LIMIT, rank
 from memtoad.recall.shown import Shown
+from memtoad.recall.unprompted import Reading
 
 _NAMES = 10  # twice as many find the entry only a little more often
 _CANDIDATES = 3 * _NAMES  # some will turn out to be history, or known already
 
 
-def unnamed_for_prompt(index: Index, shown: Shown, prompt: str) -> str:
+def unnamed_for_prompt(index: Index, shown: Shown, prompt: Reading) -> str:
     """Return a line that names likely entries which this context has not heard of, or ""."""
     known = shown.names()
     if known is None:
         return ""
-    matches = rank(index, prompt[:QUERY_LIMIT], _CANDIDATES).matches
-    likely = index.active_names([match.number for match in matches])
+    likely = index.active_names(prompt.ranked[:_CANDIDATES])
     new = [name for name in likely if name.slug not in known and name.slug not in shown][:_NAMES]
     if not new:
         return ""

@@ -4,6 +4,7 @@ from memtoad.recall.briefing.delivery import brief_session
 from memtoad.recall.briefing.unnamed import unnamed_for_prompt
 from memtoad.recall.index import with_index
 from memtoad.recall.shown import Shown
+from memtoad.recall.unprompted import read
 from tests.support import LESSONS
 
 
@@ -15,7 +16,8 @@ def ask(project):
         shown = Shown("s", "")
         brief_session(project, project.root, shown)
         return with_index(
-            project, lambda index: [unnamed_for_prompt(index, shown, text) for text in prompts]
+            project,
+            lambda index: [unnamed_for_prompt(index, shown, read(index, text)) for text in prompts],
         )
 
     return run
