@@ -2,35 +2,41 @@
 
 from __future__ import annotations
 
+import _thread
+import codecs
 import contextlib
-import gc
 import importlib
 import json
 import os
 import re
 import sys
-import threading
 
 from memtoad.counts import count_characters
 from memtoad.errors import MemtoadError
 from memtoad.files import MEGABYTE
-from memtoad.hosts import claude_settings, claude_shell, table
+from memtoad.hosts import claude_shell, table
 from memtoad.hosts.host import Host
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.hosts.payload import Payload
 from memtoad.project import find_project
-from memtoad.recall import rebriefing
 from memtoad.recall.shown import Shown
 from memtoad.text.path_forms import native
 from memtoad.text.printing import printable
 
 _EVENT_LIMIT = 10 * MEGABYTE
 _STDIN_SECONDS = 1.5  # a host that never closes the pipe must not stall the session
+_HEARD_AT = ("prompt", "before_file", "before_command", "after_command")
 _SKILL_CALL = r"(?<=[Rr]un )/(committer|context-capture|bootstrap)(?= )"
 
 
 def main(script: str) -> None:
     """Answer the event on standard input. `script` is the hook file that the host started."""
+    _answer(script)
+    sys.stdout.flush()
+    os._exit(0)  # the host would wait up to half a start while Python takes its modules apart
+
+
+def _answer(script: str) -> None:
     payload = _read_payload()
     host = _host(sys.argv[1:], payload)
     if host is None:
@@ -49,7 +55,6 @@ def main(script: str) -> None:
     reply = Reply(*map(printable, reply))
     sys.stdout.buffer.write(host.write_reply(event, reply).encode("utf-8", "replace"))
     _count(event, reply)
-    gc.freeze()  # or Python looks through every object as it exits, while the host waits
 
 
 def _host(arguments: list[str], payload: Payload) -> Host | None:
@@ -75,11 +80,22 @@ def _with_native_paths(event: Event) -> Event:
 def _handle(host: Host, event: Event, script: str) -> Reply:
     if _is_second_copy(event, script):
         return SILENCE
-    if host.forgets_briefing and rebriefing.is_due(event):
+    if host.forgets_briefing and _is_briefing_due(event):
         # The briefing comes first, so that the entries in it are not offered as well.
         briefing = _dispatch(event._replace(moment="session_start", resumed=True))
         return briefing.joined(_dispatch(event))
     return _dispatch(event)
+
+
+def _is_briefing_due(event: Event) -> bool:
+    """Take note of a compaction, and say yes at the first event after it that the model hears."""
+    shown = Shown(event.session, event.agent)
+    if event.moment == "before_compaction":
+        shown.clear()
+        shown.add_new(["was compacted"])
+    if event.moment not in _HEARD_AT or "was compacted" not in shown:
+        return False
+    return bool(shown.add_new(["was briefed again"]))  # of parallel hooks, only one does it
 
 
 def _dispatch(event: Event) -> Reply:
@@ -109,6 +125,8 @@ def _is_second_copy(event: Event, script: str) -> bool:
     folder, name = os.path.split(script)
     if os.path.basename(os.path.dirname(folder)) == ".claude":
         return False
+    from memtoad.hosts import claude_settings  # a project's own hooks need not wait for it
+
     return claude_settings.is_registered(event.launch_folder, name, event.name)
 
 
@@ -122,15 +140,23 @@ def _apology(event: Event, error: Exception) -> Reply:
 
 def _read_payload() -> Payload:
     """Read standard input. Anything that is not a JSON object reads as an empty one."""
-    watchdog = threading.Timer(_STDIN_SECONDS, os._exit, [0])
-    watchdog.start()
+    is_read = _thread.allocate_lock()  # `threading` would cost a tenth of an interpreter start
+    is_read.acquire()
+    _thread.start_new_thread(_exit_unless, (is_read,))
     try:
         with open(0, "rb", closefd=False) as stdin:
             data = stdin.read(_EVENT_LIMIT + 1)
         if len(data) > _EVENT_LIMIT:
             return Payload(None)
-        return Payload(json.loads(data.decode("utf-8-sig", "replace"), strict=False))
+        return Payload(
+            json.loads(data.removeprefix(codecs.BOM_UTF8).decode("utf-8", "replace"), strict=False)
+        )
     except (OSError, ValueError, RecursionError):
         return Payload(None)
     finally:
-        watchdog.cancel()
+        is_read.release()
+
+
+def _exit_unless(is_read: _thread.LockType) -> None:
+    if not is_read.acquire(timeout=_STDIN_SECONDS):
+        os._exit(0)

@@ -6,7 +6,6 @@ import json
 import os
 import re
 
-from memtoad.hosts import powershell
 from memtoad.hosts.host import GATE, RECALL, RECORD, Hook, Host
 from memtoad.hosts.messages import Event, FileUse, Moment, Replacement, Reply
 from memtoad.hosts.payload import Payload
@@ -75,6 +74,8 @@ def _mentioned_files(prompt: str, cwd: str) -> list[FileUse]:
 def _command(payload: Payload) -> str:
     command = payload.part("tool_input").text("command")
     if payload.text("tool_name") == "PowerShell":
+        from memtoad.hosts import powershell  # with `shlex`, every other hook would wait for it
+
         return powershell.as_sh(command)
     return command
 

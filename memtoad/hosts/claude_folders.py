@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import struct
 from collections.abc import Iterable
 
 _SLUG_LIMIT = 200
@@ -23,8 +22,7 @@ def project_folder(root: str) -> str:
 
 def project_slug(path: str) -> str:
     """Name a path as the host does. It is written in JavaScript, so it counts UTF-16 units."""
-    data = path.encode("utf-16-be", "surrogatepass")
-    units = [unit for (unit,) in struct.iter_unpack(">H", data)]
+    units = memoryview(path.encode("utf-16", "surrogatepass")).cast("H")[1:]  # after the BOM
     slug = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
     if len(slug) <= _SLUG_LIMIT:
         return slug
