@@ -37,20 +37,28 @@ def linked_tops(common_git_dir: str) -> list[str]:
     return tops
 
 
-def is_tracked(top: str, git_dir: str, path: str) -> bool:
-    """Say whether a work tree's index holds a path. Only an unusual index takes a git call."""
+def index_holds(git_dir: str, path: str) -> bool | None:
+    """Say whether a work tree's index holds a path, or None if only git could tell."""
     index_path = os.path.join(git_dir, "index")
     if not os.path.exists(index_path):
         return False
     with open(index_path, "rb") as file:
         index = file.read()
-    name = os.fsencode(path)
     is_split = any(entry.startswith("sharedindex.") for entry in os.listdir(git_dir))
-    if index.startswith(_PLAIN_INDEXES) and not is_split and _SPARSE_INDEX not in index:
-        if name + b"\0" not in index:
-            return False
-        if len(name).to_bytes(2, "big") + name + b"\0" in index:  # its length precedes a path
-            return True
+    if not index.startswith(_PLAIN_INDEXES) or is_split or _SPARSE_INDEX in index:
+        return None
+    name = os.fsencode(path)
+    if len(name).to_bytes(2, "big") + name + b"\0" in index:  # its length precedes a path
+        return True
+    return None if name + b"\0" in index else False
+
+
+def is_tracked(top: str, git_dir: str, path: str) -> bool:
+    """Say whether git tracks a path. Only an unusual index takes a git call."""
+    held = index_holds(git_dir, path)
+    if held is not None:
+        return held
+    index_path = os.path.join(git_dir, "index")
     # Within a git hook, the inherited variables name the work tree that is committing.
     place = {"GIT_DIR": git_dir, "GIT_WORK_TREE": top, "GIT_INDEX_FILE": index_path}
     return bool(Git(top, place).run("ls-files", "--", f":(literal){path}"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from memtoad.errors import MemtoadError
 from memtoad.events import project_of
 from memtoad.gate.may_commit import may_commit
-from memtoad.guards.presence import may_guard_commands
+from memtoad.guards import in_force
 from memtoad.hosts import apply_patch
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
@@ -47,7 +47,7 @@ def _keep_hand_edits(project: Project) -> Reply:
 
 
 def _judge(event: Event, project: Project | None) -> Reply:
-    guarded = project is not None and may_guard_commands(project)
+    guarded = project is not None and bool(in_force.on_commands(project))
     committing = may_commit(event.command)
     if not guarded and not committing:
         return SILENCE

@@ -6,10 +6,10 @@ import contextlib
 
 from memtoad.counts import count_denied_commit, count_entries
 from memtoad.errors import MemtoadError
-from memtoad.gate import exemptions, guarding, recorder, remedy
+from memtoad.gate import cursor, exemptions, guarding, remedy
 from memtoad.gate.predict import PredictedCommit, predict_commits
+from memtoad.gate.reflog import read_reflog
 from memtoad.guards import commits, wording
-from memtoad.guards.guard import Guard
 from memtoad.guards.lines import violations
 from memtoad.guards.timed_search import Budget
 from memtoad.hosts.messages import SILENCE, Event, Reply
@@ -24,37 +24,34 @@ def judge_command(event: Event, project: Project | None, budget: Budget) -> Repl
     """
     if project and project.git_dir:
         with contextlib.suppress(MemtoadError):  # the verdict does not depend on the count
-            recorder.start(project)
+            _start_counting(project)
         guarding.note_operation(event, project)
-    guards: dict[str, list[Guard]] = {}  # by the root of their project
-
-    def is_guarded(target: Project) -> bool:
-        if target.root not in guards:
-            guards[target.root] = []
-            # The rule holds even if the diary cannot be read, which the other hooks report.
-            with contextlib.suppress(MemtoadError):
-                guards[target.root] = commits.guards_of(target)
-        return bool(guards[target.root])
-
-    predicted = predict_commits(event.command, event.cwd, event.launch_folder, is_guarded)
+    predicted = predict_commits(event.command, event.cwd, event.launch_folder)
     reply = SILENCE
     for commit in predicted:
         if commit.patches and not reply.denial:
-            reply = reply.joined(_by_guards(event, commit, guards[commit.project.root], budget))
+            reply = reply.joined(_by_guards(event, commit, budget))
     reply = reply.joined(_by_rule(event, predicted))
     if reply.denial:
         count_denied_commit(predicted[0].project)
     return reply
 
 
-def _by_guards(event: Event, commit: PredictedCommit, guards: list[Guard], budget: Budget) -> Reply:
+def _start_counting(project: Project) -> None:
+    """Mark where the recorder begins, unless that is known."""
+    if cursor.read_cursor(project) is None:
+        stamp = cursor.reflog_stamp(project)
+        cursor.move(project, stamp, read_reflog(project).newest)
+
+
+def _by_guards(event: Event, commit: PredictedCommit, budget: Budget) -> Reply:
     # Of the rule's waivers, only the phrase in a message leaves the guards in force.
     if commit.waived and exemptions.SKIP_PHRASE not in event.command.lower():
         return SILENCE
     if guarding.is_waived(event.command, commit.project):
         return SILENCE
-    found = violations(guards, commit.patches, budget)
-    reply = wording.complaints(Shown(event.session, event.agent), guards)
+    found = violations(commit.guards, commit.patches, budget)
+    reply = wording.complaints(Shown(event.session, event.agent), commit.guards)
     if not found:
         return reply
     count_entries(commit.project, "fired", [violation.guard.slug for violation in found])

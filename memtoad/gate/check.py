@@ -14,8 +14,7 @@ from memtoad.findings import Finding, Level
 from memtoad.gate import commit_findings, exemptions, history, net_change, standing_faults
 from memtoad.gate.guard_changes import guard_losses
 from memtoad.gate.unseen import unseen_files
-from memtoad.guards.commands import CommandGuard, command_guards
-from memtoad.guards.guard import Guard, active_guards, try_hard_lines
+from memtoad.guards.guard import CommandGuard, Guard, active_guards, command_guards, try_hard_lines
 from memtoad.guards.timed_search import Budget
 from memtoad.project import DIARY_FILES, Project
 

@@ -6,8 +6,7 @@ from memtoad.findings import Finding
 from memtoad.gate import exemptions, history, remedy, rule
 from memtoad.gate.amending import brought_in, is_amending
 from memtoad.gate.net_change import guard_finding
-from memtoad.gate.reflog import read_reflog
-from memtoad.gate.unseen import unseen_files, unseen_updates
+from memtoad.gate.unseen import has_unseen_update, unseen_files
 from memtoad.guards import patches
 from memtoad.guards.guard import Guard
 from memtoad.guards.lines import violations
@@ -72,8 +71,7 @@ def _staged_miss(project: Project, parent: str, amending: bool) -> rule.Miss | N
     miss = rule.judge(project, changes)
     if miss is None or (amending and exemptions.is_exempt_commit(git, "HEAD")):
         return None
-    since = read_reflog(project).update_needed_since(amending=amending)
-    return None if unseen_updates(project, since) else miss
+    return None if has_unseen_update(project, amending=amending) else miss
 
 
 def _miss_findings(miss: rule.Miss, place: str, advice: str) -> list[Finding]:

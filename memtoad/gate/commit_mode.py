@@ -6,10 +6,9 @@ import os
 from typing import Literal, NamedTuple
 
 from memtoad.gate import exemptions, historian_state, rule
-from memtoad.gate.reflog import read_reflog
 from memtoad.gate.staging import stageable_files
 from memtoad.gate.uncommitted import uncommitted_changes
-from memtoad.gate.unseen import unseen_updates
+from memtoad.gate.unseen import has_unseen_update
 from memtoad.project import DIARY_FILES, Project
 from memtoad.text.dates import read_date
 
@@ -52,7 +51,7 @@ def lacks_update(project: Project) -> bool:
     _, changes = _next_commit(project)
     if not rule.code_in(project, changes) or not rule.judge(project, uncommitted_changes(project)):
         return False
-    return not unseen_updates(project, read_reflog(project).update_needed_since(amending=False))
+    return not has_unseen_update(project, amending=False)
 
 
 def _next_commit(project: Project) -> tuple[Basis, rule.Changes]:

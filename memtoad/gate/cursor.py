@@ -38,9 +38,10 @@ def read_cursor(project: Project) -> Cursor | None:
     return Cursor(stamp, commit)
 
 
-def write_cursor(project: Project, cursor: Cursor) -> None:
+def move(project: Project, stamp: str, last_counted: str) -> None:
     """Store the cursor."""
-    files.write_all({state_path(project, FILE): " ".join(cursor)}, durable=False)
+    text = f"{stamp} {last_counted or NO_COMMIT}"
+    files.write_all({state_path(project, FILE): text}, durable=False)
 
 
 def reflog_stamp(project: Project) -> str:

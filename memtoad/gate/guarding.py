@@ -4,12 +4,8 @@ from __future__ import annotations
 
 import re
 
-from memtoad.counts import count_entries
 from memtoad.gate import exemptions
-from memtoad.guards import commits, patches, wording
-from memtoad.guards.lines import violations
-from memtoad.guards.timed_search import Budget
-from memtoad.hosts.messages import SILENCE, Event, Reply
+from memtoad.hosts.messages import Event
 from memtoad.project import Project
 from memtoad.recall.shown import Shown
 
@@ -17,7 +13,6 @@ from memtoad.recall.shown import Shown
 _REPLAYING = (
     r"\b(?:cherry-pick|revert)\b[^;&|\n]{0,200} (?:-n|--no-commit)\b|\bmerge\b.{0,200}--squash"
 )
-_NAMED_COMMITS = 3
 _SKIPPING = rf"""{exemptions.SKIP_VARIABLE}=["']?(?!0\b)\w"""
 
 
@@ -40,38 +35,9 @@ def note_operation(event: Event, project: Project) -> None:
         Shown(event.session, event.agent).add_new([_concluding(project.git.commit_id("HEAD"))])
 
 
-def review(event: Event, project: Project, made: list[str], budget: Budget) -> Reply:
-    """Speak of the forbidden lines that some new commits added, and that are still there."""
-    guards = commits.guards_of(project) if made else []
-    if not guards or is_waived(event.command, project):
-        return SILENCE
-    shown = Shown(event.session, event.agent)
-    own = [commit for commit in made if not _is_replayed(shown, project, commit)]
-    if not own:
-        return SILENCE
-    changed = []
-    for commit in own:
-        changed += patches.of_commit(project.git, commit)
-    # Taken as one change, a line that a later commit removed counts as moved.
-    found = violations(guards, changed, budget)
-    reply = wording.complaints(shown, guards)
-    if not found:
-        return reply
-    count_entries(project, "fired", [violation.guard.slug for violation in found])
-    if own == [project.git.commit_id("HEAD")]:
-        repair = "stage the fix and run `git commit --amend --no-edit`, unless it is already pushed"
-    else:
-        repair = "commit the fix"
-    names = ", ".join(commit[:10] for commit in own[-_NAMED_COMMITS:])
-    advice = f"Memtoad: a forbidden line was committed ({names}).\n{commits.describe(found)}"
-    return Reply(context=f"{advice} Then {repair}.").joined(reply)
-
-
-def _is_replayed(shown: Shown, project: Project, commit: str) -> bool:
-    answer = project.git.ask("log", "-1", "--no-show-signature", "--format=%P%n%B", commit)
-    parents, _, message = answer.partition("\n")
-    first_parent = parents.partition(" ")[0]
-    return exemptions.is_replay(message) or _concluding(first_parent) in shown
+def is_replayed(event: Event, parent: str, message: str) -> bool:
+    """Say whether a commit that has been made only brought in other commits' lines."""
+    return exemptions.is_replay(message) or _concluding(parent) in Shown(event.session, event.agent)
 
 
 def _concluding(parent: str) -> str:

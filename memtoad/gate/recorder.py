@@ -18,25 +18,21 @@ _LOCK_SECONDS = 3
 STATE_FILES = (historian_state.FILE, cursor.FILE, _LOCK)
 
 
-class MissedCommit(NamedTuple):
-    """A commit that went in without the diary."""
+class MadeCommit(NamedTuple):
+    """A commit that git holds."""
 
-    commit: str
-    miss: rule.Miss
+    id: str
+    parent: str  # the first, if it has any
+    message: str
+    changes: rule.Changes
 
 
 class News(NamedTuple):
     """The commits that were made since a command began."""
 
-    commits: list[str]  # oldest first; only those that the rule applies to, and that still stand
-    missed: MissedCommit | None  # the latest that missed the diary
-
-
-def start(project: Project) -> None:
-    """Mark where counting begins, unless that is known."""
-    if cursor.read_cursor(project) is None:
-        stamp = cursor.reflog_stamp(project)
-        _move_cursor(project, stamp, read_reflog(project))
+    commits: list[MadeCommit]  # oldest first; those that the rule applies to and that still stand
+    missed: dict[str, rule.Miss]  # by commit, the oldest first
+    head: str
 
 
 def record(project: Project, started: float, committing: bool) -> News:
@@ -50,10 +46,11 @@ def record(project: Project, started: float, committing: bool) -> News:
         new_commits = _count_new(project, log, started, committing)
         state = historian_state.read_state(project)
         missed: dict[str, rule.Miss] = {}
-        made: list[str] = []
+        made: dict[str, MadeCommit] = {}
         for position in reversed(range(new_commits)):
             row = log.commits[position]
-            changes = project.git.commit_changes(row.commit)
+            commit = _read_commit(project, row.commit)
+            changes = commit.changes
             since = log.before(position).update_needed_since(amending=row.is_amend)
             until = log.exact_time(row) + 1  # the time may have been rounded down
             if DECISIONS in changes or DECISIONS in unseen_updates(project, since, until):
@@ -63,27 +60,37 @@ def record(project: Project, started: float, committing: bool) -> News:
 
             if not row.is_gated or row.second < started or row.commit in log.undone:
                 continue
-            if row.is_amend and row.previous in made:
-                made.remove(row.previous)
-            made.append(row.commit)
+            if row.is_amend:
+                made.pop(row.previous, None)
+            made[row.commit] = commit
             # An amend of a commit that has just missed answers for all of it.
             if row.is_amend and not missed.pop(row.previous, None) and row.previous:
                 new = project.git.changes("diff-tree", "-r", row.previous, row.commit)
-                changes = dict(amending.brought_in(changes, new))
+                changes = amending.brought_in(changes, new)
             miss = rule.judge(project, changes)
-            if miss and not _is_excused(project, row, since):
+            if miss and not _is_excused(project, commit, since):
                 missed[row.commit] = miss
-        _move_cursor(project, stamp, log)
+        cursor.move(project, stamp, log.newest)
         if new_commits:
             authorship.record_hand_edits(project)
             historian_state.write_state(project, state)
-        return News(made, MissedCommit(*missed.popitem()) if missed else None)
+        return News(list(made.values()), missed, log.head)
 
 
-def _is_excused(project: Project, row: Row, since: float) -> bool:
-    if unseen_updates(project, since):
-        return True
-    return exemptions.is_exempt_commit(project.git, row.commit)
+def _read_commit(project: Project, commit: str) -> MadeCommit:
+    """Ask for all of it in one call, since the agent waits for each."""
+    header = ("--always", "--no-show-signature", "--format=%P%n%B")
+    options = ("-z", "--name-status", "--no-renames", "--relative", "-r", "--root")
+    text, _, listing = project.git.run("diff-tree", *header, *options, commit).partition("\0")
+    parents, _, message = text.partition("\n")
+    fields = listing.removeprefix("\n").split("\0")
+    return MadeCommit(
+        commit, parents.partition(" ")[0], message, dict(zip(fields[1::2], fields[::2]))
+    )
+
+
+def _is_excused(project: Project, commit: MadeCommit, since: float) -> bool:
+    return exemptions.is_exempt_message(commit.message) or bool(unseen_updates(project, since))
 
 
 def _count_new(project: Project, log: Reflog, started: float, committing: bool) -> int:
@@ -102,8 +109,3 @@ def _count_new(project: Project, log: Reflog, started: float, committing: bool) 
 def _full_run(row: Row) -> HistorianState:
     date = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(row.second))
     return HistorianState(last_full_run_commit=row.commit, last_full_run_date=date)
-
-
-def _move_cursor(project: Project, stamp: str, log: Reflog) -> None:
-    newest = log.commits[0].commit if log.commits else cursor.NO_COMMIT
-    cursor.write_cursor(project, cursor.Cursor(stamp, newest))

@@ -48,6 +48,11 @@ class Reflog(NamedTuple):
     objects_folder: str
     head: str = ""
 
+    @property
+    def newest(self) -> str:
+        """The latest commit, if there is any."""
+        return self.commits[0].commit if self.commits else ""
+
     def before(self, position: int) -> Reflog:
         """Return the log as it was when `commits[position]` was about to be made."""
         return self._replace(

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from memtoad import files
+from memtoad import files, work_trees
 from memtoad.diary import authorship
 from memtoad.diary.carry.strays import own_copy
+from memtoad.gate.reflog import read_reflog
 from memtoad.project import DIARY_FILES, RENDERED, Project
 
 _LARGEST_STARTER = 4096  # bytes; a larger file need not be read to know that someone wrote in it
@@ -16,7 +17,7 @@ _LARGEST_STARTER = 4096  # bytes; a larger file need not be read to know that so
 def unseen_files(project: Project, names: Sequence[str]) -> list[str]:
     """Return those of `names` that lie behind a symlink or in another work tree, or are ignored."""
     linked = [name for name in names if _lies_elsewhere(project, name)]
-    others = [name for name in names if name not in linked]
+    others = [name for name in names if name not in linked and not _is_in_index(project, name)]
     if not others:
         return linked
     return linked + project.git.ignored(others)
@@ -24,6 +25,21 @@ def unseen_files(project: Project, names: Sequence[str]) -> list[str]:
 
 def _lies_elsewhere(project: Project, name: str) -> bool:
     return os.path.realpath(project.diary_path(name)) != project.path(name)
+
+
+def _is_in_index(project: Project, name: str) -> bool:
+    """Git ignores no file that it tracks, so it need not be asked about those."""
+    return bool(project.git_dir and work_trees.index_holds(project.git_dir, project.prefix + name))
+
+
+def has_unseen_update(project: Project, *, amending: bool) -> bool:
+    """Say whether an update of an unseen file serves the next commit."""
+    if all(
+        _is_in_index(project, name) and not _lies_elsewhere(project, name) for name in DIARY_FILES
+    ):
+        return False  # no file is unseen, so the reflog need not be read
+    since = read_reflog(project).update_needed_since(amending=amending)
+    return bool(unseen_updates(project, since))
 
 
 def unseen_updates(project: Project, since: float, until: float = float("inf")) -> list[str]:

@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from memtoad.counts import count_entries
-from memtoad.diary.model import Entry
-from memtoad.guards import wording
-from memtoad.guards.guard import Guard, matches
+from memtoad.guards import in_force, wording
+from memtoad.guards.guard import CommandGuard, Guard, matches
 from memtoad.guards.invocations import Invocation, invocations
 from memtoad.guards.timed_search import Budget
 from memtoad.hosts.messages import Event, Reply
 from memtoad.project import Project
-from memtoad.recall.index import Index, with_index
 from memtoad.recall.shown import Shown
 
-_FLAGS = re.compile(r"(?:\(\?[a-zA-Z]+\))*")  # such as `(?i)`, which has to come first
-# A match may not stop within a word, so `make client` is not found in `make client-docs`.
-_WORD_END = r"(?:(?![\w./:-])|(?<=[\s=]))"
 # How a pattern, or one of its alternatives, begins.
 _OPTION_FIRST = re.compile(r"(?:^|\|)(?:\\s|\?i\)|[(?:^ +])*\\?-")
 _WILDCARD_FIRST = re.compile(r"(?:^|\|)(?:\?i\)|[(?:=!^])*\.[*+]")
@@ -31,24 +25,6 @@ _TEXT_PROGRAMS = frozenset(
 _PROSE_OPTIONS = {"git": r"-[a-z]*m|--message|--grep", "gh": r"-[bt]|--body|--title|--notes"}
 
 
-class CommandGuard(Guard):
-    """One entry's `Forbid command` pattern."""
-
-    field = "Forbid command"
-
-    @classmethod
-    def of(cls, entry: Entry) -> CommandGuard:
-        """Return an entry's guard."""
-        guard = cls(entry.slug, [], entry.forbid_command, entry.statement, entry.why)
-        guard.former_slugs = entry.supersedes
-        return guard
-
-    def expression(self) -> str:
-        """Anchor the pattern to the start of a text, and to the end of a word."""
-        body = _FLAGS.sub("", self.pattern, count=1)
-        return f"{self.pattern.removesuffix(body)}^(?:{body}){_WORD_END}"
-
-
 class Offence(NamedTuple):
     """A simple command that a guard forbids."""
 
@@ -56,14 +32,9 @@ class Offence(NamedTuple):
     text: str
 
 
-def command_guards(entries: Iterable[Entry]) -> list[Guard]:
-    """Return the guards on commands that are in force."""
-    return [CommandGuard.of(entry) for entry in entries if entry.forbid_command and entry.is_active]
-
-
 def judge_shell_command(event: Event, project: Project, budget: Budget) -> Reply:
     """Return a denial, word of the patterns that were skipped, both or nothing."""
-    guards = with_index(project, _indexed_guards)
+    guards: list[Guard] = [CommandGuard(**stored) for stored in in_force.on_commands(project)]
     found = offences(guards, event.command, budget)
     reply = wording.complaints(Shown(event.session, event.agent), guards)
     if found:
@@ -89,10 +60,6 @@ def offences(guards: list[Guard], command: str, budget: Budget) -> list[Offence]
         if forbidden := [whole for form, whole in texts.items() if answers[guard].get(form)]:
             found.append(Offence(guard, forbidden[0]))
     return found
-
-
-def _indexed_guards(index: Index) -> list[Guard]:
-    return command_guards(map(index.entry, index.active_command_guards()))
 
 
 def _forms(guard: Guard, running: list[Invocation]) -> dict[str, str]:

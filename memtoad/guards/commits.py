@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from memtoad.guards import wording
-from memtoad.guards.guard import Guard, active_guards
+from collections.abc import Collection
+
+from memtoad.diary import access
+from memtoad.guards import in_force, wording
+from memtoad.guards.guard import Guard
 from memtoad.guards.lines import Violation
 from memtoad.project import Project
-from memtoad.recall.index import Index, with_index
 
 _QUOTED_GUARDS = 2  # the host cuts a long message short
 _QUOTED_LINES = 5  # for each of them
+_COMPARISONS = 200  # of a guard with a path, which take as long as asking git for the lines
 
 
-def guards_of(project: Project) -> list[Guard]:
-    """Return the project's guards on lines."""
-
-    def look_up(index: Index) -> list[Guard]:
-        return active_guards(map(index.entry, index.active_guards()))
-
-    return with_index(project, look_up)
+def guards_on(project: Project, paths: Collection[str]) -> list[Guard]:
+    """Return the guards that may watch any of the files. Without one, no lines need be read."""
+    if not paths:
+        return []
+    access.prepare(project)
+    guards = [Guard(**stored) for stored in in_force.on_lines(project)]
+    if len(guards) * len(paths) > _COMPARISONS:
+        return guards
+    return [guard for guard in guards if any(map(guard.covers, paths))]
 
 
 def describe(found: list[Violation]) -> str:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from memtoad.diary.model import Entry
 from memtoad.guards import timed_search
 from memtoad.guards.timed_search import Budget
 from memtoad.text import globs
+
+if TYPE_CHECKING:  # the gate has no entries, and their module costs a quarter of a start
+    from memtoad.diary.model import Entry
 
 # Lines on which nested repeats, the usual cause of a runaway pattern, never finish.
 _HARD_LINES = [character * 40 + "\0!" for character in "ax1 "]
@@ -16,6 +19,9 @@ _TOO_SLOW = (
     "ran out of time, so some text was skipped unchecked. "
     "Look for nested repeats or a leading `.*`."
 )
+_FLAGS = r"(?:\(\?[a-zA-Z]+\))*"  # such as `(?i)`, which has to come first
+# A match may not stop within a word, so `make client` is not found in `make client-docs`.
+_WORD_END = r"(?:(?![\w./:-])|(?<=[\s=]))"
 
 
 class Guard:
@@ -24,22 +30,32 @@ class Guard:
     field = "Forbid"
 
     def __init__(
-        self, slug: str, applies_to: list[str], pattern: str, rule: str = "", why: str = ""
+        self,
+        slug: str,
+        applies_to: list[str],
+        pattern: str,
+        rule: str = "",
+        why: str = "",
+        former_slugs: Sequence[str] = (),
     ) -> None:
         self.slug = slug
         self.applies_to = applies_to
         self.pattern = pattern
         self.rule = rule
         self.why = why
-        self.former_slugs: list[str] = []  # exceptions in the code outlive a rename
+        self.former_slugs = former_slugs  # exceptions in the code outlive a rename
         self.problem = ""
 
     @classmethod
     def of(cls, entry: Entry) -> Guard:
         """Return an entry's guard."""
-        guard = cls(entry.slug, entry.applies_to, entry.forbid, entry.statement, entry.why)
-        guard.former_slugs = entry.supersedes
-        return guard
+        return cls(
+            entry.slug, entry.applies_to, entry.forbid, entry.statement, entry.why, entry.supersedes
+        )
+
+    def arguments(self) -> dict[str, object]:
+        """Return what makes this guard again."""
+        return {name: value for name, value in vars(self).items() if name != "problem"}
 
     def expression(self) -> str:
         """Return the regular expression to search with."""
@@ -65,9 +81,32 @@ class Guard:
         return f"The {self.field} pattern of {self.slug} {self.problem}"
 
 
+class CommandGuard(Guard):
+    """One entry's `Forbid command` pattern."""
+
+    field = "Forbid command"
+
+    @classmethod
+    def of(cls, entry: Entry) -> CommandGuard:
+        """Return an entry's guard."""
+        return cls(
+            entry.slug, [], entry.forbid_command, entry.statement, entry.why, entry.supersedes
+        )
+
+    def expression(self) -> str:
+        """Anchor the pattern to the start of a text, and to the end of a word."""
+        body = re.sub(_FLAGS, "", self.pattern, count=1)
+        return f"{self.pattern.removesuffix(body)}^(?:{body}){_WORD_END}"
+
+
 def active_guards(entries: Iterable[Entry]) -> list[Guard]:
     """Return the guards on lines that are in force. A retired or superseded entry has none."""
     return [Guard.of(entry) for entry in entries if entry.forbid and entry.is_active]
+
+
+def command_guards(entries: Iterable[Entry]) -> list[Guard]:
+    """Return the guards on commands that are in force."""
+    return [CommandGuard.of(entry) for entry in entries if entry.forbid_command and entry.is_active]
 
 
 def matches(wanted: Mapping[Guard, list[str]], budget: Budget) -> dict[Guard, dict[str, bool]]:

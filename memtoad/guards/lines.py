@@ -67,6 +67,8 @@ def _added_texts(guard: Guard, changed: list[FilePatch]) -> list[str]:
     texts: list[str] = []
     for patch in changed:
         texts += patch.added.values()
+    if not guard.is_named_in("\n".join(texts)):  # it rarely is, and this spares a look at each
+        return texts
     return [text for text in texts if not guard.is_named_in(text)]
 
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Callable
 
 from memtoad.gate.predict.commit import PredictedCommit
 from memtoad.gate.predict.git_calls import GitCalls
@@ -16,28 +15,22 @@ from memtoad.gate.predict.shell_state import ShellState, Writes
 from memtoad.gate.predict.unsure import UnsureError
 from memtoad.gate.predict.walk import Walker
 from memtoad.git import GitError
-from memtoad.project import Project
 from memtoad.shell.parser import parse
 from memtoad.shell.scanner import ParseError
 
 __all__ = ["PredictedCommit", "predict_commits"]
 
-_TAKES_BACK = re.compile(r"--amend|\bgit(?: +-[Cc] +\S+)* +(?:reset|update-ref)\b")
+_TAKES_BACK = r"--amend|\bgit(?: +-[Cc] +\S+)* +(?:reset|update-ref)\b"
 
 
-def predict_commits(
-    command: str,
-    cwd: str,
-    launch_folder: str = "",
-    wants_patches: Callable[[Project], bool] = lambda _: False,
-) -> list[PredictedCommit]:
+def predict_commits(command: str, cwd: str, launch_folder: str = "") -> list[PredictedCommit]:
     """Return the commits that `command` would certainly make, in order."""
     with contextlib.ExitStack() as cleanup:
         writes = Writes()
-        git_calls = GitCalls(cleanup, writes, launch_folder, wants_patches)
+        git_calls = GitCalls(cleanup, writes, launch_folder)
         try:
             Walker(git_calls, writes).run(parse(command), ShellState(cwd, {}))
         except (UnsureError, ParseError, GitError, RecursionError, OSError):
-            if _TAKES_BACK.search(command):  # the rest may repair a commit that we have seen
+            if re.search(_TAKES_BACK, command):  # the rest may repair a commit that we have seen
                 return []
         return git_calls.commits

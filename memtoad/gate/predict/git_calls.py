@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
 from contextlib import ExitStack
 
 from memtoad import files
@@ -16,31 +15,24 @@ from memtoad.gate.predict.sandbox import Sandbox, open_sandbox
 from memtoad.gate.predict.shell_state import UNKNOWN, ShellState, Writes
 from memtoad.gate.predict.unsure import Status, UnsureError
 from memtoad.git import Git
-from memtoad.project import Project, find_project, find_repository
+from memtoad.project import find_project, find_repository
 
 _READING = {"status", "log", "diff", "show", "rev-parse", "ls-files", "fetch"}
 _IS_CLEAN = ("--quiet diff", "--cached --quiet diff", "--quiet --staged diff")  # words sorted
-_PLAIN_LOOK = re.compile(r"-[sb\d]+|--(short|porcelain|stat|oneline|cached|staged|name-\w+)")
-_STAGING_OPTION = re.compile(r"-[AufvNrq]+|--(all|update|force|verbose|cached|quiet)?")
-_HARMLESS_SETTING = re.compile(r"(?i)(user\.\w+|commit\.gpgsign|core\.(hookspath|editor))=")
-_NEW_BRANCH = re.compile(r"(?:checkout (?:-q )?-q?b|switch (?:-q )?-q?c) (\w[\w./-]*)")
+_PLAIN_LOOK = r"-[sb\d]+|--(short|porcelain|stat|oneline|cached|staged|name-\w+)"
+_STAGING_OPTION = r"-[AufvNrq]+|--(all|update|force|verbose|cached|quiet)?"
+_HARMLESS_SETTING = r"(?i)(user\.\w+|commit\.gpgsign|core\.(hookspath|editor))="
+_NEW_BRANCH = r"(?:checkout (?:-q )?-q?b|switch (?:-q )?-q?c) (\w[\w./-]*)"
 
 
 class GitCalls:
     """Plays git calls in a `Sandbox` per repository, and collects the `commits`."""
 
-    def __init__(
-        self,
-        cleanup: ExitStack,
-        writes: Writes,
-        launch_folder: str,
-        wants_patches: Callable[[Project], bool],
-    ) -> None:
+    def __init__(self, cleanup: ExitStack, writes: Writes, launch_folder: str) -> None:
         self.commits: list[PredictedCommit] = []
         self._cleanup = cleanup
         self._writes = writes
         self._launch_folder = launch_folder
-        self._wants_patches = wants_patches
         self._sandboxes: dict[str, Sandbox] = {}
 
     def play(self, argv: list[str], shell: ShellState, stdin: str) -> Status:
@@ -55,15 +47,19 @@ class GitCalls:
         if " ".join(sorted(argv)) in _IS_CLEAN and not self._writes.any():
             return self._sandbox(shell).is_clean(staged=len(arguments) > 1)
         if command in _READING or argv == ["branch", "--show-current"]:
-            return True if all(map(_PLAIN_LOOK.fullmatch, arguments)) else None
-        if branch := _NEW_BRANCH.fullmatch(" ".join(argv)):  # it changes nothing that is committed
+            return True if all(re.fullmatch(_PLAIN_LOOK, word) for word in arguments) else None
+        if branch := re.fullmatch(
+            _NEW_BRANCH, " ".join(argv)
+        ):  # it changes nothing that is committed
             return not Git(shell.cwd).commit_id(f"refs/heads/{branch[1]}")
         raise UnsureError
 
     def _stage(self, command: str, arguments: list[str], shell: ShellState) -> bool:
-        paths = [shell.path(word) for word in arguments if not _STAGING_OPTION.fullmatch(word)]
+        paths = [shell.path(word) for word in arguments if not re.fullmatch(_STAGING_OPTION, word)]
         options = [word for word in arguments if word.startswith("-")]
-        if not all(map(_STAGING_OPTION.fullmatch, options)) or any(map(self._writes.cover, paths)):
+        if not all(re.fullmatch(_STAGING_OPTION, word) for word in options) or any(
+            map(self._writes.cover, paths)
+        ):
             raise UnsureError
         sandbox = self._sandbox(shell)
         if command == "add":
@@ -82,10 +78,8 @@ class GitCalls:
             raise UnsureError
         if not message.strip() and not (options.has("--amend") and options.has("--no-edit")):
             raise UnsureError  # an editor supplies the message, or git refuses
-        sandbox = self._sandbox(shell)
         skipped = exemptions.is_skipped(shell.variables, message)
-        with_patches = self._wants_patches(sandbox.project)
-        self.commits.append(sandbox.commit(options, shell.cwd, skipped, with_patches))
+        self.commits.append(self._sandbox(shell).commit(options, shell.cwd, skipped))
 
     def _message(self, options: CommitOptions, shell: ShellState, stdin: str) -> str:
         if options.has("--message") and options.has("--file"):
@@ -123,7 +117,7 @@ def _after_global_options(argv: list[str], shell: ShellState) -> list[str]:
         if argv[0] == "-C":
             shell.enter(argv[1])
             shell.cwd = os.path.realpath(shell.cwd)
-        elif argv[0] != "-c" or not _HARMLESS_SETTING.match(argv[1]):
+        elif argv[0] != "-c" or not re.match(_HARMLESS_SETTING, argv[1]):
             raise UnsureError
         argv = argv[2:]
     if not argv:

@@ -7,116 +7,142 @@ pathspecs and ignore rules mean exactly what they mean to git. The repository is
 from __future__ import annotations
 
 import os
-import shutil
 from contextlib import ExitStack
-from tempfile import TemporaryDirectory
 
 from memtoad import files
+from memtoad.errors import MemtoadError
 from memtoad.gate import amending, exemptions, rule
+from memtoad.gate.predict import quiet_git
 from memtoad.gate.predict.commit import PredictedCommit
 from memtoad.gate.predict.commit_options import CommitOptions
-from memtoad.gate.predict.quiet_git import quiet_git
 from memtoad.gate.predict.shell_state import Writes
 from memtoad.gate.predict.unsure import UnsureError
-from memtoad.gate.reflog import read_reflog
-from memtoad.gate.unseen import unseen_updates
-from memtoad.git import Git
-from memtoad.guards import patches
+from memtoad.gate.unseen import has_unseen_update
+from memtoad.git import Git, GitError
+from memtoad.guards import commits, patches
+from memtoad.guards.guard import Guard
 from memtoad.project import DIARY_FILES, Project
 
 _SECONDS = 4
 
 
 def open_sandbox(project: Project, writes: Writes, cleanup: ExitStack) -> Sandbox:
-    """Copy a project's index. The copy lasts as long as `cleanup`."""
-    real_index = os.path.join(project.git_dir, "index")
-    if os.path.exists(real_index + ".lock"):
+    """Return a project's sandbox, which lasts as long as `cleanup`."""
+    if os.path.exists(os.path.join(project.git_dir, "index.lock")):
         raise UnsureError  # another git is at work, or the command will fail
-    cleanup.enter_context(quiet_git(project.git))
+    cleanup.enter_context(quiet_git.in_effect(quiet_git.QUIET))
+    return Sandbox(project, writes, cleanup)
+
+
+def _copy_index(project: Project, cleanup: ExitStack) -> dict[str, str]:
+    """Return the variables under which git works on a copy, which lasts as long as `cleanup`."""
+    # These cost half an interpreter start, and a commit of what is staged needs no copy.
+    import shutil
+    from tempfile import TemporaryDirectory
+
+    cleanup.enter_context(quiet_git.in_effect(quiet_git.without_programs(project.git)))
     scratch = cleanup.enter_context(TemporaryDirectory(prefix="memtoad-"))
     index = os.path.join(scratch, "index")
     objects = os.path.join(scratch, "objects")
+    real_index = os.path.join(project.git_dir, "index")
     if os.path.exists(real_index):
         shutil.copy2(real_index, index)  # git trusts cached stats by the index's own time
     shared = os.fsencode(os.path.join(project.common_git_dir, "objects"))
     files.write_all({os.path.join(objects, "info", "alternates"): shared + b"\n"}, durable=False)
-    return Sandbox(project, writes, {"GIT_INDEX_FILE": index, "GIT_OBJECT_DIRECTORY": objects})
+    return {"GIT_INDEX_FILE": index, "GIT_OBJECT_DIRECTORY": objects}
 
 
 class Sandbox:
     """Git's commands on the copy. One that fails outright raises `GitError`."""
 
-    def __init__(self, project: Project, writes: Writes, env: dict[str, str]) -> None:
+    def __init__(self, project: Project, writes: Writes, cleanup: ExitStack) -> None:
         self.project = project
         self._writes = writes
-        self._env = env
-        self._git = Git(project.root, env, _SECONDS)
-        self._committed_tree = ""  # of the command's latest commit
+        self._cleanup = cleanup
+        self._copy: dict[str, str] = {}  # until it is needed, the real index is read
+        self._head = "HEAD"  # or the tree of the command's latest commit
+        self._has_committed = False
+        self._head_is_behind = False  # most commits are a last step, so their tree can wait
         self._lost_head = False  # a commit of some paths has a tree that no index shows
         self._staged_stale_files = False
+
+    @property
+    def _git(self) -> Git:
+        """Git for the commands that only read the index and the objects."""
+        return Git(self.project.root, self._copy, _SECONDS)
+
+    def _git_on_copy(self, cwd: str) -> Git:
+        """Return git for the commands that write, or that read the work tree."""
+        if not self._copy:
+            self._copy = _copy_index(self.project, self._cleanup)
+        git = Git(cwd, self._copy, _SECONDS)
+        if self._head_is_behind:
+            self._head = git.run("write-tree").strip()
+            self._head_is_behind = False
+        return git
 
     def add(self, arguments: list[str], cwd: str) -> bool:
         """Play `git add`, and say whether it succeeds."""
         self._staged_stale_files = self._writes.any()
-        code, _, _ = Git(cwd, self._env, _SECONDS).call("add", *arguments)
+        code, _, _ = self._git_on_copy(cwd).call("add", *arguments)
         if code > 1 or (code and self._writes.any()):  # 1: it staged all but some ignored paths
             raise UnsureError
         return code == 0
 
     def remove(self, arguments: list[str], cwd: str) -> None:
         """Play `git rm`."""
-        git = Git(cwd, self._env, _SECONDS)
+        git = self._git_on_copy(cwd)
         git.run("rm", "--dry-run", *arguments)  # without --cached, git refuses more
         git.run("rm", "--cached", *arguments)
 
     def is_clean(self, staged: bool) -> bool:
         """Answer `git diff --quiet`."""
-        against = ["--cached", self._head()] if staged else []
-        git = Git(self.project.top, self._env, _SECONDS)
+        if staged and self._lost_head:
+            raise UnsureError
+        git = self._git_on_copy(self.project.top)
+        against = ["--cached"] if staged else []
+        if staged and self._has_committed:
+            against.append(self._head)
         return not git.run("diff", "--shortstat", "--no-ext-diff", "--no-textconv", *against, "--")
 
-    def commit(
-        self, options: CommitOptions, cwd: str, skipped: bool, with_patches: bool
-    ) -> PredictedCommit:
+    def commit(self, options: CommitOptions, cwd: str, skipped: bool) -> PredictedCommit:
         """Play `git commit`. A commit that git may refuse is unsure."""
         amend = options.has("--amend")
-        if amend and (self._committed_tree or self._git.commit_id("HEAD^2")):
+        if self._lost_head or (amend and (self._has_committed or self._git.commit_id("HEAD^2"))):
             raise UnsureError
-        head = self._head()
-        changes = self._stage_commit(options, cwd, head)
+        changes = self._stage_commit(options, cwd)
         if not changes and not options.has("--amend", "--allow-empty"):
             raise UnsureError
         waived = skipped or exemptions.concludes_operation(self.project)
         waived = waived or (amend and exemptions.is_exempt_commit(self._git, "HEAD"))
         miss = None if waived else self._judge(changes, amend)
+        guards = self._guards(changes)
         added = []
-        if with_patches:
-            added = [patch for patch in patches.staged(self._git, head) if patch.path in changes]
-        self._committed_tree = self._git.run("write-tree").strip()
+        if guards:
+            staged = patches.staged(self._git, self._head)
+            added = [patch for patch in staged if patch.path in changes]
+        self._has_committed = True
+        self._head_is_behind = True
         self._lost_head = _is_partial(options)
-        return PredictedCommit(self.project, miss, waived, added)
+        return PredictedCommit(self.project, miss, waived, guards, added)
 
-    def _head(self) -> str:
-        if self._lost_head:
-            raise UnsureError
-        return self._committed_tree or self._git.commit_id("HEAD") or self._git.empty_tree()
-
-    def _stage_commit(self, options: CommitOptions, cwd: str, head: str) -> dict[str, str]:
+    def _stage_commit(self, options: CommitOptions, cwd: str) -> dict[str, str]:
         """Stage what the commit takes from the work tree, and return its certain changes."""
-        git = Git(cwd, self._env, _SECONDS)
         paths = options.paths
         if options.has("--all") and (paths or options.has("--include", "--only")):
             raise UnsureError
         if options.has("--include", "--only") and not paths:
             raise UnsureError
         if paths:
-            git.run("ls-files", "--error-unmatch", "--", *paths)
+            self._git_on_copy(cwd).run("ls-files", "--error-unmatch", "--", *paths)
         if paths or options.has("--all"):
             self.add(["--update", "--", *paths], cwd)
-        changes = self._staged(head)
+        changes = self._staged_on_head()
+        if self._has_conflicts(changes):
+            raise UnsureError
         if _is_partial(options):
-            listing = ("--cached", "--name-only", "--no-renames", head, "--", *paths)
-            named = set(git.paths("diff-index", *listing))
+            listing = ("--cached", "--name-only", "--no-renames", self._head, "--", *paths)
+            named = set(self._git_on_copy(cwd).paths("diff-index", *listing))
             changes = {
                 name: changes[name] for name in changes if self.project.prefix + name in named
             }
@@ -125,6 +151,28 @@ class Sandbox:
             for name in stale:
                 del changes[name]
         return changes
+
+    def _staged_on_head(self) -> dict[str, str]:
+        if self._head_is_behind:  # nothing was staged since the last commit
+            return {}
+        try:
+            return self._staged(self._head)
+        except GitError:  # asking first whether HEAD exists would cost every commit a call
+            if self._has_committed or self._git.commit_id("HEAD"):
+                raise
+            self._head = self._git.empty_tree()
+            return self._staged(self._head)
+
+    def _has_conflicts(self, changes: rule.Changes) -> bool:
+        if self.project.prefix:  # its changes say nothing of the other folders
+            return bool(self._git.run("ls-files", "--unmerged", "--", ":/"))
+        return "U" in changes.values()
+
+    def _guards(self, changes: rule.Changes) -> list[Guard]:
+        try:
+            return commits.guards_on(self.project, changes)
+        except MemtoadError:  # the rule holds even so, and the other hooks report it
+            return []
 
     def _staged(self, parent: str) -> dict[str, str]:
         options = ("--cached", "--ita-invisible-in-index")
@@ -139,10 +187,9 @@ class Sandbox:
             whole = self._staged(self._git.commit_id("HEAD^") or self._git.empty_tree())
             changes = amending.brought_in(whole, changes)
         miss = rule.judge(self.project, changes)
-        if miss is None or self._committed_tree:  # an earlier commit used an ignored update up
+        if miss is None or self._has_committed:  # an earlier commit used an ignored update up
             return miss
-        since = read_reflog(self.project).update_needed_since(amending=amend)
-        return None if unseen_updates(self.project, since) else miss
+        return None if has_unseen_update(self.project, amending=amend) else miss
 
 
 def _is_partial(options: CommitOptions) -> bool:

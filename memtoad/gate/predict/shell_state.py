@@ -13,7 +13,7 @@ from memtoad.text import path_forms
 
 UNKNOWN = "\0"  # stands for text that only a real shell could know; no argument can hold it
 # These change what a word, a program's name or a call of git means.
-_STEERING = re.compile(r"IFS|(CD)?PATH|HOME|PWD|GIT_(?!AUTHOR_|COMMITTER_|EDITOR|PAGER).*")
+_STEERING = r"IFS|(CD)?PATH|HOME|PWD|GIT_(?!AUTHOR_|COMMITTER_|EDITOR|PAGER).*"
 
 
 class Writes:
@@ -55,7 +55,7 @@ class ShellState:
     def assign(self, assignment: str) -> None:
         """Take in `NAME=value`."""
         name, sign, value = assignment.partition("=")
-        if not sign or not name.isidentifier() or _STEERING.fullmatch(name):
+        if not sign or not name.isidentifier() or re.fullmatch(_STEERING, name):
             raise UnsureError
         self.variables[name] = value
 

@@ -16,8 +16,8 @@ from memtoad.shell.parser import parse
 
 _SECONDS = 6  # the answer has to come before the host gives up on the hook
 _ASSIGNMENT = re.compile(r"\w+=")
-_PLAIN_OPERAND = re.compile(r"-[afprRv]+|[^-].*")  # another option could name a path
-_STRICT_MODE = re.compile(r"set( -[eux]+| -[eux]*o pipefail)+")
+_PLAIN_OPERAND = r"-[afprRv]+|[^-].*"  # another option could name a path
+_STRICT_MODE = r"set( -[eux]+| -[eux]*o pipefail)+"
 _FILE_TESTS = {"-e": os.path.exists, "-f": os.path.isfile, "-d": os.path.isdir}
 
 
@@ -107,7 +107,7 @@ class Walker:
         elif name == "export":
             for assignment in operands:
                 shell.assign(assignment)
-        elif _STRICT_MODE.fullmatch(" ".join(argv)):
+        elif re.fullmatch(_STRICT_MODE, " ".join(argv)):
             shell.stop_on_error = True
         elif name in ("test", "["):
             terms = operands[:-1] if name == "[" else operands
@@ -124,7 +124,7 @@ class Walker:
             return self._inner_shell(argv[2], shell, stop_on_error=argv[1] == "-ec")
         if name in programs.WRITERS:
             for operand in argv[1:]:
-                if not _PLAIN_OPERAND.fullmatch(operand):
+                if not re.fullmatch(_PLAIN_OPERAND, operand):
                     raise UnsureError
                 self._writes.add(shell.path(operand))
             forgiving = argv[:2] in (["rm", "-f"], ["rm", "-rf"], ["mkdir", "-p"])

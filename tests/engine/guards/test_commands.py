@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad.guards.commands import CommandGuard
+from memtoad.guards.guard import CommandGuard
 from memtoad.guards.replay import is_denied
 from tests.engine.gate.agent import before, verdict
 from tests.support import LESSONS

@@ -315,9 +315,9 @@ def test_a_background_jobs_commit_is_reported_after_a_later_command(prepared, ba
     ],
 )
 def test_the_retry_after_a_denial_passes_and_shows_its_lines(prepared, mode, update):
-    repo = prepared(mode, [STAGED])
+    repo = prepared(mode, ["mkdir -p src/billing; echo 'x = 1' > src/billing/a.py; git add src"])
     command = f"{update} && git commit -m x"
-    [commit] = predict_commits(command, str(repo.root), wants_patches=lambda _: True)
+    [commit] = predict_commits(command, str(repo.root))
     added = [list(patch.added.values()) for patch in commit.patches]
     assert (commit.miss, added) == (None, [["x = 1"]])
 
@@ -420,8 +420,36 @@ def test_a_locked_index_gives_no_verdict(prepared):
 def test_nothing_of_the_users_is_run(prepared, mode, setup):
     spy = "printf '#!/bin/sh\\ntouch ../ran\\n' > ../spy; chmod +x ../spy"
     repo = prepared(mode, [CODE, NOTE, spy, setup])
-    predict_commits("git add src && git commit -m x", str(repo.root), "", lambda _: True)
+    predict_commits("git add src && git commit -m x", str(repo.root))
     assert not (repo / "../ran").exists()
+
+
+@pytest.mark.parametrize("setting", ["filter.a.clean", "filter.a.process", "core.fsmonitor"])
+def test_nor_is_it_for_a_commit_of_what_is_staged(prepared, setting):
+    spy = "printf '#!/bin/sh\\ntouch ../ran\\n' > ../spy; chmod +x ../spy"
+    guarded = "mkdir -p src/billing; echo 'x = 1' > src/billing/a.py; git add src"
+    setup = f"git config {setting} ../spy; echo '*.py filter=a' > .gitattributes"
+    repo = prepared("hybrid", [guarded, spy, setup])
+    assert verdict(repo, "git commit -m x") == "deny"
+    assert not (repo / "../ran").exists()
+
+
+def test_a_commit_of_what_is_staged_takes_one_call_of_git(prepared, monkeypatch, tmp_path):
+    repo = prepared("shared", [STAGED])
+    monkeypatch.setenv("GIT_TRACE", str(tmp_path / "trace"))
+    assert verdict(repo, "git commit -m x") == "deny"
+    assert len((tmp_path / "trace").read_text().splitlines()) == 1
+
+
+@pytest.mark.parametrize("conflicted", ["shop/b.py", "elsewhere.py"])
+@pytest.mark.parametrize("diary", ["diary/lessons_learned.md", "shop/diary/lessons_learned.md"])
+def test_a_commit_that_a_conflict_stops_gives_no_verdict(tmp_path, diary, conflicted):
+    outer = Repo.create(tmp_path, {diary: "# L\n", "shop/a.py": "", conflicted: ""})
+    outer.sh(f"echo a > {conflicted}; git stash -q; echo b > {conflicted}; git commit -qam b")
+    outer.sh("echo x > shop/a.py; git add shop")
+    assert verdict(outer, "git commit -m x", "shop") == "deny"
+    outer.sh("git stash pop || true")
+    assert verdict(outer, "git commit -m x", "shop") == "allow"
 
 
 def test_the_environment_is_left_as_it_was(prepared):

@@ -1,0 +1,69 @@
+"""The guards in force, kept in the cache: opening the index would cost each command a start."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections.abc import Callable
+from typing import Any
+
+from memtoad import files
+from memtoad.errors import MemtoadError
+from memtoad.project import CONFIG, DECISIONS, LESSONS, Project
+
+# What `Guard.arguments` returns. Most commands meet no guard, and need not load the class.
+Stored = list[dict[str, Any]]
+
+# A search that starts with a literal is many times as fast as one that ignores letter case.
+_COMMAND_LABELS = (rb"orbid[ _-][Cc]", rb"ORBID[ _-][Cc]")
+
+
+def on_lines(project: Project) -> Stored:
+    """Return the guards that have a `Forbid` pattern."""
+    return _cached(project, "line-guards.json", _read_line_guards)
+
+
+def on_commands(project: Project) -> Stored:
+    """Return the guards that have a `Forbid command` pattern."""
+    return _cached(project, "command-guards.json", _read_command_guards)
+
+
+def _cached(project: Project, name: str, read: Callable[[Project], Stored]) -> Stored:
+    sources = [project.diary_path(LESSONS), project.diary_path(DECISIONS)]
+    sources += [project.installation.path(CONFIG), __file__]  # a new engine may read differently
+    stamps = [files.stamp(path) for path in sources]
+    record = project.cache_path(name)
+    known = files.read_state(record)
+    if known.get("stamps") == stamps:
+        return list(known["guards"])
+    guards = read(project)
+    with contextlib.suppress(MemtoadError, OSError):  # without a cache, they are read each time
+        files.make_folder(os.path.dirname(record), private=True)  # the index will be there too
+        files.write_state(record, {"stamps": stamps, "guards": guards})
+    return guards
+
+
+def _read_line_guards(project: Project) -> Stored:
+    from memtoad.guards.guard import active_guards
+    from memtoad.recall.index import with_index
+
+    entries = with_index(project, lambda index: list(map(index.entry, index.active_guards())))
+    return [guard.arguments() for guard in active_guards(entries)]
+
+
+def _read_command_guards(project: Project) -> Stored:
+    if not any(_has_command_label(project.diary_path(name)) for name in (LESSONS, DECISIONS)):
+        return []  # few diaries have one, and the others need not wait for the index
+    from memtoad.guards.guard import command_guards
+    from memtoad.recall.index import with_index
+
+    entries = with_index(
+        project, lambda index: list(map(index.entry, index.active_command_guards()))
+    )
+    return [guard.arguments() for guard in command_guards(entries)]
+
+
+def _has_command_label(path: str) -> bool:
+    data = files.read_bytes(path) or b""
+    return any(re.search(label, data) for label in _COMMAND_LABELS)
