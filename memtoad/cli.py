@@ -60,7 +60,9 @@ COMMANDS = {
     "doctor": _core("doctor", "Prove the installation, and mend it."),
     "uninstall": _core("uninstall", "Remove Memtoad, keeping the diary."),
 }
-INSTALLED_ONLY = "init update mcp projects snippet stats audit ingest entity native import".split()
+INSTALLED_ONLY = (
+    "init update mcp projects snippet diff stats audit ingest entity native import".split()
+)
 
 
 class Parser(argparse.ArgumentParser):

@@ -1,0 +1,21 @@
+"""`diff`."""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from memtoad.commands import Result
+from memtoad.project import Project, find_project
+from memtoad_tools.diff.as_json import as_json
+from memtoad_tools.diff.as_markdown import as_markdown
+from memtoad_tools.diff.collect import diff_range
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("range", metavar="A..B", help="such as origin/main..HEAD")
+
+
+def run(args: Namespace) -> Result:
+    # The checkout may lack a diary that the range has, as when the range deletes it.
+    project = find_project(os.getcwd()) or Project.at(os.getcwd())
+    diff = diff_range(project, args.range)
+    return Result(as_json(diff), as_markdown(diff))

@@ -1,0 +1,54 @@
+"""Reading both ends of a range from git. The diary in the work tree is never read."""
+
+from typing import NamedTuple
+
+from memtoad.diary import committed
+from memtoad.diary.model import ENTRY_FILES
+from memtoad.diary.store import Diary
+from memtoad.errors import MemtoadError
+from memtoad.gate.history import Range, resolve_range
+from memtoad.gate.unseen import unseen_files
+from memtoad.project import DIARY_FILES, Project
+from memtoad_tools.diff.applicable import Applicable, applicable_entries
+from memtoad_tools.diff.entries import EntryDiff, compare
+
+
+class RangeDiff(NamedTuple):
+    """What a range does to the diary. `notes` say what could not be compared."""
+
+    span: Range
+    entries: EntryDiff
+    applicable: list[Applicable]
+    notes: list[str]
+
+
+def diff_range(project: Project, revisions: str) -> RangeDiff:
+    """Compare the range's end with its merge base, as a pull request does."""
+    if not project.git_dir:
+        raise MemtoadError("no_git", "There are no commits outside git. Run this in a clone.")
+    span = resolve_range(project.git, revisions)
+    before = _diary_at(project, span.base)
+    after = _diary_at(project, span.end)
+    changes = project.git.changes("diff-tree", "-r", span.base, span.end, "--")
+    files = [path for path in changes if path not in DIARY_FILES]
+    applicable = applicable_entries(after.entries, files)
+    return RangeDiff(span, compare(before, after), applicable, _notes(project, before, after))
+
+
+def _diary_at(project: Project, commit: str) -> Diary:
+    reading = committed.at_revision(project, commit)
+    for fault in reading.faults:
+        if fault.file in ENTRY_FILES.values():  # its entries would seem to be added or deleted
+            message = f"Cannot read {fault.file} in commit {commit[:10]}: {fault.message}"
+            raise MemtoadError(fault.code, message)
+    return reading.diary
+
+
+def _notes(project: Project, before: Diary, after: Diary) -> list[str]:
+    absent = [name for name in ENTRY_FILES.values() if name not in after.texts]
+    notes = []
+    for name in unseen_files(project, absent):
+        notes.append(f"{name} is ignored by git or lies behind a link, so it was not read.")
+    if not (notes or before.texts or after.texts):
+        notes.append("This folder has no committed diary at either end of the range.")
+    return notes

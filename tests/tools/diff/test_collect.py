@@ -1,0 +1,104 @@
+import pytest
+
+from tests.support import DECISIONS, LESSONS, SMALL_DIARY, Repo
+from tests.tools.inline_repo import InlineRepo
+
+LESSON = {"slug": "keep-it-dry", "rule": "Keep the tank dry."}
+SMALL_SLUGS = ["money-in-cents", "one-database", "no-naive-datetimes"]
+
+
+def lists(repo, revisions="main..HEAD", **options):
+    """Return the slugs in each list that has any."""
+    data = repo.data("diff", revisions, **options)
+    del data["range"], data["notes"]
+    return {name: [item["slug"] for item in items] for name, items in data.items() if items}
+
+
+@pytest.mark.parametrize("revisions", ["main..work", "main...work"])
+def test_what_only_the_base_branch_gained_does_not_show(repo, revisions):
+    repo.save(lessons=[LESSON])
+    repo.commit()
+    repo.git("switch", "-q", "main")
+    repo.save(decisions=[{"slug": "ship-weekly", "text": "Releases go out on Mondays."}])
+    repo.write("src/billing/due.py", "")
+    repo.commit()
+    assert lists(repo, revisions) == {"added": ["keep-it-dry"]}
+
+
+def test_uncommitted_work_does_not_show(repo):
+    repo.save(lessons=[LESSON])
+    assert lists(repo) == {}
+
+
+@pytest.mark.parametrize("command", ["rm src/billing/due.py", "mv src/billing/due.py due.py"])
+def test_an_entry_applies_to_a_file_that_went_away(repo, command):
+    repo.write("src/billing/due.py", "due = 1\n")
+    repo.commit()
+    repo.sh(f"git {command}")
+    repo.commit()
+    (found,) = repo.data("diff", "HEAD^..")["applicable"]
+    assert (found["slug"], found["files"]) == ("no-naive-datetimes", ["src/billing/due.py"])
+
+
+def test_an_ignored_diary_is_named_and_not_read(tmp_path):
+    repo = InlineRepo(Repo.with_diary(tmp_path / "shop", "private").root)
+    repo.write("src/billing/due.py", "")
+    repo.commit()
+    assert lists(repo, "HEAD^..HEAD") == {}
+    assert "is ignored by git" in repo.run("diff", "HEAD^..HEAD").stdout
+
+
+def test_a_diary_may_be_absent_at_either_end(repo):
+    repo.git("rm", "-rq", "diary", ".claude")
+    repo.commit()
+    assert lists(repo)["deleted"] == SMALL_SLUGS
+    repo.git("revert", "--no-edit", "HEAD")
+    assert lists(repo, "HEAD^..HEAD")["added"] == SMALL_SLUGS
+
+
+def test_a_repository_without_a_diary_says_so(tmp_path):
+    repo = InlineRepo(Repo.create(tmp_path / "shop").root)
+    assert "no committed diary" in repo.run("diff", "HEAD..HEAD").stdout
+
+
+def test_a_project_in_a_subfolder_sees_only_its_own_files(tmp_path):
+    diary = {f"web/{name}": text for name, text in SMALL_DIARY.items()}
+    repo = InlineRepo(Repo.create(tmp_path / "shop", diary).root)
+    repo.write("src/billing/other.py", "")
+    repo.write("web/src/billing/due.py", "")
+    repo.append(f"web/{LESSONS}", "\n## keep-it-dry\n\nKeep the tank dry.\n")
+    repo.commit()
+    data = repo.data("diff", "HEAD^..HEAD", cwd="web/src")
+    assert data["added"][0]["slug"] == "keep-it-dry"
+    assert data["applicable"][0]["files"] == ["src/billing/due.py"]
+
+
+def test_a_byte_order_mark_is_no_change(repo):
+    repo.write(DECISIONS, "## first-entry\n\nText.\n")
+    repo.commit()
+    repo.write(DECISIONS, "\ufeff## first-entry\r\n\r\nText.\r\n")
+    repo.commit()
+    assert lists(repo, "HEAD^..HEAD") == {}
+
+
+def test_a_file_that_cannot_be_read_is_not_taken_for_empty(repo):
+    repo.write(LESSONS, SMALL_DIARY[LESSONS].encode("utf-16"))
+    repo.commit()
+    repo.git("switch", "-q", "main")
+    assert f"Cannot read {LESSONS}" in repo.error("diff", "main..work")["message"]
+
+
+@pytest.mark.parametrize("revisions", ["main", "main..nowhere", "main..--output=x", ""])
+def test_a_bad_range_is_refused(repo, revisions):
+    assert repo.error("diff", revisions)["code"] == "bad_range"
+
+
+def test_a_shallow_clone_without_the_merge_base_is_refused(repo, tmp_path):
+    repo.commit()
+    repo.git("clone", "-q", "--depth=1", "--no-single-branch", repo.root.as_uri(), tmp_path / "ci")
+    error = InlineRepo(tmp_path / "ci").error("diff", "origin/main..origin/work")
+    assert "fetch the whole history" in error["message"]
+
+
+def test_a_folder_outside_git_is_refused(tmp_path):
+    assert InlineRepo(tmp_path).error("diff", "a..b")["code"] == "no_git"
