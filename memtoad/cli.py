@@ -61,7 +61,7 @@ COMMANDS = {
     "uninstall": _core("uninstall", "Remove Memtoad, keeping the diary."),
 }
 INSTALLED_ONLY = (
-    "init update mcp projects snippet diff stats audit ingest entity native import".split()
+    "init update mcp projects snippet diff stats report audit ingest entity native import".split()
 )
 
 

@@ -18,6 +18,7 @@ COMMANDS = {
     "snippet": _tool("snippet", "Summarise the work of a day or a period."),
     "stats": _tool("stats", "Show what the memory did in this clone."),
     "diff": _tool("diff", "Show what a range of commits does to the diary."),
+    "report": _tool("report", "Write the diary as one HTML page."),
     "audit": _tool("audit", "Show drift between the diary and the CLAUDE.md files."),
     "ingest": _tool("ingest", "Propose lessons from Claude Code's transcripts."),
     "import": _tool("import_", "Bring memory over from another tool."),

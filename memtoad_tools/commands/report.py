@@ -1,0 +1,53 @@
+"""`report`."""
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+
+from memtoad import files
+from memtoad.commands import Result
+from memtoad.diary.store import Diary
+from memtoad.project import current_project
+from memtoad_tools.report import destination, page, privacy
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--output", metavar="FILE", help="default: .git/memtoad/report.html, outside the work tree"
+    )
+    parser.add_argument(
+        "--private", action="store_true", help="include the diary files that git ignores"
+    )
+
+
+def run(args: Namespace) -> Result:
+    project = current_project()
+    if args.output is None:
+        path = destination.default_path(project)
+    else:
+        path = destination.chosen_path(project, args.output)
+
+    diary = Diary.read(project)
+    left_out = []
+    private = []
+    if args.private:
+        private = privacy.ignored_files(project, diary)
+    else:
+        left_out = privacy.ignored_files(project, diary)
+        diary = privacy.without(diary, left_out)
+    files.write_all({path: page.render(project, diary, left_out=left_out, private=private)})
+
+    kinds = Counter(entry.kind for entry in diary.entries)
+    lines = [f"Wrote {path}", f"Decisions: {kinds['decision']}. Lessons: {kinds['lesson']}."]
+    if left_out:
+        lines.append(f"Left out, as ignored by git: {', '.join(left_out)}. --private adds that.")
+    if private:
+        lines.append(f"Do not publish this page. It holds what git ignores: {', '.join(private)}.")
+    data = {
+        "output": path,
+        "included": list(diary.texts),
+        "left_out": left_out,
+        "private": private,
+        "decisions": kinds["decision"],
+        "lessons": kinds["lesson"],
+    }
+    return Result(data, "\n".join(lines))

@@ -1,0 +1,47 @@
+"""Where the page is written."""
+
+import os
+
+from memtoad import files
+from memtoad.errors import MemtoadError, UsageError
+from memtoad.project import DIARY_FILES, Project
+from memtoad.text import path_forms
+
+_SIGNATURE = b'<meta name="generator" content="memtoad report">'  # see resources/page.html.jinja
+
+
+def default_path(project: Project) -> str:
+    """Return a place in the git folder, which leaves the work tree clean."""
+    path = project.clone_path("report.html")
+    present = files.read_bytes(path)
+    if present and _SIGNATURE not in present:
+        raise MemtoadError(
+            "not_a_report", f"{path} is not a report. Move it, or name another file with --output."
+        )
+    return path
+
+
+def chosen_path(project: Project, output: str) -> str:
+    """Return the file that `--output` names, unless a page cannot or must not go there."""
+    advice = "Give --output a file, such as report.html."
+    if output.strip() in ("", "-"):
+        raise UsageError(f"The page needs a file's name. {advice}")
+    path = os.path.abspath(os.path.expanduser(path_forms.native(output)))
+    if output.endswith(("/", os.sep)) or os.path.isdir(path):
+        raise UsageError(f"{output} is a folder. {advice}")
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise UsageError(f"{output} is not a regular file. {advice}")
+    if _is_diary_file(project, path):
+        raise UsageError(f"{output} is a diary file, which the page must not replace. {advice}")
+    return path
+
+
+def _is_diary_file(project: Project, path: str) -> bool:
+    """Going by the name also protects the diary of another project or work tree."""
+    target = os.path.realpath(path)
+    for name in DIARY_FILES:
+        if os.path.basename(target).casefold() == os.path.basename(name):
+            return True
+        if target == os.path.realpath(project.diary_path(name)):
+            return True
+    return False
