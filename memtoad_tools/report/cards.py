@@ -7,8 +7,7 @@ from memtoad.diary.read.fields import PROSE_FIELDS, labels, name_of
 from memtoad.diary.read.links import cited_files
 from memtoad.diary.stale import Gone, stale_marks
 from memtoad.diary.store import Diary
-from memtoad.guards.commands import command_guards
-from memtoad.guards.guard import active_guards, try_hard_lines
+from memtoad.guards.guard import active_guards, command_guards, try_hard_lines
 from memtoad.guards.timed_search import Budget
 from memtoad.project import Project
 from memtoad.recall.paths import claims
