@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from memtoad.commands import Result, needs_install, positive
 from memtoad.commands._filtering import filter_of, filter_options
+from memtoad.diary.stale.gone import caution
 from memtoad.errors import UsageError
 from memtoad.project import Project, current_project
 from memtoad.recall.filtering import Filter
@@ -77,6 +78,8 @@ def found(hits: list[Hit], notes: Sequence[SessionMatch] = ()) -> Result:
     for hit in hits:
         lines.append(f"{hit.entry.heading_name} ({', '.join(hit.marks())})")
         lines.append(f"    {hit.passage}")
+        if hit.stale:
+            lines.append(f"    {caution(hit.stale)}")
     for match in notes:
         kind, date, text = match.found
         passage = one_line(match.passage, _PASSAGE_LENGTH)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from memtoad.counts import count_entries
+from memtoad.diary.stale.remembered import remembered_marks
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.recall.advertised import command_for
-from memtoad.recall.excerpts import described, hinted
+from memtoad.recall.excerpts import described, hinted, stale_line
 from memtoad.recall.shown import Shown
 from memtoad.recall.unprompted import Offer
 
@@ -52,13 +53,15 @@ def offered(event: Event, project: Project, offers: list[Offer], subject: str) -
 
     subject = subject[-_SUBJECT_LENGTH:]
     show = f"`{command_for(project)} show SLUG`"
+    marks = remembered_marks(project, [offer.entry for offer in whole + hints])
     lines = []
     if whole:
         lines.append(f"Project memory that bears on {subject} ({show} has more):")
-        lines += [described(offer.entry, offer.weights) for offer in whole]
+        for offer in whole:
+            lines.append(described(offer.entry, offer.weights) + stale_line(offer.entry, marks))
     if hints:
         lines.append(f"Project memory that may bear on {subject} (if so, read it with {show}):")
-        lines += [hinted(offer.entry) for offer in hints]
+        lines += [hinted(offer.entry) + stale_line(offer.entry, marks) for offer in hints]
     return Reply(context="\n".join(lines))
 
 

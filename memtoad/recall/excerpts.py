@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 
 from memtoad.diary.model import Entry
+from memtoad.diary.stale.gone import Gone, caution
 from memtoad.text.lines import one_line
 from memtoad.text.words import root
 
@@ -35,6 +36,13 @@ def described(entry: Entry, weights: Mapping[str, float]) -> str:
 def hinted(entry: Entry) -> str:
     """Return an entry as one line: its name, and how its statement starts."""
     return f"- {entry.heading_name}: {one_line(entry.statement or entry.body, _HINT_LENGTH)}"
+
+
+def stale_line(entry: Entry, marks: Mapping[str, list[Gone]]) -> str:
+    """Return what to add to an entry's list item: a line of caution, or nothing."""
+    if entry.key not in marks:
+        return ""
+    return f"\n  {caution(marks[entry.key])}"
 
 
 def flowed(text: str) -> str:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
+from memtoad.diary.stale.gone import Gone
+from memtoad.diary.stale.remembered import remembered_marks
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from memtoad.recall.excerpts import passage
@@ -17,6 +19,7 @@ from memtoad.recall.ranking import QUERY_LIMIT, rank, word_holders
 
 DEFAULT_LIMIT = 10  # a screenful
 _SCORE_DIGITS = 3  # any more would be noise
+_STALE_SECONDS = 3.0  # someone is waiting for the results
 
 
 class Origin(NamedTuple):
@@ -33,6 +36,7 @@ class Hit(NamedTuple):
     score: float
     passage: str
     origin: Origin | None = None  # only when several diaries were searched
+    stale: Sequence[Gone] = ()
 
     @classmethod
     def of(cls, entry: Entry, score: float, weights: Mapping[str, float]) -> Hit:
@@ -56,6 +60,7 @@ class Hit(NamedTuple):
     def published(self) -> dict[str, object]:
         """Return the JSON form."""
         data = {**self.entry.published(), "score": self.score, "passage": self.passage}
+        data["stale"] = [gone.published() for gone in self.stale]
         if self.origin:
             data["project"] = self.origin.name
             data["project_path"] = self.origin.root
@@ -72,7 +77,13 @@ def search(
         matches = rank(index, query, limit, only.numbers(index)).matches
         return [Hit.of(index.entry(match.number), match.score, match.parts) for match in matches]
 
-    return with_index(project, hits)
+    return with_stale_marks(project, with_index(project, hits))
+
+
+def with_stale_marks(project: Project, hits: list[Hit]) -> list[Hit]:
+    """Return hits from one project, each with what its entry cites that is gone."""
+    marks = remembered_marks(project, [hit.entry for hit in hits], _STALE_SECONDS)
+    return [hit._replace(stale=marks.get(hit.entry.key, ())) for hit in hits]
 
 
 def search_session(project: Project, query: str, limit: int) -> list[SessionMatch]:

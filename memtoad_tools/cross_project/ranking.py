@@ -11,7 +11,7 @@ from memtoad.project import Project
 from memtoad.recall.filtering import Filter
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.ranking import HISTORY_WEIGHT, rank, rarity, word_holders
-from memtoad.recall.search import Hit
+from memtoad.recall.search import Hit, with_stale_marks
 
 Meaning = Callable[[Project], dict[bytes, float]]  # cosines, by each entry's hash in the index
 _CANDIDATES = 200  # meaning can lift an entry from far down the ranking by words
@@ -40,7 +40,8 @@ class PooledSearch:
     def hits(self, project: Project) -> list[Hit]:
         """Return the best entries of one diary."""
         cosines = self._meaning(project) if self._meaning else {}
-        return with_index(project, lambda index: self._hits(index, cosines))
+        hits = with_index(project, lambda index: self._hits(index, cosines))
+        return with_stale_marks(project, hits)
 
     def _hits(self, index: Index, cosines: dict[bytes, float]) -> list[Hit]:
         among = self._only.numbers(index)

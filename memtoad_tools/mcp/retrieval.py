@@ -5,6 +5,7 @@ from typing import NamedTuple
 from memtoad import files
 from memtoad.counts import count_entries
 from memtoad.diary.read.session import parse_session
+from memtoad.diary.stale.gone import caution
 from memtoad.project import SESSION, Project
 from memtoad.recall.briefing.compose import Request, brief
 from memtoad.recall.index.loose_texts import count_shared_words
@@ -73,6 +74,8 @@ def _described(hit: Hit) -> str:
     was_clipped = any(line.endswith("…") for line in lines)
     if was_clipped and hit.passage.startswith("…"):  # the match may be in the part that was cut
         lines.append(f"  Match: {hit.passage}")
+    if hit.stale:
+        lines.append(f"  {caution(hit.stale)}")
     return "\n".join(lines)
 
 

@@ -8,8 +8,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from memtoad.diary.lint.entries import warning
+from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_files, fixed_starts
 from memtoad.diary.stale.gone import Gone, describe_all
+from memtoad.diary.stale.path_index import PathIndex
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
 from memtoad.project import Project
@@ -43,10 +45,7 @@ def dead_paths(
     for entry in diary.entries:
         if not entry.is_active:
             continue
-        dead = [path for path in _cited_paths(entry.body, entry.applies_to) if path not in known]
-        if dead:  # which is rare, so only then are the sentences read
-            relied_on = _cited_paths(without_absences(entry.body), entry.applies_to)
-            dead = [path for path in relied_on if path not in known]
+        dead = _dead_paths_of(entry, known)
         if not dead:
             continue
         gone = marks.get(entry.key, [])
@@ -70,10 +69,17 @@ def dead_paths(
         yield first._replace(message=f"{first.message} {more}")
 
 
-def _cited_paths(body: str, globs: list[str]) -> list[str]:
-    """Return the paths with a folder that an entry names, and the fixed start of its globs."""
-    paths = [path for path in cited_files(body) if re.fullmatch(_PATH_WITH_FOLDER, path)]
-    return [path for path in dict.fromkeys(paths + fixed_starts(globs)) if ".." not in path]
+def _dead_paths_of(entry: Entry, known: KnownPaths) -> list[str]:
+    """Return the paths that an entry relies on in vain, in its prose or as the start of a glob."""
+    paths = _with_folders(cited_files(entry.body))
+    if any(path not in known for path in paths):  # which is rare, so only then are sentences read
+        paths = _with_folders(cited_files(without_absences(entry.body)))
+    paths += fixed_starts(entry.applies_to)
+    return [path for path in dict.fromkeys(paths) if ".." not in path and path not in known]
+
+
+def _with_folders(paths: list[str]) -> list[str]:
+    return [path for path in paths if re.fullmatch(_PATH_WITH_FOLDER, path)]
 
 
 class KnownPaths:
@@ -86,27 +92,17 @@ class KnownPaths:
     def __contains__(self, path: str) -> bool:
         path = path.rstrip("/")
         if path not in self._answers:
-            self._answers[path] = os.path.lexists(self._project.path(path)) or self._is_tail(path)
+            on_disk = os.path.lexists(self._project.path(path))
+            self._answers[path] = on_disk or self._is_tail(path)
         return self._answers[path]
 
     def _is_tail(self, path: str) -> bool:
-        namesakes = self._by_name.get(path.rpartition("/")[2], ())
-        return any(known.endswith(f"/{path}") for known in namesakes)
+        return any(known != path for known in self._index.ending_in(path))
 
     def has_ending(self, ending: str) -> bool:
         """Say whether any file's name ends so."""
-        return any(name.endswith(ending) for name in self._by_name)
+        return any(name.endswith(ending) for name in self._index.by_name)
 
     @cached_property
-    def _by_name(self) -> dict[str, set[str]]:
-        """Each file that git does not ignore and each folder above one, by its last part."""
-        by_name: dict[str, set[str]] = {}
-        for path in self._project.git.paths("ls-files", "-co", "--exclude-standard"):
-            while path:
-                folder, _, name = path.rpartition("/")
-                namesakes = by_name.setdefault(name, set())
-                if path in namesakes:  # so are the folders above it
-                    break
-                namesakes.add(path)
-                path = folder
-        return by_name
+    def _index(self) -> PathIndex:
+        return PathIndex.of(self._project.git.paths("ls-files", "-co", "--exclude-standard"))

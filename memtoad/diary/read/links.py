@@ -41,8 +41,8 @@ _FILE_OR_FOLDER = re.compile(r"/$|[^/][^/.]\.[a-zA-Z]\w{0,9}$|/.\.[a-z]+$")  # b
 # In backticks, a path needs no extension: `bin/deploy`, `.env` and `Dockerfile`.
 _QUOTED_PATH = re.compile(r"`(?:\./)?(\.?\w[\w.-]*(?:/[\w.@()\[\]-]+)+|\.\w[\w.-]+|[A-Z]\w+file)`")
 _WILD_PART = r"[^/]*[*?{]"
-# Not a part of a path, nor the start or end of a name, as in `test_*`.
-_IDENTIFIER = r"(?<![\w/*-])[A-Za-z_]\w{5,}(?![\w/*-])"
+# Not a part of a path or a file's name, nor the start or end of a name, as in `test_*`.
+_IDENTIFIER = r"(?<![\w/*-])[A-Za-z_]\w{5,}(?![\w/*-]|\.[a-z]{1,4}\b(?!\())"
 _JOINED_WORDS = r"[^\W_]_+[^\W_]|[a-z][A-Z]"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable
 
 from memtoad.diary.model import Entry
@@ -19,8 +20,9 @@ def stale_marks(project: Project, entries: Iterable[Entry]) -> dict[str, list[Go
     # Hooks load this package for what it remembers, and the rest costs them an interpreter start.
     from memtoad.diary.stale.survey import survey
 
-    try:
-        verdicts = survey(project, entries, _SECONDS)
-    except GitError:
-        return {}
-    return {key: verdict.gone for key, verdict in verdicts.items() if verdict.gone}
+    marks: dict[str, list[Gone]] = {}
+    with contextlib.suppress(GitError):
+        for verdict in survey(project, entries, _SECONDS):
+            if verdict.gone:
+                marks.setdefault(verdict.key, []).append(verdict.gone)
+    return marks

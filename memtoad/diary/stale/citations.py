@@ -1,33 +1,31 @@
-"""The files and identifiers that an entry cites, and those among them that it relies on."""
+"""Reading an entry for the paths that it cites, and for whether it relies on a name."""
 
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from functools import lru_cache
 
 from memtoad.diary.model import Entry
-from memtoad.diary.read.links import cited_files, cited_identifiers, fixed_starts
-from memtoad.diary.stale.gone import CitedKind
-from memtoad.text.absence import without_absences
+from memtoad.diary.read.links import cited_files, fixed_starts
+from memtoad.text.absence import without_absences, without_rejections
+
+# Only history can tell `docs/My notes.md` from `cat docs/notes.md`.
+_SPACED_PATH = r"`(\w[\w./-]*(?: [\w./()-]+){1,5}(?:\.\w+|/))(?::[\w:-]+)?`"
 
 
-class Citation(NamedTuple):
-    """A name in an entry."""
-
-    name: str
-    kind: CitedKind
-
-
-def citations(entry: Entry) -> list[Citation]:
-    """Return everything in an entry that could be a name from the project."""
-    paths = dict.fromkeys(cited_files(entry.body) + fixed_starts(entry.applies_to))
-    found = [Citation(path, "file") for path in paths]
-    return found + [Citation(name, "identifier") for name in cited_identifiers(entry.body)]
+def cited_paths(entry: Entry) -> list[str]:
+    """Return everything in an entry that could be a file or a folder."""
+    paths = cited_files(entry.body) + re.findall(_SPACED_PATH, entry.body)
+    return list(dict.fromkeys(paths + fixed_starts(entry.applies_to)))
 
 
 def is_relied_on(entry: Entry, name: str) -> bool:
     """An entry that says a name is gone, or must not be used, is at its best without it."""
     if name in f"{entry.forbid}\n{entry.forbid_command}".replace("\\", ""):
         return False
-    mention = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-    return len(mention.findall(without_absences(entry.body))) == len(mention.findall(entry.body))
+    return all(kept.count(name) == entry.body.count(name) for kept in _affirmed(entry.body))
+
+
+@lru_cache(maxsize=1)  # an entry's names are asked about in a row
+def _affirmed(body: str) -> list[str]:
+    return [without_absences(body), without_rejections(body)]

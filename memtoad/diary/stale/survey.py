@@ -3,80 +3,126 @@
 from __future__ import annotations
 
 import os
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
-from memtoad.diary.stale.citations import citations, is_relied_on
+from memtoad.diary.read.links import cited_identifiers
+from memtoad.diary.stale.citations import cited_paths, is_relied_on
+from memtoad.diary.stale.definitions import defines
 from memtoad.diary.stale.gone import Gone
+from memtoad.diary.stale.moves import Moves
+from memtoad.diary.stale.path_index import PathIndex
 from memtoad.diary.stale.repository import Repository
 from memtoad.diary.stale.writing import Commit, Writing
-from memtoad.project import Project
+from memtoad.project import DIARY_FILES, Project
 
 
 class Verdict(NamedTuple):
-    """What an entry has lost."""
+    """What became of one citation. It holds until `path` comes or goes, or `word` within it."""
 
-    gone: list[Gone]
+    key: str  # of the entry
+    path: str
+    word: str = ""
+    gone: Gone | None = None
+
+
+class _Citation(NamedTuple):
+    entry: Entry
+    name: str
 
 
 class _Suspect(NamedTuple):
-    """A citation of something that the project does not have."""
+    """A citation of something that is missing. It is stale if `commit` had that."""
 
     entry: Entry
     name: str
-    commits: list[Commit]
+    commit: Commit
+    path: str = ""  # in full, where an entry may give only its tail
 
 
-def survey(project: Project, entries: Iterable[Entry], seconds: float) -> dict[str, Verdict]:
-    """Return a verdict for each active entry, by its key."""
+def survey(project: Project, entries: Iterable[Entry], seconds: float) -> Iterator[Verdict]:
+    """Yield verdicts on the active entries, the cheapest first, until git fails."""
     repository = Repository(project, seconds)
     writing = Writing(repository)
-    active = [entry for entry in entries if entry.is_active]
-    verdicts = {entry.key: Verdict([]) for entry in active}
-    files = []
-    names = []
-    for entry in active:
-        for name, kind in citations(entry):
-            if kind == "identifier":
-                names.append((entry, name))
-            elif not os.path.lexists(project.path(name)):
-                files.append((entry, name))
-    alive = set()
-    if names:
-        for line in repository.lines_with({name for _, name in names}):
-            alive.update(re.findall(r"\w+", line.text))
-    lost = list(_lost_files(repository, [_Suspect(e, n, writing.commits(e, n)) for e, n in files]))
-    lost += _lost_identifiers(
-        repository, [_Suspect(e, n, writing.commits(e, n)) for e, n in names if n not in alive]
-    )
-    for entry, gone in lost:
-        if is_relied_on(entry, gone.cited):
-            verdicts[entry.key].gone.append(gone)
-    return verdicts
-
-
-def _lost_files(repository: Repository, suspects: list[_Suspect]) -> Iterator[tuple[Entry, Gone]]:
-    suspects = [suspect for suspect in suspects if suspect.commits]
-    if not suspects:
-        return
-    removals = repository.removals(min(min(suspect.commits) for suspect in suspects).id)
-    present = set(repository.files)
-    for entry, name, commits in suspects:
-        if name in present or not repository.existing([(c.id, name) for c in commits]):
+    exists = cache(lambda path: os.path.lexists(project.path(path)))
+    missing = []
+    named = []
+    for entry in entries:
+        if not entry.is_active:
             continue
-        path: str | None = name
-        for removal in removals:
-            if removal.path == path:
-                path = removal.new_path
-        if path != name:
-            yield entry, Gone(name, "file", path)
+        for path in cited_paths(entry):
+            yield Verdict(entry.key, path)
+            if not exists(path) and path not in DIARY_FILES:
+                missing.append(_Citation(entry, path))
+        named += [_Citation(entry, name) for name in cited_identifiers(entry.body)]
+    if missing and project.git_dir:
+        yield from _on_paths(repository, writing, missing)
+    if named and project.git_dir:
+        yield from _on_identifiers(repository, writing, named)
 
 
-def _lost_identifiers(
-    repository: Repository, suspects: list[_Suspect]
-) -> Iterator[tuple[Entry, Gone]]:
-    for entry, name, commits in suspects:
-        if commits and any(repository.lines_with([name], [c.id for c in commits])):
-            yield entry, Gone(name, "identifier")
+def _on_paths(
+    repository: Repository, writing: Writing, citations: list[_Citation]
+) -> Iterator[Verdict]:
+    present = PathIndex.of(repository.files)
+    doubtful = []
+    for entry, name in citations:
+        namesakes = present.ending_in(name)
+        if namesakes:
+            yield Verdict(entry.key, namesakes[0])
+        # `src/a.py` may have moved to `lib/src/a.py`, but a bare `a.py` is as true as it was.
+        if not namesakes or "/" in name.rstrip("/"):
+            doubtful.append(_Citation(entry, name))
+    if not doubtful:
+        return
+
+    removals = repository.removals(writing.earliest(entry for entry, _ in doubtful))
+    removed = PathIndex.of(removal.path for removal in removals)
+    suspects = []
+    for entry, name in doubtful:
+        for path in removed.ending_in(name):
+            is_meant = path == name.rstrip("/") or not present.ending_in(name)
+            if is_meant and path not in present and is_relied_on(entry, name):
+                commits = writing.commits(entry, name)
+                suspects += [_Suspect(entry, name, commit, path) for commit in commits]
+    existed = repository.existing({(suspect.commit.id, suspect.path) for suspect in suspects})
+    ignored = repository.ignored({path for _, path in existed})
+
+    new_path_of = cache(Moves(removals, present).new_path)
+    told: set[tuple[str, str]] = set()  # an entry may spell one path in several ways
+    for entry, name, commit, path in suspects:
+        is_told = (entry.key, path) in told or (entry.key, name) in told
+        if (commit.id, path) in existed and path not in ignored and not is_told:
+            told.update([(entry.key, path), (entry.key, name)])
+            new_path = new_path_of(path, commit.time)
+            yield Verdict(entry.key, path, gone=Gone(name, "file", new_path))
+            if new_path:
+                yield Verdict(entry.key, new_path)
+
+
+def _on_identifiers(
+    repository: Repository, writing: Writing, citations: list[_Citation]
+) -> Iterator[Verdict]:
+    holders = repository.holders({name for _, name in citations})
+    by_day = defaultdict(list)
+    for entry, name in citations:
+        if name in holders:
+            yield Verdict(entry.key, holders[name], name)
+        elif is_relied_on(entry, name):
+            for commit in writing.commits(entry, name):
+                by_day[commit.day].append(_Suspect(entry, name, commit))
+
+    told = set()
+    for suspects in by_day.values():
+        names = {suspect.name for suspect in suspects}
+        homes = {}
+        for line in repository.lines_with(names, {suspect.commit.id for suspect in suspects}):
+            if defines(line.text, line.name):
+                homes[line.commit, line.name] = line.path
+        for entry, name, commit, _ in suspects:
+            if (commit.id, name) in homes and (entry.key, name) not in told:
+                told.add((entry.key, name))
+                yield Verdict(entry.key, homes[commit.id, name], name, Gone(name, "identifier"))

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import bisect
 import datetime
+import time
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 from memtoad.diary.model import ENTRY_FILES, Entry
 from memtoad.diary.stale.repository import Repository
 from memtoad.text.dates import Date
+
+_EPOCH = datetime.date(1970, 1, 1)
+_DAY_SECONDS = 24 * 60 * 60
+_SAMPLES = 8  # each costs a search of the whole project
 
 
 class Commit(NamedTuple):
@@ -39,19 +45,28 @@ class Writing:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
 
+    def earliest(self, entries: Iterable[Entry]) -> int:
+        """Return a time before any of the entries was written, without reading their history."""
+        times = self._repository.log("--format=%ct", "--", *ENTRY_FILES.values()).split()
+        first = min(map(int, times), default=int(time.time()))
+        if day := min((entry.day for entry in entries if entry.day), default=None):
+            first = min(first, (day.first_day() - _EPOCH).days * _DAY_SECONDS)
+        return max(0, first - _DAY_SECONDS)  # for the time zone
+
     def commits(self, entry: Entry, name: str) -> list[Commit]:
-        """Return the commits at which a name has to have existed, for an entry to have meant it."""
+        """Return the commits, one of which must have had a name if an entry's author saw it."""
         heading, *lines = map(_plain, entry.text.split("\n"))
-        births = self._additions.get(heading)
+        # A new heading may not be committed yet, and then the longest line tells the entry.
+        births = self._additions.get(heading) or self._additions.get(max(lines, key=len))
         if not births:
-            return self._dated(entry.day)
+            return self._by_date_alone(entry, name)
         birth = births[0]
-        if any(name in line for line in birth.lines):
-            if entry.day and entry.day[:2] < birth.commit.day[:2]:  # it was imported
-                return [birth.commit, *self._dated(entry.day)]
-            return [birth.commit]
-        edits = [self._edit(line, birth) for line in lines if name in line]
-        return sorted(filter(None, edits))[:1] or self._main_line[-1:]
+        if not any(name in line for line in birth.lines):  # a later edit brought the name
+            edits = [self._edit(line, birth) for line in lines if name in line]
+            return sorted(filter(None, edits))[:1] or self._main_line[-1:]
+        if _end_of(entry.day) < birth.commit.day:  # imported, or committed late
+            return [*self._until(entry.day)[-1:], birth.commit]
+        return [birth.commit]
 
     def _edit(self, line: str, birth: _Addition) -> Commit | None:
         """Another entry may have had the same line first. Under a new heading, all are older."""
@@ -61,11 +76,22 @@ class Writing:
         later = (addition for addition in additions if addition.order >= birth.order)
         return next(later, additions[-1]).commit
 
-    def _dated(self, day: Date) -> list[Commit]:
-        """Return the last commit of the day, month or year. Without a date, that is the newest."""
-        end = Date(day.year or datetime.MAXYEAR, day.month or 12, day.day or 31)
-        count = bisect.bisect_right(self._days, end)
-        return self._main_line[:count][-1:]
+    def _by_date_alone(self, entry: Entry, name: str) -> list[Commit]:
+        """Return the last commit of the entry's day or month, and for a private one a few more."""
+        commits = self._until(entry.day)
+        # What only the Why names may be what the work of that very month did away with.
+        is_history = entry.why.count(name) == entry.body.count(name)
+        if is_history or not entry.day or entry.file not in self._untracked:
+            return commits[-1:]
+        within = commits[max(0, bisect.bisect_left(self._days, entry.day) - 1) :]
+        return within[:: len(within) // _SAMPLES + 1] + commits[-1:]
+
+    def _until(self, day: Date) -> list[Commit]:
+        return self._main_line[: bisect.bisect_right(self._days, _end_of(day))]
+
+    @cached_property
+    def _untracked(self) -> list[str]:
+        return [file for file in ENTRY_FILES.values() if not self._repository.project.tracks(file)]
 
     @cached_property
     def _days(self) -> list[Date]:
@@ -94,9 +120,14 @@ class Writing:
         return found
 
 
+def _end_of(day: Date) -> Date:
+    """Return a date that no day within `day` comes after. No date at all may mean today."""
+    return Date(day.year or datetime.MAXYEAR, day.month or 12, day.day or 31)
+
+
 def _commit(line: str) -> Commit:
-    time, commit_id = line.split()
-    return Commit(int(time), commit_id)
+    seconds, commit_id = line.split()
+    return Commit(int(seconds), commit_id)
 
 
 def _plain(line: str) -> str:

@@ -6,9 +6,10 @@ from itertools import chain, zip_longest
 from typing import Literal
 
 from memtoad.diary.model import ENTRY_FILES, Entry, Kind
+from memtoad.diary.stale.remembered import remembered_marks
 from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, Verdict
 from memtoad.recall.briefing.room import HOST_CAP, Room, line_cost, size
-from memtoad.recall.excerpts import flowed
+from memtoad.recall.excerpts import flowed, stale_line
 from memtoad.recall.index import Index
 from memtoad.recall.index.records import Name
 from memtoad.recall.surroundings import Surroundings
@@ -33,7 +34,8 @@ class Mention:
         self.reason = reason
         self.depth: Depth = "no room was left"
         self.text = name.label
-        self.cost = size(name.label) + len(_SEPARATOR)
+        self.cost = _name_cost(name)
+        self.stale_line = ""
 
     @property
     def included(self) -> bool:
@@ -49,10 +51,23 @@ class Mention:
         self.cost = line_cost(text)
         return True
 
+    def mark_stale(self, line: str, room: Room) -> None:
+        """Add a stale mark to the statement. Without room for both, only the name is given."""
+        self.stale_line = line
+        if not self.deepen(self.depth, self.text + line, room):
+            room.left += self.cost - _name_cost(self.name)
+            self.depth = "by name"
+            self.text = self.name.label
+            self.cost = _name_cost(self.name)
+
     def verdict(self) -> Verdict:
         """Say why the entry is in or out."""
         reason = f"{self.reason}; {self.depth}"
         return Verdict(self.name.kind, self.name.slug, self.included, reason)
+
+
+def _name_cost(name: Name) -> int:
+    return size(name.label) + len(_SEPARATOR)
 
 
 def candidates(index: Index, around: Surroundings) -> list[Mention]:
@@ -114,15 +129,23 @@ def give_names(mentions: list[Mention], room: Room) -> None:
 
 def give_statements(index: Index, mentions: list[Mention], room: Room, longest: int) -> None:
     """Turn names into statements while they fit."""
+    given = {}
     misses = 0
     for mention in mentions:
         if mention.depth != "by name":
             continue
-        text = _as_statement(index.entry(mention.name.number))
-        if size(text) > longest or not mention.deepen("as a statement", text, room):
+        entry = index.entry(mention.name.number)
+        text = _as_statement(entry)
+        if size(text) <= longest and mention.deepen("as a statement", text, room):
+            given[mention] = entry
+        else:
             misses += 1
         if misses == _MISSES:
-            return
+            break
+    marks = remembered_marks(index.project, given.values())
+    for mention, entry in given.items():
+        if entry.key in marks:
+            mention.mark_stale(stale_line(entry, marks), room)
 
 
 def give_fully(index: Index, mentions: list[Mention], room: Room) -> None:
@@ -132,7 +155,8 @@ def give_fully(index: Index, mentions: list[Mention], room: Room) -> None:
     for mention in mentions:
         if mention.depth != "as a statement":
             continue
-        if not mention.deepen("in full", _in_full(index.entry(mention.name.number)), room):
+        text = _in_full(index.entry(mention.name.number)) + mention.stale_line
+        if not mention.deepen("in full", text, room):
             misses += 1
         if misses == _MISSES:
             return

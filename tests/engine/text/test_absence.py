@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad.text.absence import without_absences
+from memtoad.text.absence import without_absences, without_rejections
 
 
 @pytest.mark.parametrize(
@@ -40,3 +40,44 @@ def test_a_path_that_is_relied_on_stays(text):
 def test_every_line_keeps_its_length(pieces):
     text = "".join(pieces)
     assert list(map(len, without_absences(text).split("\n"))) == list(map(len, text.split("\n")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Never call `old_name` in billing code.",
+        "Do not use `other` or `old_name`.",
+        "Use `new_name` instead of the `old_name` wrapper.",
+        "Use `new_name`, not `old_name`.",
+        "We replaced `old_name` with `new_name`.",
+        "`old_name` was renamed to `new_name`.",
+        "`old_name` is deprecated.",
+        "Keeping `old_name` was rejected.",
+        "Alternatives considered:\n\n- `other`\n- `old_name`",
+    ],
+)
+def test_a_name_that_is_turned_down_is_blanked(text):
+    assert "old_name" not in without_rejections(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Use `new_name` instead of `old_name`.",
+        "We replaced `old_name` with `new_name`.",
+        "`old_name` was replaced by `new_name`.",
+        "Never call `new_name` without the lock.",
+        "Never remove `new_name`.",
+        "Avoid floats in `new_name`.",
+        "Redis was rejected. `new_name` holds the cache.",
+    ],
+)
+def test_a_name_that_is_wanted_stays(text):
+    assert "new_name" in without_rejections(text)
+
+
+@given(st.lists(st.sampled_from(["avoid ", "`a`", "a/b.c", ", ", "tried", ":\n", "- ", "\n\n"])))
+def test_blanking_rejections_keeps_every_offset(pieces):
+    text = "".join(pieces)
+    assert all(new in (old, " ") for old, new in zip(text, without_rejections(text)))
+    assert len(without_rejections(text)) == len(text)

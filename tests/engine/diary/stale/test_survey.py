@@ -1,0 +1,176 @@
+import shutil
+
+import pytest
+
+from tests.support import LESSONS
+
+TAX_IS_GONE = ["`src/tax.py` no longer exists"]
+NAME_IS_GONE = ["`compute_tax` is no longer in the code"]
+BOTH = "Round in `src/tax.py`, with `compute_tax`."
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Round in src/tax.py.",
+        "Round at `src/tax.py:12`.",
+        "Never use floats in `src/tax.py`.",
+        "Round half up.\n\n**Why**: See [the code](../src/tax.py).",
+        "Round half up.\n\n**Applies to**: `src/tax.py`",
+        "Round in `src/tax.py`. Read `tax.py` first.",
+    ],
+)
+def test_a_deleted_file_is_marked_once(shop, body):
+    shop.record(body)
+    assert shop.marks() == []
+    shop.change("rm src/tax.py")
+    assert shop.marks() == TAX_IS_GONE
+
+
+@pytest.mark.parametrize("cited", ["compute_tax", "tax.compute_tax(x)", "src/tax.py::compute_tax"])
+def test_an_identifier_that_left_the_code_is_marked(shop, cited):
+    shop.record(f"Round with `{cited}`.")
+    shop.change("echo 'def compute_tax_v2(): ...' > src/tax.py")
+    assert shop.marks() == NAME_IS_GONE
+
+
+def test_an_identifier_that_moved_to_an_untracked_file_lives(shop):
+    shop.record("Round with `compute_tax`.")
+    shop.sh("cp src/tax.py src/new.py && echo > src/tax.py")
+    assert shop.marks() == []
+
+
+def test_a_changelog_does_not_keep_an_identifier_alive(shop):
+    shop.record("Round with `compute_tax`.")
+    shop.change("rm src/tax.py && echo compute_tax | tee CHANGELOG > NOTES.md")
+    assert shop.marks() == NAME_IS_GONE
+
+
+def test_a_deletion_counts_before_it_is_committed(shop):
+    shop.record(BOTH)
+    shop.sh("rm src/tax.py")
+    assert shop.marks() == TAX_IS_GONE + NAME_IS_GONE
+
+
+def test_what_came_back_is_not_marked(shop):
+    shop.record(BOTH)
+    shop.change("rm src/tax.py")
+    shop.git("revert", "--no-edit", "HEAD")
+    assert shop.marks() == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "See `other/repo.py` and `never_here`.",
+        "The library's `vat_rate` is slow.",
+        "`src/tax.py` was removed.",
+        "Never call `compute_tax`.",
+        "Round first.\n\n**Applies to**: `src/**`\n**Forbid**: `compute_tax`",
+        "`compute_tax` rounds badly.\n\n**Forbid**: `\\bcompute_tax\\(`",
+        "Round first.\n\n```\nrun `compute_tax` in src/tax.py\n```",
+        f"{BOTH}\n\nSuperseded by (→ newer).",
+    ],
+)
+def test_what_an_entry_does_not_rely_on_is_not_marked(shop, body):
+    shop.record(body)
+    shop.change("rm src/tax.py")
+    assert shop.marks() == []
+
+
+def test_a_file_that_is_generated_today_is_not_marked(shop):
+    shop.record("Build `src/cart/` and `src/tax.py` first.")
+    shop.change("rm -r src/cart src/tax.py && printf 'cart/\\ntax.py\\n' > .gitignore")
+    assert shop.marks() == []
+
+
+def test_a_bare_name_holds_while_some_file_has_it(shop):
+    shop.record("Round in `tax.py`.")
+    shop.change("mv src/tax.py src/cart/")
+    assert shop.marks() == []
+
+
+@pytest.mark.parametrize(
+    "name", ["docs/My notes.md", "docs/größe.txt", "docs/-x.md", "a/[id]/b.js"]
+)
+def test_any_name_of_a_file_works(shop, name):
+    shop.write(name, "Text")
+    shop.record(f"See `{name}`.")
+    (shop / name).unlink()
+    assert shop.marks() == [f"`{name}` no longer exists"]
+
+
+def test_a_project_in_a_subfolder_is_judged_by_its_own_files(shop):
+    inner = type(shop)(shop / "app")
+    shop.sh("mkdir app && cp -r src app/")
+    inner.record(BOTH)
+    shop.change("rm app/src/tax.py")
+    assert inner.marks() == TAX_IS_GONE + NAME_IS_GONE
+
+
+def test_what_a_sparse_checkout_leaves_out_is_not_gone(shop):
+    shop.record(BOTH)
+    shop.git("sparse-checkout", "set", "diary")
+    assert not (shop / "src/tax.py").exists()
+    assert shop.marks() == []
+
+
+def test_a_shallow_clone_marks_only_what_it_has_seen(shop):
+    shop.record(f"{BOTH} See `src/cart/items.py`.")
+    shop.change("rm src/tax.py")
+    shop.git("clone", "-q", "--depth=1", shop.root.as_uri(), "../shallow")
+    shallow = type(shop)(shop.root.parent / "shallow")
+    shallow.change("rm src/cart/items.py")
+    assert shallow.marks() == ["`src/cart/items.py` no longer exists"]
+
+
+@pytest.mark.parametrize("script", ["true", "git init -q"])
+def test_without_history_nothing_is_marked(shop, script):
+    shop.learn(BOTH)
+    shutil.rmtree(shop / ".git")
+    shop.sh(f"rm src/tax.py && {script}")
+    assert shop.marks() == []
+
+
+def test_git_settings_change_nothing(shop):
+    shop.record(BOTH)
+    shop.change("rm src/tax.py")
+    for setting in ("color.ui always", "grep.lineNumber 1", "grep.patternType perl"):
+        shop.git("config", *setting.split())
+    assert shop.marks() == TAX_IS_GONE + NAME_IS_GONE
+
+
+def test_many_entries_take_no_more_git_calls_than_one(shop, git_calls):
+    shop.record(BOTH)
+    shop.sh("rm src/tax.py")
+    shop.marks()
+    for_one = len(git_calls)
+    for number in range(120):
+        shop.learn(f"{BOTH} See `name_{number}` in `src/{number}.py`.", slug=f"rule-{number}")
+    shop.git("commit", "-qm", "Learn", LESSONS)
+    git_calls.clear()
+    assert len(shop.marks()) == 2 * 121
+    assert len(git_calls) <= for_one + 1  # midnight may have come between the commits
+
+
+def test_check_and_show_publish_the_mark(shop):
+    shop.record("Round in `src/tax.py`.\n\n**Why**: Cents went missing.")
+    shop.change("mv src/tax.py src/vat.py")
+    assert [found["code"] for found in shop.data("check")["warnings"]] == ["dead_path", "stale"]
+    gone = {"cited": "src/tax.py", "kind": "file", "renamed_to": "src/vat.py"}
+    assert shop.data("show", "round-tax-per-invoice")["stale"] == [gone]
+
+
+def test_check_prints_one_line_for_a_path_that_is_dead_and_stale(shop):
+    shop.record("Round in `src/tax.py`.\n\n**Why**: Cents went missing.")
+    shop.change("mv src/tax.py src/vat.py")
+    warning, total = shop.run("check").stdout.splitlines()
+    assert "`src/tax.py` was renamed to `src/vat.py`" in warning
+    assert total == "1 entries, 0 errors, 1 warnings."
+
+
+@pytest.mark.parametrize("option", ["--staged", "--quiet"])
+def test_a_commit_does_not_wait_for_marks(shop, option):
+    shop.record(BOTH)
+    shop.change("rm src/tax.py")
+    assert "stale" not in [found["code"] for found in shop.data("check", option)["warnings"]]
