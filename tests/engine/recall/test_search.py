@@ -77,7 +77,7 @@ def test_history_is_marked(project, learn, label, marks):
     assert search(project, "walrus")[0].marks() == ["lesson", "May 2026", *marks]
 
 
-def test_the_json_is_that_of_list_with_a_score_and_a_passage(shop):
+def test_the_json_is_that_of_list_with_a_score_a_passage_and_stale_marks(shop):
     [hit] = shop.data("search", "invoices")
     [entry] = shop.data("list", "--kind", "lesson")
-    assert hit == {**entry, "score": hit["score"], "passage": hit["passage"]}
+    assert hit == {**entry, "score": hit["score"], "passage": hit["passage"], "stale": []}
