@@ -80,7 +80,7 @@ def _changes(old: list[str], new: list[str]) -> Iterator[_Change]:
         new_at = anchors.get(line, -1)
         if new_at < new_start:  # not an anchor, or one that has moved up
             continue
-        if old_at > old_start or new_at > new_start:
+        if old[old_start:old_at] != new[new_start:new_at]:
             yield from _refined(range(old_start, old_at), range(new_start, new_at), old, new)
         old_start, new_start = old_at + 1, new_at + 1
     yield from _refined(range(old_start, len(old)), range(new_start, len(new)), old, new)

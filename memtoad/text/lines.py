@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+import io
 from collections.abc import Sequence
 
 BOM = "\ufeff"
@@ -13,7 +13,7 @@ def split_lines(text: str) -> list[str]:
 
     `str.splitlines` would also break at form feeds and Unicode separators, which git does not.
     """
-    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+    return io.StringIO(text, newline="").readlines()
 
 
 def cut(text: str, offsets: Sequence[int]) -> list[str]:
@@ -25,6 +25,8 @@ def cut(text: str, offsets: Sequence[int]) -> list[str]:
 
 def newline_of(text: str) -> str:
     """Return the line ending that most of the text uses."""
+    if "\r" not in text:
+        return "\n"
     pairs = text.count("\r\n")
     counts = {"\n": text.count("\n") - pairs, "\r\n": pairs, "\r": text.count("\r") - pairs}
     return max(counts, key=lambda ending: counts[ending])
@@ -32,7 +34,11 @@ def newline_of(text: str) -> str:
 
 def with_newline(text: str, newline: str = "\n") -> str:
     """Give every line the same ending."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\n", newline)
+    if "\r" in text:  # one character is found many times faster than two
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if newline == "\n":
+        return text
+    return text.replace("\n", newline)
 
 
 def blank_line_after(text: str, newline: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from memtoad.text.lines import BOM, cut, with_newline
 
@@ -32,7 +33,10 @@ _HIDDEN = "\0"  # what `mask` puts in place of quoted text; no diary file may ho
 _FENCE_INDENT = 3  # a fence that is indented more than this, beyond its opener, is content
 _LONGEST_RULE = 200  # looking further back for a line's start would be quadratic
 _FENCE = rf"(?:{LIST_MARKER}[ \t]+)?(````*(?=[^`\n]*$)|~~~+)"
-_OPENER = re.compile(rf"^[ \t]*{_FENCE}|^ ? ? ?(<!--)", re.M)
+# With `^` in place of the newline, a search takes four times as long.
+_OPENER = re.compile(rf"\n(?:[ \t]*{_FENCE}| ? ? ?(<!--))", re.M)
+_USUAL_GAP = "\n\n---\n\n"  # it follows nearly every entry, and needs no look at its lines
+_LINE_END = re.compile(r"[\r\n]")
 _BLANK_OR_RULE = re.compile(r"[ \t]*(?:(?:-{3,}|\*{3,}|_{3,})[ \t]*)?")
 # How a line starts if the reader would take it for more than text.
 _STRUCTURES = (
@@ -49,6 +53,13 @@ _STRUCTURES = (
 _STRUCTURE = rf"\\*(?:{'|'.join(_STRUCTURES)})"
 
 
+class Section(NamedTuple):
+    """A part of a file, and the number of the line at which it starts."""
+
+    text: str
+    line: int
+
+
 def mask(text: str) -> str:
     """Return a copy of the same length with code fences and long comments blanked out.
 
@@ -60,8 +71,10 @@ def mask(text: str) -> str:
     text = text.replace("\xa0", " ")  # text pasted from a web page has non-breaking spaces
     if not ("```" in text or "~~~" in text or "<!--" in text):
         return text
+    text = "\n" + text  # so that the first line starts like any other
     pieces = []
-    copied = position = 0
+    copied = len("\n")
+    position = 0
     never_closed: set[str] = set()  # searching again for each of these would be quadratic
     while opener := _OPENER.search(text, position):
         token = opener[1] or opener[2]
@@ -69,7 +82,8 @@ def mask(text: str) -> str:
         if token in never_closed:
             continue
         start = position - len(token)
-        end = _quotation_end(text, token, start, indent=start - opener.start())
+        indent = start - opener.start() - len("\n")
+        end = _quotation_end(text, token, start, indent)
         if end is None:
             never_closed.add(token)
         elif "\n" in text[start:end]:  # a comment on one line is one of our markers
@@ -101,16 +115,25 @@ def sections(text: str) -> list[str]:
     masked = "\n" + mask(unmarked_text)
     offsets = [found.start() for found in re.finditer(r"\n {0,3}##[ \t]", masked)]
     start = masked.find("\n" + DIGESTS_START)
-    end = masked.find("\n" + DIGESTS_END, max(start, 0))
-    if start >= 0 and end >= 0:
+    if start >= 0 and (end := masked.find("\n" + DIGESTS_END, start)) >= 0:
         offsets = sorted([start, *(at for at in offsets if not start < at < end)])
     shift = len(text) - len(unmarked_text)
     return cut(text, [at + shift for at in offsets])
 
 
+def numbered_sections(text: str) -> list[Section]:
+    """Return the `sections` with their places, and with LF for every line ending."""
+    numbered = []
+    line = 1
+    for section in sections(with_newline(text)):
+        numbered.append(Section(section, line))
+        line += section.count("\n")
+    return numbered
+
+
 def split_heading(section: str) -> tuple[str, str]:
     """Return the first line, and the rest from that line's ending on."""
-    ending = re.search(r"[\r\n]", section)
+    ending = _LINE_END.search(section)
     if not ending:
         return section, ""
     return section[: ending.start()], section[ending.start() :]
@@ -118,7 +141,7 @@ def split_heading(section: str) -> tuple[str, str]:
 
 def split_gap(section: str) -> tuple[str, str]:
     """Return the content, and the blank lines and rules that follow it."""
-    end = len(section)
+    end = len(section.removesuffix(_USUAL_GAP))
     while end:
         nearest = max(0, end - _LONGEST_RULE)
         ending = max(section.rfind("\n", nearest, end), section.rfind("\r", nearest, end))
@@ -222,6 +245,8 @@ def code_span(text: str) -> str:
 
 def values(text: str) -> list[str]:
     """Read a list whose values are code spans, or are separated by commas or lines."""
+    if not text:  # most entries lack most fields
+        return []
     span = r"(?<!`)(?P<ticks>`+)(?!`)(?P<quoted>.+?)(?<!`)(?P=ticks)(?!`)"
     filler = r"^[-*] |^(?:and|or|[-*.;])$"  # a bullet, or what joins two spans
     found = []

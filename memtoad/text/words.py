@@ -17,12 +17,13 @@ STOPWORDS = frozenset(
     where whether which while who whom whose why will with won would yes yet you your
     """.split()
 )
-_WORD = re.compile(r"[^\W_]+")
+_NO_WORD = re.compile(r"[^\w ]+")
 _SYMBOLS = {"++": "plusplus", "#": "sharp"}  # C++, C# and F#
 # Thai, kana, Chinese characters and Hangul. This takes milliseconds to compile.
 _UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
 _FIRST_UNSPACED = "\u0e00"
 _PUNCTUATION = "[\u2000-\u303f]"  # arrows and dashes, which lie among those scripts
+_INNER_CAPITAL = re.compile(r"[A-Z](?<=\w[A-Z])")
 _CAMEL_CASE = r"\b[A-Za-z][a-z0-9]*(?:[A-Z]+[a-z0-9]+)+\b"
 _SHORTEST_ROOT = 4
 _LONGEST_ENDING = len("ing")
@@ -41,7 +42,7 @@ def searchable(text: str) -> str:
         text = re.sub(r"\b[Aa]dd(?:ed|ing)\b", "add", text)
     if "++" in text or "#" in text:
         text = re.sub(r"(?<=\b[A-Za-z])(?:\+\+|#(?!\w))", lambda found: _SYMBOLS[found[0]], text)
-    if re.search(r"[A-Z](?<=\w[A-Z])", text):
+    if _INNER_CAPITAL.search(text):
         text = re.sub(_CAMEL_CASE, _with_parts, text)
     return text
 
@@ -60,7 +61,7 @@ def _with_pairs(found: re.Match[str]) -> str:
 
 def words(text: str) -> list[str]:
     """Return every word, in order and in lower case."""
-    return _WORD.findall(searchable(text).lower())
+    return _NO_WORD.sub(" ", searchable(text).lower()).replace("_", " ").split()
 
 
 def terms(text: str) -> list[str]:

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from memtoad.diary.read.headings import heading_parts
 from memtoad.text import markdown
-from memtoad.text.lines import with_newline
 
 
-def read_arc(text: str) -> str:
-    """Return the section's text, or "" when the file has none."""
-    if "Arc" not in text:  # this spares splitting a large file
-        return ""
-    for section in markdown.sections(with_newline(text))[1:]:
-        heading, body = markdown.split_heading(section)
+def read_arc(sections: list[markdown.Section]) -> str:
+    """Return the section's text, or "" when it is not among these."""
+    for section in sections:
+        heading, body = markdown.split_heading(section.text)
         if "Arc" in heading and heading_parts(heading)[0] == "Arc":
             return markdown.plain(markdown.without_gap(body)).strip()
     return ""

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from memtoad.diary.model import Entry, Kind, Status
 from memtoad.diary.read import links
 from memtoad.diary.read.digests import digests
-from memtoad.diary.read.fields import LABEL, read_fields
-from memtoad.diary.read.headings import heading_parts, read_heading
+from memtoad.diary.read.fields import LABEL, read_fields, read_statement
+from memtoad.diary.read.headings import USUAL_HEADING, Heading, heading_parts, read_heading
 from memtoad.diary.read.links import SLUG
 from memtoad.text import markdown
 from memtoad.text.dates import read_date
@@ -21,6 +21,7 @@ FRAME_SECTIONS = ("arc", "index", "contents", "table of contents", "key diary fi
 # Careless edits leave a file's title or preamble in the middle, below some entry.
 _TITLE = re.compile(r"\n# (?:Architectural Decisions|Lessons Learned)")
 _OPENING = re.compile(rf"\n{markdown.PREAMBLE_OPENING}")
+_STRAY = re.compile(rf"{_TITLE.pattern}|{_OPENING.pattern}")
 # An entry's own line may open in the same words, so a preamble also has to go on like one.
 _PREAMBLE = (
     rf"(?s){_OPENING.pattern}(?:(?!{_OPENING.pattern}).){{0,400}}?"
@@ -36,9 +37,20 @@ class EntryText(NamedTuple):
     digest: bool
 
 
+class Gist(NamedTuple):
+    """As much of an `Entry` as it takes to compare it with thousands of others."""
+
+    slug: str
+    statement: str
+    status: Status
+
+
 def parse_entries(kind: Kind, text: str) -> list[Entry]:
     """Return a file's entries in file order. Labels that other entries imply are not applied."""
-    return [parse_entry(kind, *found) for found in entry_texts(text)]
+    entries = []
+    for section in markdown.numbered_sections(text)[1:]:
+        entries += [parse_entry(kind, *found) for found in entries_in(section)]
+    return entries
 
 
 def parse_entry(kind: Kind, text: str, line: int = 0, digest: bool = False) -> Entry:
@@ -49,11 +61,6 @@ def parse_entry(kind: Kind, text: str, line: int = 0, digest: bool = False) -> E
     heading = read_heading(first_line)
     fields = read_fields(body, masked)
     successor = links.successor(masked)
-    status: Status = "active"
-    if heading.retired is not None:
-        status = "retired"
-    elif heading.superseded or successor:
-        status = "superseded"
     return Entry(
         kind=kind,
         text=text,
@@ -67,27 +74,42 @@ def parse_entry(kind: Kind, text: str, line: int = 0, digest: bool = False) -> E
         superseded_by=heading.superseded_by or successor,
         supersedes=heading.supersedes,
         reverses=links.reversed_slugs(masked),
-        status=status,
+        status=_status(heading, successor),
         **fields._asdict(),
     )
 
 
-def entry_texts(text: str) -> Iterator[EntryText]:
-    """Find a file's entries."""
-    preamble, *sections = markdown.sections(with_newline(text))
-    line = 1 + preamble.count("\n")
-    for section in sections:
-        if section.startswith(markdown.DIGESTS_START):
-            for found in digests(section, line):
-                if found.text:
-                    yield EntryText(found.text, found.line, digest=True)
-        elif is_entry(section):
-            yield EntryText(entry_content(section), line, digest=False)
-        line += section.count("\n")
+def parse_gist(text: str) -> Gist:
+    """Read what one entry says, without its other fields."""
+    first_line, body = markdown.split_heading(with_newline(text))
+    masked = markdown.mask(body)
+    heading = read_heading(first_line)
+    status = _status(heading, links.successor(masked))
+    return Gist(heading.slug, read_statement(body, masked), status)
+
+
+def _status(heading: Heading, successor: str | None) -> Status:
+    if heading.retired is not None:
+        return "retired"
+    if heading.superseded or successor:
+        return "superseded"
+    return "active"
+
+
+def entries_in(section: markdown.Section) -> Iterator[EntryText]:
+    """Find the entry that a section is, or the digests that it lists."""
+    if section.text.startswith(markdown.DIGESTS_START):
+        for found in digests(*section):
+            if found.text:
+                yield EntryText(found.text, found.line, digest=True)
+    elif is_entry(section.text):
+        yield EntryText(entry_content(section.text), section.line, digest=False)
 
 
 def is_entry(section: str) -> bool:
     """Tell an entry from an empty section, or one such as `## Arc`."""
+    if USUAL_HEADING.match(section):
+        return True
     if section.startswith(markdown.DIGESTS_START):
         return False
     heading, body = markdown.split_heading(section)
@@ -116,7 +138,7 @@ def takes_slug_from(first: str, later: str) -> bool:
 
 def entry_content(section: str) -> str:
     """Return an entry's section without what merely follows the entry."""
-    if not (_TITLE.search(section) or _OPENING.search(section)):  # this spares masking most entries
+    if not _STRAY.search(section):  # this spares masking most entries
         return markdown.without_gap(section)
     masked = markdown.mask(section)
     if title := _TITLE.search(masked):

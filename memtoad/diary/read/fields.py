@@ -7,7 +7,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from memtoad.text import markdown
-from memtoad.text.lines import cut, one_line
+from memtoad.text.lines import one_line
 
 LABEL = re.compile(rf"^[ \t]*{markdown.FIELD}", re.M)
 _WHY_AFTER_SENTENCE = re.compile(r"(?<=[.!?] )\*\*(why)(?::\*\*|\*\*:)", re.I)
@@ -18,6 +18,7 @@ _NO_PATTERN = re.compile(
 )
 _YES = re.compile(r"\W*(?:yes|true|always)\b", re.I)
 PROSE_FIELDS = ("rule", "why")  # these run on to the next label; the others end at a blank line
+_Texts = defaultdict[str, list[str]]  # what follows each label, by its field
 
 
 class Fields(NamedTuple):
@@ -36,32 +37,65 @@ class Fields(NamedTuple):
 
 def read_fields(body: str, masked: str) -> Fields:
     """Take a body apart. A field that is given twice holds both values."""
-    lead, values = _labelled_values(body, masked)
-    texts = {name: "\n\n".join(parts) for name, parts in values.items()}
-    why = texts.get("why", "")
-    statement = texts.get("rule") or markdown.plain(lead)
-    # Some teams write their entries as decision records, with Context and Decision paragraphs.
-    has_prose_label = any(name in values for name in PROSE_FIELDS)
-    if not has_prose_label and (decision := _record_paragraph("Decision", lead)):
-        statement, why = decision, _record_paragraph("Context", lead)
-    elif not statement:
-        statement = _record_paragraph("Decision", why) or why
+    lead, texts = _labelled_texts(body, masked)
     return Fields(
-        statement=statement,
-        why=why,
-        when=_phrase(texts.get("when", "")),
-        applies_to=_globs(texts.get("applies to", "")),
-        forbid=_any_of(values.get("forbid", [])),
-        forbid_command=_any_of(values.get("forbid command", [])),
-        on_error=markdown.values(texts.get("on error", "")),
-        pinned=bool(_YES.match(texts.get("pinned", ""))),
-        tags=markdown.values(texts.get("tags", "")),
+        statement=_statement(lead, texts),
+        why=_why(lead, texts),
+        when=_phrase(_short(texts["when"])),
+        applies_to=_globs(_short(texts["applies to"])),
+        forbid=_any_of(texts["forbid"]),
+        forbid_command=_any_of(texts["forbid command"]),
+        on_error=markdown.values(_short(texts["on error"])),
+        pinned=bool(_YES.match(_short(texts["pinned"]))),
+        tags=markdown.values(_short(texts["tags"])),
     )
+
+
+def read_statement(body: str, masked: str) -> str:
+    """Return a body's statement alone, in a third of the time."""
+    return _statement(*_labelled_texts(body, masked))
+
+
+def _statement(lead: str, texts: _Texts) -> str:
+    if _is_record(lead, texts):
+        return _record_paragraph("Decision", lead)
+    if statement := _prose(texts["rule"]) or markdown.plain(lead):
+        return statement
+    why = _prose(texts["why"])
+    return _record_paragraph("Decision", why) or why
+
+
+def _why(lead: str, texts: _Texts) -> str:
+    if _is_record(lead, texts):
+        return _record_paragraph("Context", lead)
+    return _prose(texts["why"])
+
+
+def _is_record(lead: str, texts: _Texts) -> bool:
+    """Some teams write their entries as decision records, with Context and Decision paragraphs."""
+    return not texts["rule"] and not texts["why"] and bool(find_record("Decision", lead))
+
+
+def _prose(texts: list[str]) -> str:
+    return "\n\n".join(map(markdown.plain, texts))
+
+
+def _short(texts: list[str]) -> str:
+    return "\n\n".join(map(_first_paragraph, texts))
+
+
+def _first_paragraph(text: str) -> str:
+    return markdown.unmarked(text).partition("\n\n")[0]
 
 
 def labels(masked: str) -> list[re.Match[str]]:
     """Find the labels in a body, in their order."""
-    found = list(LABEL.finditer(masked))
+    found = []
+    start = 0
+    for line in masked.split("\n"):  # a search would try every character, and take twice as long
+        if line and (label := LABEL.match(masked, start)):
+            found.append(label)
+        start += len(line) + len("\n")
     if " **" not in masked:  # few entries have a label within a line
         return found
     prose = markdown.mask_spans(masked)
@@ -91,18 +125,15 @@ def _without_mentions(found: list[re.Match[str]], prose: str) -> list[re.Match[s
     return kept
 
 
-def _labelled_values(body: str, masked: str) -> tuple[str, dict[str, list[str]]]:
-    """Return the text before the first label, and the values of each label."""
+def _labelled_texts(body: str, masked: str) -> tuple[str, _Texts]:
+    """Return the text before the first label, and that after each."""
     found = labels(masked)
-    lead, *pieces = cut(body, [label.start() for label in found])
-    values = defaultdict(list)
-    for label, piece in zip(found, pieces):
-        name, value = name_of(label), piece[len(label[0]) :]
-        if name in PROSE_FIELDS:
-            values[name].append(markdown.plain(value))
-        else:
-            values[name].append(markdown.unmarked(value).partition("\n\n")[0])
-    return lead, values
+    starts = [label.start() for label in found]
+    starts.append(len(body))
+    texts: _Texts = defaultdict(list)
+    for label, end in zip(found, starts[1:]):
+        texts[name_of(label)].append(body[label.end() : end])
+    return body[: starts[0]], texts
 
 
 def name_of(label: re.Match[str]) -> str:
@@ -112,10 +143,10 @@ def name_of(label: re.Match[str]) -> str:
 
 def bare_patterns(body: str) -> list[str]:
     """Return the values of a guard's fields that are not in backticks."""
-    _, values = _labelled_values(body, markdown.mask(body))
+    _, texts = _labelled_texts(body, markdown.mask(body))
     bare = []
     for name in ("applies to", "forbid", "forbid command"):
-        for value in values.get(name, []):
+        for value in map(_first_paragraph, texts[name]):
             if "`" not in value and not _NO_PATTERN.fullmatch(value):
                 bare.append(value)
     return bare
@@ -157,11 +188,11 @@ def _phrase(value: str) -> str:
     return markdown.plain_labels(f": {one_line(value)}").removeprefix(": ")
 
 
-def _any_of(values: list[str]) -> str:
+def _any_of(texts: list[str]) -> str:
     """Join the patterns of a field that may be given more than once."""
     patterns = []
-    for value in values:
-        patterns += _patterns(value)
+    for text in texts:
+        patterns += _patterns(_first_paragraph(text))
     return "|".join(patterns)
 
 

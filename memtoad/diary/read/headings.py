@@ -10,6 +10,10 @@ from memtoad.text import markdown
 from memtoad.text.dates import MONTHS, find_date
 from memtoad.text.lines import one_line
 
+# What `save` writes, and nearly every heading is: `## money-in-cents (March 2026)`.
+USUAL_HEADING = re.compile(
+    rf"## ([a-z0-9]+(?:-[a-z0-9]+)*) \(((?:\d\d? )?(?:{'|'.join(MONTHS)}) \d{{4}})\)(?![^\r\n])"
+)
 _NAME_ENDS = re.compile(r"\(| [—–-] ")
 # A label starts a part of the heading, so the same word inside a slug or a title is none.
 _LABEL = r"(?i)(?:^-|[;,()—–\[]| -)[ *]*%s(?![\w-])"
@@ -29,12 +33,12 @@ class Heading(NamedTuple):
     """The parts of a heading. `Entry` explains them."""
 
     slug: str
-    title: str
     date: str
-    retired: str | None
-    superseded: bool  # the label need not name a successor
-    superseded_by: str | None
     supersedes: list[str]
+    title: str = ""
+    retired: str | None = None
+    superseded: bool = False  # the label need not name a successor
+    superseded_by: str | None = None
 
 
 def heading_parts(heading: str) -> tuple[str, str]:
@@ -45,8 +49,11 @@ def heading_parts(heading: str) -> tuple[str, str]:
     return line[:end].strip(" \t`*[]"), line[end:].strip()
 
 
-def read_heading(heading: str) -> Heading:
-    """Take a heading apart."""
+def read_heading(section: str) -> Heading:
+    """Take a section's first line apart."""
+    if usual := USUAL_HEADING.match(section):
+        return Heading(slug=usual[1], date=usual[2], supersedes=[])
+    heading, _ = markdown.split_heading(section)
     name, labels = heading_parts(heading)
     retired = None
     if found := _RETIRED.search(labels):  # all that follows is its reason, whatever that says

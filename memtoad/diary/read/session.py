@@ -35,16 +35,14 @@ _DATED_NOTE = 200
 def parse_session(text: str) -> Session:
     """Read a session file, whichever headings it uses."""
     text = without_starter(with_newline(text))
-    state, state_day = "", UNDATED
     notes: list[Note] = []
     items: list[str] = []
     preamble, *sections = markdown.sections(text)
+    state, state_day = read_state(sections)
     for section in sections:
         heading, body = markdown.split_heading(markdown.without_gap(section))
         holds = role(heading)
-        if holds == "state" and not state:
-            state, state_day = markdown.plain(body), read_date(heading)
-        elif holds == "notes":
+        if holds == "notes":
             notes += map(read_note, note_pieces(body)[1:])
         elif holds == "note":
             notes.append(read_note(heading + body))
@@ -56,6 +54,16 @@ def parse_session(text: str) -> Session:
     if stamp := STAMP.search(markdown.mask(preamble)):
         state_updated = max(state_day, stamped_day(stamp[0], state, updated))
     return Session(updated, state, state_updated, notes, items)
+
+
+def read_state(sections: list[str]) -> tuple[str, Date]:
+    """Return the first state that is not empty, and the date in its heading."""
+    state, day = "", UNDATED
+    for section in sections:
+        if not state and role(section) == "state":
+            heading, body = markdown.split_heading(markdown.without_gap(section))
+            state, day = markdown.plain(body), read_date(heading)
+    return state, day
 
 
 def _stated_update(text: str) -> Date:

@@ -15,6 +15,7 @@ from memtoad.project import SESSION
 from memtoad.text import markdown
 from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import BOM, one_line, with_newline
+from memtoad.text.markdown import Section
 
 _INTRODUCTION = 700  # characters; more prose than this above the entries is content
 _QUOTED = 50  # enough to find the place by
@@ -39,15 +40,14 @@ _AS_NOTE = "Move it under Current State, Most Recent Sessions or, as a list item
 
 def unread_text(name: str, text: str) -> list[Finding]:
     """Return a warning for each stretch of a diary file that the reader passes over."""
-    text = with_newline(text).removeprefix(BOM)
-    front = split_front_matter(text)
-    if "\n## " not in front.front:  # otherwise those are two rules, with entries between them
-        text = "\n" * front.front.count("\n") + front.body
+    preamble, *sections = markdown.numbered_sections(text)
     if name == SESSION:
-        places, advice = _in_session(text), _AS_NOTE
+        places, advice = unread_in_session(preamble, sections), _AS_NOTE
     else:
-        places, advice = _in_entries(text), _AS_ENTRY
-    lines = text.split("\n")
+        places, advice = unread_in_preamble(preamble, is_alone=not sections), _AS_ENTRY
+        for section in sections:
+            places += unread_among_entries(section)
+    lines = with_newline(text).removeprefix(BOM).split("\n")
     findings = []
     for line in places:
         start = one_line(lines[line - 1], _QUOTED)
@@ -56,39 +56,43 @@ def unread_text(name: str, text: str) -> list[Finding]:
     return findings
 
 
-def _in_entries(text: str) -> Iterator[int]:
-    preamble, *sections = markdown.sections(text)
-    yield from _beyond_introduction(preamble, 1, is_alone=not sections)
-    line = 1 + preamble.count("\n")
-    for section in sections:
-        if section.startswith(markdown.DIGESTS_START):
-            yield from (digest.line for digest in digests(section, line) if not digest.text)
-            yield from _after(section, section.find(markdown.DIGESTS_END), line)
-        elif is_entry(section):
-            content = entry_content(section)
-            yield from _stray_headings(content, line)
-            yield from _after(section, len(content), line)
-        elif not _is_frame(section):
-            yield from _first_text(section.partition("\n")[2], line + 1)
-        line += section.count("\n")
+def unread_in_preamble(preamble: Section, *, is_alone: bool) -> list[int]:
+    """Return the line from which the text above the first section is more than an introduction."""
+    document = split_front_matter(preamble.text.removeprefix(BOM))
+    line = preamble.line + document.front.count("\n")
+    return list(_beyond_introduction(document.body, line, is_alone=is_alone))
 
 
-def _in_session(text: str) -> Iterator[int]:
-    preamble, *sections = markdown.sections(text)
-    if not is_starter(text):
-        yield from _beyond_introduction(preamble, 1, is_alone=not sections)
-    line = 1 + preamble.count("\n")
+def unread_among_entries(section: Section) -> Iterator[int]:
+    """Yield the lines at which unread text starts, in one section of an entry file."""
+    text, line = section
+    if text.startswith(markdown.DIGESTS_START):
+        yield from (digest.line for digest in digests(text, line) if not digest.text)
+        yield from _after(text, text.find(markdown.DIGESTS_END), line)
+    elif is_entry(text):
+        content = entry_content(text)
+        yield from _stray_headings(content, line)
+        yield from _after(text, len(content), line)
+    elif not _is_frame(text):
+        yield from _first_text(text.partition("\n")[2], line + 1)
+
+
+def unread_in_session(preamble: Section, sections: list[Section]) -> list[int]:
+    """Return the lines at which unread text starts in the session file."""
+    lines = []
+    if not any(is_starter(section.text) for section in (preamble, *sections)):
+        lines = unread_in_preamble(preamble, is_alone=not sections)
     has_state = False
-    for section in sections:
-        holds = session.role(section)
-        body = section.partition("\n")[2]
+    for text, line in sections:
+        holds = session.role(text)
+        body = text.partition("\n")[2]
         is_read = holds is not None and not (holds == "state" and has_state)
         if holds == "items":
             is_read = any(map(session.ITEM.match, session.item_pieces(body))) or _says_none(body)
-        if not is_read and not _is_frame(section) and any(_first_text(body, line)):
-            yield line
+        if not is_read and not _is_frame(text) and any(_first_text(body, line)):
+            lines.append(line)
         has_state = has_state or (holds == "state" and bool(markdown.without_gap(body)))
-        line += section.count("\n")
+    return lines
 
 
 def _says_none(body: str) -> bool:

@@ -76,7 +76,7 @@ class DraftWriter:
             raise MemtoadError(
                 "slug_exists",
                 f"{draft.at}: '{draft.slug}' already exists with different text "
-                f"({named.read().file}:{named.line}). "
+                f"({self._entries.place(draft.slug)}). "
                 'Choose another slug, or add "replace": true to rewrite it.',
             )
         if draft.slug:  # a new name for old history brings it back into force

@@ -5,7 +5,14 @@ from __future__ import annotations
 import re
 
 from memtoad.diary.model import ENTRY_FILES, Entry, Kind
-from memtoad.diary.read.entries import entry_content, entry_texts, is_entry, parse_entry
+from memtoad.diary.read.entries import (
+    Gist,
+    entries_in,
+    entry_content,
+    is_entry,
+    parse_entry,
+    parse_gist,
+)
 from memtoad.diary.read.headings import read_heading
 from memtoad.diary.read.starter import without_starter
 from memtoad.diary.write.months import Month
@@ -29,19 +36,19 @@ class Slot:
     follows it, up to the next heading.
     """
 
-    def __init__(
-        self, kind: Kind, content: str, rest: str = "", line: int = 0, *, digest: bool = False
-    ) -> None:
+    def __init__(self, kind: Kind, content: str, rest: str = "", *, digest: bool = False) -> None:
         self.kind = kind
         self.content = content
         self.rest = rest
-        self.line = line
         self.digest = digest
 
     def read(self) -> Entry:
         """Read the entry as it stands. The result is not kept, so it cannot go stale."""
-        text = entry_content(self.content + self.rest)
-        return parse_entry(self.kind, text, self.line, self.digest)
+        return parse_entry(self.kind, entry_content(self.content + self.rest), digest=self.digest)
+
+    def gist(self) -> Gist:
+        """Likewise, read its gist."""
+        return parse_gist(entry_content(self.content + self.rest))
 
     def editable(self) -> str:
         """Return the content, in order to change it."""
@@ -80,21 +87,16 @@ class EntryFile:
         """Find the entries in a file, without reading them."""
         preamble, *sections = markdown.sections(without_starter(text or _BLANK[kind]))
         layout: list[Slot | str] = [preamble]
+        slots = []
         for section in sections:
             if is_entry(section):
                 content = _own_text(section)
-                layout.append(Slot(kind, content, section[len(content) :]))
+                slots.append(Slot(kind, content, section[len(content) :]))
+                layout.append(slots[-1])
             else:
+                listed = entries_in(markdown.Section(with_newline(section), line=0))
+                slots += [Slot(kind, digest.text, digest=True) for digest in listed]
                 layout.append(section)
-        slots = []
-        in_full = (part for part in layout if isinstance(part, Slot))
-        for found in entry_texts(text):  # the reader knows the lines and the digests
-            if found.digest:
-                slots.append(Slot(kind, found.text, line=found.line, digest=True))
-            else:
-                slot = next(in_full)
-                slot.line = found.line
-                slots.append(slot)
         return cls(kind, layout, slots, newline_of(text))
 
     def add(self, entry: Entry) -> Slot:
@@ -156,7 +158,7 @@ class EntryFile:
         months: dict[Date, Month] = {}
         for index, part in enumerate(self._layout):
             if isinstance(part, Slot) and part.content:
-                heading = read_heading(markdown.split_heading(part.content)[0])
+                heading = read_heading(part.content)
                 month = read_date(heading.date).without_day()
                 months.setdefault(month, Month([], [])).add(index, heading.slug.casefold())
         return months

@@ -8,15 +8,16 @@ import unicodedata
 
 from memtoad.text import markdown
 
+STATUS_ENDING = "-status"
 _NAME_LENGTH = 100  # with its endings, the slug stays within the 200 characters that a batch allows
 _HASH_LENGTH = 4  # it only has to separate the few texts that share one slug
-_OUR_REVERSAL = r"This reverses \(→ \S+\)\."
+_OUR_REVERSAL = re.compile(r"This reverses \(→ \S+\)\.")
 
 
 def normalised(text: str) -> str:
     """Reduce text to what makes it a repeat: case, spacing and a last full stop do not count."""
     # A save adds these two by itself, so the author's text comes without them.
-    text = re.sub(_OUR_REVERSAL, "", text.replace(markdown.ALLOW_SECRET, ""))
+    text = _OUR_REVERSAL.sub("", text.replace(markdown.ALLOW_SECRET, ""))
     words = unicodedata.normalize("NFC", text).casefold().split()
     return " ".join(words).rstrip(".")
 
@@ -27,7 +28,7 @@ def status_slug(entity: str) -> str:
     slug = "-".join(re.findall(r"[^\W_]+", name))[:_NAME_LENGTH]
     if slug != name:  # `C++` and `C#` would both be `c`
         slug = f"{slug}-{short_hash(name)}".lstrip("-")
-    return f"{slug}-status"
+    return slug + STATUS_ENDING
 
 
 def short_hash(text: str) -> str:

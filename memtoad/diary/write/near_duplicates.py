@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import lru_cache
 
-from memtoad.text.words import terms
+from memtoad.text.words import STOPWORDS, words
 
 _SIMILAR = 0.5  # the share of their words that two statements have in common
 _SHARED_WORDS = 2  # one word is half of a short statement, and still means nothing
@@ -16,31 +16,31 @@ _RECENT_HOLDERS = 40
 _CANDIDATES = 5
 _OPENING = 1000  # characters; a statement has made its point by then
 _ROOT = 5  # letters are a rough stem, which is enough to pair `stored` with `stores`
+_VOCABULARY = 50_000  # words; more than a large diary has
 
 
 class NearDuplicates:
     """Statements, indexed by their words."""
 
     def __init__(self) -> None:
-        self._words: dict[str, tuple[str, ...]] = {}
-        self._holders: dict[str, list[str]] = {}
+        self._roots: dict[str, tuple[str, ...]] = {}
+        self._holders: dict[str, list[str]] = defaultdict(list)
 
     def add(self, slug: str, statement: str) -> None:
         """Make a statement findable."""
-        # A set for each statement, with its own copy of each word, would outweigh the diary.
-        words = tuple(map(sys.intern, _roots(statement)))
-        self._words[slug] = words
-        for word in words:
-            self._holders.setdefault(word, []).append(slug)
+        roots = tuple(_roots(statement))  # a set for each statement would outweigh the diary
+        self._roots[slug] = roots
+        for root in roots:
+            self._holders[root].append(slug)
 
     def find(self, statement: str) -> str | None:
         """Return the slug of the statement that shares the most words, if it shares enough."""
-        words = _roots(statement)
+        roots = _roots(statement)
         close = []
-        for slug in self._candidates(words):
-            other = self._words[slug]
-            shared = len(words.intersection(other))
-            score = 2 * shared / (len(words) + len(other))
+        for slug in self._candidates(roots):
+            other = self._roots[slug]
+            shared = len(roots.intersection(other))
+            score = 2 * shared / (len(roots) + len(other))
             if shared >= _SHARED_WORDS and score >= _SIMILAR:
                 close.append((score, slug))
         if not close:
@@ -48,14 +48,19 @@ class NearDuplicates:
         _, slug = max(close)
         return slug
 
-    def _candidates(self, words: frozenset[str]) -> list[str]:
-        known = [word for word in words if word in self._holders]
-        known.sort(key=lambda word: (len(self._holders[word]), word))
+    def _candidates(self, roots: set[str]) -> list[str]:
+        known = [root for root in roots if root in self._holders]
+        known.sort(key=lambda root: (len(self._holders[root]), root))
         votes: Counter[str] = Counter()
-        for word in known[:_RAREST_WORDS]:
-            votes.update(self._holders[word][-_RECENT_HOLDERS:])
+        for root in known[:_RAREST_WORDS]:
+            votes.update(self._holders[root][-_RECENT_HOLDERS:])
         return [slug for slug, _ in votes.most_common(_CANDIDATES)]
 
 
-def _roots(statement: str) -> frozenset[str]:
-    return frozenset(word.rstrip("s")[:_ROOT] for word in terms(statement[:_OPENING]))
+def _roots(statement: str) -> set[str]:
+    return set(map(_root, set(words(statement[:_OPENING])) - STOPWORDS))
+
+
+@lru_cache(maxsize=_VOCABULARY)  # this also lets all the statements share one copy of a root
+def _root(word: str) -> str:
+    return word.rstrip("s")[:_ROOT]

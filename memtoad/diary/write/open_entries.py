@@ -10,7 +10,6 @@ from memtoad.diary.read.headings import read_heading
 from memtoad.diary.store import Diary
 from memtoad.diary.supersession import successors, with_successor
 from memtoad.diary.write.entry_file import EntryFile, Slot
-from memtoad.text import markdown
 
 
 class OpenEntries:
@@ -18,10 +17,12 @@ class OpenEntries:
 
     def __init__(
         self,
+        before: Diary,
         files: dict[Kind, EntryFile],
         by_key: dict[str, Slot],
         replaced: dict[str, str],
     ) -> None:
+        self._before = before  # it is read only to word a refusal
         self._files = files
         self._by_key = by_key
         self._replaced = replaced  # as of before the batch, whose own reversals become labels
@@ -35,7 +36,7 @@ class OpenEntries:
             files[kind] = EntryFile.of(kind, texts.get(name, ""))
             slots += files[kind].slots
         replacing = (slot.read() for slot in slots if _may_replace(slot))
-        return cls(files, _by_key(slots), successors(replacing))
+        return cls(Diary(texts), files, _by_key(slots), successors(replacing))
 
     def original_slots(self) -> list[Slot]:
         """Return the decisions and then the lessons that were there before the batch."""
@@ -58,10 +59,21 @@ class OpenEntries:
         diary = Diary({file.name: file.text() for file in self._files.values()})
         return self._by_key[diary.get(slug).key]  # the diary refuses, with the near misses
 
+    def place(self, slug: str) -> str:
+        """Say where the user finds the entry that has a slug."""
+        entry = self._before.by_key.get(slug.casefold())
+        if entry is None:
+            return "earlier in this batch"
+        return f"{entry.file}:{entry.line}"
+
     def read(self, slot: Slot) -> Entry:
         """Return an entry as the edits so far leave it."""
         entry = slot.read()
         return with_successor(entry, self._replaced.get(entry.key))
+
+    def is_replaced(self, slug: str) -> bool:
+        """Say whether another entry reverses this one, which need not carry a label."""
+        return slug.casefold() in self._replaced
 
     def add(self, entry: Entry) -> Slot:
         """Put a new entry into its file."""
@@ -73,7 +85,7 @@ class OpenEntries:
         """Change an entry's text. If it gets a new slug, both lead to it."""
         self._files[slot.kind].rewrite(slot, content)
         if content:
-            heading = read_heading(markdown.split_heading(content)[0])
+            heading = read_heading(content)
             self._by_key.setdefault(heading.slug.casefold(), slot)
 
     def remove(self, slot: Slot, heir: Slot) -> None:
@@ -100,7 +112,7 @@ def _by_key(slots: list[Slot]) -> dict[str, Slot]:
     own: dict[str, Slot] = {}
     folded = {}
     for slot in slots:
-        heading = read_heading(markdown.split_heading(slot.content)[0])
+        heading = read_heading(slot.content)
         key = heading.slug.casefold()
         if key not in own or takes_slug_from(own[key].content, slot.content):
             own[key] = slot

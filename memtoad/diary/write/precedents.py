@@ -5,7 +5,7 @@ from __future__ import annotations
 from memtoad.diary.model import Entry
 from memtoad.diary.write.compose import SHORT_FIELDS
 from memtoad.diary.write.entry_file import Slot
-from memtoad.diary.write.identity import normalised, status_slug
+from memtoad.diary.write.identity import STATUS_ENDING, normalised, status_slug
 from memtoad.diary.write.near_duplicates import NearDuplicates
 from memtoad.diary.write.open_entries import OpenEntries
 
@@ -39,10 +39,13 @@ class Precedents:
     def _catch_up(self) -> None:
         active = []
         for slot in dict.fromkeys(self._unread):
-            entry = self._entries.read(slot)
-            self._by_claim.setdefault(_claim(entry), []).append(slot)
-            if entry.is_active:
-                active.append((entry.slug, entry.statement))
+            slug, statement, status = slot.gist()
+            claim: _Claim = (slot.kind, normalised(statement))
+            if slug.endswith(STATUS_ENDING):  # only its tags tell whether it is an entity's
+                claim = _claim(slot.read())
+            self._by_claim.setdefault(claim, []).append(slot)
+            if status == "active" and not self._entries.is_replaced(slug):
+                active.append((slug, statement))
         self._unread.clear()
         for slug, statement in reversed(active):  # oldest first, as the latest are preferred
             self._similar.add(slug, statement)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from memtoad.diary.read.session import parse_session
+from memtoad.diary.read.session import parse_session, read_state
+from memtoad.diary.read.starter import without_starter
 from memtoad.diary.read.state_stamp import stamp_for
 from memtoad.diary.write.changes import Marker, SessionChanges
 from memtoad.diary.write.notes import add_notes
@@ -36,7 +37,7 @@ def edit_session(text: str, changes: SessionChanges, report: Report, mark: Marke
     if not file.changed:
         return None
     text = file.text(updated=today())
-    state = parse_session(text).state
+    state, _ = read_state(markdown.sections(without_starter(with_newline(text)))[1:])
     if not state:
         return text
     return with_stamp(text, stamp_for(state, state_updated))

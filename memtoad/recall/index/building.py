@@ -10,10 +10,10 @@ import sqlite3
 from memtoad import files
 from memtoad.diary.model import ENTRY_FILES, Entry, Kind, Note, Session
 from memtoad.diary.read.arc import read_arc
-from memtoad.diary.read.entries import entry_texts, parse_entry
+from memtoad.diary.read.entries import entries_in, parse_entry
 from memtoad.diary.read.links import cited_files
 from memtoad.diary.read.session import parse_session
-from memtoad.diary.read.unread import unread_text
+from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, unread_in_session
 from memtoad.diary.supersession import replaced_keys, successors
 from memtoad.project import SESSION
 from memtoad.recall import paths
@@ -48,14 +48,10 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
     for name in changed:
         text = files.read_text(index.project.diary_path(name)) or ""
         _store_fact(db, f"conflicted {name}", bool(markdown.conflict_lines(text)))
-        _store_fact(db, f"unread {name}", [found.line for found in unread_text(name, text)])
-        _store_fact(db, f"arc {name}", read_arc(text)[:_KEPT_CHARACTERS])
-        if name == SESSION:
-            session = parse_session(text)
-            _store_fact(db, "session", _summarise_session(session))
-            refresh_session_texts(db, session)
-        else:
+        if name in kinds:
             _refresh_entries(db, kinds[name], text)
+        else:
+            _refresh_session(db, text)
     if any(name in kinds for name in changed):
         _refresh_successors(db, index)
         _refresh_counts(db)
@@ -65,6 +61,15 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
 
 def _store_fact(db: sqlite3.Connection, name: str, value: object) -> None:
     db.execute("REPLACE INTO facts VALUES (?, ?)", (name, encode(value)))
+
+
+def _refresh_session(db: sqlite3.Connection, text: str) -> None:
+    preamble, *sections = markdown.numbered_sections(text)
+    _store_fact(db, f"unread {SESSION}", unread_in_session(preamble, sections))
+    _store_fact(db, f"arc {SESSION}", read_arc(sections)[:_KEPT_CHARACTERS])
+    session = parse_session(text)
+    _store_fact(db, "session", _summarise_session(session))
+    refresh_session_texts(db, session)
 
 
 def _summarise_session(session: Session) -> SessionSummary:
@@ -80,29 +85,61 @@ def _summarise_session(session: Session) -> SessionSummary:
 
 
 def _refresh_entries(db: sqlite3.Connection, kind: Kind, text: str) -> None:
-    # Each hash has a list, because the same text may be in the file twice.
-    unclaimed: dict[bytes, list[tuple[int, int]]] = {}
-    query = "SELECT id, hash, line FROM entries WHERE kind = ?"
-    for number, text_hash, line in db.execute(query, [kind]):
-        unclaimed.setdefault(text_hash, []).append((number, line))
-
-    moved = []
-    for entry_text, line, is_digest in entry_texts(text):
-        text_hash = hashlib.blake2b(entry_text.encode(), digest_size=_HASH_BYTES).digest()
-        text_hash += bytes([is_digest])
-        if not unclaimed.get(text_hash):
-            _insert(db, parse_entry(kind, entry_text, line, digest=is_digest), text_hash)
-            continue
-        number, old_line = unclaimed[text_hash].pop()
-        if line != old_line:
-            moved.append((line, number))
-    db.executemany("UPDATE entries SET line = ? WHERE id = ?", moved)
-
-    gone = []
-    for rows in unclaimed.values():
-        gone += [number for number, _line in rows]
-    if gone:
+    """An entry's source is its whole section, so a section that is known needs no reading."""
+    preamble, *sections = markdown.numbered_sections(text)
+    known = _KnownEntries.of(db, kind)
+    others = [section for section in sections if not known.claim(section.text, section.line)]
+    unread = unread_in_preamble(preamble, is_alone=not sections)
+    for section in others:
+        passed_over = list(unread_among_entries(section))
+        unread += passed_over
+        for found in entries_in(section):
+            source = section.text
+            if found.digest or passed_over:  # there is more in the section, to be read each time
+                source = f"digest={found.digest} {found.text}"
+            if not known.claim(source, found.line):
+                _insert(db, parse_entry(kind, *found), source)
+    db.executemany("UPDATE entries SET line = ? WHERE id = ?", known.moved)
+    if gone := known.unclaimed():
         _delete(db, gone)
+    _store_fact(db, f"unread {ENTRY_FILES[kind]}", unread)
+    _store_fact(db, f"arc {ENTRY_FILES[kind]}", read_arc(others)[:_KEPT_CHARACTERS])
+
+
+class _KnownEntries:
+    """The indexed entries of one file, while they are matched with its present text."""
+
+    def __init__(self, by_source: dict[bytes, list[tuple[int, int]]]) -> None:
+        self._by_source = by_source  # numbers and lines; one text may be in the file twice
+        self.moved: list[tuple[int, int]] = []  # new lines and numbers
+
+    @classmethod
+    def of(cls, db: sqlite3.Connection, kind: Kind) -> _KnownEntries:
+        by_source: dict[bytes, list[tuple[int, int]]] = {}
+        query = "SELECT source, id, line FROM entries WHERE kind = ?"
+        for source, number, line in db.execute(query, [kind]):
+            by_source.setdefault(source, []).append((number, line))
+        return cls(by_source)
+
+    def claim(self, source: str, line: int) -> bool:
+        """Keep an entry that was read from this text, and say whether there is one."""
+        rows = self._by_source.get(_hash(source))
+        if not rows:
+            return False
+        number, old_line = rows.pop()
+        if line != old_line:
+            self.moved.append((line, number))
+        return True
+
+    def unclaimed(self) -> list[int]:
+        numbers = []
+        for rows in filter(None, self._by_source.values()):
+            numbers += [number for number, _line in rows]
+        return numbers
+
+
+def _hash(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=_HASH_BYTES).digest()
 
 
 def _delete(db: sqlite3.Connection, numbers: list[int]) -> None:
@@ -112,9 +149,10 @@ def _delete(db: sqlite3.Connection, numbers: list[int]) -> None:
     db.execute(f"DELETE FROM words WHERE rowid IN ({listed})")
 
 
-def _insert(db: sqlite3.Connection, entry: Entry, text_hash: bytes) -> None:
+def _insert(db: sqlite3.Connection, entry: Entry, source: str) -> None:
     row = {
-        "hash": text_hash,
+        "source": _hash(source),
+        "hash": _hash(entry.text) + bytes([entry.digest]),
         "kind": entry.kind,
         "key": entry.key,
         "day": entry.day.iso(),  # as text, this sorts the way that a Date does
@@ -153,7 +191,9 @@ def _refresh_successors(db: sqlite3.Connection, index: Index) -> None:
     """Apply the diary's rule of supersession, loading only the entries that take part in it."""
     replacing = db.execute("SELECT id FROM entries WHERE replaces ORDER BY kind, line").fetchall()
     replaced = successors(index.entry(number) for (number,) in replacing)
-    for number, key, stored in db.execute("SELECT id, key, successor FROM entries").fetchall():
+    query = "SELECT id, key, successor FROM entries WHERE successor NOT NULL OR id IN ({})"
+    listed = ", ".join(map(str, index.with_keys(replaced)))
+    for number, key, stored in db.execute(query.format(listed)).fetchall():
         successor = replaced.get(key)
         if successor != stored:
             db.execute("UPDATE entries SET successor = ? WHERE id = ?", (successor, number))
@@ -167,8 +207,7 @@ def _refresh_versions(db: sqlite3.Connection) -> None:
     query = f"SELECT ifnull(group_concat({version}, char(10)), '') FROM entries"
     [versions] = db.execute(f"{query} WHERE status = 'active'").fetchone()
     _store_fact(db, "versions", versions)
-    edition = hashlib.blake2b(versions.encode(), digest_size=_HASH_BYTES).hexdigest()
-    _store_fact(db, "edition", edition)
+    _store_fact(db, "edition", _hash(versions).hex())
 
 
 def _refresh_counts(db: sqlite3.Connection) -> None:

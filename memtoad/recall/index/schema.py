@@ -11,8 +11,9 @@ DEFINITIONS = (
     # What is known of the diary as a whole, such as the session's summary.
     "CREATE TABLE facts (name PRIMARY KEY, value)",
     # This one is narrow, because every line number in it moves when an entry is added on top.
+    # `hash` is of the entry's text, and `source` of all that was read in order to find that text.
     # `status` and `successor` take the other entries into account; the record does not.
-    "CREATE TABLE entries (id INTEGER PRIMARY KEY, hash, kind, key, day, line, "
+    "CREATE TABLE entries (id INTEGER PRIMARY KEY, source, hash, kind, key, day, line, "
     "guards, guards_commands, replaces, status, successor)",
     "CREATE INDEX line_guards ON entries (kind, line) WHERE guards",
     "CREATE INDEX command_guards ON entries (kind, line) WHERE guards_commands",

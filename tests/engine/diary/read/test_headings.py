@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from memtoad.diary.read.entries import parse_entry
+from memtoad.diary.read.entries import is_entry, parse_entry
+from memtoad.diary.read.headings import USUAL_HEADING, read_heading
 
 
 def read(heading):
@@ -65,3 +68,9 @@ def test_a_label_makes_history(label, status):
 )
 def test_only_slugs_are_folded_into_an_entry(label, slugs):
     assert read(f"a-a (June 2026, {label})").supersedes == slugs
+
+
+@given(st.from_regex(USUAL_HEADING, fullmatch=True))
+def test_the_usual_heading_reads_as_it_does_the_long_way(heading):
+    spaced = heading.replace("## ", "##  ")
+    assert (read_heading(heading), is_entry(heading)) == (read_heading(spaced), is_entry(spaced))

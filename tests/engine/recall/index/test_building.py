@@ -1,12 +1,16 @@
+import random
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memtoad.diary.read.unread import unread_text
 from memtoad.diary.store import Diary
 from memtoad.project import Project
-from memtoad.recall.index import with_index
+from memtoad.recall.index import building, with_index
+from tests.engine.diary.untidy import UNTIDY
 from tests.support import DECISIONS, LESSONS, SESSION, Repo
 
 SLUGS = st.sampled_from(["a-a", "b-b", "C-c"])
@@ -36,6 +40,37 @@ def test_after_any_edits_the_index_has_what_the_diary_has(edits):
             lessons = [entry for entry in entries if entry.kind == "lesson" and entry.is_active]
             statuses = [entry.status for entry in entries]
             assert with_index(project, indexed) == (entries, statuses, len(lessons))
+
+
+def everything(index):
+    listings = sorted(listing[1:] for listing in index.listings())  # numbers may differ
+    versions = sorted(index.versions().splitlines())
+    return indexed(index), listings, versions, index.arc(), index.unread_places()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_refreshed_index_equals_one_built_afresh(tmp_path, seed):
+    rng = random.Random(seed)
+    lines = UNTIDY.splitlines(keepends=True)
+    oddities = ["```\n", "---\n", "### lost-entry (May 2026)\n", "# Lessons Learned\n", "- A\n"]
+    for step in range(12):
+        at = rng.randrange(len(lines))
+        lines[at : at + rng.randrange(2)] = rng.choices(lines + oddities * 5, k=rng.randrange(3))
+        text = "".join(lines)
+        refreshed, afresh = tmp_path / "refreshed", tmp_path / f"afresh-{step}"
+        for folder in (refreshed, afresh):
+            Repo(folder).write(DECISIONS, text)
+        found = with_index(Project.at(str(refreshed)), everything)
+        assert found == with_index(Project.at(str(afresh)), everything)
+        assert found[-1] == [f"{DECISIONS}:{each.line}" for each in unread_text(DECISIONS, text)]
+
+
+def test_entries_that_only_moved_are_not_read_again(shop, project, monkeypatch):
+    shop.write(DECISIONS, UNTIDY)
+    with_index(project, indexed)
+    shop.write(DECISIONS, "\n" + UNTIDY)
+    monkeypatch.delattr(building, "parse_entry")
+    assert with_index(project, indexed)[0] == Diary.read(project).entries
 
 
 def test_an_entrys_date_comes_back_as_a_date(project):
