@@ -1,5 +1,6 @@
 """Paths that an instruction file cites and the project no longer has."""
 
+import mimetypes
 import os
 import posixpath
 import re
@@ -12,6 +13,7 @@ from memtoad.diary.lint import KnownPaths
 from memtoad.findings import Finding
 from memtoad.project import Project
 from memtoad.text.absence import without_absences
+from memtoad.text.markdown import LIST_MARKER
 from memtoad_tools.audit.instructions import Passage, imports_in
 
 _GAP = "\n\n"
@@ -32,6 +34,11 @@ _SUFFIX = re.compile(
     r"[._](?:d|tests?|spec|e2e|stories|module|config|min|gen|generated|pb2?|types|mock)(?:\.\w+)+"
 )
 _STAND_IN = re.compile(r"(?i)\bpath/to\b|\b(?:foo|bar|xxx+|yyyy|nnn+)\b|\.\.\.")
+# A line of a log tells how things were on its day.
+_DATED_ITEM = re.compile(rf"\s*{LIST_MARKER}\s+[*(\[]*\d{{4}}-\d\d-\d\d\b")
+_SOURCE_ENDINGS = (".py", ".ts", ".tsx", ".js", ".jsx", ".rb", ".rs")  # an import leaves them out
+# Unlike `lib/`, such a name is in the code only if the code means that folder.
+_DISTINCTIVE_FOLDER = re.compile(r"\w+[_-][\w-]+/")
 
 
 class Citation(NamedTuple):
@@ -48,6 +55,8 @@ def dead_paths(project: Project, passages: list[Passage]) -> list[Finding]:
     message = "It does not exist. Correct or remove it."
     dead: dict[Finding, str] = {}
     for passage, text in zip(passages, _claims(passages), strict=True):
+        if _DATED_ITEM.match(passage.text):
+            continue
         folder = posixpath.dirname(passage.file)
         for offset, path, is_exact in cited(text):
             beside = posixpath.normpath(posixpath.join(folder, path))
@@ -59,14 +68,28 @@ def dead_paths(project: Project, passages: list[Passage]) -> list[Finding]:
                 path = path.removeprefix("./")
                 if path in known or not _is_surely_a_path(path, folder, project):
                     continue
-                if _is_suffix(path, known):
+                if _is_suffix(path, known) or _is_module(path, known):
                     continue
             line = passage.line_at(offset)
             dead[Finding("warning", "dead_path", message, passage.file, line, path)] = beside
     if not dead or not project.git_dir:
         return list(dead)
     ignored = set(project.git.ignored(list(dead.values())))
-    return [finding for finding, name in dead.items() if name not in ignored]
+    missing = [finding for finding, name in dead.items() if name not in ignored]
+    made_by_code = _folders_in_code(project, [finding.subject for finding in missing])
+    return [finding for finding in missing if finding.subject not in made_by_code]
+
+
+def _folders_in_code(project: Project, paths: list[str]) -> set[str]:
+    """Return the folders that code or settings name. They appear when the program runs."""
+    names = [path.rstrip("/") for path in paths if _DISTINCTIVE_FOLDER.fullmatch(path)]
+    if not names:  # git grep refuses to run without a pattern
+        return set()
+    # Each whole word that matches is printed alone, and `-f -` reads the names from the input.
+    options = ("-I", "-h", "-o", "-w", "-F", "--no-color", "--no-line-number", "--no-column")
+    not_prose = ("--", ".", ":(exclude)*.md")
+    _, found, _ = project.git.call("grep", *options, "-f", "-", *not_prose, stdin="\n".join(names))
+    return {f"{name}/" for name in found.split()}
 
 
 def _claims(passages: list[Passage]) -> Iterator[str]:
@@ -87,6 +110,14 @@ def _is_suffix(word: str, known: KnownPaths) -> bool:
     if "/" in word or not word.startswith((".", "_")):
         return False
     return bool(_SUFFIX.fullmatch(word)) or known.has_ending(word)
+
+
+def _is_module(path: str, known: KnownPaths) -> bool:
+    """`store/base` is `store/base.py`, and `infra/pg.probe` is a name within `infra/pg.py`."""
+    module, ending = posixpath.splitext(path)
+    if _FILE_NAME.fullmatch(path) or ending in mimetypes.types_map:
+        return False
+    return any(module + source in known for source in _SOURCE_ENDINGS)
 
 
 def cited(text: str) -> Iterator[Citation]:

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.tools.audit.samples import found
 
 
@@ -30,3 +32,23 @@ def test_suffixes_and_paths_that_are_called_absent_are_not_dead(repo):
         "There is no `src/helpers/`. See `.eslintrc.js`.\n",
     )
     assert found(repo.data("audit"), "dead_path") == [("CLAUDE.md", 7, ".eslintrc.js")]
+
+
+@pytest.mark.parametrize(
+    ("line", "dead"),
+    [
+        ("- 2026-06-04 We switched to `src/redis.py`.", []),
+        ("- Since 2026-06-04 we use `src/redis.py`.", ["src/redis.py"]),
+        ("Call `src/pg.probe`, from `src/pg`.", []),
+        ("Call `src/mysql.probe`.", ["src/mysql.probe"]),
+        ("Read `src/pg.json` and `src/pg.ts`.", ["src/pg.json", "src/pg.ts"]),
+        ("Results land in `run_output/`.", []),
+        ("Results land in `old_output/` and `lib/`.", ["lib/", "old_output/"]),
+    ],
+)
+def test_logs_modules_and_folders_that_the_code_makes_are_not_dead(repo, line, dead):
+    repo.write("src/billing/tax.py", "")
+    repo.write("src/pg.py", 'import lib\nOUT = "run_output"\n')
+    repo.write("CLAUDE.md", f"{line}\n")
+    repo.git("add", "-A")
+    assert sorted(path for _, _, path in found(repo.data("audit"), "dead_path")) == dead
