@@ -2,15 +2,19 @@
 
 import json
 from abc import abstractmethod
+from contextlib import suppress
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
 
 from memtoad.errors import UsageError
 from memtoad.project import Project
 from memtoad.text.secrets import find_secret
 
 _PROBLEMS_SHOWN = 5
+_LONGEST_NAME = 40  # enough to recognise a mistyped argument
+_PROBLEMS = {"missing": "is required", "extra_forbidden": "is not an argument of this tool"}
 
 
 class Tool(BaseModel):
@@ -42,31 +46,26 @@ class Tool(BaseModel):
     def parse(cls, arguments: dict[str, Any]) -> Self:
         """Check a call. Clients send null for what they leave out, and some send lists as JSON."""
         known = cls.input_schema()["properties"]
-        given = {
-            name: _decoded(value) if known.get(name, {}).get("type") == "array" else value
-            for name, value in arguments.items()
-            if value is not None
-        }
+        given = {name: value for name, value in arguments.items() if value is not None}
+        for name, value in given.items():
+            is_list = name in known and known[name].get("type") == "array"
+            if is_list and isinstance(value, str) and value.startswith("["):
+                with suppress(ValueError, RecursionError):  # it only looked like JSON
+                    given[name] = json.loads(value)
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            problems = [_problem(e["loc"], e["type"], e["msg"]) for e in error.errors()]
+            problems = [_problem(details) for details in error.errors()]
             raise UsageError(
                 f"{'; '.join(problems[:_PROBLEMS_SHOWN])}. Correct that and call again. "
                 f"The arguments are: {', '.join(known)}."
             ) from None
 
 
-def _decoded(value: object) -> object:
-    try:
-        return json.loads(value) if isinstance(value, str) and value.startswith("[") else value
-    except (ValueError, RecursionError):
-        return value
-
-
-def _problem(place: tuple[int | str, ...], kind: str, message: str) -> str:
+def _problem(details: ErrorDetails) -> str:
     """Name the argument but never its value, which may be a secret."""
-    name = ".".join(map(str, place))
-    shown = "One name" if find_secret(name) else f"`{name[:40]}`"
-    known = {"missing": "is required", "extra_forbidden": "is not an argument of this tool"}
-    return f"{shown} {known.get(kind) or message.removeprefix('Input ').removeprefix('String ')}"
+    name = ".".join(map(str, details["loc"]))
+    shown = "One name" if find_secret(name) else f"`{name[:_LONGEST_NAME]}`"
+    if details["type"] in _PROBLEMS:
+        return f"{shown} {_PROBLEMS[details['type']]}"
+    return f"{shown} {details['msg'].removeprefix('Input ')}"  # as in "Input should be a list"

@@ -20,10 +20,10 @@ def search(project: Project, query: str, limit: int) -> list[plain.Hit]:
     return plain.search(project, query, limit)
 
 
-def reworded_twin(project: Project, statement: str) -> str | None:
+def saying_the_same(project: Project, statement: str) -> str | None:
     """Return the slug of an active entry that says the same in other words."""
     try:
-        return semantic.reworded_twin(project, statement) if semantic.is_ready() else None
+        return semantic.saying_the_same(project, statement) if semantic.is_ready() else None
     except Exception as error:
         _log.warning("The check for reworded duplicates failed: %s", error)
         return None

@@ -26,10 +26,10 @@ INSTRUCTIONS = (
     "decision, a hard-won lesson or deferred work with log_knowledge or save. Give a reason only "
     "if you know it, and leave out what the code and git history already say."
 )
-# The engine's messages name command-line options, which an agent here does not have.
-_OPTIONS = {
-    "; `save --schema` shows the format": "",
-    "save with --allow-secrets": "call the save tool with allow_secrets",
+# By error code. These messages name a command-line option, which an agent here does not have.
+_IN_PLACE_OF_OPTIONS = {
+    "invalid_batch": " Here, the save tool's input schema gives the format.",
+    "secret": " Here, that is the save tool's argument allow_secrets.",
 }
 
 
@@ -80,9 +80,7 @@ async def _call_tool(
         text = await asyncio.to_thread(_answer, params.name, params.arguments or {}, folder)
         failed = False
     except MemtoadError as error:
-        text = error.message
-        for option, argument in _OPTIONS.items():
-            text = text.replace(option, argument)
+        text = error.message + _IN_PLACE_OF_OPTIONS.get(error.code, "")
     except OSError as error:
         text = f"{error}. Fix that and try again."
     except Exception as error:

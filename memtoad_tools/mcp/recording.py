@@ -21,7 +21,7 @@ def log(project: Project, kind: str, content: str, tags: list[str], why: str) ->
         raise UsageError("`content` is empty. Give the text to remember.")
     tags = [one_line(tag) for tag in tags if tag.strip()]
     try:
-        answer = record(project, batch_for(kind, content, tags, why))
+        answer = record(project, _batch_for(kind, content, tags, why))
     except MemtoadError as error:
         # The agent never saw the batch, so the message names its own argument instead.
         message = _PLACE.sub(lambda place: f"`{place[1] or 'content'}`", error.message)
@@ -31,13 +31,13 @@ def log(project: Project, kind: str, content: str, tags: list[str], why: str) ->
     return answer
 
 
-def batch_for(kind: str, content: str, tags: list[str], why: str) -> Batch:
+def _batch_for(kind: str, content: str, tags: list[str], why: str) -> Batch:
     """Map one of Momento's types to the diary. A Why is only ever the agent's own words."""
-    if kind in ("plan", "session_state"):
-        text = f"{content}\nReason: {why}" if why.strip() else content
-        return (
-            {"open_items": [text]} if kind == "plan" else {"notes": [{"text": text, "tags": tags}]}
-        )
+    with_reason = f"{content}\nReason: {why}" if why.strip() else content
+    if kind == "plan":
+        return {"open_items": [with_reason]}
+    if kind == "session_state":
+        return {"notes": [{"text": with_reason, "tags": tags}]}
     label = _WHY.search(markdown.mask(content))
     if label and not why.strip() and content[: label.start()].strip():
         content, why = content[: label.start()], content[label.end() :]
@@ -49,21 +49,22 @@ def batch_for(kind: str, content: str, tags: list[str], why: str) -> Batch:
 def record(project: Project, batch: Batch, *, dry_run: bool = False) -> str:
     """Save a batch and say what became of each part. A likely repeat is saved, with a warning."""
     validate(batch)
-    # Looked for first: once saved, an entry would be its own closest match.
-    twins = {
-        f"{name}[{index}]": meaning.reworded_twin(project, entry[field])
-        for name, field in (("decisions", "text"), ("lessons", "rule"))
-        for index, entry in enumerate(batch.get(name, ()))
-        if not (entry.get("replace") or entry.get("reverses"))
-    }
+    originals = _reworded(project, batch)  # once saved, an entry would be its own closest match
     report = save(project, batch, dry_run=dry_run)
     warned = [warning.subject for warning in report.warnings if warning.code == "near_duplicate"]
     for result in report.results:
-        twin = twins.get(result.at) if result.outcome == "added" else None
-        if twin and result.name not in warned:
-            report.warn(
-                result.name,
-                "near_duplicate",
-                f"may be a reworded duplicate of {twin}; if so, retire one of them.",
-            )
+        original = originals.get(result.at)
+        if original and result.outcome == "added" and result.name not in warned:
+            remark = f"may be a reworded duplicate of {original}; if so, retire one of them."
+            report.warn(result.name, "near_duplicate", remark)
     return described(report).text
+
+
+def _reworded(project: Project, batch: Batch) -> dict[str, str | None]:
+    """Map each new entry's place in the batch to the slug of one that says the same, if any."""
+    originals = {}
+    for name, field in (("decisions", "text"), ("lessons", "rule")):
+        for index, entry in enumerate(batch.get(name, ())):
+            if not (entry.get("replace") or entry.get("reverses")):
+                originals[f"{name}[{index}]"] = meaning.saying_the_same(project, entry[field])
+    return originals

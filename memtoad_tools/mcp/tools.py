@@ -61,7 +61,7 @@ class GenerateSnippet(Tool):
     )
     start_date: str = Field("", description="The first day, as YYYY-MM-DD.")
     end_date: str = Field("", description="The last day, as YYYY-MM-DD.")
-    format: Annotated[Literal["markdown", "standup", "slack", "json"], _AnyCase] = Field(
+    format: Annotated[formats.Format, _AnyCase] = Field(
         "markdown", description="slack is escaped for posting there."
     )
 

@@ -33,10 +33,10 @@ def meaning_of(query: str, model: str | None = None) -> Meaning:
     return similarity.nearness(embedder.load(model_files.obtain(model_files.chosen(model))), query)
 
 
-def reworded_twin(project: Project, statement: str) -> str | None:
+def saying_the_same(project: Project, statement: str) -> str | None:
     """Return the slug of an active entry that seems to say the same in other words."""
     model_files.require_extra()
     from memtoad_tools.semantic import embedder, similarity  # these need the extra
 
     model = embedder.load(model_files.obtain(model_files.chosen()))
-    return similarity.twin(model, project, statement)
+    return similarity.saying_the_same(model, project, statement)

@@ -32,7 +32,7 @@ class Embedder:
         self.identity = " ".join(f"{s.st_size}:{s.st_mtime_ns}" for s in map(os.stat, model))
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # short texts go faster side by side than split up
-        options.log_severity_level = 4
+        options.log_severity_level = 4  # only what is fatal
         try:
             tokenizer: Any = Tokenizer.from_file(model.tokenizer)
             self._tokenizer = _unbounded(tokenizer)
@@ -55,8 +55,10 @@ class Embedder:
         return np.array([self._vector(text) for text in texts], dtype=np.float32)
 
     def _vector(self, text: str) -> Vectors:
-        ids = self._tokenizer.encode(text[:_CHARACTER_LIMIT].encode(errors="replace").decode()).ids
-        row = np.array([ids[:-1][: _TOKEN_LIMIT - 1] + ids[-1:]], dtype=np.int64)
+        start = text[:_CHARACTER_LIMIT].encode(errors="replace").decode()  # no half characters
+        ids = self._tokenizer.encode(start).ids
+        del ids[_TOKEN_LIMIT - 1 : -1]  # the last token stays, as it marks the end
+        row = np.array([ids], dtype=np.int64)
         known = {"input_ids": row, "attention_mask": np.ones_like(row)}
         feed = {name: known.get(name, np.zeros_like(row)) for name in self._inputs}
         output = self._session.run(None, feed)[0][0]

@@ -15,6 +15,8 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _REVISIONS = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
 VARIABLE = "MEMTOAD_MODEL"
 _LIBRARIES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
+_NAME = re.compile(r"\w+(?:[.-]\w+)*/\w+(?:[.-]\w+)*", re.ASCII)  # OWNER/MODEL
+_LONGEST_NAME = 96  # the hub's own limit
 _TOKENIZER = "tokenizer.json"
 # The 8-bit weights are a quarter of the size, and rank as well.
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
@@ -60,7 +62,7 @@ def on_disk(model: str) -> ModelFiles | None:
         if found := _pick(lambda name: os.path.abspath(os.path.join(model, name))):
             return found
         raise MemtoadError("bad_model", f"{model} is not a model's folder. It needs {_NEEDED}.")
-    if not re.fullmatch(r"\w+(?:[.-]\w+)*/\w+(?:[.-]\w+)*", model, re.ASCII) or len(model) > 96:
+    if len(model) > _LONGEST_NAME or not _NAME.fullmatch(model):
         raise MemtoadError(
             "bad_model",
             f"The model '{model[:200]}' is neither a folder nor a name like {DEFAULT_MODEL}. "

@@ -38,7 +38,7 @@ def nearness(model: Embedder, query: str) -> Callable[[Project], dict[bytes, flo
     return score
 
 
-def twin(model: Embedder, project: Project, statement: str) -> str | None:
+def saying_the_same(model: Embedder, project: Project, statement: str) -> str | None:
     """Return the slug of the active entry whose statement means the same, if there is one.
 
     Distinct entries on one subject come as close as a rewording does. So a close entry counts only

@@ -6,23 +6,22 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from typing import TypeVar
 
 import numpy as np
 
 from memtoad import __version__, files
+from memtoad.diary.model import Entry
 from memtoad.project import Project
 from memtoad_tools.semantic.embedder import Embedder, Vectors
 
-T = TypeVar("T")
-Cut = Callable[[T], list[str]]
+Cut = Callable[[Entry], list[str]]
 _NAME = "vectors-1.sqlite"
 _BATCH = 16  # entries between commits, so that an interrupted run keeps its work
 _THREADS = 4  # leaves the rest of a large machine to the user
 
 
 def vectors(
-    model: Embedder, project: Project, view: str, entries: Mapping[bytes, T], cut: Cut[T]
+    model: Embedder, project: Project, view: str, entries: Mapping[bytes, Entry], cut: Cut
 ) -> Iterator[tuple[bytes, Vectors]]:
     """Yield each entry's hash and the vectors of its `cut`, embedding only what is new.
 
@@ -30,7 +29,7 @@ def vectors(
     """
     path = project.cache_path(_NAME)
     maker = f"{__version__} {model.identity}"
-    for location in (path, path, ":memory:"):
+    for location in (path, path, ":memory:"):  # as it is, then made anew, then not on disk
         try:
             if location == path:
                 files.make_folder(os.path.dirname(path), private=True)
@@ -44,7 +43,7 @@ def vectors(
                         db.executemany("REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
             break
         except (sqlite3.Error, OSError) as error:
-            if "locked" not in str(error):
+            if getattr(error, "sqlite_errorname", "") != "SQLITE_BUSY":  # in use, not damaged
                 files.remove(path)
     for key, blob in stored.items():
         yield key, np.frombuffer(blob, np.float16).reshape(-1, model.width).astype(np.float32)
@@ -56,11 +55,12 @@ def _stored(
     """Return the rows that are still good, and delete the others."""
     db.execute("PRAGMA synchronous = OFF")
     db.execute("CREATE TABLE IF NOT EXISTS vectors (view, hash, maker, blob, UNIQUE (view, hash))")
+    row_bytes = width * np.dtype(np.float16).itemsize
     good = {}
     stale = []
     query = "SELECT hash, maker, blob FROM vectors WHERE view = ?"
     for key, made_by, blob in db.execute(query, [view]):
-        whole = isinstance(blob, bytes) and blob and len(blob) % (2 * width) == 0
+        whole = isinstance(blob, bytes) and blob and len(blob) % row_bytes == 0
         if whole and key in wanted and made_by == maker:
             good[key] = blob
         else:
@@ -71,7 +71,9 @@ def _stored(
     return good
 
 
-def _embedded(model: Embedder, keys: list[bytes], cut: Cut[bytes]) -> Iterator[dict[bytes, bytes]]:
+def _embedded(
+    model: Embedder, keys: list[bytes], cut: Callable[[bytes], list[str]]
+) -> Iterator[dict[bytes, bytes]]:
     def blob(key: bytes) -> bytes:
         return model.embed(cut(key)).astype(np.float16).tobytes()
 

@@ -87,6 +87,8 @@ def test_bad_arguments_get_one_message_and_the_server_stays_up(repo):
         ("generate_snippet", {"range": "custom"}, "both start_date and end_date"),
         ("show", {"slug": "money-in-cent"}, "Did you mean money-in-cents"),
         ("save", {"note": "fine", "lessons": [{}]}, "needs the field 'rule'"),
+        ("save", {"note": secret}, "the save tool's argument allow_secrets"),
+        ("save", {"lesson": "x"}, "the save tool's input schema"),
         ("retire", {"slug": "../x"}, "must be a slug"),
     ]
 
@@ -94,7 +96,7 @@ def test_bad_arguments_get_one_message_and_the_server_stays_up(repo):
         for tool, arguments, cause in cases:
             message = await ask(client, tool, fails=True, **arguments)
             assert cause in message
-            assert not any(part in message for part in ("\n", " --", secret))
+            assert not any(part in message for part in ("\n", secret))
         assert "integer cents" in await ask(client, "show", slug="money-in-cents")
 
     before = repo.snapshot()

@@ -62,7 +62,7 @@ def test_search_by_meaning_is_used_when_ready_and_a_twin_is_only_a_warning(repo,
     hits = search(Project.at(str(repo.root)), "cents")
     monkeypatch.setattr(semantic, "is_ready", lambda: True)
     monkeypatch.setattr(semantic, "search", lambda *_: hits)
-    monkeypatch.setattr(semantic, "reworded_twin", lambda *_: "money-in-cents")
+    monkeypatch.setattr(semantic, "saying_the_same", lambda *_: "money-in-cents")
     assert "money-in-cents" in call("retrieve_context", query="prices")
     answer = call("log_knowledge", content="Prices are whole pennies.", type="decision")
     assert "reworded duplicate of money-in-cents" in answer
@@ -75,7 +75,7 @@ def test_a_broken_model_fails_no_call(call, monkeypatch):
 
     monkeypatch.setattr(semantic, "is_ready", lambda: True)
     monkeypatch.setattr(semantic, "search", broken)
-    monkeypatch.setattr(semantic, "reworded_twin", broken)
+    monkeypatch.setattr(semantic, "saying_the_same", broken)
     assert "money-in-cents" in call("retrieve_context", query="cents")
     assert call("log_knowledge", content="Add jitter.", type="gotcha").startswith("added")
 

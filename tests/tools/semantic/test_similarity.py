@@ -110,7 +110,7 @@ def test_a_damaged_or_unusable_cache_changes_nothing(project):
 def test_a_diary_without_entries_has_no_hits_and_no_twins(repo, project):
     repo.write(DECISIONS, "# Decisions\n")
     (repo / LESSONS).unlink()
-    assert (slugs(project, STORAGE), semantic.reworded_twin(project, RETRIES)) == ([], None)
+    assert (slugs(project, STORAGE), semantic.saying_the_same(project, RETRIES)) == ([], None)
 
 
 def test_meaning_reaches_other_projects(repo, tmp_path):
@@ -124,16 +124,16 @@ def test_meaning_reaches_other_projects(repo, tmp_path):
 def test_a_rewording_of_an_active_entry_is_noticed(repo, project):
     repo.save(lessons=[{"slug": "back-off", "rule": RETRIES, "why": "We flooded a client."}])
     reworded = "When a webhook delivery fails, try again with increasing delays."
-    assert semantic.reworded_twin(project, reworded) == "back-off"
+    assert semantic.saying_the_same(project, reworded) == "back-off"
     for distinct in ("Verify the signature of every webhook.", "Dates are stored as UTC.", ""):
-        assert semantic.reworded_twin(project, distinct) is None
+        assert semantic.saying_the_same(project, distinct) is None
     repo.data("retire", "back-off", "--reason", "There are no webhooks now.")
-    assert semantic.reworded_twin(project, reworded) is None
+    assert semantic.saying_the_same(project, reworded) is None
 
 
 def test_statements_in_a_script_that_the_model_cannot_read_are_not_twins(repo, project):
     repo.append(LESSONS, "\n## cents-zh (May 2026)\n\n金额必须存储为整数。\n")
-    assert semantic.reworded_twin(project, "金库密码必须轮换。") is None
+    assert semantic.saying_the_same(project, "金库密码必须轮换。") is None
 
 
 @given(st.lists(st.sampled_from(["word", "end.", "`x`", "é", "\n", "\n\n", "\r\n", "a " * 130])))
