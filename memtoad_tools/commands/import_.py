@@ -81,8 +81,7 @@ def run(args: Namespace) -> Result:
 
 
 def _check_options(args: Namespace) -> None:
-    store = STORE_KINDS.get(args.kind)
-    if args.project is not None and not (store and store.read_project):
+    if args.project is not None and args.kind != "momento":
         raise UsageError("--project is only for momento, whose database holds several projects.")
     if args.kind == _MARKDOWN:
         if not args.paths:

@@ -17,12 +17,10 @@ class StoreKind:
     usual_place: Callable[[Path], Path]
     # Whether an import from this path is worth offering. It goes by names, and opens no file.
     is_present: Callable[[Path], bool]
-    # Only for a store that holds several projects.
-    read_project: Callable[[Path, str], list[Record]] | None = None
 
 
 STORE_KINDS = {
-    "momento": StoreKind(momento.read, momento.usual_place, Path.is_file, momento.read),
+    "momento": StoreKind(momento.read, momento.usual_place, Path.is_file),
     "cmemory": StoreKind(cmemory.read, cmemory.usual_place, cmemory.is_present),
     "amnesia": StoreKind(amnesia.read, amnesia.usual_place, amnesia.is_present),
     "native": StoreKind(native.read, native.usual_place, native.is_present),
@@ -32,11 +30,10 @@ STORE_KINDS = {
 
 def read_store(kind: str, path: Path, project_name: str | None) -> list[Record]:
     """Return a store's records, or refuse it."""
-    store = STORE_KINDS[kind]
-    if store.read_project and project_name is not None:
-        records = store.read_project(path, project_name)
+    if kind == "momento":  # the only store that holds several projects
+        records = momento.read(path, project_name)
     else:
-        records = store.read(path)
+        records = STORE_KINDS[kind].read(path)
     if not records:
         problem = f"The {kind} store at {path} is empty"
         raise refusal("empty_store", problem, "Check that it is the right one.")

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from memtoad.text import markdown
+from memtoad_tools.importers.parsing.blocks import cells
 from memtoad_tools.importers.readers.status_words import DATE_LABELS, STATUS_LABELS, standing_of
 
 _NAMES = rf"{STATUS_LABELS}|{DATE_LABELS}|tags|supersedes|superseded[ -]by|amends|amended[ -]by"
@@ -83,7 +84,7 @@ def _english(name: str) -> str:
 def _as_labelled_lines(table: str) -> str:
     """Rewrite a table that has a status or a date as `name: value` lines. Leave any other."""
     lines = table.strip().split("\n")
-    rows = [_cells(line) for line in lines if not _RULE_ROW.fullmatch(line)]
+    rows = [cells(line) for line in lines if not _RULE_ROW.fullmatch(line)]
     if not rows:
         return table
     header, *body = rows
@@ -106,11 +107,6 @@ def _names_columns(header: list[str], body: list[list[str]]) -> bool:
     if any(map(_is_name, header[1:])):
         return True
     return _is_name(header[0]) and (len(header) != 2 or standing_of(body[0][0]) is not None)
-
-
-def _cells(line: str) -> list[str]:
-    inner = line.strip().removeprefix("|").removesuffix("|")
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", inner)]
 
 
 def _is_name(cell: str) -> bool:

@@ -127,7 +127,7 @@ def _items(label: str, kind: RecordKind, value: object) -> Iterator[Record]:
         if text and kind in ("decision", "lesson"):  # the others keep a reason in their text
             record.why = fields.text("why", "reason", "rationale")
         record.text = fields.after(text)
-        author = fields.text("author")
+        author = fields.text("author")  # taken out only here, so that the former text has it
         if text and kind != "note" and author.casefold() in _ROLES:
             record.former_text = record.text
             record.text = fields.after(text)

@@ -13,7 +13,10 @@ def read(project: Project, paths: list[Path], kind: Kind | None) -> list[Record]
     records = []
     for path in dict.fromkeys(path.resolve() for path in paths):
         _refuse_diary(project, path)
-        found = _read_path(project, path, kind)
+        if path.is_file():
+            found = folders.read_file(project.root, path, kind)
+        else:
+            found = folders.read_folder(project.root, path, kind)
         if not found:
             raise refusal("empty_store", f"{path} holds no markdown text", "Check the path.")
         records += found
@@ -30,9 +33,3 @@ def _refuse_diary(project: Project, path: Path) -> None:
                 "such as old-notes.md, and run: memtoad import markdown old-notes.md"
             )
             raise refusal("wrong_kind", f"{name} is part of the diary itself", advice)
-
-
-def _read_path(project: Project, path: Path, kind: Kind | None) -> list[Record]:
-    if path.is_file():
-        return folders.read_file(project.root, path, kind)
-    return folders.read_folder(project.root, path, kind)

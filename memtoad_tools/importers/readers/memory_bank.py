@@ -1,11 +1,10 @@
 """A file of a Cline memory bank. Its name says what it holds, and so do its usual headings."""
 
 import re
+from itertools import pairwise
 from pathlib import PurePath
 
-from markdown_it import MarkdownIt
-
-from memtoad.text import markdown
+from memtoad_tools.importers.parsing.blocks import BLOCK_PARSER, unlisted
 from memtoad_tools.importers.parsing.chapters import Chapter, by_place, split_chapters
 from memtoad_tools.importers.parsing.fields import bare_key, paragraphs
 from memtoad_tools.importers.parsing.front_fields import split_fields
@@ -25,9 +24,7 @@ _KIND_BY_HEADING: dict[str, RecordKind] = {
     r"decision|pattern|preference": "decision",
 }
 _FOCUS = re.compile(r"focus|\bstatus|\bstate\b|current work", re.I)
-_MARKER = re.compile(rf"\s*{markdown.LIST_MARKER}[ \t]*")
 _TICKED = re.compile(r"\[x\]|✅|✔|~~", re.I)
-_BLOCKS = MarkdownIt().disable("inline")  # only the lines of each block are needed
 
 
 def is_core_file(path: PurePath) -> bool:
@@ -115,21 +112,14 @@ def _item_records(chapter: Chapter, place: str, kind: RecordKind) -> list[Record
 def _items(body: str) -> list[str]:
     """Split text at its outermost list items. Other text stays with the item next to it."""
     starts = []
-    for token in _BLOCKS.parse(body):
+    for token in BLOCK_PARSER.parse(body):
         if token.type == "list_item_open" and token.level == 1 and token.map:
             starts.append(token.map[0])
     if not starts:
         return [body] if body else []
     lines = body.split("\n")
-    ends = [*starts[1:], len(lines)]
-    items = [_unlisted(lines[start:end]) for start, end in zip(starts, ends, strict=True)]
+    items = []
+    for start, end in pairwise([*starts, len(lines)]):
+        items.append(unlisted("\n".join(lines[start:end])).strip())
     items[0] = paragraphs("\n".join(lines[: starts[0]]).strip(), items[0])
     return [item for item in items if item]
-
-
-def _unlisted(lines: list[str]) -> str:
-    """Return a list item without its marker, and without the indent that the marker called for."""
-    marker = _MARKER.match(lines[0])
-    width = marker.end() if marker else 0
-    below = [line.removeprefix(" " * width) for line in lines[1:]]
-    return "\n".join([lines[0][width:], *below]).strip()

@@ -7,7 +7,7 @@ from tests.tools.importers.driver import ImportingRepo
 
 @pytest.fixture
 def repo(repo):
-    return ImportingRepo(repo.root, repo.program)
+    return ImportingRepo(repo.root)
 
 
 def test_a_dry_run_shows_the_diff_and_what_would_become_of_each_record(repo):

@@ -5,4 +5,4 @@ from tests.tools.importers.driver import ImportingRepo
 
 @pytest.fixture
 def repo(repo):
-    return ImportingRepo(repo.root, repo.program)
+    return ImportingRepo(repo.root)

@@ -1,28 +1,16 @@
-"""Running imports within the test's process, where a new interpreter would prove nothing more."""
+"""A repository to import into, and small stores."""
 
-import contextlib
-import io
 import json
-import subprocess
 
-from memtoad import cli
 from memtoad.diary.write.save import save
 from memtoad.project import Project
-from memtoad_tools.cli import COMMANDS
-from tests.support import Repo
+from tests.tools.inline_repo import InlineRepo
 
 CMEMORY = ".claude/cmemory"
 TOKEN = "ghp_" + "a1B2" * 9
 
 
-class ImportingRepo(Repo):
-    def run(self, *args, cwd=""):
-        argv = [str(word) for word in args]
-        printed = io.StringIO()
-        with contextlib.chdir(self.root / cwd), contextlib.redirect_stdout(printed):
-            code = cli.main(argv, COMMANDS)
-        return subprocess.CompletedProcess(argv, code, printed.getvalue())
-
+class ImportingRepo(InlineRepo):
     def save(self, **batch):
         save(Project.at(str(self.root)), batch)
 

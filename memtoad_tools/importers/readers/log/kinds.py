@@ -1,8 +1,11 @@
 """Guessing whether a file holds decisions or lessons."""
 
 import re
+from pathlib import PurePosixPath
 
 from memtoad.diary.model import Kind
+from memtoad_tools.importers.readers.log.labels import opening_label
+from memtoad_tools.importers.readers.log.outline import Section
 
 _DECISION = re.compile(
     r"(?i)d[eé]ci[sz]|\badrs?\b|architect|rationale|alternatives|entscheid|besluit|решени|决策|决定|決定|결정"
@@ -13,9 +16,13 @@ _LESSON = re.compile(
 )
 
 
-def guess_kind(*clues: str) -> Kind:
+def guess_kind(name: str, root: Section) -> Kind:
     """Go by the first clue that leans one way. Most such files hold lessons."""
-    for clue in clues:
+    title = root.children[0].title if root.children else ""
+    labels = []
+    for section in root.walk():
+        labels += [section.title, *(opening_label(block.content) for block in section.blocks)]
+    for clue in (PurePosixPath(name).name, title, "\n".join(labels)):
         decisions = len(_DECISION.findall(clue))
         lessons = len(_LESSON.findall(clue))
         if decisions != lessons:

@@ -9,31 +9,20 @@ from memtoad_tools.importers.parsing.fields import paragraphs
 from memtoad_tools.importers.records import clear_date
 
 REASONS = frozenset(
-    """
-    why,reason,reasons,reasoning,rationale,root cause,cause,justification,why it matters,warum,grund
-    begründung,begruendung,ursache,pourquoi,raison,por qué,por que,porquê,motivo,razón,razão,causa
-    causa raíz,causa raiz,perché,motivazione,waarom,reden,dlaczego,почему,причина,обоснование
-    原因,根因,理由,根本原因,为什么,이유,원인
-    """.strip()
-    .replace("\n    ", ",")
-    .split(",")
+    "why,reason,reasons,reasoning,rationale,root cause,cause,justification,why it matters,warum,"
+    "grund,begründung,begruendung,ursache,pourquoi,raison,por qué,por que,porquê,motivo,razón,"
+    "razão,causa,causa raíz,causa raiz,perché,motivazione,waarom,reden,dlaczego,почему,причина,"
+    "обоснование,原因,根因,理由,根本原因,为什么,이유,원인".split(",")
 )
-DATES = frozenset("date datum fecha data дата 日期 日付 날짜".split())
+_DATES = frozenset("date datum fecha data дата 日期 日付 날짜".split())
 _TAGS = frozenset("tags tag category categories keywords 标签".split())
 _STATUSES = frozenset("status statut estado stato статус 状态".split())
-# A label that repeats is known by that, in any language. These are for a file of one entry.
-USUAL_PARTS = (
-    REASONS
-    | DATES
-    | _TAGS
-    | _STATUSES
-    | frozenset(
-        """
-    context problem symptom symptoms mistake fix solution rule lesson decision consequences
-    alternatives prevention example impact kontext fehler lösung regel entscheidung
-    """.split()
-    )
+_OTHER_PARTS = frozenset(
+    "context problem symptom symptoms mistake fix solution rule lesson decision consequences "
+    "alternatives prevention example impact kontext fehler lösung regel entscheidung".split()
 )
+# A label that repeats is known by that, in any language. These are for a file of one entry.
+USUAL_PARTS = REASONS | _DATES | _TAGS | _STATUSES | _OTHER_PARTS
 
 _NAME = r"[^\W\d_][^\n*:：.\0]{0,39}"
 _BOLD = rf"\*\*(?P<bold>{_NAME})(?:[:：.?]\*\*|\*\* ?[:：]|\*\*(?= [-–—] |$))"
@@ -77,26 +66,25 @@ def read_parts(body: str) -> Parts:
     reasons = []
     for label, piece in zip(labels, pieces, strict=True):
         name = _name_of(label)
-        value = piece[len(label[0]) :].strip()
+        after_label = piece[len(label[0]) :]
+        value = after_label.strip()
         first_line, _, rest = value.partition("\n")
         if name in REASONS and value:
             written = label["bold"] or label["plain"]
-            separator = "\n\n" if piece[len(label[0]) :].startswith("\n") else " "
+            separator = "\n\n" if after_label.startswith("\n") else " "
             reasons.append(value if name == "why" else f"{written}:{separator}{value}")
             kept.append("\n" if piece.endswith("\n") and not kept[-1].endswith("\n") else "")
         elif name in _TAGS and value and not value.startswith("- "):
             parts.tags += [tag.strip("`#[] ") for tag in re.split(r"[,，]| (?=#)", first_line)]
             kept.append(f"{rest}\n\n" if rest else "")
         else:
-            if name in DATES and clear_date(first_line):
+            if name in _DATES and clear_date(first_line):
                 parts.date = parts.date or first_line
             elif name in _STATUSES:
                 parts.status = first_line
-            kept.append(
-                _DIARY_LABEL.sub(r"_\1:_", label[0]) + piece[len(label[0]) :]
-                if label["bold"]
-                else piece
-            )
+            if label["bold"]:
+                piece = _DIARY_LABEL.sub(r"_\1:_", label[0]) + after_label
+            kept.append(piece)
     parts.text = "".join(kept).strip()
     parts.why = paragraphs(*reasons)
     return parts
@@ -104,11 +92,9 @@ def read_parts(body: str) -> Parts:
 
 def _starts_part(label: re.Match[str]) -> bool:
     """Any sentence can hold a colon, so a label that is not bold is usual, or one word."""
-    return (
-        bool(label["bold"])
-        or _name_of(label) in USUAL_PARTS
-        or bool(re.fullmatch(r"[A-Z]\w+", label["plain"]))
-    )
+    if label["bold"] or _name_of(label) in USUAL_PARTS:
+        return True
+    return bool(re.fullmatch(r"[A-Z]\w+", label["plain"]))
 
 
 def _name_of(label: re.Match[str]) -> str:

@@ -1,19 +1,15 @@
 """A file as a tree of headings and blocks, which hold the source's own lines."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from memtoad.text.lines import one_line
+from memtoad_tools.importers.parsing.blocks import BLOCK_PARSER, unlisted
 
 BlockKind = Literal["prose", "item", "table", "comment"]
-# Only the blocks matter, and parsing within lines would take most of the time.
-_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
-_ITEM_MARKER = re.compile(r"\s*(?:[-+*]|\d+[.)])[ \t]*")
 
 
 @dataclass(frozen=True)
@@ -27,10 +23,7 @@ class Block:
     @property
     def content(self) -> str:
         """The text, without an item's marker and the indentation that goes with it."""
-        marker = _ITEM_MARKER.match(self.text)
-        if self.kind != "item" or not marker:
-            return self.text
-        return re.sub(rf"\n(?:\t| {{1,{marker.end()}}})", "\n", self.text[marker.end() :])
+        return unlisted(self.text) if self.kind == "item" else self.text
 
 
 @dataclass(eq=False)
@@ -53,7 +46,7 @@ class Section:
 def parse_outline(text: str) -> Section:
     """Put each line that has a word into one heading or block."""
     lines = text.split("\n")
-    tokens = _PARSER.parse(text)
+    tokens = BLOCK_PARSER.parse(text)
     has_hashes = any(token.type == "heading_open" and token.markup == "##" for token in tokens)
     path = [Section("", 0, 1)]
     done = 0

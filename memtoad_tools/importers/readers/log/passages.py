@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 from memtoad_tools.importers.readers.log.titles import Title
 
+Topics = tuple[Title, ...]  # the headings above a passage, outermost first
+
 
 @dataclass(frozen=True)
 class Passage:
-    """A bullet has no heading. `topics` are the headings above it, outermost first."""
+    """A bullet has no heading."""
 
     line: int
     heading: str
     body: str
-    topics: tuple[Title, ...] = ()
+    topics: Topics = ()
     skip_reason: str = ""

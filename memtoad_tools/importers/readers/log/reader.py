@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 from memtoad.diary.model import Kind
 from memtoad.diary.slugs import says_little
@@ -15,8 +14,8 @@ from memtoad.text.secrets import find_secret
 from memtoad_tools.importers.parsing.fields import paragraphs
 from memtoad_tools.importers.readers.log.kinds import guess_kind
 from memtoad_tools.importers.readers.log.labels import USUAL_PARTS, opening_label, read_parts
-from memtoad_tools.importers.readers.log.outline import Section, parse_outline
-from memtoad_tools.importers.readers.log.passages import Passage
+from memtoad_tools.importers.readers.log.outline import parse_outline
+from memtoad_tools.importers.readers.log.passages import Passage, Topics
 from memtoad_tools.importers.readers.log.shapes import cut_passages
 from memtoad_tools.importers.readers.log.titles import ENDED, ID, Title, read_title
 from memtoad_tools.importers.records import PENDING_TAGS, Record, skipped
@@ -37,12 +36,12 @@ def read_log(text: str, name: str, kind: Kind | None = None) -> list[Record]:
     """Return a record for each entry and each skipped part. `name` is the file's, for reports."""
     records = []
     document = split_front_matter(text)
-    # Otherwise those are two rules, with entries between them.
+    # Without a field, or with a heading, the two `---` are rules with entries between them.
     if re.match(r"\s*[\w-]+ ?[:=]", document.fields) and "\n## " not in document.front:
         records.append(skipped(f"{name}:1", "it is front matter"))
         text = "\n" * document.front.count("\n") + document.body
     root = parse_outline(text)
-    kind = kind or _file_kind(name, root)
+    kind = kind or guess_kind(name, root)
     by_id = {}
     for passage in cut_passages(root):
         source = f"{name}:{passage.line}"
@@ -59,14 +58,6 @@ def read_log(text: str, name: str, kind: Kind | None = None) -> list[Record]:
         if found := _SUCCESSOR.search(record.retired):
             record.successor = by_id.get(found[1])
     return records
-
-
-def _file_kind(name: str, root: Section) -> Kind:
-    title = root.children[0].title if root.children else ""
-    labels = []
-    for section in root.walk():
-        labels += [section.title, *(opening_label(block.content) for block in section.blocks)]
-    return guess_kind(PurePosixPath(name).name, title, "\n".join(labels))
 
 
 def _explained(passage: Passage) -> str:
@@ -94,26 +85,31 @@ def _record(passage: Passage, title: Title, source: str, kind: Kind) -> Record:
     if not record.text:  # a reason alone is all that the entry states
         record.text = record.why
         record.why = ""
-    if (
-        not passage.heading
-        and passage.topics
-        and _FORBIDDING_TOPIC.search(passage.topics[-1].words)
-    ):
+    nearest_topic = passage.topics[-1].words if passage.topics else ""
+    if not passage.heading and _FORBIDDING_TOPIC.search(nearest_topic):
         # Apart from its heading, a bullet under "Never" would say the opposite.
-        record.text = f"{passage.topics[-1].words}: {record.text}"
-        title = replace(title, words=f"{passage.topics[-1].words} {title.words}")
+        record.text = f"{nearest_topic}: {record.text}"
+        title = replace(title, words=f"{nearest_topic} {title.words}")
     record.slug = _slug(title, parts.text)
     record.date = record.date or _opening_title(parts.text).date
     record.tags = [topic.text if topic.id else topic.words for topic in passage.topics] + parts.tags
     record.tags += [tag for tag in PENDING_TAGS if plain_words(parts.status)[:1] == [tag]]
-    record.retired = title.ended
-    if _ENDED_STATUS.match(parts.status):
-        record.retired = one_line(parts.status.replace("*", ""), _LONGEST_TITLE)
+    record.retired = _ending(parts.status, title, passage.topics)
     for topic in reversed(passage.topics):
         record.date = record.date or topic.date
-        if not record.retired and _ENDED_TOPIC.fullmatch(topic.words):
-            record.retired = topic.words
     return record
+
+
+def _ending(status: str, title: Title, topics: Topics) -> str:
+    """Return the words with which an entry's status, heading or topic says that it has ended."""
+    if _ENDED_STATUS.match(status):
+        return one_line(status.replace("*", ""), _LONGEST_TITLE)
+    if title.ended:
+        return title.ended
+    for topic in reversed(topics):
+        if _ENDED_TOPIC.fullmatch(topic.words):
+            return topic.words
+    return ""
 
 
 def _slug(title: Title, text: str) -> str:

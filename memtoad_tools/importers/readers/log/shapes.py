@@ -8,13 +8,12 @@ from memtoad_tools.importers.parsing.fields import paragraphs
 from memtoad_tools.importers.readers.log.furniture import block_reason, section_reason
 from memtoad_tools.importers.readers.log.labels import USUAL_PARTS, label_name, opening_label
 from memtoad_tools.importers.readers.log.outline import Block, Section, joined
-from memtoad_tools.importers.readers.log.passages import Passage
+from memtoad_tools.importers.readers.log.passages import Passage, Topics
 from memtoad_tools.importers.readers.log.tables import row_passages
 from memtoad_tools.importers.readers.log.titles import Title, read_title
 
 _INTRODUCTION = 160  # characters; more prose than this under a topic is worth an entry
-_NAME_LENGTH = 30
-Topics = tuple[Title, ...]
+_NAME_LENGTH = 30  # characters; a longer word is a path or a command, which can be an entry
 
 
 def cut_passages(root: Section) -> list[Passage]:
@@ -113,9 +112,8 @@ class _Cutter:
 
     def _stands_alone(self, section: Section) -> bool:
         title = read_title(section.title)
-        return (
-            bool(title.id or title.date) or self._is_labelled(section) or self._has_parts(section)
-        )
+        is_named = bool(title.id or title.date)
+        return is_named or self._is_labelled(section) or self._has_parts(section)
 
     def _has_parts(self, section: Section) -> bool:
         parts = [child for child in section.children if label_name(child.title) in self.part_names]
@@ -131,9 +129,7 @@ class _Cutter:
         if title.id:
             return False
         starts = [block for block in section.blocks if self._starts_entry(block)]
-        if not starts:
-            return False
-        if self._is_labelled(section):
+        if not starts or self._is_labelled(section):
             return False
         first = section.blocks.index(starts[0])
         if len(joined(section.blocks[:first])) > len(joined(section.blocks[first:])) / 2:
@@ -143,7 +139,7 @@ class _Cutter:
             if first and section.blocks[first - 1].text.endswith(":"):
                 return False  # the items finish a sentence
             if sum(map(_is_name, items)) * 2 > len(starts):
-                return False
+                return False  # it is mostly a list of names
         if title.names_topic:
             return len(starts) > 1 or starts[0].kind != "prose"
         has_lead_ins = all(
@@ -154,7 +150,7 @@ class _Cutter:
     def _listed(self, blocks: list[Block], topics: Topics) -> Iterator[Passage]:
         """Cut bullets, rows and paragraphs with bold lead-ins. Other blocks follow their entry."""
         groups: list[list[Block]] = []
-        opener = ""
+        opener = ""  # the part that began the last entry, so that its return begins the next
         is_open = False
         for block in blocks:
             stands_apart = block.kind == "table" or bool(block_reason(block))
@@ -174,11 +170,8 @@ class _Cutter:
                 yield Passage(first.line, "", body, topics, block_reason(first))
 
     def _starts_entry(self, block: Block) -> bool:
-        return (
-            block.kind in ("item", "table")
-            or block.text.startswith("**")
-            or bool(self._part_of(block))
-        )
+        is_listed = block.kind in ("item", "table")
+        return is_listed or block.text.startswith("**") or bool(self._part_of(block))
 
     def _is_labelled(self, section: Section) -> bool:
         """Say whether a section has the parts of one entry, each once."""

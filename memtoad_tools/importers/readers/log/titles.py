@@ -8,7 +8,7 @@ from memtoad_tools.importers.records import clear_date
 
 ID = r"[A-Z]{1,8}[- ]?\d{1,5}[a-z]?"
 ENDED = (
-    r"(?i:supersede[d]|superceded|deprecated|obsolete|retired|reverted|reversed|withdrawn"
+    r"(?i:super[sc]eded|deprecated|obsolete|retired|reverted|reversed|withdrawn"
     r"|rejected|replaced(?= by)|veraltet|überholt|obsolète|obsolet[oa]|已废弃|廃止)"
     r"(?!\w| in part| partial| partly)"
 )
