@@ -92,7 +92,7 @@ def _rows(kept: list[Version]) -> list[str]:
 
 
 def _restored(project: Project, version: Version, dry_run: bool) -> Result:
-    _, diff, replaced = restore(project, version, dry_run=dry_run)
+    diff, replaced = restore(project, version, dry_run=dry_run)
     name = version.name
     which = f"version {version.number}, of {version.day} {version.time}"
     if not diff:

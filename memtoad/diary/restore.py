@@ -17,7 +17,6 @@ from memtoad.text import diff
 class Restoration(NamedTuple):
     """`replaced` holds the text that made way, if there was any."""
 
-    version: Version
     diff: str
     replaced: Version | None = None
 
@@ -73,4 +72,4 @@ def _plan(project: Project, version: Version, content: bytes) -> Restoration:
     # A damaged file is a reason to restore, so it must not stop the diff.
     before = now.decode(errors="replace")
     after = content.decode(errors="replace")
-    return Restoration(version, diff.unified(name, before, after))
+    return Restoration(diff.unified(name, before, after))

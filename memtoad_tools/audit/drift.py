@@ -73,10 +73,10 @@ def measure(project: Project, diary: Diary, instructions: list[Instructions]) ->
     findings = [
         *map(_unmentioned_rule, missing),
         *dead_paths(project, [passage for passage in passages if not passage.managed]),
-        *_dead_paths_in_diary(project, diary),
-        *_history(diary, passages),
-        *_unknown(diary, passages),
-        *_blocks(instructions),
+        *(finding for finding in lint(project, diary) if finding.code == "dead_path"),
+        *_outdated_mentions(diary, passages),
+        *_unknown_references(diary, passages),
+        *_damage_and_old_blocks(instructions),
     ]
     rules = len(active_rules(diary))
     mentioned = rules - len(missing)
@@ -101,15 +101,7 @@ def _unmentioned_rule(rule: Entry) -> Finding:
     return Finding("warning", "unmentioned", statement, rule.file, rule.line, rule.slug)
 
 
-def _dead_paths_in_diary(project: Project, diary: Diary) -> Iterator[Finding]:
-    slug_at = {(entry.file, entry.line): entry.slug for entry in diary.entries}
-    for finding in lint(project, diary):
-        if finding.code == "dead_path":
-            # A finding that sums up many entries has no subject, and stands at the first of them.
-            yield finding._replace(subject=finding.subject or slug_at[finding.file, finding.line])
-
-
-def _history(diary: Diary, passages: list[Passage]) -> Iterator[Finding]:
+def _outdated_mentions(diary: Diary, passages: list[Passage]) -> Iterator[Finding]:
     mentions = Mentions.of(passages)
     for slug, entry in _past_slugs(diary).items():
         places = dict(mentions.naming(slug))
@@ -171,7 +163,7 @@ def _restating_history(old: Entry, diary: Diary, mentions: Mentions) -> list[Pas
     return [passage for passage, share in older.items() if share > newer.get(passage, 0)]
 
 
-def _unknown(diary: Diary, passages: list[Passage]) -> Iterator[Finding]:
+def _unknown_references(diary: Diary, passages: list[Passage]) -> Iterator[Finding]:
     message = "No entry has this slug. Correct or remove the reference."
     for passage in passages:
         for slug, certain in references(passage.text):
@@ -180,7 +172,7 @@ def _unknown(diary: Diary, passages: list[Passage]) -> Iterator[Finding]:
                 yield Finding("warning", "unknown_entry", message, passage.file, line, slug)
 
 
-def _blocks(instructions: list[Instructions]) -> Iterator[Finding]:
+def _damage_and_old_blocks(instructions: list[Instructions]) -> Iterator[Finding]:
     for file in instructions:
         for message in file.damage:
             yield Finding("warning", "damaged", message, file.name)

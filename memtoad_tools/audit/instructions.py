@@ -128,9 +128,8 @@ def _names(project: Project) -> list[str]:
         names += [project.relative(path) or "" for path in paths]
     nested = sorted(name for name in _all_files(project) if posixpath.basename(name) in NAMES)
     for name in nested:
-        owner = find_project(
-            project.path(posixpath.dirname(name))
-        )  # a subproject has its own diary
+        # A subproject has its own diary.
+        owner = find_project(project.path(posixpath.dirname(name)))
         if owner and owner.root == project.root and _NOT_OURS.isdisjoint(name.split("/")):
             names.append(name)
     return names

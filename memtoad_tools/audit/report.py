@@ -2,14 +2,13 @@
 
 import sys
 
-from rich.console import Console
 from rich.table import Table
-from rich.text import Text
 
 from memtoad.findings import Finding
 from memtoad.project import DIARY_FILES
 from memtoad_tools.audit.drift import Drift
 from memtoad_tools.audit.fix import SectionFix
+from memtoad_tools.tables import fitted
 
 _TITLES = {
     "unmentioned": "Active rules that no instruction file mentions",
@@ -43,15 +42,7 @@ def _rows(findings: list[Finding]) -> str:
     rows = [(_place(finding), _subject(finding), finding.message) for finding in findings]
     if not sys.stdout.isatty():
         return "\n".join("  " + ": ".join(filter(None, row)) for row in rows)
-    table = Table(box=None, show_header=False)
-    for _ in rows[0]:
-        table.add_column(overflow="fold")
-    for row in rows:
-        table.add_row(*map(Text, row))
-    console = Console(color_system=None)  # no escape sequence survives printing
-    with console.capture() as captured:
-        console.print(table)
-    return captured.get().rstrip("\n")
+    return fitted(Table(box=None, show_header=False), rows)
 
 
 def _place(finding: Finding) -> str:

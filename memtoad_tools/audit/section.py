@@ -17,7 +17,7 @@ _HEADING = ["## Rules from the diary", "", "<!-- `memtoad audit --fix` rewrites 
 _ROOM_FOR_THE_REST = 300  # the markers, the heading and the closing lines
 _MOST_GLOBS = 3
 _WHOLE_SENTENCES = re.compile(r".{40,}[.!?](?= )")  # anything shorter is hardly the rule
-_CODE_OR_ACTIVE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|`|(?<!\w)@[^\s`]+|<!--")
+_CODE_OR_ACTIVE = re.compile(rf"{markdown.CODE_SPAN}|`|(?<!\w)@[^\s`]+|<!--")
 
 
 def masked_lines(text: str) -> Iterator[str]:

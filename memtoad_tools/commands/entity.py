@@ -4,9 +4,7 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace
 
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
+from rich.table import Table
 
 from memtoad.commands import Result
 from memtoad.diary.model import Entry, Note
@@ -16,6 +14,7 @@ from memtoad.project import current_project
 from memtoad.text.lines import one_line
 from memtoad.text.printing import printable
 from memtoad_tools.entities import Entity, all_entities, find_entity
+from memtoad_tools.tables import fitted
 
 # The fields of an overview that the table shows, and their titles.
 _COLUMNS = {
@@ -60,7 +59,8 @@ def _listing(entities: list[Entity]) -> Result:
     for overview in overviews:
         rows.append([_cell(overview[name]) for name in _COLUMNS])
     if sys.stdout.isatty():
-        return Result(overviews, _wrapped_table(rows))
+        table = Table(*_COLUMNS.values(), box=None, pad_edge=False)
+        return Result(overviews, fitted(table, rows))
     return Result(overviews, _plain_table(rows))
 
 
@@ -79,17 +79,6 @@ def _plain_table(rows: list[list[str]]) -> str:
         cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=True)]
         lines.append("  ".join(cells).rstrip())
     return "\n".join(lines)
-
-
-def _wrapped_table(rows: list[list[str]]) -> str:
-    columns = [Column(title, overflow="fold") for title in _COLUMNS.values()]
-    table = Table(*columns, box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*map(Text, row))  # in a plain string, rich would read `[red]` as markup
-    console = Console(color_system=None)  # no escape sequence survives printing
-    with console.capture() as captured:
-        console.print(table)
-    return captured.get()
 
 
 def _page(entity: Entity) -> str:
@@ -112,19 +101,15 @@ def _entry_item(entry: Entry) -> str:
     labels = [entry.slug]
     if entry.date:
         labels.append(entry.date)
-    if not entry.is_active:
-        labels.append(_ending(entry))
+    if entry.superseded_by:
+        labels.append(f"superseded by {entry.superseded_by}")
+    elif not entry.is_active:
+        labels.append(entry.status)
     lines = [entry.statement]
     if entry.why:
         lines.append(f"Why: {entry.why}")
     lines.append(f"({', '.join(labels)})")
     return _list_item("\n".join(lines))
-
-
-def _ending(entry: Entry) -> str:
-    if entry.superseded_by:
-        return f"superseded by {entry.superseded_by}"
-    return entry.status
 
 
 def _note_item(note: Note) -> str:

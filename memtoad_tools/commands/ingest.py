@@ -74,9 +74,7 @@ def run(args: Namespace) -> Result:
         looked_in = ", ".join(args.paths) or claude_folders.project_folder(project.root)
         print(printable(f"There are no transcripts in {looked_in}."), file=sys.stderr)
     if not sys.stdout.isatty():
-        # Escapes keep the batch whole through a pipe that is not UTF-8.
-        narrow = sys.stdout.encoding.lower() != "utf-8"
-        batch = json.dumps(data["batch"], indent=2, ensure_ascii=narrow)
+        batch = json.dumps(data["batch"], indent=2, ensure_ascii=False)
         return Result(data, printable_json(batch))
     chosen = []
     if best:

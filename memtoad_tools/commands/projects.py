@@ -3,15 +3,13 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
+from rich.table import Table
 
 from memtoad.commands import Result
 from memtoad.errors import UsageError
-from memtoad.text.printing import printable
 from memtoad_tools.commands._all_projects import warn
 from memtoad_tools.cross_project import registry
+from memtoad_tools.tables import fitted
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -42,10 +40,10 @@ def run(args: Namespace) -> Result:
         return Result({"name": name, "path": path}, text)
     if args.project:
         raise UsageError("`projects list` takes no project. See `memtoad projects --help`.")
-    return _listed(args.json)
+    return _listed()
 
 
-def _listed(as_json: bool) -> Result:
+def _listed() -> Result:
     rows = []
     cells = []
     for name, path in registry.registered().items():
@@ -56,11 +54,6 @@ def _listed(as_json: bool) -> Result:
         return Result(rows, "No projects are registered. Add one with `memtoad projects add`.")
     _present, warnings = registry.other_projects(None)
     warn(warnings)
-    if as_json or not sys.stdout.isatty():
-        return Result(rows, "\n".join("\t".join(line) for line in cells))
-
-    table = Table(*(Column(title, overflow="fold") for title in ("Project", "Folder", "Diary")))
-    for line in cells:
-        table.add_row(*(Text(printable(cell)) for cell in line))
-    Console().print(table)
-    return Result(rows, "")
+    if sys.stdout.isatty():
+        return Result(rows, fitted(Table("Project", "Folder", "Diary"), cells))
+    return Result(rows, "\n".join("\t".join(line) for line in cells))

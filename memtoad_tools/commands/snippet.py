@@ -35,9 +35,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    days = period.named(args.period or "today")
-    if args.range:
-        days = period.between(*args.range)
+    days = period.between(*args.range) if args.range else period.named(args.period or "today")
     branch = (args.branch or "").strip()
     if args.branch is not None and not branch:
         raise UsageError("--branch is empty. Name a branch, or leave the option out.")

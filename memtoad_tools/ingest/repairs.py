@@ -84,7 +84,7 @@ class Repairs:
             self._ran(call, result)
         elif result.kind == "worked":
             for failure in self._open.values():
-                _add(failure.edits, call.text)
+                _note_step(failure.edits, call.text)
 
     def _explain(self, text: str) -> None:
         """What the agent says is about what it has just mended, or else about its last failure."""
@@ -111,7 +111,7 @@ class Repairs:
                 if not same or failure.edits or failure.commands:  # otherwise it was only flaky
                     self._mended.append(failure)
             else:
-                _add(failure.commands, command)
+                _note_step(failure.commands, command)
 
 
 def _cause_in(text: str) -> str:
@@ -121,7 +121,7 @@ def _cause_in(text: str) -> str:
     return ""
 
 
-def _add(steps: list[str], step: str) -> None:
+def _note_step(steps: list[str], step: str) -> None:
     """The last steps before the success are the likeliest fix."""
     if step in steps:
         steps.remove(step)

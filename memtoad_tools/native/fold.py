@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from memtoad.errors import MemtoadError
 from memtoad_tools.native import layout
-from memtoad_tools.native.draft import HEADING, ListingEdits, headings, with_section
 from memtoad_tools.native.layout import INDEX
+from memtoad_tools.native.listing_edits import HEADING, ListingEdits, headings, with_section
 from memtoad_tools.native.loading import load
 from memtoad_tools.native.mapping import FoldMapping, Hub
 from memtoad_tools.native.memory import Memory
@@ -23,13 +23,13 @@ def fold(memory: Memory, mapping: FoldMapping, pins: list[str]) -> MemoryChange:
     hubs = [replace(hub, name=memory.find(hub.name) or hub.name) for hub in mapping.hubs]
     heading = _hub_heading(memory, mapping.marker)
     destinations = _destinations(memory, hubs)
-    draft = ListingEdits(memory)
+    edits = ListingEdits(memory)
     reworded = []
     for hub in hubs:
-        if _reword(memory, draft, hub):
+        if _reword(memory, edits, hub):
             reworded.append(hub.name)
-    moved = _move(memory, draft, destinations)
-    texts = draft.texts()
+    moved = _move(memory, edits, destinations)
+    texts = edits.texts()
     texts |= _link_hubs(memory.after(texts), hubs, heading)
     _require_reachable(memory, memory.after(texts), set(destinations), pins)
     lines = [f"Fold {len(names)} into {hub}: {', '.join(names)}." for hub, names in moved.items()]
@@ -54,7 +54,7 @@ def _destinations(memory: Memory, hubs: list[Hub]) -> dict[str, Hub]:
 
 
 def _move(
-    memory: Memory, draft: ListingEdits, destinations: dict[str, Hub]
+    memory: Memory, edits: ListingEdits, destinations: dict[str, Hub]
 ) -> dict[str, list[str]]:
     moved: dict[str, list[str]] = {}
     for name, hub in destinations.items():
@@ -67,9 +67,9 @@ def _move(
         there = {_wording(memory, pointer) for pointer in pointers if pointer.file == hub.name}
         leaving = [pointer for pointer in pointers if pointer.file != hub.name]
         for pointer in leaving:
-            text = draft.remove(pointer)
+            text = edits.remove(pointer)
             if _wording(memory, pointer) not in there:
-                draft.add(hub.name, text, _title(hub))
+                edits.add(hub.name, text, _title(hub))
             there.add(_wording(memory, pointer))
         if leaving:
             moved.setdefault(hub.name, []).append(name)
@@ -93,14 +93,14 @@ def _hub_line(hub: Hub) -> str:
     return line
 
 
-def _reword(memory: Memory, draft: ListingEdits, hub: Hub) -> bool:
+def _reword(memory: Memory, edits: ListingEdits, hub: Hub) -> bool:
     """A hub that takes in a new subject needs new words on the one line that it already has."""
     pointers = [p for p in memory.pointing_at.get(hub.name, []) if p.file == INDEX]
     if not (hub.title and hub.hook and pointers) or len(pointers[0].links) > 1:
         return False
     if hub.title in pointers[0].text and pointers[0].text.endswith(hub.hook):
         return False
-    draft.reword(pointers[0], _hub_line(hub))
+    edits.reword(pointers[0], _hub_line(hub))
     return _hub_line(hub) != pointers[0].text
 
 

@@ -33,15 +33,10 @@ def memory_folder(root: str) -> str:
     return os.path.abspath(moved)
 
 
-def is_linked_work_tree(project: Project) -> bool:
-    """Say whether `git worktree add` made the project's folder."""
-    return bool(project.git_dir) and os.path.isfile(os.path.join(project.git_dir, "commondir"))
-
-
 def _main_root(root: str) -> str:
     """All work trees and subfolders of a repository share one memory."""
     project = Project.at(root)
-    if not is_linked_work_tree(project):
+    if not project.is_linked:
         return project.top or root
     shared = os.path.realpath(project.common_git_dir)
     if os.path.basename(shared) == ".git":

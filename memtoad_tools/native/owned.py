@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from memtoad.errors import MemtoadError
 from memtoad.hosts import claude_folders
-from memtoad.project import Project, find_project, find_repository
-from memtoad_tools.native.folder import is_linked_work_tree, memory_folder
+from memtoad.project import Project, find_project
+from memtoad_tools.native.folder import memory_folder
 from memtoad_tools.native.scope import MachineScope
 
 _SLUG_LIMIT = 200  # after this, a slug holds only a hash
@@ -24,12 +24,10 @@ class OwnedFolder:
 def current_folder() -> str:
     """Return the memory folder of the project that the command was started in."""
     here = os.getcwd()
-    if project := find_project(here):
+    project = find_project(here)
+    if project:
         return memory_folder(project.root)
-    if repository := find_repository(here):
-        top, _ = repository
-        return memory_folder(top)
-    return memory_folder(here)
+    return memory_folder(Project.at(here).top or here)
 
 
 def owned_folders(scope: MachineScope) -> list[OwnedFolder]:
@@ -59,7 +57,7 @@ def _roots_by_folder(home: str, slug: str) -> dict[str, list[str]]:
 
 def only_project(owned: OwnedFolder) -> Project:
     """Return whose diary to mirror. A linked work tree gives way to its main one."""
-    main = [project for project in owned.projects if not is_linked_work_tree(project)]
+    main = [project for project in owned.projects if not project.is_linked]
     projects = main or owned.projects
     if not projects:
         raise MemtoadError("no_diary", "Its project has no diary on this machine.")

@@ -7,8 +7,8 @@ from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from memtoad.text import markdown
 from memtoad_tools.native import layout, mirrors
-from memtoad_tools.native.draft import ListingEdits, with_section
 from memtoad_tools.native.layout import ARCHIVE, INDEX
+from memtoad_tools.native.listing_edits import ListingEdits, with_section
 from memtoad_tools.native.memory import Memory
 from memtoad_tools.native.mirrors import DIGEST_FIELD, GONE_FIELD, HubGroup, Mirror
 from memtoad_tools.native.notes import SOURCE_FIELD, NativeNote
@@ -19,7 +19,7 @@ from memtoad_tools.native.writing import MemoryChange
 _HEADING = "## Project diary"
 _LONGEST_PREFIX = 20  # of a subproject's folder, in the names of its notes
 
-_State = Literal["added", "updated", "unchanged", "edited", "source_gone"]
+_Outcome = Literal["added", "updated", "unchanged", "edited", "source_gone"]
 
 
 def sync(memory: Memory, project: Project) -> MemoryChange:
@@ -41,13 +41,13 @@ class _Sync:
         self._diary = diary
         self._origin = f"{prefix}diary#"
         self._stem = f"memtoad-{mirrors.slug(prefix)[:_LONGEST_PREFIX]}".rstrip("-")
-        self._draft = ListingEdits(memory)
+        self._edits = ListingEdits(memory)
         self._archive = memory.find(ARCHIVE) or ARCHIVE
         self._taken = {layout.key(name) for name in memory.names}
         self._texts: dict[str, str] = {}
         self._index_lines: list[str] = []
         self._lines: list[str] = []
-        self._report: dict[_State, list[str]] = {state: [] for state in get_args(_State)}
+        self._report: dict[_Outcome, list[str]] = {outcome: [] for outcome in get_args(_Outcome)}
 
     def plan(self) -> MemoryChange:
         wanted = {mirror.source: mirror for mirror in mirrors.mirrors(self._diary)}
@@ -64,12 +64,12 @@ class _Sync:
         for group in get_args(HubGroup):
             subjects = [mirror.subject for mirror in wanted.values() if mirror.group == group]
             self._link_hub(group, subjects)
-        texts = {**self._texts, **self._draft.texts()}
+        texts = {**self._texts, **self._edits.texts()}
         if self._index_lines:
             index = texts.get(INDEX, self._memory.listings.get(INDEX, ""))
             texts[INDEX] = with_section(index, _HEADING, self._index_lines)
         native = unrecorded(self._memory.notes, self._diary)
-        data: dict[str, object] = {str(state): names for state, names in self._report.items()}
+        data: dict[str, object] = {str(outcome): names for outcome, names in self._report.items()}
         data["not_in_diary"] = native
         return MemoryChange(texts, data, self._summary(native))
 
@@ -83,8 +83,8 @@ class _Sync:
         return found
 
     def _summary(self, native: list[str]) -> list[str]:
-        counted: tuple[_State, ...] = ("added", "updated", "unchanged")
-        counts = ", ".join(f"{len(self._report[state])} {state}" for state in counted)
+        counted: tuple[_Outcome, ...] = ("added", "updated", "unchanged")
+        counts = ", ".join(f"{len(self._report[outcome])} {outcome}" for outcome in counted)
         lines = [f"Mirrored notes: {counts}.", *self._lines]
         if native:
             lines.append("Not yet in the diary (`memtoad import native` brings them over):")
@@ -92,33 +92,34 @@ class _Sync:
         return lines
 
     def _put(self, mirror: Mirror, name: str | None) -> None:
-        state: _State = "added"
-        if name:
-            old = self._memory.notes[name]
-            state = self._state(name, old, mirror)
-        else:
-            old = None
-            name = self._free_name(mirror)
-        self._report[state].append(name)
-        if state in ("added", "updated"):
+        old = self._memory.notes[name] if name else None
+        name = name or self._free_name(mirror)
+        outcome = self._outcome(name, old, mirror)
+        self._report[outcome].append(name)
+        if outcome in ("added", "updated"):
             source = self._origin + mirror.source
             self._texts[name] = mirrors.note_text(layout.stem(name), mirror, source, old)
+        self._point_at(name, old, mirror)
+
+    def _point_at(self, name: str, old: NativeNote | None, mirror: Mirror) -> None:
         pointers = self._memory.pointing_at.get(name, [])
         line = _pointer(name, mirror.description)
         if old and GONE_FIELD in old.fields:  # its source is back, as after a change of branch
             for pointer in pointers:
-                self._draft.remove(pointer)
+                self._edits.remove(pointer)
             pointers = []
         elif name in self._texts:
             for pointer in pointers:
                 if len(pointer.links) == 1:  # a line that also links elsewhere is someone's own
-                    self._draft.reword(pointer, line)
+                    self._edits.reword(pointer, line)
         if not pointers and mirror.group:
-            self._draft.add(self._hub(mirror.group), line, f"Diary {mirror.group}")
+            self._edits.add(self._hub(mirror.group), line, f"Diary {mirror.group}")
         elif not pointers:
             self._index_lines.append(line)
 
-    def _state(self, name: str, old: NativeNote, mirror: Mirror) -> _State:
+    def _outcome(self, name: str, old: NativeNote | None, mirror: Mirror) -> _Outcome:
+        if old is None:
+            return "added"
         if GONE_FIELD in old.fields:
             return "updated"
         edited = old.fields.get(DIGEST_FIELD) != mirrors.digest(old.body)
@@ -151,8 +152,8 @@ class _Sync:
         self._texts[name] = mirrors.gone_text(note, reason)
         for pointer in self._memory.pointing_at.get(name, []):
             if len(pointer.links) == 1:
-                self._draft.remove(pointer)
-        self._draft.add(self._archive, _pointer(name, mirrors.gone_description(note, reason)))
+                self._edits.remove(pointer)
+        self._edits.add(self._archive, _pointer(name, mirrors.gone_description(note, reason)))
 
     def _reason(self, source: str) -> str:
         kind, _, key = source.partition(":")
@@ -176,8 +177,8 @@ class _Sync:
         pointers = self._memory.pointing_at.get(hub, [])
         for pointer in pointers:
             if pointer.text.startswith(f"- [{title}]({hub})") and len(pointer.links) == 1:
-                self._draft.reword(pointer, line)
-        if subjects and not pointers and hub in {*self._memory.names, *self._draft.texts()}:
+                self._edits.reword(pointer, line)
+        if subjects and not pointers and hub in {*self._memory.names, *self._edits.texts()}:
             self._index_lines.append(line)
 
 

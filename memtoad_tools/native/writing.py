@@ -5,15 +5,16 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.hosts import claude_folders
 from memtoad.project import cache_home
+from memtoad.text import markdown
 from memtoad.text.diff import unified
 from memtoad_tools.native import layout
-from memtoad_tools.native.draft import require_merged
 from memtoad_tools.native.layout import INDEX
 from memtoad_tools.native.memory import Memory
 
@@ -45,14 +46,13 @@ def apply(
     folder: str, planner: Planner, *, dry_run: bool, may_be_empty: bool = False
 ) -> AppliedChange:
     """Read a folder, plan a change to it, and carry that out."""
-    if dry_run:  # it must write nothing, not even a lock
-        return _apply(Memory.read(folder, may_be_empty=may_be_empty), planner, dry_run=True)
-    with files.locked(f"{cache_home()}/native/{_label(folder)}.lock"):
-        return _apply(Memory.read(folder, may_be_empty=may_be_empty), planner, dry_run=False)
+    lock = files.locked(f"{cache_home()}/native/{_label(folder)}.lock")
+    with nullcontext() if dry_run else lock:  # a dry run writes nothing, not even a lock
+        return _apply(Memory.read(folder, may_be_empty=may_be_empty), planner, dry_run=dry_run)
 
 
 def _apply(memory: Memory, planner: Planner, *, dry_run: bool) -> AppliedChange:
-    require_merged(memory)
+    _require_merged(memory)
     plan = planner(memory)
     cut_off = memory.after(plan.texts).load.cut is not None
     # The index goes last, so that a kill never leaves it pointing at a hub not yet written.
@@ -71,6 +71,16 @@ def _apply(memory: Memory, planner: Planner, *, dry_run: bool) -> AppliedChange:
         files.remove_spares(memory.folder)
         files.write_all(paths)
     return AppliedChange(plan, cut_off, changed, diff, backup)
+
+
+def _require_merged(memory: Memory) -> None:
+    """Refuse to move lines between the two sides of an unfinished merge."""
+    for name, text in memory.listings.items():
+        if lines := markdown.conflict_lines(text):
+            raise MemtoadError(
+                "conflict",
+                f"{memory.folder}/{name}:{lines[0]}: a merge conflict. Resolve it and try again.",
+            )
 
 
 def _current(memory: Memory, name: str) -> str | None:

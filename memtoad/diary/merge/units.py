@@ -17,7 +17,8 @@ PREAMBLE = "\0preamble"
 STATE = "\0state"
 NOTES = "\0notes"
 ITEMS = "\0items"
-FIXED_ROLES = ("state", "notes", "items")  # one section each, whatever its heading says
+# One section each, whatever its heading says.
+FIXED_ROLES = {"state": STATE, "notes": NOTES, "items": ITEMS}
 
 _PAIRING_LIMIT = 250_000  # comparisons; past it, an edit merges as a removal and an addition
 _SAME_ITEM = 0.75  # of their words; with fewer, "Remove the old cart" pairs with "... old checkout"
@@ -78,7 +79,7 @@ def _section_key(section: str) -> str:
     heading, _ = markdown.split_heading(content)
     role = session.role(heading)
     if role in FIXED_ROLES:
-        return f"\0{role}"
+        return FIXED_ROLES[role]
     if role != "note" and is_entry(content):  # its date and labels may change
         name, _ = heading_parts(heading)
         return name.casefold()

@@ -11,16 +11,27 @@ from tests.support import LESSONS, Repo
 from tests.tools.cross_project.diaries import WEBHOOKS
 
 
-def test_a_project_is_added_from_any_of_its_folders_listed_and_removed(repo):
-    before = repo.snapshot()
+def test_a_project_is_added_once_from_any_of_its_folders(repo):
     assert repo.data("projects", "add", cwd="src")["changed"] is True
     assert repo.data("projects", "add", repo.root)["changed"] is False
-    assert repo.data("projects", "list") == [
-        {"name": "shop", "path": str(repo.root), "missing": False}
-    ]
+
+
+def test_projects_are_listed_for_programs_and_for_pipes(repo):
+    repo.data("projects", "add")
+    assert repo.data("projects") == [{"name": "shop", "path": str(repo.root), "missing": False}]
     assert repo.run("projects").stdout == f"shop\t{repo.root}\tok\n"
+
+
+def test_a_project_is_removed_by_its_name_in_any_letter_case(repo):
+    repo.data("projects", "add")
     assert repo.data("projects", "remove", "SHOP")["name"] == "shop"
     assert repo.data("projects", "list") == []
+
+
+def test_the_project_itself_is_never_written_to(repo):
+    before = repo.snapshot()
+    repo.data("projects", "add")
+    repo.data("projects", "remove", "shop")
     assert repo.snapshot() == before
 
 

@@ -11,14 +11,21 @@ def sources(hits):
     return [(hit["slug"], hit["project"]) for hit in hits]
 
 
-def test_search_draws_only_on_registered_diaries_and_only_when_asked(repo, blog, registry):
+def test_a_diary_that_was_only_used_is_not_searched(repo, blog, registry):
     blog.data("search", "webhook")
     done = repo.run("search", "webhook", "--all-projects")
     assert "projects add" in done.stderr
     assert "sign-webhooks" not in done.stdout
     assert not registry.exists()
+
+
+def test_a_plain_search_leaves_registered_diaries_out(repo, blog):
     blog.data("projects", "add")
     assert repo.data("search", "webhook") == []
+
+
+def test_each_hit_names_its_project(repo, blog):
+    blog.data("projects", "add")
     hits = repo.data("search", "webhook", "--all-projects")
     assert sources(hits) == [("sign-webhooks", "blog"), ("trust-the-proxy", "blog")]
     assert (hits[1]["status"], hits[0]["project_path"]) == ("retired", str(blog.root))

@@ -33,6 +33,8 @@ def test_noise_and_secrets_propose_nothing(rules, steps):
 @given(st.text(), st.text(max_size=10) | st.just("2026-02-30"))
 def test_any_correction_makes_a_batch_that_save_accepts(text, day):
     proposals = Proposals(Diary({}), "/shop")
-    if found := correction(f"No, always use tabs {text}", day, replying=True):
-        proposals.offer(found, [text])
-    validate(proposals.batch(proposals.ranked()))
+    proposal = correction(f"No, always use tabs. {text}", day, replying=True)
+    proposals.offer(proposal, [text])
+    batch = proposals.batch(proposals.ranked())
+    validate(batch)
+    assert len(batch["lessons"]) + proposals.secrets == 1

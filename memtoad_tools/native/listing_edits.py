@@ -2,7 +2,6 @@
 
 import re
 
-from memtoad.errors import MemtoadError
 from memtoad.text import markdown
 from memtoad.text.lines import BOM, blank_line_after, newline_of, one_line, with_newline
 from memtoad_tools.native import layout
@@ -99,13 +98,3 @@ def _insert(text: str, offset: int, lines: list[str]) -> str:
         elif not above.endswith(("\n", "\r")):
             above += newline
     return above + with_newline("\n".join(lines) + "\n", newline) + text[offset:]
-
-
-def require_merged(memory: Memory) -> None:
-    """Refuse to move lines between the two sides of an unfinished merge."""
-    for name, text in memory.listings.items():
-        if lines := markdown.conflict_lines(text):
-            raise MemtoadError(
-                "conflict",
-                f"{memory.folder}/{name}:{lines[0]}: a merge conflict. Resolve it and try again.",
-            )
