@@ -40,7 +40,7 @@ _STOP = re.compile(
 )
 _CONDITION = re.compile(r"\b(?i:if|when|unless|otherwise)\b|^\W*On ")
 _CALL = re.compile(
-    r"(?:\b(?i:run|invoke|call|use|follow)s? (?:the )?`?/|Skill\()(?:[\w-]+:)?([a-z][\w-]+)"
+    r"(?:\b(?i:run|invoke|call|use|follow)s?\s(?:the\s)?`?/|Skill\()(?:[\w-]+:)?([a-z][\w-]+)"
     r"|/([\w-]+)/SKILL\.md"
 )
 

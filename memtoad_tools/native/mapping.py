@@ -9,6 +9,7 @@ from pydantic import Field
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.text.lines import one_line
+from memtoad.text.printing import without_controls
 from memtoad_tools.native import layout
 from memtoad_tools.native.json_input import HandWritten, JsonInput, Strings
 
@@ -57,16 +58,22 @@ def read_mapping(path: str) -> FoldMapping:
     return parse_mapping(data, path)
 
 
-def parse_mapping(data: bytes, name: str) -> FoldMapping:
+def parse_mapping(data: bytes, path: str) -> FoldMapping:
     """Read a mapping, or refuse it with the field that is wrong."""
-    source = JsonInput(name, "bad_mapping", _EXAMPLE)
+    source = JsonInput(path, "bad_mapping", _EXAMPLE)
     written = source.parse(_MappingFile, data)
     hubs = []
     for hub_name, fields in written.hubs.items():
-        hubs.append(Hub(_file_name(source, hub_name), fields.title, fields.hook, fields.slugs))
+        name = _file_name(source, hub_name)
+        hubs.append(Hub(name, _line(fields.title), _line(fields.hook), fields.slugs))
     if len({layout.key(hub.name) for hub in hubs}) < len(hubs):
         raise source.error("two hubs share one file name")
-    return FoldMapping(hubs, one_line(written.hub_section_marker))
+    return FoldMapping(hubs, _line(written.hub_section_marker))
+
+
+def _line(text: str) -> str:
+    """JSON can spell a NUL, which would make the index unreadable."""
+    return one_line(without_controls(text))
 
 
 def _file_name(source: JsonInput, hub_name: str) -> str:

@@ -3,12 +3,18 @@
 import re
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from memtoad.text.markdown import LIST_MARKER
 
 # Only the blocks matter, and parsing within lines would take most of the time.
-BLOCK_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
-_ITEM_MARKER = re.compile(rf"\s*{LIST_MARKER}[ \t]*")
+_PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
+_ITEM_MARKER = re.compile(rf"\s*{LIST_MARKER}[ \t\xa0]*")
+
+
+def block_tokens(text: str) -> list[Token]:
+    """Parse the blocks. Text pasted from a web page has non-breaking spaces after its marks."""
+    return _PARSER.parse(text.replace("\xa0", " "))
 
 
 def unlisted(item: str) -> str:

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from pathlib import PurePath
 
-from memtoad_tools.importers.parsing.blocks import BLOCK_PARSER, unlisted
+from memtoad_tools.importers.parsing.blocks import block_tokens, unlisted
 from memtoad_tools.importers.parsing.chapters import Chapter, by_place, split_chapters
 from memtoad_tools.importers.parsing.fields import bare_key, paragraphs
 from memtoad_tools.importers.parsing.front_fields import split_fields
@@ -112,7 +112,7 @@ def _item_records(chapter: Chapter, place: str, kind: RecordKind) -> list[Record
 def _items(body: str) -> list[str]:
     """Split text at its outermost list items. Other text stays with the item next to it."""
     starts = []
-    for token in BLOCK_PARSER.parse(body):
+    for token in block_tokens(body):
         if token.type == "list_item_open" and token.level == 1 and token.map:
             starts.append(token.map[0])
     if not starts:

@@ -73,3 +73,9 @@ def test_a_second_run_tells_changed_skills_from_known_ones(repo, user):
 def test_a_skill_that_has_gone_is_named_once(repo, user):
     repo.data("inventory", "--built-in", "extra")
     assert [repo.data("inventory")["removed"] for _ in range(2)] == [["built-in/extra"], []]
+
+
+def test_a_call_is_seen_in_text_pasted_from_a_web_page(repo):
+    repo.write(".claude/skills/ship/SKILL.md", "Run\xa0/verify first.\n")
+    (ship,) = [skill for skill in repo.data("inventory")["skills"] if skill["name"] == "ship"]
+    assert ship["calls"] == ["verify"]

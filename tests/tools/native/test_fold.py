@@ -67,3 +67,8 @@ def test_a_hubs_line_never_lands_past_the_cut(memory):
     memory.write("MEMORY.md", f"# Memory\n{pointers}")
     assert memory.fold(hubs)["cut_off"]
     assert memory.read("MEMORY.md").startswith("# Memory\n\n## 🗂 Hubs\n- [n](hub-n.md)\n\n- [n]")
+
+
+def test_a_nul_in_the_mapping_does_not_reach_the_index(memory):
+    memory.fold({"hub-auth": {"title": "Auth\0", "hook": "tokens\0", "slugs": ["oauth.md"]}})
+    assert "- [Auth](hub-auth.md) — tokens\n" in memory.read("MEMORY.md")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from memtoad.text import markdown
-from memtoad.text.lines import cut
+from memtoad.text.lines import cut, one_line
 from memtoad_tools.importers.parsing.fields import paragraphs
 from memtoad_tools.importers.records import clear_date
 
@@ -47,7 +47,7 @@ class Parts:
 
 def label_name(text: str) -> str:
     """Reduce a label or a sub-heading to what compares with others."""
-    return text.strip("*_:：.? ").casefold()
+    return one_line(text).strip("*_:：.? ").casefold()
 
 
 def opening_label(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 from markdown_it.token import Token
 
 from memtoad.text.lines import one_line
-from memtoad_tools.importers.parsing.blocks import BLOCK_PARSER, unlisted
+from memtoad_tools.importers.parsing.blocks import block_tokens, unlisted
 
 BlockKind = Literal["prose", "item", "table", "comment"]
 
@@ -46,7 +46,7 @@ class Section:
 def parse_outline(text: str) -> Section:
     """Put each line that has a word into one heading or block."""
     lines = text.split("\n")
-    tokens = BLOCK_PARSER.parse(text)
+    tokens = block_tokens(text)
     has_hashes = any(token.type == "heading_open" and token.markup == "##" for token in tokens)
     path = [Section("", 0, 1)]
     done = 0

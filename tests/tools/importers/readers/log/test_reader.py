@@ -27,6 +27,8 @@ def slugs(text):
         "## Count cents\n- Fix: B\n- Why: A\n## Pin images\nThese:\n- our base\n- our app\n",
         "## Contents\n- [a](#a)\n## YYYY-MM-DD Title\nX\n## Count cents\nA\n## Pin images\nB\n",
         "Count cents.\n\nPin images.\n",
+        "##\xa0Count\xa0cents\nA.\n\nB.\n##\xa0Pin\xa0images\nC.\n",
+        "-\xa0Count\xa0cents\n-\xa0Pin\xa0images\n",
     ],
 )
 def test_each_shape_gives_its_entries(text):
