@@ -8,7 +8,7 @@ from memtoad_tools.report.lineage import Chain, Step
 
 _UNDATED_X = 3.0  # to the left of the axis
 _FIRST_X = 12.0
-_LAST_X = 92.0  # which leaves room for half a label
+_LAST_X = 90.0  # which leaves room for half a label
 _LEAST_MONTHS = 3  # so that a diary of one month has an axis too
 _MOST_TICKS = 6
 _MONTHS_PER_TICK = (1, 2, 3, 6, 12, 24, 60, 120, 600)  # dates run from 1900 to 2099
