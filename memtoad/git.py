@@ -17,7 +17,7 @@ class Git:
 
     def __init__(self, cwd: str, env: Mapping[str, str] | None = None, seconds: float = 60) -> None:
         self.cwd = cwd
-        self._env = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", **(env or {})}
+        self._env = env or {}
         self._seconds = seconds
 
     def call(self, *args: str, stdin: str = "") -> tuple[int, str, str]:
@@ -28,7 +28,7 @@ class Git:
             done = subprocess.run(
                 ["git", *args],
                 cwd=self.cwd,
-                env=self._env,
+                env={**os.environ, "GIT_OPTIONAL_LOCKS": "0", **self._env},
                 input=stdin.encode("utf-8", "surrogateescape"),
                 capture_output=True,
                 timeout=self._seconds,

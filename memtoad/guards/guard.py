@@ -119,7 +119,7 @@ def matches(wanted: Mapping[Guard, list[str]], budget: Budget) -> dict[Guard, di
     found: dict[Guard, dict[str, bool]] = {guard: {} for guard in wanted}
     for guard in valid:
         found[guard] = answers[guard.expression()]
-        if any(text not in found[guard] for text in wanted[guard]):
+        if set(wanted[guard]).difference(found[guard]):
             guard.run_out_of_time()
     return found
 

@@ -45,6 +45,8 @@ def violations(
         added = {guard: _added_texts(guard, watched[guard]) for guard in guards}
         suspects = {}
         for guard, answers in matches(added, budget).items():
+            if not any(answers.values()):  # the usual case, which needs no look at each line
+                continue
             if matching := _matching_lines(guard, watched[guard], answers):
                 suspects[guard] = matching
         removed = {guard: _removed_lines(guard, watched[guard]) for guard in suspects}

@@ -86,6 +86,8 @@ def identifiers(code: str) -> set[str]:
     for dashes, name, bracket in set(re.findall(_NAME, without_paths(code))):
         if dashes:
             found.add(dashes + name)
+        elif not bracket and name.isalpha() and name.islower():  # as most words are
+            continue
         elif bracket or not name.endswith(_FILE_ENDINGS):
             parts = re.split(r"\.|::", name)
             found.update(part for part in parts if re.search(_COMPOUND, part))

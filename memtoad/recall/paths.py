@@ -11,7 +11,6 @@ from typing import NamedTuple
 from memtoad.text import globs
 from memtoad.text.path_forms import comparable, composed
 
-_WILDCARDS = frozenset("*?[\\")
 _NO_ANCHOR = ""
 
 
@@ -38,7 +37,7 @@ class Claim(NamedTuple):
     def anchor(self) -> str:
         """Return a name that every matching path contains, to look the claim up by."""
         for name in reversed(self.pattern.split("/")):
-            if name.strip(".") and _WILDCARDS.isdisjoint(name):
+            if name.strip(".") and globs.WILDCARDS.isdisjoint(name):
                 return name.lower()
         return _NO_ANCHOR
 

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 
 from memtoad.text.path_forms import comparable
 
+WILDCARDS = frozenset("*?[\\")
 _FORM_LIMIT = 64  # each pair of braces multiplies the forms of a pattern
 
 
@@ -59,6 +60,8 @@ def _matches_start(parts: list[str], names: list[str]) -> bool:
 def _fits(name: str, part: str) -> bool:
     if name == part:  # web frameworks have folders such as `[id]`
         return True
+    if WILDCARDS.isdisjoint(part):  # fnmatch would compile a pattern even for a plain name
+        return False
     # fnmatch spells a negated set `[!a]` only, and has no backslash.
     part = re.sub(r"\\(.)|\[\^", _for_fnmatch, part)
     return fnmatchcase(name, part)
