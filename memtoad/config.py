@@ -1,6 +1,6 @@
 """The answers to the questionnaire, as Copier rendered them into `config.json`."""
 
-from __future__ import annotations
+# No `from __future__ import annotations`: every hook would wait while NamedTuple compiles them.
 
 import os
 from collections.abc import Mapping, Sequence

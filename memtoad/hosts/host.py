@@ -1,9 +1,9 @@
 """What an adapter tells Memtoad about its host. Each adapter defines one such value, as `HOST`."""
 
-from __future__ import annotations
+# No `from __future__ import annotations`: every hook would wait while NamedTuple compiles them.
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from memtoad.hosts.messages import Event, Moment, Reply
 from memtoad.hosts.payload import Payload
@@ -29,7 +29,7 @@ class Host(NamedTuple):
 
     name: str  # in the `agents` answer, as a hook's argument, and of the adapter's module
     title: str  # as people write it
-    read_event: Callable[[Payload], Event | None]  # None: Memtoad has no part in this one
+    read_event: Callable[[Payload], Optional[Event]]  # None: Memtoad has no part in this one
     write_reply: Callable[[Event, Reply], str]  # returns what the hook prints
     signs: Sequence[str]  # files and folders that show that a project uses it
     skills_folder: str

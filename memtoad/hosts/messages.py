@@ -1,9 +1,9 @@
 """What a host tells a hook, and what a hook answers, in terms that belong to no host."""
 
-from __future__ import annotations
+# No `from __future__ import annotations`: every hook would wait while NamedTuple compiles them.
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Optional
 
 # Each of these names a module in `memtoad.events`.
 Moment = Literal[
@@ -62,7 +62,7 @@ class Event(NamedTuple):
     background: bool = False  # the command goes on after its tool call has returned
     output: str = ""  # after_command: what it printed, errors included
     failed: bool = False  # after_command
-    seconds: float | None = None  # after_command: how long it ran
+    seconds: Optional[float] = None  # after_command: how long it ran
     forced: bool = False  # stop: this turn was itself forced by a stop hook
 
 
@@ -73,7 +73,7 @@ class Reply(NamedTuple):
     denial: str = ""  # refuses the action, or at `stop` forces another turn; for the model
     notice: str = ""  # for the user
 
-    def joined(self, other: Reply) -> Reply:
+    def joined(self, other: "Reply") -> "Reply":
         """Return one reply that says both."""
         return Reply(*("\n\n".join(filter(None, texts)) for texts in zip(self, other)))
 

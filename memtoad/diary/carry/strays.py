@@ -1,6 +1,6 @@
 """Finding copies of an ignored diary file that lie elsewhere than the shared one."""
 
-from __future__ import annotations
+# No `from __future__ import annotations`: every hook would wait while NamedTuple compiles them.
 
 import contextlib
 import os
