@@ -6,14 +6,9 @@ import re
 
 from memtoad.errors import MemtoadError
 from memtoad.events import project_of
-from memtoad.events._offering import Expected, names_within, offered
 from memtoad.gate import background
 from memtoad.gate.cursor import projects_with_news
 from memtoad.hosts.messages import SILENCE, Event, Reply
-from memtoad.project import DIARY_FILES, Project
-from memtoad.recall import unprompted
-from memtoad.recall.index import Index, with_index
-from memtoad.shell.programs import may_use_files
 
 _OWN_COMMAND = r"""\bmemtoad(?:-diary|/__main__\.py)?["']? +-*[a-z]"""
 
@@ -48,38 +43,7 @@ def _recall(event: Event) -> Reply:
         return SILENCE
     if "memtoad" in event.command and re.search(_OWN_COMMAND, event.command):
         return SILENCE  # its input and output quote the entries
-    paths = _files_used(event, project)
-    offers = with_index(project, lambda index: _offers(index, event, paths))
-    return offered(event, project, offers, "this command")
+    # The index takes an interpreter start to load, and the commands above have no use for it.
+    from memtoad.events._command_offers import offer_for_command
 
-
-def _files_used(event: Event, project: Project) -> list[str]:
-    if not may_use_files(event.command):
-        return []
-    # The shell's parser takes a third of an interpreter start to load.
-    from memtoad.shell.operands import files_used
-
-    return names_within(project, files_used(event.command, event.cwd, event.launch_folder))
-
-
-def _offers(index: Index, event: Event, paths: list[str]) -> list[unprompted.Offer]:
-    for_files = unprompted.for_files(index, paths)
-    if _quotes_diary(event, paths):
-        return for_files
-    expected = Expected(event)
-    offers = unprompted.for_output(index, event.output) + for_files
-    offers += unprompted.for_identifiers(index, event.command)
-    offers += unprompted.for_work(index, event.command, expected)
-    if event.failed:
-        offers += unprompted.for_work(index, event.output, expected)
-    return offers
-
-
-def _quotes_diary(event: Event, paths: list[str]) -> bool:
-    """Say whether the command opened the diary, or came upon it as `grep -r` and `git diff` do."""
-    if "diary/" in event.command or "diary" in event.command.split():
-        return True
-    for name in DIARY_FILES:
-        if name in paths or f"{name}:" in event.output or f"+++ b/{name}" in event.output:
-            return True
-    return False
+    return offer_for_command(event, project)
