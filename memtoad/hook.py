@@ -26,7 +26,7 @@ from memtoad.text.printing import printable
 _EVENT_LIMIT = 10 * MEGABYTE
 _STDIN_SECONDS = 1.5  # a host that never closes the pipe must not stall the session
 _HEARD_AT = ("prompt", "before_file", "before_command", "after_command")
-_SKILL_CALL = r"(?<=[Rr]un )/(committer|context-capture|bootstrap)(?= )"
+_SKILL_CALL = r"(?<=[Rr]un )/(committer|context-capture|bootstrap|session-historian)(?= )"
 
 
 def main(script: str) -> None:
@@ -148,9 +148,8 @@ def _read_payload() -> Payload:
             data = stdin.read(_EVENT_LIMIT + 1)
         if len(data) > _EVENT_LIMIT:
             return Payload(None)
-        return Payload(
-            json.loads(data.removeprefix(codecs.BOM_UTF8).decode("utf-8", "replace"), strict=False)
-        )
+        text = data.removeprefix(codecs.BOM_UTF8).decode("utf-8", "replace")
+        return Payload(json.loads(text, strict=False))
     except (OSError, ValueError, RecursionError):
         return Payload(None)
     finally:

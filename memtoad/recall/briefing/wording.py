@@ -12,12 +12,12 @@ MORE_NOTES = f"More are in {SESSION}."
 _UNFILLED = "Memtoad: the project diary is empty. Run /bootstrap to write its first entries."
 _NOTHING_SHARED = (
     "Memtoad: no decisions or lessons have been shared yet. The state and notes stay on each "
-    "person's machine, so this clone has none. /session-historian starts yours, and "
-    "/bootstrap records what the project is for everyone."
+    "person's machine, so this clone has none. Run /session-historian to start yours, and "
+    "run /bootstrap to record what the project is for everyone."
 )
 _NOT_ON_THIS_MACHINE = (
-    "The state and notes stay on each person's machine, and this clone has none yet; "
-    "/session-historian starts them."
+    "The state and notes stay on each person's machine, and this clone has none yet. "
+    "Run /session-historian to start them."
 )
 
 

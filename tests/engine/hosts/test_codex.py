@@ -1,7 +1,7 @@
 """Codex's payloads, through the hook script."""
 
 from tests.engine.hosts.calls import BAD_LINE, call, denial, patch
-from tests.support import LESSONS, context
+from tests.support import LESSONS, SESSION, Repo, context
 
 BAD_PATCH = patch(
     "*** Add File: src/fine.py", "+a", "*** Add File: src/billing/a.py", f"+{BAD_LINE}"
@@ -54,6 +54,12 @@ def test_one_reply_recalls_for_all_files_of_a_patch(repo):
 def test_a_denial_names_a_skill_and_no_slash_command(repo):
     repo.append("src/app.py", "more = 1\n")
     assert "run the committer skill instead" in denial(before(repo, "Bash", "git commit -am x"))
+
+
+def test_so_does_the_briefing_of_a_clone_without_a_session_file(tmp_path):
+    clone = Repo.with_diary(tmp_path / "shop", "hybrid")
+    (clone / SESSION).unlink()
+    assert "Run the session-historian skill" in context(call(clone, "SessionStart", "codex"))
 
 
 def test_the_shell_of_a_claude_code_that_started_codex_is_not_advertised(repo, tmp_path):
