@@ -7,6 +7,8 @@ from collections.abc import Mapping
 
 from memtoad.errors import MemtoadError
 
+_NAME_STATUS = ("-z", "--name-status", "--no-renames", "--relative")
+
 
 class GitError(MemtoadError):
     """Git is missing, failed or took too long."""
@@ -76,15 +78,20 @@ class Git:
 
     def changes(self, command: str, *args: str) -> dict[str, str]:
         """Map each path in a diff, seen from this folder, to A, M, D, T or U."""
-        options = ("-z", "--name-status", "--no-renames", "--relative")
-        fields = self.run(command, *options, *args).split("\0")
-        statuses, paths = fields[::2], fields[1::2]
-        return dict(zip(paths, statuses))
+        return _by_path(self.run(command, *_NAME_STATUS, *args))
 
-    def commit_changes(self, commit: str) -> dict[str, str]:
-        """Return the `changes` of one commit. A merge has none."""
-        return self.changes("diff-tree", "-r", "--root", "--no-commit-id", commit)
+    def show(self, commit: str, form: str = "%H") -> tuple[str, dict[str, str]]:
+        """Return a commit in a form of `git log`, and its `changes`. A merge has none."""
+        options = ("--always", "--no-show-signature", f"--format={form}", "-r", "--root")
+        text, _, listing = self.run("diff-tree", *_NAME_STATUS, *options, commit).partition("\0")
+        return text, _by_path(listing.removeprefix("\n"))
 
     def empty_tree(self) -> str:
         """Return what a first commit is compared with."""
         return self.run("hash-object", "-t", "tree", "--stdin").strip()
+
+
+def _by_path(listing: str) -> dict[str, str]:
+    fields = listing.split("\0")
+    statuses, paths = fields[::2], fields[1::2]
+    return dict(zip(paths, statuses))

@@ -40,7 +40,8 @@ def range_rule(project: Project, span: history.Range, name: str) -> list[Finding
     findings = []
     unjudged = 0
     for commit in history.commits_of(git, span).judged:
-        miss = rule.judge(project, git.commit_changes(commit))
+        _, changes = git.show(commit)
+        miss = rule.judge(project, changes)
         if miss and unseen:
             unjudged += 1
         elif miss and git.paths("ls-tree", commit, *DIARY_FILES):  # else it predates the diary

@@ -78,15 +78,9 @@ def record(project: Project, started: float, committing: bool) -> News:
 
 
 def _read_commit(project: Project, commit: str) -> MadeCommit:
-    """Ask for all of it in one call, since the agent waits for each."""
-    header = ("--always", "--no-show-signature", "--format=%P%n%B")
-    options = ("-z", "--name-status", "--no-renames", "--relative", "-r", "--root")
-    text, _, listing = project.git.run("diff-tree", *header, *options, commit).partition("\0")
+    text, changes = project.git.show(commit, "%P%n%B")
     parents, _, message = text.partition("\n")
-    fields = listing.removeprefix("\n").split("\0")
-    return MadeCommit(
-        commit, parents.partition(" ")[0], message, dict(zip(fields[1::2], fields[::2]))
-    )
+    return MadeCommit(commit, parents.partition(" ")[0], message, changes)
 
 
 def _is_excused(project: Project, commit: MadeCommit, since: float) -> bool:

@@ -1,4 +1,7 @@
-"""The guards in force, kept in the cache: opening the index would cost each command a start."""
+"""The guards in force, kept in the cache until the entries change.
+
+The index takes an interpreter start to load, so it is imported only to fill that cache.
+"""
 
 from __future__ import annotations
 

@@ -77,3 +77,12 @@ def test_a_note_still_counts_after_git_clean(tmp_path):
     hybrid.data("note", "Coupons wait for finance.")
     hybrid.git("clean", "-xdf", "diary")
     assert hybrid.gate("git commit -am x") == "allow"
+
+
+def test_guards_that_are_known_do_not_load_the_index(repo):
+    repo.save(lessons=[{"slug": "no-naps", "rule": "Do not nap.", "forbid_command": "nap"}])
+    repo.sh(f"{CODE}; git add src; touch -t 202001010000 diary/*")
+    stdin = '{"hook_event_name": "PreToolUse", "tool_input": {"command": "git commit -m x"}}'
+    argv = [sys.executable, "-X", "importtime", *GATE[1:]]
+    assert "memtoad.recall.index" in repo.call(argv, stdin).stderr
+    assert "memtoad.recall.index" not in repo.call(argv, stdin).stderr
