@@ -26,7 +26,10 @@ def applicable_entries(entries: list[Entry], files: list[str]) -> list[Applicabl
 
     @cache  # many entries make the same claim
     def files_of(claim: Claim) -> list[str]:
-        return [path for path in by_anchor[claim.anchor()] if claim.holds_for(path)]
+        # The rarest of its names narrows the search most: every folder may have an `index.ts`.
+        anchors = [claim._replace(pattern=name).anchor() for name in claim.pattern.split("/")]
+        candidates = min((by_anchor[anchor] for anchor in anchors), key=len)
+        return [path for path in candidates if claim.holds_for(path)]
 
     found = []
     for entry in entries:
