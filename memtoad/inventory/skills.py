@@ -105,7 +105,7 @@ def _parse(name: str, source: Source, text: str) -> Skill:
     fields = {key: one_line(value).strip("\"'") for key, value in _FIELD.findall(document.fields)}
     # `python3 "${CLAUDE_SKILL_DIR}/../../memtoad" save` reads better as `memtoad save`.
     tools = re.sub(r'python3 "\$\S+/([\w-]+)"', r"\1", fields.get("allowed-tools", ""))
-    sentences = map(one_line, re.split(r"\n|(?<=\.) ", document.body))
+    sentences = map(one_line, re.split(r"\n|(?<=\.)\s", document.body))
     stops = list(filter(_STOP.search, sentences))
     return Skill(
         name=name,

@@ -118,12 +118,9 @@ def _outdated_mentions(diary: Diary, passages: list[Passage]) -> Iterator[Findin
         for passage, line in places.items():
             if passage in explained:
                 continue
-            if passage.managed:
-                yield Finding(
-                    "warning", "superseded", "Run `audit --fix`.", passage.file, line, slug
-                )
-            elif not _SAYS_SO.search(passage.text):
-                yield Finding("warning", "superseded", advice, passage.file, line, slug)
+            if passage.managed or not _SAYS_SO.search(passage.text):
+                message = "Run `audit --fix`." if passage.managed else advice
+                yield Finding("warning", "superseded", message, passage.file, line, slug)
 
 
 def _past_slugs(diary: Diary) -> dict[str, Entry]:

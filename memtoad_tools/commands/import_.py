@@ -18,12 +18,6 @@ from memtoad_tools.importers.stores import STORE_KINDS, read_store
 
 _MARKDOWN = "markdown"  # unlike a store, it has no usual place, and can be several paths
 _SHOWN_WARNINGS = 10
-_DONE: dict[RecordOutcome, str] = {
-    "added": "added",
-    "updated": "updated",
-    "already_there": "already there",
-    "skipped": "skipped",
-}
 _FORESEEN: dict[RecordOutcome, str] = {
     "added": "would add",
     "updated": "would update",
@@ -124,12 +118,13 @@ def _described(report: ImportReport, place: str, *, dry_run: bool) -> str:
     lines = []
     if dry_run and report.diff:
         lines.append(report.diff)
-    verbs = _FORESEEN if dry_run else _DONE
     counts = []
     for outcome in RECORD_OUTCOMES:
         records = report.with_outcome(outcome)
-        lines += [_record_line(verbs[outcome], record) for record in records]
-        counts.append(f"{len(records)} {_DONE[outcome]}")
+        done = outcome.replace("_", " ")
+        verb = _FORESEEN[outcome] if dry_run else done
+        lines += [_record_line(verb, record) for record in records]
+        counts.append(f"{len(records)} {done}")
     lines += [f"warning: {warning}" for warning in report.warnings[:_SHOWN_WARNINGS]]
     if more := report.warnings[_SHOWN_WARNINGS:]:
         lines.append(f"warning: and {len(more)} more, which --json lists.")

@@ -75,6 +75,28 @@ def clear_date(text: str) -> Date:
     return day if day.month else UNDATED
 
 
+def break_circles(records: list[Record]) -> set[Record]:
+    """Where records supersede each other in a circle, keep the latest in force. Return those."""
+    kept = set()
+    seen: set[Record] = set()
+    for start in records:
+        trail = []
+        record: Record | None = start
+        while record and record not in seen:
+            seen.add(record)
+            trail.append(record)
+            record = record.successor
+        if record and record in trail:  # and not in an earlier trail, which is sound already
+            circle = trail[trail.index(record) :]
+            latest = max(circle, key=lambda member: (read_date(member.date), member.source))
+            latest.successor = None
+            latest.remarks.append(
+                "its supersession runs in a circle, so as the latest it stays in force"
+            )
+            kept.add(latest)
+    return kept
+
+
 def skipped(source: str, reason: str) -> Record:
     """Return a record that is only there to be accounted for."""
     return Record(source, outcome="skipped", remarks=[reason])

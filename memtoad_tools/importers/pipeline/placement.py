@@ -7,7 +7,6 @@ from memtoad.diary.store import Diary
 from memtoad.diary.write.identity import normalised, status_slug
 from memtoad.text import dates
 from memtoad.text.lines import one_line
-from memtoad_tools.importers.pipeline.drafts import draft_entry
 from memtoad_tools.importers.pipeline.identities import (
     entry_identity,
     note_identity,
@@ -17,6 +16,7 @@ from memtoad_tools.importers.pipeline.identities import (
 from memtoad_tools.importers.pipeline.import_batch import BatchEntry, ImportBatch
 from memtoad_tools.importers.pipeline.ledger import Ledger
 from memtoad_tools.importers.pipeline.lookup import DiaryLookup
+from memtoad_tools.importers.pipeline.preparation import draft_entry
 from memtoad_tools.importers.pipeline.retagging import Retagging
 from memtoad_tools.importers.pipeline.slugs import PROFILE_SLUG, named_slug, wanted_slug
 from memtoad_tools.importers.records import PENDING_TAGS, Record

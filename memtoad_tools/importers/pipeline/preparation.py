@@ -1,12 +1,15 @@
-"""Repairing or skipping, one by one, the records that would make `save` refuse its whole batch."""
+"""Shaping each record as the diary would hold it, or skipping one that `save` would refuse."""
 
 import re
 
+from memtoad.diary.model import Entry, Kind
+from memtoad.diary.read.entries import parse_entry
+from memtoad.diary.write import compose
 from memtoad.diary.write.batch import ENTRY_LIMIT
+from memtoad.diary.write.changes import Draft
 from memtoad.text.lines import one_line, split_lines, with_newline
 from memtoad.text.secrets import find_secret, mark_secrets
 from memtoad_tools.importers.parsing.fields import paragraphs
-from memtoad_tools.importers.pipeline.drafts import draft_body
 from memtoad_tools.importers.records import Record
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")  # JSON can spell half a character, and UTF-8 cannot
@@ -24,7 +27,7 @@ def prepare(record: Record, *, allow_secrets: bool) -> None:
     if find_secret(record.slug):  # a slug cannot be marked as harmless, so one is derived instead
         record.slug = ""
 
-    body = draft_body(record)
+    body = _draft_body(record)
     if secret := _secret_in(record, body):
         if not allow_secrets:
             advice = "remove it, or use --allow-secrets if it is not one"
@@ -33,6 +36,29 @@ def prepare(record: Record, *, allow_secrets: bool) -> None:
         body = mark_secrets(body)  # the marks take room too
     if len(f"{body}{record.branch}".encode()) > _SIZE_LIMIT:
         record.settle("skipped", "it is over the 64 KB limit for an entry; split or shorten it")
+
+
+def _draft_body(record: Record) -> str:
+    """Return the text that would stand below the record's heading."""
+    draft = Draft(
+        _entry_kind(record),
+        record.text,
+        record.why,
+        when=record.when,
+        applies_to=record.applies_to,
+        tags=record.tags,
+    )
+    return compose.entry_body(draft)
+
+
+def draft_entry(record: Record, slug: str) -> Entry:
+    """Return a record as it would be read back, so that it compares with the diary's entries."""
+    return parse_entry(_entry_kind(record), f"## {slug}\n\n{_draft_body(record)}")
+
+
+def _entry_kind(record: Record) -> Kind:
+    """Facts, statuses and the profile are kept among the decisions."""
+    return "lesson" if record.kind == "lesson" else "decision"
 
 
 def _repair_characters(record: Record) -> None:

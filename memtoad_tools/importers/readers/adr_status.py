@@ -12,8 +12,7 @@ from memtoad_tools.importers.readers.status_words import (
     from_first_word,
     standing_of,
 )
-from memtoad_tools.importers.readers.succession import break_circles
-from memtoad_tools.importers.records import Record
+from memtoad_tools.importers.records import Record, break_circles
 
 _UNKNOWN = "unknown status"
 # Such a line is no status in itself.

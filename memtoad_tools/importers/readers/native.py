@@ -10,8 +10,7 @@ from memtoad_tools.importers.parsing import store_files
 from memtoad_tools.importers.parsing.fields import LooseFields, bare_key, paragraphs
 from memtoad_tools.importers.parsing.sections import split_sections
 from memtoad_tools.importers.readers.status_words import ENDINGS, standing_of
-from memtoad_tools.importers.readers.succession import break_circles
-from memtoad_tools.importers.records import Record, RecordKind, refusal, skipped
+from memtoad_tools.importers.records import Record, RecordKind, break_circles, refusal, skipped
 from memtoad_tools.native.folder import memory_folder
 from memtoad_tools.native.notes import NativeNote, read_note, read_notes
 
