@@ -8,7 +8,7 @@ from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.gate.history import Range, resolve_range
 from memtoad.gate.unseen import unseen_files
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import DIARY_FILES, ENGINE, Project
 from memtoad_tools.diff.applicable import Applicable, applicable_entries
 from memtoad_tools.diff.entries import EntryDiff, compare
 
@@ -30,7 +30,7 @@ def diff_range(project: Project, revisions: str) -> RangeDiff:
     before = _diary_at(project, span.base)
     after = _diary_at(project, span.end)
     changes = project.git.changes("diff-tree", "-r", span.base, span.end, "--")
-    files = [path for path in changes if path not in DIARY_FILES]
+    files = [path for path in changes if not path.startswith((*DIARY_FILES, f"{ENGINE}/"))]
     applicable = applicable_entries(after.entries, files)
     return RangeDiff(span, compare(before, after), applicable, _notes(project, before, after))
 
