@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable
 
-_SLUG_LIMIT = 200
+SLUG_LIMIT = 200  # after this, a slug holds only a hash
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
@@ -24,9 +24,9 @@ def project_slug(path: str) -> str:
     """Name a path as the host does. It is written in JavaScript, so it counts UTF-16 units."""
     units = memoryview(path.encode("utf-16", "surrogatepass")).cast("H")[1:]  # after the BOM
     slug = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
-    if len(slug) <= _SLUG_LIMIT:
+    if len(slug) <= SLUG_LIMIT:
         return slug
-    return f"{slug[:_SLUG_LIMIT]}-{_base36(abs(_java_hash(units)))}"
+    return f"{slug[:SLUG_LIMIT]}-{_base36(abs(_java_hash(units)))}"
 
 
 def _java_hash(units: Iterable[int]) -> int:

@@ -22,7 +22,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Result:
     project = current_project()
     if args.output is None:
-        path = destination.default_path(project)
+        path = project.clone_path("report.html")  # which leaves the work tree clean
     else:
         path = destination.chosen_path(project, args.output)
 

@@ -5,9 +5,8 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
+from memtoad.diary.read.folds import folded_into
 from memtoad.text.lines import one_line
-
-_FOLDED_HISTORY = "Before that ("  # how a fold's paragraph opens
 
 # From the surest sign of being one entry to the weakest. A slug can be used twice by mistake.
 _IDENTITIES: list[Callable[[Entry], Hashable]] = [
@@ -61,14 +60,10 @@ def _paired_by_former_slug(so_far: Pairing) -> Pairing:
         for slug in new.supersedes:
             old = waiting.get(slug.casefold())
             # A fold leaves a slug in the heading just as a rename does, but adds a paragraph too.
-            if old and _folds_in(new) <= _folds_in(old):
+            if old and len(folded_into(new)) <= len(folded_into(old)):
                 found.append(Pair(waiting.pop(old.key), new))
                 break
     return _with_pairs(so_far, found)
-
-
-def _folds_in(entry: Entry) -> int:
-    return one_line(entry.body).count(_FOLDED_HISTORY)
 
 
 def _with_pairs(so_far: Pairing, found: list[Pair]) -> Pairing:

@@ -10,7 +10,6 @@ from memtoad.project import Project
 from memtoad_tools.ingest.transcript import Tally, rows
 
 _ROWS_TO_A_CWD = 200  # a transcript may open with bookkeeping rows, which have none
-_SLUG_LIMIT = 200  # after this, a slug holds only a hash
 
 
 def project_transcripts(project: Project) -> list[Path]:
@@ -19,7 +18,8 @@ def project_transcripts(project: Project) -> list[Path]:
     trees = [field.removeprefix("worktree ") for field in fields if field.startswith("worktree ")]
     roots = {project.root, *(os.path.normpath(f"{tree}/{project.prefix}") for tree in trees)}
     slugs = {claude_folders.project_slug(root) for root in roots}
-    starts = tuple(f"{slug}-"[:_SLUG_LIMIT] for slug in slugs)  # as a subfolder's slug does
+    # A subfolder's slug starts with one of these.
+    starts = tuple(f"{slug}-"[: claude_folders.SLUG_LIMIT] for slug in slugs)
     found = []
     for folder in Path(claude_folders.config_folder(), "projects").glob("*"):
         if folder.name in slugs or folder.name.startswith(starts):

@@ -10,8 +10,6 @@ from memtoad.project import Project, find_project
 from memtoad_tools.native.folder import memory_folder
 from memtoad_tools.native.scope import MachineScope
 
-_SLUG_LIMIT = 200  # after this, a slug holds only a hash
-
 
 @dataclass(frozen=True)
 class OwnedFolder:
@@ -75,7 +73,7 @@ def _roots(folder: str, slug: str) -> Iterator[str]:
     spelled = claude_folders.project_slug(folder)
     if spelled == slug:
         yield folder
-    elif slug.startswith((spelled.removesuffix("-") + "-")[:_SLUG_LIMIT]):
+    elif slug.startswith((spelled.removesuffix("-") + "-")[: claude_folders.SLUG_LIMIT]):
         try:
             with os.scandir(folder) as entries:
                 children = [entry.path for entry in entries if entry.is_dir(follow_symlinks=False)]

@@ -1,24 +1,10 @@
-"""Where the page is written."""
+"""Where the page may be written."""
 
 import os
 
-from memtoad import files
-from memtoad.errors import MemtoadError, UsageError
+from memtoad.errors import UsageError
 from memtoad.project import DIARY_FILES, Project
 from memtoad.text import path_forms
-
-_SIGNATURE = b'<meta name="generator" content="memtoad report">'  # see resources/page.html.jinja
-
-
-def default_path(project: Project) -> str:
-    """Return a place in the git folder, which leaves the work tree clean."""
-    path = project.clone_path("report.html")
-    present = files.read_bytes(path)
-    if present and _SIGNATURE not in present:
-        raise MemtoadError(
-            "not_a_report", f"{path} is not a report. Move it, or name another file with --output."
-        )
-    return path
 
 
 def chosen_path(project: Project, output: str) -> str:

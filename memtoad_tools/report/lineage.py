@@ -1,17 +1,14 @@
 """Which decisions replaced which."""
 
 import graphlib
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from memtoad.diary.model import Entry
+from memtoad.diary.read.folds import folded_into
 from memtoad.diary.store import Diary
 from memtoad.diary.supersession import replaced_keys
-from memtoad.text.dates import UNDATED, Date, read_date
-
-# How `tidy` opens the paragraph that it keeps of a folded entry.
-_FOLDED = re.compile(r"Before\s+that\s+\((?P<slug>[^\s,()]+),(?P<date>[^()]*)\)")
+from memtoad.text.dates import UNDATED, Date
 
 
 @dataclass(eq=False)
@@ -62,7 +59,7 @@ def _steps(diary: Diary) -> dict[str, Step]:
         if diary.by_key[entry.key] is entry:
             steps[entry.key] = Step(entry.slug, entry.day, entry)
     for entry in diary.entries:
-        days = {found["slug"]: read_date(found["date"]) for found in _FOLDED.finditer(entry.body)}
+        days = folded_into(entry)
         for slug in entry.supersedes:
             former = Step(slug, days.get(slug, UNDATED), entry, folded=True)
             steps.setdefault(slug.casefold(), former)

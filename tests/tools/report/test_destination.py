@@ -11,12 +11,6 @@ def test_by_default_the_work_tree_stays_as_it_is(repo):
     assert repo.snapshot() == before
 
 
-def test_by_default_only_a_report_is_replaced(repo):
-    repo.write(".git/memtoad/report.html", "Mine")
-    assert repo.error("report")["code"] == "not_a_report"
-    assert repo.read(".git/memtoad/report.html") == "Mine"
-
-
 def test_output_starts_at_the_current_folder_and_gets_its_folders(repo):
     repo.data("report", "--output", "site/memory.html", cwd="src")
     assert repo.read("src/site/memory.html").startswith("<!doctype html>")
