@@ -142,7 +142,7 @@ def split_heading(section: str) -> tuple[str, str]:
 def split_gap(section: str) -> tuple[str, str]:
     """Return the content, and the blank lines and rules that follow it."""
     end = len(section.removesuffix(_USUAL_GAP))
-    while end:
+    while end and section[end - 1] in "\r\n \t-*_":
         nearest = max(0, end - _LONGEST_RULE)
         ending = max(section.rfind("\n", nearest, end), section.rfind("\r", nearest, end))
         if not _BLANK_OR_RULE.fullmatch(section, ending + 1, end):

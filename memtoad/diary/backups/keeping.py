@@ -9,7 +9,7 @@ from memtoad import files, symlinks
 from memtoad.diary import access
 from memtoad.diary.backups import pruning, versions
 from memtoad.diary.backups.versions import Kind, Version
-from memtoad.diary.lock import locked as locked
+from memtoad.diary.lock import locked
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project
 
@@ -39,8 +39,8 @@ def changed_files(project: Project) -> list[str]:
     seen = files.read_state(_seen_path(project))
     changed = []
     for name in DIARY_FILES:
-        stamp = _stamp(project, name)
-        if stamp and stamp != seen.get(name):
+        path = project.diary_path(name)
+        if os.path.exists(path) and files.stamp(path) != seen.get(name):
             changed.append(name)
     return changed
 
@@ -57,7 +57,7 @@ def keep_changes(project: Project) -> None:
     if access.has_journal(project):  # whoever settles the journal calls this next
         return
     for name in changed_files(project):
-        stamp = _stamp(project, name)
+        stamp = files.stamp(project.diary_path(name))
         kind = kind_of(project, name)
         if kind == "ignored" or (project.home != project.root and project.git.ignored([name])):
             keep(project, name, kind)
@@ -114,15 +114,6 @@ def _store(project: Project, name: str, content: bytes, kind: Kind) -> Version:
     for old in pruning.surplus(versions.of_kind(versions.versions_of(project, name), kind)):
         files.remove(old.path)
     return version
-
-
-def _stamp(project: Project, name: str) -> str:
-    """Return what changes whenever the file does, or nothing when there is no file."""
-    try:
-        stat = os.stat(project.diary_path(name))
-    except OSError:
-        return ""
-    return f"{stat.st_ino} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
 
 
 def _remember(project: Project, name: str, stamp: str) -> None:

@@ -7,6 +7,7 @@ import os
 from memtoad import files, symlinks
 from memtoad.diary.backups import keeping, versions
 from memtoad.diary.backups.versions import Version
+from memtoad.diary.lock import locked
 from memtoad.project import CONFIG, DIARY_FILES, Project, find_project, find_repository
 
 _UNINSTALLED = "uninstalled"  # a mark among the versions
@@ -43,7 +44,7 @@ def bring_back(project: Project, seconds: float = 60) -> list[str]:
     """Restore the `lost_files`, and return what the user has to be told."""
     if not lost_files(project):
         return []
-    with keeping.locked(project, seconds):
+    with locked(project, seconds):
         notices = _restore_all(project, lost_files(project))
     if notices and not os.path.exists(project.installation.path(CONFIG)):
         notices.append("Memtoad's own files are not here. `memtoad init .` installs them again.")
@@ -54,7 +55,7 @@ def before_install(project: Project) -> list[str]:
     """Restore what a starter would take the place of, and keep the files as they are."""
     if not project.git_dir:
         return []
-    with keeping.locked(project):
+    with locked(project):
         files.remove(_mark_path(project))
         names = lost_files(project)
         if not project.has_diary():  # the ignore rules may have gone with it
@@ -74,7 +75,7 @@ def before_uninstall(project: Project) -> None:
     """Keep the files a last time. Whoever deletes them from here on means it."""
     if not project.git_dir:
         return
-    with keeping.locked(project):
+    with locked(project):
         keeping.keep_changes(project)
         if has_versions(project):
             files.create(_mark_path(project))

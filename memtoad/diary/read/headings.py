@@ -22,9 +22,10 @@ _LABEL = r"(?i)(?:^-|[;,()—–\[]| -)[ *]*%s(?![\w-])"
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]}|t)?" for month in MONTHS)
 _CONNECTIVE = "by|in|on|as|at|since|after|because|when|with|for|due|per|see|early|late|mid|q\\d"
 _NO_OBJECT = rf"(?=\s*(?:$|[^\w\s`\"']|\d|(?:{_MONTH}|{_CONNECTIVE})\b))"
-_RETIRED = re.compile(_LABEL % "retired" + _NO_OBJECT)
-_SUPERSEDED = re.compile(_LABEL % "superseded" + _NO_OBJECT + rf"(?: by\W+({SLUG}))?")
-_SUPERSEDES = re.compile(_LABEL % "supersedes" + "([^;)]*)")
+# These three take long to compile, and the usual heading needs none of them.
+_RETIRED = _LABEL % "retired" + _NO_OBJECT
+_SUPERSEDED = _LABEL % "superseded" + _NO_OBJECT + rf"(?: by\W+({SLUG}))?"
+_SUPERSEDES = _LABEL % "supersedes" + "([^;)]*)"
 _ASIDE = re.compile(r"\([^()]*\)?")
 _DATE_ENDS = re.compile(r"(?i)[;)]|,? *\bsupersede|→")
 
@@ -56,9 +57,9 @@ def read_heading(section: str) -> Heading:
     heading, _ = markdown.split_heading(section)
     name, labels = heading_parts(heading)
     retired = None
-    if found := _RETIRED.search(labels):  # all that follows is its reason, whatever that says
+    if found := re.search(_RETIRED, labels):  # all that follows is its reason, whatever that says
         labels, retired = labels[: found.start()], labels[found.end() :].strip(" :)")
-    newer = _SUPERSEDED.search(labels)
+    newer = re.search(_SUPERSEDED, labels)
     title, dated = _split_title(labels[: newer.start()] if newer else labels)
     date = _DATE_ENDS.split(dated.lstrip("(—–- "))[0].strip()
     slug = _slug_of(name)
@@ -80,11 +81,11 @@ def _split_title(text: str) -> tuple[str, str]:
     leading = _ASIDE.match(text)
     before = leading[0] if leading else ""
     rest = text[len(before) :].strip()
-    if not rest.startswith(("— ", "– ", "- ")) or _SUPERSEDES.match(rest):
+    if not rest.startswith(("— ", "– ", "- ")) or re.match(_SUPERSEDES, rest):
         return "", text
     title, after = rest[len("- ") :], ""
     for aside in _ASIDE.finditer(title):
-        if find_date(aside[0]) or "→" in aside[0] or _SUPERSEDES.search(aside[0]):
+        if find_date(aside[0]) or "→" in aside[0] or re.search(_SUPERSEDES, aside[0]):
             title, after = title[: aside.start()], title[aside.start() :]
             break
     title = title.strip()
@@ -101,7 +102,7 @@ def _slug_of(name: str) -> str:
 
 
 def _folded_slugs(labels: str) -> list[str]:
-    found = _SUPERSEDES.search(labels)
+    found = re.search(_SUPERSEDES, labels)
     if not found:
         return []
     slugs = []

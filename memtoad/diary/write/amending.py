@@ -52,28 +52,26 @@ def amended(content: str, old: Entry, wanted: Amendment, mark: Marker) -> tuple[
         if edited != body:
             changes.append(f"{name} changed")
         body = edited
-    tags = _all_tags(old, wanted)
+    short = wanted.short._replace(tags=_all_tags(old, wanted))
     for field in compose.SHORT_FIELDS:
-        value = getattr(wanted, field.name)
-        if field.name == "tags":
-            value = tags
+        value = getattr(short, field.name)
         if value is None or field.written(value) == field.written(getattr(old, field.name)):
             continue
-        if field.name == "tags" and wanted.tags is None:
+        if field.name == "tags" and wanted.short.tags is None:
             body = field_edits.with_more_tags(body, mark(field.written(value[len(old.tags) :])))
         else:
             body = field_edits.with_short_field(body, field.label, mark(field.written(value)))
         changes.append(f"{field.name} changed")
     if body != before:
         require_entry_size(body.strip(), wanted.at)
-        _require_as_wanted(content, heading + body, old, wanted._replace(tags=tags))
+        _require_as_wanted(content, heading + body, old, wanted._replace(short=short))
     return heading + body, changes
 
 
 def _all_tags(old: Entry, wanted: Amendment) -> Sequence[str] | None:
     if not wanted.add_tags:
-        return wanted.tags
-    tags = list(old.tags if wanted.tags is None else wanted.tags)
+        return wanted.short.tags
+    tags = list(old.tags if wanted.short.tags is None else wanted.short.tags)
     known = {tag.strip().casefold() for tag in tags}
     for tag in wanted.add_tags:
         if tag.strip().casefold() not in known:
@@ -115,7 +113,7 @@ def _require_as_wanted(before: str, after: str, old: Entry, wanted: Amendment) -
     was = parse_entry(old.kind, before)
     new = parse_entry(old.kind, after)
     for field in compose.SHORT_FIELDS:
-        value = getattr(wanted, field.name)
+        value = getattr(wanted.short, field.name)
         read = field.written(getattr(new, field.name))
         untouched = field.written(getattr(was, field.name))
         if read != (untouched if value is None else field.written(value)):

@@ -14,7 +14,7 @@ from memtoad.errors import MemtoadError
 from memtoad.text import dates
 from memtoad.text.secrets import find_secret
 
-Batch = dict[str, Any]  # as JSON gives it; `unpack` turns it into typed values
+Batch = dict[str, Any]  # as JSON gives it; `changes` turns it into typed values
 ENTRY_LIMIT = 64 * 1024  # bytes; an entry is shown whole, so it has to fit a model's context
 _SHOWN_NAME = 40  # enough to recognise a mistyped field
 _UNWRITABLE = r"[\0\ud800-\udfff]"  # git takes a NUL for binary, and half a surrogate has no UTF-8

@@ -1,19 +1,36 @@
-"""What a batch asks for, as typed values. `at` is a place in the batch, such as `lessons[2]`."""
+"""What a batch asks for, as typed values. Past this point there is no JSON.
+
+The batch has passed `validate`. `at` is a place in it, such as `lessons[2]`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from memtoad.diary.model import Kind, Note
-from memtoad.text.dates import UNDATED, Date
+from memtoad.diary.write.identity import status_slug
+from memtoad.text.dates import UNDATED, Date, read_date, today
 
+_Fields = dict[str, Any]  # a batch or an object in it, as JSON gives it
 # Applied to all new text. Where a batch allows secrets, it marks their lines for `check`.
 Marker = Callable[[str], str]
 
 
+class ShortValues(NamedTuple):
+    """The fields of one line. None is "not given", which keeps the value that an entry has."""
+
+    when: str | None = None
+    applies_to: Sequence[str] | None = None
+    forbid: str | None = None
+    forbid_command: str | None = None
+    on_error: Sequence[str] | None = None
+    pinned: bool | None = None
+    tags: Sequence[str] | None = None
+
+
 class Draft(NamedTuple):
-    """A decision or lesson that is to be written. Its fields are named as in the schema."""
+    """A decision or lesson that is to be written."""
 
     kind: Kind
     text: str
@@ -23,15 +40,7 @@ class Draft(NamedTuple):
     day: Date = UNDATED
     reverses: str = ""
     replace: bool = False
-
-    # The short fields, which may likewise be None.
-    when: str | None = None
-    applies_to: Sequence[str] | None = None
-    forbid: str | None = None
-    forbid_command: str | None = None
-    on_error: Sequence[str] | None = None
-    pinned: bool | None = None
-    tags: Sequence[str] | None = None
+    short: ShortValues = ShortValues()
 
 
 class Amendment(NamedTuple):
@@ -44,13 +53,7 @@ class Amendment(NamedTuple):
     add_tags: Sequence[str] = ()
     text: str | None = None
     why: str | None = None
-    when: str | None = None
-    applies_to: Sequence[str] | None = None
-    forbid: str | None = None
-    forbid_command: str | None = None
-    on_error: Sequence[str] | None = None
-    pinned: bool | None = None
-    tags: Sequence[str] | None = None
+    short: ShortValues = ShortValues()
 
 
 class Retirement(NamedTuple):
@@ -101,3 +104,92 @@ class SessionChanges(NamedTuple):
     notes: list[NewNote]
     to_close: list[ItemText]
     to_open: list[ItemText]
+
+
+def entry_changes(batch: _Fields) -> EntryChanges:
+    """Return what the batch asks of the decisions and lessons."""
+    changes = EntryChanges(drafts=[], amendments=[], retirements=[], folds=[])
+    for at, fields in _listed(batch, "decisions"):
+        changes.drafts.append(_draft(at, "decision", fields["text"], fields))
+    for at, fields in _listed(batch, "lessons"):
+        changes.drafts.append(_draft(at, "lesson", fields["rule"], fields))
+    for at, fields in _listed(batch, "entities"):
+        changes.drafts.extend(_entity_drafts(at, fields))
+    for at, fields in _listed(batch, "amend"):
+        changes.amendments.append(_amendment(at, fields))
+    for at, fields in _listed(batch, "retire"):
+        day = _given_day(fields) or today()
+        changes.retirements.append(Retirement(at, fields["slug"], day, fields.get("reason", "")))
+    for at, fields in _listed(batch, "fold"):
+        changes.folds.append(Fold(at, fields["slug"], fields["into"], fields.get("clause")))
+    return changes
+
+
+def session_changes(batch: _Fields, branch: str) -> SessionChanges:
+    """Return what the batch asks of the session file, when it is saved on `branch`."""
+    notes = []
+    if "note" in batch:
+        notes.append(NewNote("note", Note(batch["note"], today(), branch)))
+    for at, fields in _listed(batch, "notes"):
+        notes.append(NewNote(at, _note(fields, branch)))
+    return SessionChanges(
+        state=batch.get("state"),
+        notes=notes,
+        to_close=[ItemText(at, text) for at, text in _listed(batch, "close_items")],
+        to_open=[ItemText(at, text) for at, text in _listed(batch, "open_items")],
+    )
+
+
+def _listed(fields: _Fields, name: str) -> Iterator[tuple[str, Any]]:
+    """Yield each value of a list, after its place."""
+    for index, value in enumerate(fields.get(name, ())):
+        yield f"{name}[{index}]", value
+
+
+def _given_day(fields: _Fields) -> Date:
+    return read_date(fields.get("date", ""))
+
+
+def _draft(at: str, kind: Kind, text: str, fields: _Fields) -> Draft:
+    draft = Draft(kind, text, at=at, day=_given_day(fields), short=_short_values(fields))
+    return draft._replace(**_among(fields, Draft._fields))
+
+
+def _amendment(at: str, fields: _Fields) -> Amendment:
+    amendment = Amendment(at, fields["slug"], text=fields.get("rule"), short=_short_values(fields))
+    return amendment._replace(**_among(fields, Amendment._fields))
+
+
+def _short_values(fields: _Fields) -> ShortValues:
+    return ShortValues(**_among(fields, ShortValues._fields))
+
+
+def _among(fields: _Fields, names: Sequence[str]) -> _Fields:
+    """The typed values name their fields as the schema does."""
+    return {name: value for name, value in fields.items() if name in names}
+
+
+def _entity_drafts(at: str, fields: _Fields) -> Iterator[Draft]:
+    """An entity is no more than a tag on decisions: one for its status, and one for each fact."""
+    name = fields["name"].strip()
+    day = _given_day(fields)
+    if "status" in fields:
+        yield Draft(
+            "decision",
+            fields["status"],
+            at=f"{at}.status",
+            slug=status_slug(name),
+            day=day,
+            replace=True,
+            short=ShortValues(tags=[name, "status"]),
+        )
+    for place, fact in _listed(fields, "facts"):
+        short = ShortValues(tags=[name, "fact"])
+        yield Draft("decision", fact, at=f"{at}.{place}", day=day, short=short)
+
+
+def _note(fields: _Fields, current_branch: str) -> Note:
+    tags = fields.get("tags", [])
+    if day := _given_day(fields):  # the branch of today says nothing about another day
+        return Note(fields["text"], day, fields.get("branch", ""), tags)
+    return Note(fields["text"], today(), fields.get("branch", current_branch), tags)

@@ -1,7 +1,7 @@
 """Writing the text of entries and their labels.
 
-A new short field needs its property in batch.schema.json, a line in `Draft` and in `Amendment`, and
-a row in `SHORT_FIELDS`. Adding, amending, folding and the search for repeats follow from those.
+A new short field needs its property in batch.schema.json, a line in `ShortValues` and a row in
+`SHORT_FIELDS`. Adding, amending, folding and the search for repeats follow from those.
 """
 
 from __future__ import annotations
@@ -45,7 +45,7 @@ def _code_spans(values: Sequence[str]) -> str:
 class ShortField(NamedTuple):
     """A line below an entry's prose. It is a paragraph, since formatters join adjacent lines."""
 
-    name: str  # in a batch, a `Draft` and an `Entry`
+    name: str  # in a batch, `ShortValues` and an `Entry`
     label: str
     write: Callable[[Any], str]
     distinguishes: bool  # whether another value makes the same statement another entry
@@ -97,7 +97,7 @@ def _prose(draft: Draft) -> tuple[str, str]:
 def _short_lines(draft: Draft) -> list[str]:
     lines = []
     for field in SHORT_FIELDS:
-        if written := field.written(getattr(draft, field.name)):
+        if written := field.written(getattr(draft.short, field.name)):
             lines.append(f"**{field.label}**: {written}")
     return lines
 

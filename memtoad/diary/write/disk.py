@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from memtoad import exclude, files, symlinks
-from memtoad.diary import access, authorship
+from memtoad.diary import access, authorship, lock
 from memtoad.diary.backups import keeping
 from memtoad.diary.store import Diary
-from memtoad.diary.write import checkouts, journal, revision
-from memtoad.diary.write.revision import Revision as Revision
+from memtoad.diary.write import checkouts, journal
+from memtoad.diary.write.journal import Revision as Revision
+from memtoad.diary.write.journal import last_save as last_save
 from memtoad.diary.write.swap import ChangedError
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project
@@ -24,7 +25,7 @@ _STRICT_ATTEMPTS = 2
 @contextmanager
 def locked(project: Project) -> Iterator[None]:
     """Keep other commands, in every work tree of the clone, from writing the diary."""
-    with keeping.locked(project):
+    with lock.locked(project):
         _before_reading(project)
         authorship.record_hand_edits(project)
         yield
@@ -71,7 +72,7 @@ def _before_reading(project: Project) -> None:
 
 def _after_writing(project: Project, revisions: list[Revision]) -> None:
     """Follow up a write that is whole. The lock is still held."""
-    files.remove_spares(project.clone_path("undo"))
+    files.remove_spares(project.clone_path(journal.UNDO))
     for written in revisions:
         keeping.keep_written(project, written.name, written.after)
 
@@ -87,11 +88,6 @@ def read_for_writing(project: Project) -> Mapping[str, str]:
                 "written. Run `merge`, or resolve them by hand.",
             )
     return texts
-
-
-def last_save(project: Project) -> list[Revision]:
-    """Return what the last save did, unless it was undone."""
-    return revision.load(journal.undo_path(project))
 
 
 def unified_diff(revisions: list[Revision]) -> str:

@@ -10,7 +10,7 @@ from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.write import compose
 from memtoad.diary.write.amending import amended
 from memtoad.diary.write.batch import require_entry_size
-from memtoad.diary.write.changes import Amendment, Draft, Marker
+from memtoad.diary.write.changes import Amendment, Draft, Marker, ShortValues
 from memtoad.diary.write.entry_file import Slot
 from memtoad.diary.write.identity import short_hash
 from memtoad.diary.write.naming import derive_slug
@@ -90,7 +90,7 @@ class DraftWriter:
         wanted = Amendment(at, old.slug, add_tags=fresh)
         news = ["its tags were added"] if fresh else []
         if repeat.pinned and not old.pinned:
-            wanted = wanted._replace(pinned=True)
+            wanted = wanted._replace(short=ShortValues(pinned=True))
             news.append("it was pinned")
         if news and not old.digest:
             content, _ = amended(slot.editable(), old, wanted, self._mark)
@@ -140,9 +140,9 @@ def _compact(body: str) -> str:
 
 def _completed(draft: Draft, old: Entry) -> Draft:
     """Fill in the short fields and the reversal that a replacement leaves unsaid."""
-    for field in compose.SHORT_FIELDS:
-        if getattr(draft, field.name) is None:
-            draft = draft._replace(**{field.name: getattr(old, field.name)})
+    unsaid = [name for name, value in draft.short._asdict().items() if value is None]
+    kept = {name: getattr(old, name) for name in unsaid}
+    draft = draft._replace(short=draft.short._replace(**kept))
     if old.reverses and not draft.reverses:
         draft = draft._replace(reverses=old.reverses[0])
     return draft

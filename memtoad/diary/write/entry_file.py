@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import bisect
 import re
+from typing import NamedTuple
 
 from memtoad.diary.model import ENTRY_FILES, Entry, Kind
 from memtoad.diary.read.entries import (
@@ -15,7 +17,6 @@ from memtoad.diary.read.entries import (
 )
 from memtoad.diary.read.headings import read_heading
 from memtoad.diary.read.starter import without_starter
-from memtoad.diary.write.months import Month
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
 from memtoad.text.dates import Date, read_date
@@ -67,6 +68,28 @@ class Slot:
         if markdown.without_gap(self.rest):
             return self.rest.lstrip("\r\n")
         return ""
+
+
+class _Month(NamedTuple):
+    """The entries of one month, in file order. People may have put them in any order.
+
+    Two branches that each add an entry on top always conflict where no merge driver runs, as behind
+    GitHub's merge button. A heading carries only a month, so the order within one is free to spread
+    them out.
+    """
+
+    indexes: list[int]
+    highest_keys: list[str]  # up to each entry; unlike the keys themselves, these are sorted
+
+    def add(self, index: int, key: str) -> None:
+        """Take in the next entry of the file."""
+        self.indexes.append(index)
+        self.highest_keys.append(max([key, *self.highest_keys[-1:]]))
+
+    def first_after(self, key: str) -> int | None:
+        """Return the index of the first entry whose key sorts after `key`."""
+        place = bisect.bisect(self.highest_keys, key)
+        return self.indexes[place] if place < len(self.indexes) else None
 
 
 class EntryFile:
@@ -154,13 +177,13 @@ class EntryFile:
         added = self._written([*contents, ""]) if below else self._written(contents) + self._newline
         return above + blank_line_after(above, self._newline) + added + below
 
-    def _months(self) -> dict[Date, Month]:
-        months: dict[Date, Month] = {}
+    def _months(self) -> dict[Date, _Month]:
+        months: dict[Date, _Month] = {}
         for index, part in enumerate(self._layout):
             if isinstance(part, Slot) and part.content:
                 heading = read_heading(part.content)
                 month = read_date(heading.date).without_day()
-                months.setdefault(month, Month([], [])).add(index, heading.slug.casefold())
+                months.setdefault(month, _Month([], [])).add(index, heading.slug.casefold())
         return months
 
     def _old_pieces(self) -> list[str]:

@@ -13,15 +13,22 @@ from typing import Literal, NamedTuple
 from memtoad import files, symlinks
 from memtoad.diary.access import JOURNAL, SANDBOX_STATE, sandbox_path
 from memtoad.diary.merge import merge_texts
-from memtoad.diary.write import checkouts, revision
-from memtoad.diary.write.revision import Revision
+from memtoad.diary.write import checkouts
 from memtoad.diary.write.swap import ChangedError, Swap, appended
 from memtoad.errors import MemtoadError
-from memtoad.project import Project
+from memtoad.project import DIARY_FILES, Project
 
 UNDO = "undo"
 _RECORD = "record.json"
 _REVISIONS = "revisions"
+
+
+class Revision(NamedTuple):
+    """A change to one diary file. A text of None means that there is no file."""
+
+    name: str
+    before: str | None
+    after: str | None
 
 
 class Record(NamedTuple):
@@ -52,7 +59,7 @@ def write(
     folder = _folder(project)
     if not project.can_keep_state:
         files.write_all({sandbox_path(project, ".gitignore"): "*\n"})
-    revision.store(os.path.join(folder, _REVISIONS), revisions)
+    _store_revisions(os.path.join(folder, _REVISIONS), revisions)
     _store(folder, record)
     for swap in swaps.values():
         swap.stage()
@@ -77,11 +84,11 @@ def settle(project: Project) -> None:
             _settle_folder(project, folder)
 
 
-def undo_path(project: Project) -> str:
-    """Return the record of the last save. One made in a sandbox is the later of the two."""
+def last_save(project: Project) -> list[Revision]:
+    """Return what the last save did, unless it was undone. One made in a sandbox is the later."""
     if os.path.exists(sandbox_path(project, UNDO)):
-        return sandbox_path(project, UNDO)
-    return project.clone_path(UNDO)
+        return _load_revisions(sandbox_path(project, UNDO))
+    return _load_revisions(project.clone_path(UNDO))
 
 
 def _folder(project: Project) -> str:
@@ -123,7 +130,7 @@ def _settle_folder(project: Project, folder: str) -> None:
 
 def _settle(folder: str, writer: Project, record: Record) -> None:
     kept = os.path.join(folder, _REVISIONS)
-    revisions = revision.load(kept)
+    revisions = _load_revisions(kept)
     if record.stage == "replacing":
         for change in revisions:
             _take_back(writer, record, change)
@@ -206,6 +213,29 @@ def _way_back(written: Swap, content: bytes | None) -> Swap:
 
 def _store(folder: str, record: Record) -> None:
     files.write_state(os.path.join(folder, _RECORD), record._asdict(), durable=True)
+
+
+def _store_revisions(folder: str, revisions: list[Revision]) -> None:
+    contents = {}
+    for name, before, after in revisions:
+        before_path, after_path = _revision_paths(folder, name)
+        contents[before_path] = before
+        contents[after_path] = after
+    files.write_all(contents)
+
+
+def _load_revisions(folder: str) -> list[Revision]:
+    revisions = []
+    for name in DIARY_FILES:
+        before, after = map(files.read_text, _revision_paths(folder, name))
+        if before is not None or after is not None:
+            revisions.append(Revision(name, before, after))
+    return revisions
+
+
+def _revision_paths(folder: str, name: str) -> tuple[str, str]:
+    stem = os.path.join(folder, os.path.basename(name))
+    return f"{stem}.before", f"{stem}.after"
 
 
 def _encoded(text: str | None) -> bytes | None:

@@ -9,9 +9,8 @@ from typing import Any
 from memtoad import files, symlinks
 from memtoad.diary import authorship
 from memtoad.diary.backups.recovery import bring_back
-from memtoad.diary.write import disk, unpack
+from memtoad.diary.write import changes, disk
 from memtoad.diary.write.batch import Batch, validate
-from memtoad.diary.write.changes import Marker
 from memtoad.diary.write.entry_editor import edit_entries
 from memtoad.diary.write.report import Report
 from memtoad.diary.write.session_editor import edit_session
@@ -52,14 +51,14 @@ def edited_texts(
     texts: Mapping[str, str], batch: Batch, branch: str, report: Report, *, by_slug: bool = False
 ) -> dict[str, str]:
     """Return the new text of each file that a valid batch changes."""
-    mark: Marker = _unchanged
+    mark: changes.Marker = _unchanged
     if batch.get("allow_secrets"):
         mark = mark_secrets
     edited = {}
-    entry_changes = unpack.entry_changes(batch)
+    entry_changes = changes.entry_changes(batch)
     if any(entry_changes):
         edited = edit_entries(texts, entry_changes, report, mark, by_slug=by_slug)
-    session_changes = unpack.session_changes(batch, branch)
+    session_changes = changes.session_changes(batch, branch)
     if any(session_changes):
         text = edit_session(texts.get(SESSION) or BLANK, session_changes, report, mark)
         if text is not None:
