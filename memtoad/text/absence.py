@@ -29,10 +29,9 @@ _CLAUSE = (
     r"((?<=[.!?;])[*_)]*\s|[。；]|(?:[,:—]|\bso|\band)\s(?=(?:use|see|read|edit)\b)"
     r"|\b(?:in favou?r of|replaced (?:by|with))\b)"
 )
-_SAYS_REJECTED = (
-    r"(?i)\b(?:rejected|alternatives?|considered|tried|previously|abandoned|verworfen)\b"
-    r"|\b(?:is|are|was|were|been)\s+(?:now\s+)?(?:deprecated|obsolete|banned|forbidden)\b"
-    r"|\b(?:not|never)\s+be\s+(?:used|called|imported)\b"
+_SAYS_ALTERNATIVE = (
+    r"(?i)\b(?:rejected|alternatives|(?:an|the)\s+alternative|considered|tried|abandoned"
+    r"|previously|verworfen)\b"
 )
 # In backticks, or a whole word with a dot or a slash inside.
 _NAME = r"(?:`[^`\n]+`|(?<![\w./-])(?=[\w-]*[./]\w)[\w./-]+(?![\w./-]))"
@@ -48,7 +47,8 @@ _REJECTED_NAME = (
     r"|(?<!never )(?<!not )(?<!n['’]t )"  # "never remove `a`" wants it kept
     rf"\b(?:(?:replac|remov|delet|retir|renam)(?:e[sd]?|ing)|drop(?:ped)?|moved)\**\s+{_NAMES}"
     rf"|(?:\b(?:old|legacy|former|never)|[,(]\s*not)\s+{_NAME}"
-    rf"|{_NAME}\s+(?:\w+\s+){{0,3}}?(?:replaced|renamed|moved|superseded)\s+(?:by|with|to)\b"
+    rf"|{_NAME}\s+(?:\w+\s+){{0,3}}?(?:(?:replaced|renamed|moved)\s+(?:by|with|to)"
+    r"|deprecated|obsolete|banned|forbidden|(?:not|never)\s+be\s+(?:used|called|imported))\b"
 )
 _BLOCK_START = rf"(?m)^(?=[ \t]*(?:{markdown.LIST_MARKER}\s|[#|]))|(?<=\n\n)"
 _ITEM = rf"([ \t]*)(?:{markdown.LIST_MARKER}\s|\|)"
@@ -61,9 +61,13 @@ def without_absences(text: str) -> str:
 
 
 def without_rejections(text: str) -> str:
-    """Blank out whatever speaks of things that were turned down, replaced or forbidden."""
-    names_blanked = re.sub(_REJECTED_NAME, _blank_match, text)  # these may span two clauses
-    return _without_clauses(names_blanked, _SAYS_REJECTED)
+    """Blank out each name that is said to be forbidden, replaced or on its way out."""
+    return re.sub(_REJECTED_NAME, _blank_match, text)
+
+
+def without_alternatives(text: str) -> str:
+    """Blank out whatever speaks of a way that was not taken."""
+    return _without_clauses(text, _SAYS_ALTERNATIVE)
 
 
 def _without_clauses(text: str, pattern: str) -> str:

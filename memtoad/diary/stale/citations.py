@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_files, fixed_starts
-from memtoad.text.absence import without_absences, without_rejections
+from memtoad.text.absence import without_absences, without_alternatives, without_rejections
 
 # Only history can tell `docs/My notes.md` from `cat docs/notes.md`.
 _SPACED_PATH = r"`(\w[\w./-]*(?: [\w./()-]+){1,5}(?:\.\w+|/))(?::[\w:-]+)?`"
@@ -23,9 +23,11 @@ def is_relied_on(entry: Entry, name: str) -> bool:
     """An entry that says a name is gone, or must not be used, is at its best without it."""
     if name in f"{entry.forbid}\n{entry.forbid_command}".replace("\\", ""):
         return False
-    return all(kept.count(name) == entry.body.count(name) for kept in _affirmed(entry.body))
+    undenied, chosen = _readings(entry.body)
+    # One denial is enough, but an alternative may well name what the chosen way uses too.
+    return undenied.count(name) == entry.body.count(name) and name in chosen
 
 
 @lru_cache(maxsize=1)  # an entry's names are asked about in a row
-def _affirmed(body: str) -> list[str]:
-    return [without_absences(body), without_rejections(body)]
+def _readings(body: str) -> tuple[str, str]:
+    return without_rejections(without_absences(body)), without_alternatives(body)

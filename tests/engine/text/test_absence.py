@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad.text.absence import without_absences, without_rejections
+from memtoad.text.absence import without_absences, without_alternatives, without_rejections
 
 
 @pytest.mark.parametrize(
@@ -52,8 +52,6 @@ def test_every_line_keeps_its_length(pieces):
         "We replaced `old_name` with `new_name`.",
         "`old_name` was renamed to `new_name`.",
         "`old_name` is deprecated.",
-        "Keeping `old_name` was rejected.",
-        "Alternatives considered:\n\n- `other`\n- `old_name`",
     ],
 )
 def test_a_name_that_is_turned_down_is_blanked(text):
@@ -69,11 +67,18 @@ def test_a_name_that_is_turned_down_is_blanked(text):
         "Never call `new_name` without the lock.",
         "Never remove `new_name`.",
         "Avoid floats in `new_name`.",
-        "Redis was rejected. `new_name` holds the cache.",
     ],
 )
 def test_a_name_that_is_wanted_stays(text):
     assert "new_name" in without_rejections(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["Keeping `old_name` was rejected.", "Alternatives:\n\n- `other`\n- `old_name`"]
+)
+def test_only_the_way_that_was_not_taken_is_blanked(text):
+    kept = without_alternatives(f"Call `new_name`.\n\n{text}")
+    assert kept.split() == ["Call", "`new_name`."]
 
 
 @given(st.lists(st.sampled_from(["avoid ", "`a`", "a/b.c", ", ", "tried", ":\n", "- ", "\n\n"])))

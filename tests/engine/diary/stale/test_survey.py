@@ -66,6 +66,7 @@ def test_what_came_back_is_not_marked(shop):
         "The library's `vat_rate` is slow.",
         "`src/tax.py` was removed.",
         "Never call `compute_tax`.",
+        "Round once.\n\n**Why**: Keeping `compute_tax` was rejected.",
         "Round first.\n\n**Applies to**: `src/**`\n**Forbid**: `compute_tax`",
         "`compute_tax` rounds badly.\n\n**Forbid**: `\\bcompute_tax\\(`",
         "Round first.\n\n```\nrun `compute_tax` in src/tax.py\n```",
