@@ -49,8 +49,7 @@ def dead_paths(
         if not dead:
             continue
         gone = marks.get(entry.key, [])
-        marked = {one.cited for one in gone}
-        dead = [path for path in dead if path not in marked]
+        dead = [path for path in dead if not _is_marked(path, gone)]
         if not dead:
             yield warning(entry, "dead_path", _stale_message(gone))
             continue
@@ -76,6 +75,15 @@ def _dead_paths_of(entry: Entry, known: KnownPaths) -> list[str]:
         paths = _with_folders(cited_files(without_absences(entry.body)))
     paths += fixed_starts(entry.applies_to)
     return [path for path in dict.fromkeys(paths) if ".." not in path and path not in known]
+
+
+def _is_marked(path: str, gone: list[Gone]) -> bool:
+    """A mark has one spelling of a path, which may lack the last slash or the first folders."""
+    for one in gone:
+        shorter, longer = sorted([f"/{path}".rstrip("/"), f"/{one.cited}".rstrip("/")], key=len)
+        if longer.endswith(shorter):
+            return True
+    return False
 
 
 def _with_folders(paths: list[str]) -> list[str]:

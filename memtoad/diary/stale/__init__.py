@@ -12,12 +12,12 @@ from memtoad.project import Project
 
 __all__ = ["Gone", "stale_marks"]
 
-_SECONDS = 60
+_SECONDS = 120  # a large project with a long history takes a few
 
 
 def stale_marks(project: Project, entries: Iterable[Entry]) -> dict[str, list[Gone]]:
     """Return what each stale, active entry has lost, by its key. Without git, nothing is known."""
-    # Hooks load this package for what it remembers, and the rest costs them an interpreter start.
+    # Hooks load this package for what it remembers, and the rest costs an interpreter start.
     from memtoad.diary.stale.survey import survey
 
     marks: dict[str, list[Gone]] = {}

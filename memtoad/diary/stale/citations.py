@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_files, fixed_starts
+from memtoad.text import markdown
 from memtoad.text.absence import without_absences, without_alternatives, without_rejections
 
 # Only history can tell `docs/My notes.md` from `cat docs/notes.md`.
@@ -15,7 +16,7 @@ _SPACED_PATH = r"`(\w[\w./-]*(?: [\w./()-]+){1,5}(?:\.\w+|/))(?::[\w:-]+)?`"
 
 def cited_paths(entry: Entry) -> list[str]:
     """Return everything in an entry that could be a file or a folder."""
-    paths = cited_files(entry.body) + re.findall(_SPACED_PATH, entry.body)
+    paths = cited_files(entry.body) + re.findall(_SPACED_PATH, markdown.mask(entry.body))
     return list(dict.fromkeys(paths + fixed_starts(entry.applies_to)))
 
 

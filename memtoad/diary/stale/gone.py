@@ -31,13 +31,13 @@ class Gone(NamedTuple):
 
 
 def describe_all(gone: Sequence[Gone]) -> str:
-    """Say what an entry has lost, as one clause of bounded length."""
-    clauses = [one.describe() for one in gone[:_WORDED]]
-    if len(gone) > _WORDED:
-        clauses.append(f"and {len(gone) - _WORDED} more")
-    return "; ".join(clauses)
+    """Say all that an entry has lost."""
+    return "; ".join(one.describe() for one in gone)
 
 
 def caution(gone: Sequence[Gone]) -> str:
-    """Return the mark that goes with an entry wherever it is read."""
-    return f"May be stale: {describe_all(gone)}. Check the code before you rely on this entry."
+    """Return the short mark that goes with an entry wherever it is read."""
+    losses = describe_all(gone[:_WORDED])
+    if len(gone) > _WORDED:
+        losses += f"; and {len(gone) - _WORDED} more"
+    return f"May be stale: {losses}. Check the code before you rely on this entry."

@@ -20,7 +20,7 @@ from memtoad.diary.stale.gone import Gone
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 
-_HOOK_SECONDS = 1.0
+_HOOK_SECONDS = 1.0  # the agent waits, and git needs a tenth of this in a project of usual size
 _SURE_SECONDS = 7 * 24 * 3600  # history seldom changes, though a shallow clone may be deepened
 _UNSURE_SECONDS = 600  # for a mark, since a name may come back anywhere, and after git failed
 
@@ -72,7 +72,7 @@ def _recalled(project: Project, entry: Entry) -> list[Gone] | None:
 
 
 def _found_out(project: Project, entries: list[Entry], seconds: float) -> dict[str, list[Gone]]:
-    # Most hooks find every answer kept, and this import costs half an interpreter start.
+    # Most hooks find every answer kept, and this costs about an interpreter start.
     from memtoad.diary.stale.survey import survey
 
     marks = defaultdict(list)

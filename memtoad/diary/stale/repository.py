@@ -14,7 +14,7 @@ from memtoad.project import ENGINE, Project
 # A partial clone would otherwise download each old file that it is asked about.
 _OFFLINE = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
 # Prose goes on naming what the code has dropped, so it is no evidence either way.
-_PROSE = "*.md *.mdx *.mdc *.rst *.adoc changelog changelog.txt changes.txt news.txt".split()
+_PROSE = "*.md *.mdx *.mdc *.rst *.adoc changelog changelog.txt changes.txt".split()
 _NOT_CODE = [f":(exclude,icase){pattern}" for pattern in (*_PROSE, ENGINE)]
 # These undo the settings that change what git prints.
 _LOG = "log --no-color --no-show-signature --no-ext-diff --no-textconv --root".split()

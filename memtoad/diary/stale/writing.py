@@ -84,6 +84,7 @@ class Writing:
         if is_history or not entry.day or entry.file not in self._untracked:
             return commits[-1:]
         within = commits[max(0, bisect.bisect_left(self._days, entry.day) - 1) :]
+        # Its month is all that is known, and a name may have come and gone within that.
         return within[:: len(within) // _SAMPLES + 1] + commits[-1:]
 
     def _until(self, day: Date) -> list[Commit]:
@@ -110,9 +111,9 @@ class Writing:
         found = defaultdict(list)
         addition = _Addition(0, Commit(0, ""), [])
         for order, line in enumerate(log.split("\n")):
-            if line.startswith(("@@", "+## ")):
+            if line.startswith(("@@", "+## ")):  # another place in the file, or another entry
                 addition = addition._replace(lines=[])
-            elif line.startswith("@"):
+            elif line.startswith("@"):  # another commit
                 addition = _Addition(order, _commit(line[1:]), [])
             if line.startswith("+") and (text := _plain(line[1:])):
                 addition.lines.append(text)

@@ -90,3 +90,10 @@ def test_any_arguments_parse_or_are_explained(tool, arguments):
         assert isinstance(tool.parse(arguments), tool)
     except UsageError as error:
         assert "The arguments are" in error.message
+
+
+def test_a_match_says_what_its_entry_cites_that_is_gone(repo, call):
+    call("log_knowledge", content="Greetings live in `src/app.py`.", type="decision")
+    repo.commit()
+    repo.git("mv", "src/app.py", "src/main.py")
+    assert "was renamed to `src/main.py`" in call("retrieve_context", query="greetings")

@@ -163,10 +163,10 @@ def test_check_and_show_publish_the_mark(shop):
 
 
 def test_check_prints_one_line_for_a_path_that_is_dead_and_stale(shop):
-    shop.record("Round in `src/tax.py`.\n\n**Why**: Cents went missing.")
-    shop.change("mv src/tax.py src/vat.py")
+    shop.record("Count in `src/cart`.\n\n**Why**: Items went missing from `src/cart/`.")
+    shop.change("mv src/cart src/basket")
     warning, total = shop.run("check").stdout.splitlines()
-    assert "`src/tax.py` was renamed to `src/vat.py`" in warning
+    assert "`src/cart/` was renamed to `src/basket`" in warning
     assert total == "1 entries, 0 errors, 1 warnings."
 
 
