@@ -38,8 +38,8 @@ class Precedents:
 
     def _catch_up(self) -> None:
         active = []
-        for slot in dict.fromkeys(self._unread):
-            slug, statement, status = slot.gist()
+        gists = {slot: slot.gist() for slot in self._unread}
+        for slot, (slug, statement, status) in gists.items():
             claim: _Claim = (slot.kind, normalised(statement))
             if slug.endswith(STATUS_ENDING):  # only its tags tell whether it is an entity's
                 claim = _claim(slot.read())

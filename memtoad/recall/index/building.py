@@ -2,39 +2,28 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
-import re
 import sqlite3
 
 from memtoad import files
-from memtoad.diary.model import ENTRY_FILES, Entry, Kind, Note, Session
+from memtoad.diary.model import ENTRY_FILES, Kind, Note, Session
 from memtoad.diary.read.arc import read_arc
 from memtoad.diary.read.entries import entries_in, parse_entry
-from memtoad.diary.read.links import cited_files
 from memtoad.diary.read.session import parse_session
 from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, unread_in_session
-from memtoad.diary.supersession import replaced_keys, successors
+from memtoad.diary.supersession import successors
 from memtoad.project import SESSION
-from memtoad.recall import paths
-from memtoad.recall.cues import cues
 from memtoad.recall.index.queries import Index
 from memtoad.recall.index.records import Count, SessionSummary, encode
+from memtoad.recall.index.rows import delete_entries, insert_entries, text_hash
 from memtoad.recall.index.schema import DEFINITIONS
 from memtoad.recall.index.session_texts import refresh_session_texts
-from memtoad.recall.naming import label
 from memtoad.text import markdown
-from memtoad.text.path_forms import composed
-from memtoad.text.words import searchable
 
 # More than any briefing has room for, and little enough to load at every session's start.
 _KEPT_NOTES = 50
 _KEPT_BRANCHES = 50
 _KEPT_OPEN_ITEMS = 200
 _KEPT_CHARACTERS = 2000
-_HASH_BYTES = 12  # 96 bits never collide by chance
-# Labels such as `**Why**:` are in every entry, so a query must not find them.
-_FIELD_LABEL = re.compile(r"^\*\*[A-Za-z ]{3,10}(?:\*\*:|:\*\*)", re.M)
 
 
 def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> None:
@@ -90,6 +79,7 @@ def _refresh_entries(db: sqlite3.Connection, kind: Kind, text: str) -> None:
     known = _KnownEntries.of(db, kind)
     others = [section for section in sections if not known.claim(section.text, section.line)]
     unread = unread_in_preamble(preamble, is_alone=not sections)
+    new = []
     for section in others:
         passed_over = list(unread_among_entries(section))
         unread += passed_over
@@ -98,10 +88,11 @@ def _refresh_entries(db: sqlite3.Connection, kind: Kind, text: str) -> None:
             if found.digest or passed_over:  # there is more in the section, to be read each time
                 source = f"digest={found.digest} {found.text}"
             if not known.claim(source, found.line):
-                _insert(db, parse_entry(kind, *found), source)
+                new.append((text_hash(source), parse_entry(kind, *found)))
+    insert_entries(db, new)
     db.executemany("UPDATE entries SET line = ? WHERE id = ?", known.moved)
     if gone := known.unclaimed():
-        _delete(db, gone)
+        delete_entries(db, gone)
     _store_fact(db, f"unread {ENTRY_FILES[kind]}", unread)
     _store_fact(db, f"arc {ENTRY_FILES[kind]}", read_arc(others)[:_KEPT_CHARACTERS])
 
@@ -123,7 +114,7 @@ class _KnownEntries:
 
     def claim(self, source: str, line: int) -> bool:
         """Keep an entry that was read from this text, and say whether there is one."""
-        rows = self._by_source.get(_hash(source))
+        rows = self._by_source.get(text_hash(source))
         if not rows:
             return False
         number, old_line = rows.pop()
@@ -136,55 +127,6 @@ class _KnownEntries:
         for rows in filter(None, self._by_source.values()):
             numbers += [number for number, _line in rows]
         return numbers
-
-
-def _hash(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(), digest_size=_HASH_BYTES).digest()
-
-
-def _delete(db: sqlite3.Connection, numbers: list[int]) -> None:
-    listed = ", ".join(map(str, numbers))
-    for table in ("entries", "records", "names", "tags", "claims", "cues"):
-        db.execute(f"DELETE FROM {table} WHERE id IN ({listed})")
-    db.execute(f"DELETE FROM words WHERE rowid IN ({listed})")
-
-
-def _insert(db: sqlite3.Connection, entry: Entry, source: str) -> None:
-    row = {
-        "source": _hash(source),
-        "hash": _hash(entry.text) + bytes([entry.digest]),
-        "kind": entry.kind,
-        "key": entry.key,
-        "day": entry.day.iso(),  # as text, this sorts the way that a Date does
-        "line": entry.line,
-        "guards": bool(entry.forbid),
-        "guards_commands": bool(entry.forbid_command),
-        "replaces": bool(replaced_keys(entry)),
-        "status": entry.status,
-    }
-    marks = ", ".join(f":{column}" for column in row)
-    number = db.execute(f"INSERT INTO entries ({', '.join(row)}) VALUES ({marks})", row).lastrowid
-    db.execute("INSERT INTO records VALUES (?, ?)", (number, encode(entry)))
-    db.execute(
-        "INSERT INTO names VALUES (?, ?, ?, ?)", (number, entry.slug, label(entry), entry.pinned)
-    )
-
-    name = " ".join([entry.heading_name, *entry.supersedes])
-    occasion = " ".join([entry.when, *entry.tags])
-    body = _FIELD_LABEL.sub("", entry.body)
-    db.execute(
-        "INSERT INTO words (rowid, name, cue, statement, body) VALUES (?, ?, ?, ?, ?)",
-        (number, *map(searchable, (name, occasion, entry.statement, body))),
-    )
-    for tag in entry.tags:
-        db.execute("INSERT INTO tags VALUES (?, ?)", (number, tag.casefold()))
-    for cue in cues(entry):
-        db.execute("INSERT OR IGNORE INTO cues VALUES (?, ?, ?, ?)", (cue.anchor(), *cue, number))
-    for claim in paths.claims(entry.applies_to, cited_files(composed(entry.body))):
-        db.execute(
-            "INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?, ?)",
-            (claim.anchor(), claim.pattern, claim.applies, json.dumps(claim.exclusions), number),
-        )
 
 
 def _refresh_successors(db: sqlite3.Connection, index: Index) -> None:
@@ -207,7 +149,7 @@ def _refresh_versions(db: sqlite3.Connection) -> None:
     query = f"SELECT ifnull(group_concat({version}, char(10)), '') FROM entries"
     [versions] = db.execute(f"{query} WHERE status = 'active'").fetchone()
     _store_fact(db, "versions", versions)
-    _store_fact(db, "edition", _hash(versions).hex())
+    _store_fact(db, "edition", text_hash(versions).hex())
 
 
 def _refresh_counts(db: sqlite3.Connection) -> None:
