@@ -4,7 +4,10 @@
 # and CLAUDE.md are never rendered.
 _min_copier_version: "9.19.1"
 _subdirectory: template
-_exclude: [__pycache__, "*.py[co]"] # _subdirectory turns the default excludes off
+_exclude:
+  - /refusal # refusal.jinja is included below, and is no file of the project
+  - __pycache__ # _subdirectory turns the default excludes off
+  - "*.py[co]"
 
 # Commands are lists, so that no shell sees the user's text.
 _tasks:
@@ -216,34 +219,10 @@ shipped:
     {{ found | to_json }}
 
 # With a refusal nothing is rendered, and the installer prints it. A validator would show a traceback.
-# An update's `check` step renders this too, before the questions, when only `-d` is known.
 refusal:
   type: str
   when: false
-  default: &refusal >-
-    {%- set given = (_copier_conf.data.get('components', '') | string | trim('[]') | replace('\\', '/')).split(',') -%}
-    {%- set root = _copier_conf.dst_path | string | realpath -%}
-    {%- set outside = [] -%}
-    {%- for folder in ['.claude'] + (['.claude/skills', '.claude/hooks'] if shipped else [])
-    if ((root ~ '/' ~ folder) | realpath | relpath(root)).startswith('..') -%}
-    {%- set _ = outside.append(folder) -%}{%- endfor -%}
-    {%- set bad = folders | default(given | map('trim', ' \'"')) | map('regex_search', '^(/|\\w:).*|(.*/)?\\.\\.(/.*|$)|.*\\n') | select | list -%}
-    {%- set strangers = agent_names | default([]) | reject('in', agent_titles | default({})) | list -%}
-    {%- if foreign_answers -%}
-    {{ _copier_conf.answers_file }} belongs to another Copier template. Add
-    `-a .copier-answers.memtoad.yml` to this command, and to `copier update` later.
-    {%- elif outside -%}
-    {{ outside[0] }} is a link that leads out of the project, and Copier does not write there. Make it
-    a real folder{{ ', or add `-d delivery=plugin`' if outside[0] != '.claude' }}.
-    {%- elif bad -%}
-    The component {{ bad[0] | to_json }} is not a folder inside the project. Give a path such as web/app.
-    {%- elif strangers or agent_names | default(none) == [] -%}
-    {{ 'There is no agent called ' ~ strangers[0] | to_json if strangers else 'No agent is chosen' }}.
-    Give one or more of {{ agent_titles | join(', ') }}, as in `-d agents=claude,codex`.
-    {%- elif leave_no_trace and gitignore_mode != 'private' and installed_skills is not defined -%}
-    leave_no_trace needs private mode, and {{ gitignore_mode }} mode changes files that git tracks.
-    Add `-d gitignore_mode=private`, or leave that answer out.
-    {%- endif -%}
+  default: &refusal "{% include 'template/refusal.jinja' %}"
 
 # An update would delete whatever a refusal leaves unrendered. For one that `check` could not foresee,
 # a failed lookup stops Copier before it writes, and is the one error that it prints without a
