@@ -1,6 +1,5 @@
 """A scratch repository that tests drive as a user would: through real git and real processes."""
 
-import importlib.util
 import json
 import os
 import subprocess
@@ -151,11 +150,11 @@ class Repo:
 
     def copier(self, *args, code=0):
         """Run the real Copier command, and return everything that it printed."""
-        if not importlib.util.find_spec("copier"):  # the engine is also tested without libraries
-            pytest.skip("needs Copier")
-        done = self.call([sys.executable, "-m", "copier", *args, "--trust", "--defaults"])
-        output = done.stdout + done.stderr
-        assert (done.returncode, "Traceback" in output) == (code, False), output
+        pytest.importorskip("copier")  # the engine is also tested without libraries
+        from tests.copier_command import run_copier
+
+        exit_code, output = run_copier(self.root, [*args, "--trust", "--defaults"])
+        assert (exit_code, "Traceback" in output) == (code, False), output
         return output
 
     def is_ignored(self, name):

@@ -45,11 +45,10 @@ def mode(request):
 
 @pytest.fixture(scope="module")
 def update(history, mode, tmp_path_factory):
-    """The updated project, and its diary from before the update."""
+    """The updated project, its diary from before the update, and what the update printed."""
     project = use_the_release(history, tmp_path_factory.mktemp(mode) / "shop", mode)
     before = diary(project)
-    project.copier("update")
-    return project, before
+    return project, before, project.copier("update")
 
 
 @pytest.fixture
@@ -60,7 +59,7 @@ def project(update, tmp_path):
 
 
 def test_the_diary_is_byte_for_byte_the_same(update):
-    project, before = update
+    project, before, _ = update
     assert diary(project) == before
 
 
@@ -81,10 +80,11 @@ def test_search_works_over_the_cache_that_the_release_left(update):
     assert update[0].data("search", "cents")[0]["slug"] == "money-in-cents"
 
 
-def test_the_update_says_that_it_allows_reads(history, tmp_path):
-    project = use_the_release(history, tmp_path / "shop", "hybrid")
-    assert "allow_reads=false" in project.copier("update")
-    assert "Bash(memtoad-diary show *)" in project.read(".claude/settings.json")
+def test_the_update_says_that_it_allows_reads(update, mode):
+    project, _, output = update
+    settings = ".claude/settings.local.json" if mode == "private" else ".claude/settings.json"
+    assert "allow_reads=false" in output
+    assert "Bash(memtoad-diary show *)" in project.read(settings)
 
 
 def test_the_update_brings_a_new_skill(project):

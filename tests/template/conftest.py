@@ -24,11 +24,25 @@ def project(tmp_path):
     return Repo.create(root, program=(sys.executable, root / ".claude/memtoad"))
 
 
+@pytest.fixture(scope="session")
+def _first_install(copier_template, tmp_path_factory):
+    shop = Repo.create(tmp_path_factory.mktemp("installed") / "shop")
+    shop.copier("copy", copier_template, ".")
+    shop.commit()
+    return shop
+
+
+@pytest.fixture
+def installed(_first_install, tmp_path):
+    """That repository, once it has installed Memtoad with the default answers and committed it."""
+    root = shutil.copytree(_first_install.root, tmp_path / "shop")
+    return Repo(root, (sys.executable, root / ".claude/memtoad"))
+
+
 @pytest.fixture
 def template(tmp_path, copier_template):
     """A template without tags, which a test may change and commit."""
-    shutil.copytree(copier_template, tmp_path / "template", ignore=shutil.ignore_patterns(".git"))
     source = Repo(tmp_path / "template")
-    source.git("init", "-q")
-    source.commit()
+    Repo(tmp_path).git("clone", "-q", "--no-tags", copier_template, source.root)
+    source.git("remote", "remove", "origin")
     return source

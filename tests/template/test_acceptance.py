@@ -31,11 +31,10 @@ def test_formatters_pass_on_a_fresh_install(copier, project, mode):
     project.sh(f"{ruff} check --isolated --select ALL . && {ruff} format --isolated --check .")
 
 
-def test_doctor_passes_after_a_formatter_that_heeds_no_marker(copier, project):
+def test_doctor_passes_after_a_formatter_that_heeds_no_marker(installed):
     mdformat = tool("mdformat")
-    copier.copy(project.root)
-    project.sh(f"{mdformat} --wrap 50 CLAUDE.md .claude/memtoad/rendered/block-0.md")
-    assert project.data("doctor")["ok"]
+    installed.sh(f"{mdformat} --wrap 50 CLAUDE.md .claude/memtoad/rendered/block-0.md")
+    assert installed.data("doctor")["ok"]
 
 
 def test_an_update_is_clean_after_prettier(template, project):
@@ -73,12 +72,11 @@ def test_such_a_link_out_of_the_project_is_refused(template, project):
     assert "checked out as text" in project.copier("copy", template.root, ".", code=1)
 
 
-def test_without_git_no_file_is_changed(copier, project, tmp_path):
-    copier.copy(project.root)
-    project.write("CLAUDE.md", "# Shop\n")
+def test_without_git_no_file_is_changed(installed, tmp_path):
+    installed.write("CLAUDE.md", "# Shop\n")
     task = [sys.executable, SOURCE / "memtoad/install/copier_task.py", "copy", "answers.yml"]
-    assert "Install git" in project.call(task, PATH=str(tmp_path / "nothing")).stderr
-    assert project.read("CLAUDE.md") == "# Shop\n"
+    assert "Install git" in installed.call(task, PATH=str(tmp_path / "nothing")).stderr
+    assert installed.read("CLAUDE.md") == "# Shop\n"
 
 
 def test_a_rule_file_stays_out_of_git_and_leaves_with_uninstall(copier, project):
@@ -92,8 +90,7 @@ def test_a_rule_file_stays_out_of_git_and_leaves_with_uninstall(copier, project)
     assert not (project / "api/.claude").exists()
 
 
-def test_a_later_agents_md_does_not_move_the_block(copier, project):
-    copier.copy(project.root)
-    project.write("api/AGENTS.md", "Use tabs.\n")
-    project.data("doctor", "--fix")
-    assert not (project / RULE).exists()
+def test_a_later_agents_md_does_not_move_the_block(installed):
+    installed.write("api/AGENTS.md", "Use tabs.\n")
+    installed.data("doctor", "--fix")
+    assert not (installed / RULE).exists()

@@ -141,7 +141,7 @@ def test_awkward_names_stay_text(copier_template, tmp_path):
         (".gitignore", None, ".gitignore is read-only"),
     ],
 )
-def test_bad_input_changes_nothing_and_a_retry_works(copier_template, project, name, text, advice):
+def test_bad_input_changes_nothing(copier_template, project, name, text, advice):
     project.write(name, text or "x\n").chmod(0o644 if text else 0o444)
     before = project.snapshot()
     assert advice in project.copier("copy", copier_template, ".", code=1)
@@ -149,6 +149,12 @@ def test_bad_input_changes_nothing_and_a_retry_works(copier_template, project, n
     assert {name: after[name] for name in before} == before
     assert not {"CLAUDE.md", ".gitignore", DECISIONS} & (set(after) - set(before))
 
+
+# The first stops the installer, after Copier has rendered. The second stops Copier itself.
+@pytest.mark.parametrize(("name", "text"), [(SETTINGS, "{"), (".copier-answers.yml", "name: x\n")])
+def test_a_retry_works_after_bad_input(copier_template, project, name, text):
+    project.write(name, text)
+    project.copier("copy", copier_template, ".", code=1)
     (project / name).unlink()
     assert "already has" not in project.copier("copy", copier_template, ".")
     assert project.data("doctor")["ok"]
@@ -181,31 +187,28 @@ def test_plugin_delivery_copies_no_code(copier, project):
     assert json.loads(project.read(".mcp.json"))["mcpServers"]["memtoad"]["args"] == ["mcp"]
 
 
-def test_the_registered_command_never_blocks_by_accident(copier, project):
-    copier.copy(project.root)
-    project.commit()
-    project.write("src/app.py", "changed")
-    command = json.loads(project.read(SETTINGS))["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+def test_the_registered_command_never_blocks_by_accident(installed):
+    installed.write("src/app.py", "changed")
+    command = json.loads(installed.read(SETTINGS))["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
     event = {"hook_event_name": "PreToolUse", "tool_input": {"command": "git commit -am x"}}
 
     def run(folder="", **env):
-        launch = str(project / folder)
-        return project.call(
+        launch = str(installed / folder)
+        return installed.call(
             ["/bin/sh", "-c", command], json.dumps(event), CLAUDE_PROJECT_DIR=launch, **env
         )
 
     assert '"deny"' in run().stdout
     assert '"deny"' in run("src").stdout
-    assert project.git("status", "--porcelain") == "M src/app.py"
+    assert installed.git("status", "--porcelain") == "M src/app.py"
     assert run(PATH="/nowhere").returncode == 0  # on Copilot, even 1 would deny the tool
-    (project / ".claude/hooks/memtoad_gate.py").unlink()
+    (installed / ".claude/hooks/memtoad_gate.py").unlink()
     assert (run().returncode, run().stdout, run().stderr) == (0, "", "")
 
 
-def test_a_users_own_tools_pass_over_what_we_ship(copier, project):
-    copier.copy(project.root)
-    project.write("ruff.toml", 'line-length = 60\nlint.select = ["ALL"]\nexclude = ["src"]\n')
-    project.write("test_it.py", "")
+def test_a_users_own_tools_pass_over_what_we_ship(installed):
+    installed.write("ruff.toml", 'line-length = 60\nlint.select = ["ALL"]\nexclude = ["src"]\n')
+    installed.write("test_it.py", "")
     for tool in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["pytest"]):
-        done = project.call([sys.executable, "-m", *tool, "."])
+        done = installed.call([sys.executable, "-m", *tool, "."])
         assert ".claude" not in done.stdout + done.stderr, tool

@@ -71,19 +71,16 @@ def test_a_switch_to_another_mode_says_that_the_answer_is_idle(copier_template, 
     assert "Memtoad" not in project.read(".git/info/exclude")
 
 
-def test_a_refused_update_changes_nothing(copier, project):
-    copier.copy(project.root)
-    project.commit()
-    before = project.snapshot()
-    output = project.copier("update", "-d", "components=[api, ../x]", code=1)
+def test_a_refused_update_changes_nothing(installed):
+    before = installed.snapshot()
+    output = installed.copier("update", "-d", "components=[api, ../x]", code=1)
     assert 'Memtoad stopped: The component "../x"' in output
-    assert project.snapshot() == before
+    assert installed.snapshot() == before
 
 
-def test_a_refusal_that_only_the_questions_find_deletes_nothing(copier, project, tmp_path):
-    copier.copy(project.root)
-    (project / ".claude/hooks").rename(tmp_path / "hooks")
-    (project / ".claude/hooks").symlink_to(tmp_path / "hooks")
-    project.commit()
-    assert "leads out of the project" in project.copier("update", code=1)
-    assert status(project) == ""
+def test_a_refusal_that_only_the_questions_find_deletes_nothing(installed, tmp_path):
+    (installed / ".claude/hooks").rename(tmp_path / "hooks")
+    (installed / ".claude/hooks").symlink_to(tmp_path / "hooks")
+    installed.commit()
+    assert "leads out of the project" in installed.copier("update", code=1)
+    assert status(installed) == ""

@@ -22,13 +22,10 @@ done
 """
 
 
-@pytest.fixture
-def installed(copier, project):
-    if not shutil.which("unshare") or project.call(["unshare", "-m", "true"]).returncode:
+@pytest.fixture(autouse=True)
+def _needs_namespaces(installed):
+    if not shutil.which("unshare") or installed.call(["unshare", "-m", "true"]).returncode:
         pytest.skip("this user cannot make a mount namespace")
-    copier.copy(project.root)
-    project.commit()
-    return project
 
 
 def command(script, mounts=READ_ONLY):

@@ -3,9 +3,12 @@ import json
 
 import pytest
 
+from memtoad.install.plan import plan_install
+from memtoad.project import Project
 from tests.support import DECISIONS, DIARY, SESSION, SMALL_DIARY
 
 MODES = {"shared": (), "hybrid": (SESSION,), "private": DIARY}
+INTO_EACH_MODE = [("private", "shared"), ("shared", "hybrid"), ("hybrid", "private")]
 SKILL = ".claude/skills/startup/SKILL.md"
 
 
@@ -53,11 +56,13 @@ def test_any_mode_switches_to_any_other(copier, project, old, new):
     ]
     assert registered == [f".claude/settings{'.local' * (new == 'private')}.json"]
     assert project.data("status")["commit_gate"] == "warn"
+    assert plan_install(Project.at(str(project.root))).changes() == {}
 
-    project.commit()
-    before = project.snapshot()
-    copier.update(project.root)
-    assert project.snapshot() == before
+    if (old, new) in INTO_EACH_MODE:
+        project.commit()
+        before = project.snapshot()
+        copier.update(project.root)
+        assert project.snapshot() == before
 
 
 @pytest.mark.parametrize(
@@ -151,14 +156,12 @@ def test_the_allow_rules_are_announced_and_can_be_declined(copier_template, proj
     assert json.loads(project.read(".claude/settings.json"))["permissions"] == theirs
 
 
-def test_the_delivery_switches_to_the_plugin_and_back(copier, project):
-    copier.copy(project.root)
-    project.commit()
-    before = project.snapshot()
-    copier.update(project.root, delivery="plugin")
+def test_the_delivery_switches_to_the_plugin_and_back(copier, installed):
+    before = installed.snapshot()
+    copier.update(installed.root, delivery="plugin")
     assert not [
-        name for name in project.snapshot() if name.startswith(".") and name.endswith(".py")
+        name for name in installed.snapshot() if name.startswith(".") and name.endswith(".py")
     ]
-    project.commit()
-    copier.update(project.root, delivery="project")
-    assert project.snapshot() == before
+    installed.commit()
+    copier.update(installed.root, delivery="project")
+    assert installed.snapshot() == before
