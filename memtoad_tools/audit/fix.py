@@ -39,7 +39,8 @@ def fix(
     """Rewrite the section from the diary. Nothing outside its markers changes."""
     name = _target(project, instructions)
     symlinks.require_followable(project, project.path(name))
-    before = files.read_text(project.path(name)) or ""
+    path = _real_path(project, name)
+    before = files.read_text(path) or ""
     reading.find_block(before, name)  # the section must not land inside a block that has no end
     rules = unmentioned(diary, _other_passages(project, instructions, name))
     listed = section.fitting(rules)
@@ -53,9 +54,9 @@ def fix(
                 f"{name} ends inside a comment or a code fence, which would hide the rules "
                 "section. Close it.",
             )
-        files.require_writable(project.path(name))
+        files.require_writable(path)
         if not dry_run:
-            files.write_all({project.path(name): after})
+            files.write_all({path: after})
     slugs = [rule.slug for rule in listed]
     return SectionFix(name, slugs, left_out, diff.unified(name, before, after), dry_run)
 
@@ -66,7 +67,7 @@ def _other_passages(project: Project, instructions: list[Instructions], name: st
     for file in instructions:
         if file.name.endswith(LOCAL) and name != LOCAL:
             continue  # teammates do not get this file
-        if _is_same(project, file.name, name):
+        if _real_path(project, file.name) == _real_path(project, name):
             passages += [passage for passage in file.passages if not passage.managed]
         else:
             passages += file.passages
@@ -120,19 +121,19 @@ def _shared_files(instructions: list[Instructions]) -> list[str]:
 
 
 def _has_section(project: Project, name: str) -> bool:
-    return section.find(files.read_text(project.path(name)) or "", name) is not None
+    return section.find(files.read_text(_real_path(project, name)) or "", name) is not None
 
 
 def _is_unshared(project: Project, name: str) -> bool:
     """A link counts as the file that it leads to. The local file is personal by convention."""
-    real = project.relative(os.path.realpath(project.path(name)))
+    real = project.relative(_real_path(project, name))
     if real is None or project.git.paths("ls-files", "--", f":(literal){real}"):
         return False
     return real == LOCAL or not project.git_dir or bool(project.git.ignored([real]))
 
 
-def _is_same(project: Project, one: str, other: str) -> bool:
-    return os.path.realpath(project.path(one)) == os.path.realpath(project.path(other))
+def _real_path(project: Project, name: str) -> str:
+    return os.path.realpath(symlinks.through_text_links(project, project.path(name)))
 
 
 def _hides_agents(project: Project, before: str) -> bool:

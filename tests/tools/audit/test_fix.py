@@ -83,3 +83,12 @@ def test_the_global_file_is_never_written_even_through_a_link(repo, home):
     (repo / "CLAUDE.md").symlink_to(personal)
     assert repo.error("audit", "--fix")["code"] == "outside_project"
     assert personal.read_text() == "Mine.\n"
+
+
+def test_a_link_checked_out_as_text_leads_to_its_target(repo):
+    repo.write("AGENTS.md", "Use tabs.\n")
+    (repo / "CLAUDE.md").symlink_to("AGENTS.md")
+    repo.commit()
+    repo.sh("git config core.symlinks false && rm CLAUDE.md && git checkout -q CLAUDE.md")
+    repo.run("audit", "--fix")
+    assert (repo.read("CLAUDE.md"), RULES_START in repo.read("AGENTS.md")) == ("AGENTS.md", True)
