@@ -10,5 +10,5 @@ Each package imports only those above it:
     plan/              what all of these should hold, given the answers
     doctor/            how they differ from that
 
-`copier_task`, by way of `installer`, and `uninstall` put them to work.
+`installer`, which Copier starts through `copier_task`, and `uninstall` put them to work.
 """

@@ -7,12 +7,14 @@ An earlier release's `memtoad update` runs it too, so its path and its arguments
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from typing import TextIO
 
 TEMPLATE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 if __name__ == "__main__":
+    gc.disable()  # the run is short, and spends half of its time importing
     sys.path.insert(0, TEMPLATE)
 
 from memtoad import files
@@ -20,6 +22,7 @@ from memtoad.errors import MemtoadError
 from memtoad.git import Git
 from memtoad.install import installer
 from memtoad.install.own_files import through_update
+from memtoad.install.report import REPORT_VARIABLE
 from memtoad.project import Project
 from memtoad.text.printing import printable
 
@@ -56,7 +59,7 @@ def _run(step: str, answers_file: str) -> None:
 
 
 def _leave_report(report: dict[str, object]) -> None:
-    if path := os.environ.get(installer.REPORT_VARIABLE):
+    if path := os.environ.get(REPORT_VARIABLE):
         files.write_state(path, report)
 
 

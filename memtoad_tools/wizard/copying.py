@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.install.installer import REPORT_VARIABLE
+from memtoad.install.report import REPORT_VARIABLE
 from memtoad.project import Project
 from memtoad_tools.wizard import checks
 from memtoad_tools.wizard.job import Job

@@ -14,7 +14,14 @@ from memtoad_tools.wizard.copying import write_project
 from memtoad_tools.wizard.importing import offer_imports
 from memtoad_tools.wizard.job import Job
 from memtoad_tools.wizard.preview import Preview, preview_run
-from memtoad_tools.wizard.questions import AGENTS, MODE, Answers, parse_data, read_questions
+from memtoad_tools.wizard.questions import (
+    AGENTS,
+    MODE,
+    Answers,
+    Question,
+    parse_data,
+    read_questions,
+)
 from memtoad_tools.wizard.summary import Summary
 from memtoad_tools.wizard.survey import Survey, survey
 
@@ -78,15 +85,8 @@ def _run(job: Job, request: Request) -> Summary:
     found = survey(job.project)
     notices = list(job.source.notices)
     if request.interactive and not request.defaults:
-        if preview.warning:  # while another mode can still be chosen, or the run broken off
-            print(f"Warning: {preview.warning}", file=sys.stderr)
-        defaults = dict(preview.answers)
-        if job.first and MODE not in data:
-            defaults[MODE] = found.mode
-        if job.first:
-            defaults[AGENTS] = found.agents
         unanswered = [question for question in questions.values() if question.name not in data]
-        data |= dialogue.ask(unanswered, defaults, found)
+        data |= _ask(job, unanswered, preview, found)
         preview = preview_run(job, data)
     elif job.first and MODE not in data:
         notices += _about_default_mode(request, preview, found)
@@ -114,6 +114,17 @@ def _run(job: Job, request: Request) -> Summary:
     else:
         _finish_for_real(job, data, preview, summary)
     return summary
+
+
+def _ask(job: Job, questions: list[Question], preview: Preview, found: Survey) -> Answers:
+    if preview.warning:  # while another mode can still be chosen, or the run broken off
+        print(f"Warning: {preview.warning}", file=sys.stderr)
+    defaults = dict(preview.answers)
+    if job.first:
+        defaults[AGENTS] = found.agents
+        if any(question.name == MODE for question in questions):
+            defaults[MODE] = found.mode
+    return dialogue.ask(questions, defaults, found)
 
 
 def _about_default_mode(request: Request, preview: Preview, found: Survey) -> list[str]:

@@ -1,23 +1,18 @@
-"""Where the template comes from, and which version of it to use."""
+"""Fetching the template that a run uses."""
 
-import json
 import os
 import re
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import git
 
 from memtoad.errors import MemtoadError
 from memtoad.install.own_files import recorded_source
+from memtoad_tools.wizard import versions
+from memtoad_tools.wizard.origin import BUNDLE, BUNDLED, built_in_folder, find_origin
 
-BUNDLED = "bundled"
 INSTALLER = "memtoad/install/copier_task.py"
-_PACKAGE = Path(__file__).resolve().parent.parent
-_BUNDLE = _PACKAGE / "bundle"
 _ADVICE = f"Give `--source` a clone of Memtoad, its git URL, or `{BUNDLED}` for the built-in copy."
 
 
@@ -42,55 +37,29 @@ class Source:
         return recorded_source.remote_with(self.location, self.commit) or self.location
 
 
-@dataclass(frozen=True)
-class _Origin:
-    """Where this command was installed from. `pinned` says that the user chose the commit."""
-
-    location: str
-    commit: str = ""
-    pinned: bool = False
-
-
 def for_init(given: str | None, ref: str | None, scratch: Path) -> Source:
     """Return the source that was asked for, or else the one that this command came from."""
     if given:
         return _fetch(given, ref, scratch)
-    origin = _origin()
+    origin = find_origin()
     chosen = origin.commit if origin.pinned else None
     try:
         return _fetch(origin.location, ref or chosen, scratch, installed=origin.commit)
     except MemtoadError:
-        if ref or origin.location == BUNDLED or not _BUNDLE.is_dir():
+        if ref or origin.location == BUNDLED or not BUNDLE.is_dir():
             raise
     notice = f"{_shown(origin.location)} cannot be used any more, so the built-in template was."
-    return Source(str(_BUNDLE), _BUNDLE, notices=(notice,))
+    return Source(str(BUNDLE), BUNDLE, notices=(notice,))
 
 
 def for_update(
     given: str | None, ref: str | None, scratch: Path, recorded: str, version: str
 ) -> Source:
     """Return the source that was asked for, or else the one that the project recorded."""
-    was_bundled = not version and Path(recorded).parts[-2:] == _BUNDLE.parts[-2:]
+    was_bundled = not version and Path(recorded).parts[-2:] == BUNDLE.parts[-2:]
     if not given and (was_bundled or not recorded):  # that path was another installation's
         return for_init(None, ref, scratch)
     return _fetch(given or recorded, ref, scratch, current=version)
-
-
-def _origin() -> _Origin:
-    if (_PACKAGE.parent / "copier.yml").is_file() and not _BUNDLE.is_dir():
-        return _Origin(str(_PACKAGE.parent))
-    try:
-        direct = json.loads(metadata.distribution("memtoad").read_text("direct_url.json") or "{}")
-    except (metadata.PackageNotFoundError, ValueError):
-        direct = {}
-    vcs = direct.get("vcs_info", {})
-    if vcs.get("vcs") == "git":
-        return _Origin(f"git+{direct['url']}", vcs["commit_id"], "requested_revision" in vcs)
-    if "dir_info" in direct:
-        folder = url2pathname(urlsplit(direct["url"]).path)
-        if os.path.exists(os.path.join(folder, ".git")):
-            return _Origin(folder)
-    return _Origin(BUNDLED)
 
 
 def _fetch(
@@ -109,9 +78,10 @@ def _fetch(
         cause = re.search(r"fatal: (.*)", str(error))
         raise _unreachable(location, _shown(cause[1]) if cause else "git refused it") from None
     with clone:
-        before = _commit(clone, current)
-        commit = _choose(clone, location, ref, before, _commit(clone, installed))
-        continues = bool(before) and _leads_to(clone, before, commit)
+        before = versions.commit_of(clone, current)
+        own = versions.commit_of(clone, installed)
+        commit = versions.choose(clone, _shown(location), ref, before, own)
+        continues = bool(before) and versions.leads_to(clone, before, commit)
         version = clone.git.describe("--tags", "--always", commit)  # as Copier records it
         clone.git(c=f"core.hooksPath={os.devnull}").checkout("--force", "--detach", commit)
     # As a plain folder it can be rendered again and again without another clone.
@@ -122,8 +92,7 @@ def _fetch(
 def _spellings(given: str) -> tuple[str, str]:
     """Return a source as Copier and as git understand it. A plain folder has no git spelling."""
     if given == BUNDLED:
-        folder = str(_BUNDLE if _BUNDLE.is_dir() else _PACKAGE.parent)
-        return _spellings(folder)
+        return _spellings(built_in_folder())
     if url := recorded_source.git_url(given):
         if given.startswith(("gh:", "gl:", "git+", "git@", "git://")) or given.endswith(".git"):
             return given, url
@@ -136,50 +105,6 @@ def _spellings(given: str) -> tuple[str, str]:
     if path.is_file() or (path / ".git").exists():  # a file is a git bundle
         return str(path), str(path)
     return str(path), ""
-
-
-def _choose(clone: git.Repo, location: str, ref: str | None, before: str, installed: str) -> str:
-    """Follow Copier's own rule, the newest release or else HEAD, so that it can update later."""
-    newest = _newest_release(clone)
-    commit = _commit(clone, ref or newest)
-    if not commit:
-        raise MemtoadError(
-            "bad_ref",
-            f"{_shown(location)} has no version '{ref or newest}'. "
-            "Give --vcs-ref one of its tags, branches or commits.",
-        )
-    if before and before != commit and _leads_to(clone, commit, before):
-        if ref:
-            raise MemtoadError(
-                "downgrade", f"{ref} is older than the project's version. Choose a newer one."
-            )
-        head = _commit(clone, "HEAD")
-        return head if _leads_to(clone, before, head) else before
-    if installed and not ref and _leads_to(clone, installed, commit):
-        return installed  # so that the project's engine is the same as this command's
-    return commit
-
-
-def _newest_release(clone: git.Repo) -> str:
-    def numbers(tag: str) -> list[int]:
-        return [int(part) for part in tag.removeprefix("v").split(".")]
-
-    releases = [tag.name for tag in clone.tags if re.fullmatch(r"v?\d+(\.\d+)*", tag.name)]
-    return max(releases, key=numbers, default="HEAD")
-
-
-def _commit(clone: git.Repo, name: str) -> str:
-    if not name:
-        return ""
-    for form in (name, f"origin/{name}"):
-        options = ("-q", "--verify", "--end-of-options", f"{form}^{{commit}}")
-        if found := clone.git.rev_parse(*options, with_exceptions=False):
-            return str(found)
-    return ""
-
-
-def _leads_to(clone: git.Repo, older: str, newer: str) -> bool:
-    return clone.is_ancestor(clone.commit(older), clone.commit(newer))
 
 
 def _uncommitted(url: str) -> tuple[str, ...]:

@@ -48,7 +48,8 @@ def with_hooks(text: str, wanted: HookSettings, name: str) -> str:
     for handler in reversed(list(our_handlers(settings))):  # so that the earlier places stay true
         text = _without_handler(text, handler, name)
     for event, groups in wanted.items():
-        text = json_edit.set_default(text, ["hooks"], {}, name)  # so that each event gets lines
+        # Added empty, the object is spread over lines even in a file that has only one.
+        text = json_edit.set_default(text, ["hooks"], {}, name)
         text = json_edit.extend(text, ["hooks", event], groups, name)
     return text
 

@@ -1,29 +1,13 @@
 import json
 
 from hypothesis import given
-from hypothesis import strategies as st
 
 from memtoad.config import Config
-from memtoad.install.formats import hook_settings, mcp_settings
+from memtoad.install.formats import hook_settings
+from tests.engine.install.strategies import settings_files
 from tests.support import SOURCE
 
-VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text('é"{]\\,', max_size=4),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from("abc"), inner),
-    max_leaves=5,
-)
-GROUPS = st.lists(st.just({"hooks": [{"type": "command", "command": "x"}]}), min_size=1, max_size=2)
-EVENTS = st.dictionaries(st.sampled_from(["PreToolUse", "Other"]), GROUPS, min_size=1)
 WANTED = hook_settings.project_hooks(Config())
-
-
-@st.composite
-def settings_files(draw):
-    settings = draw(st.fixed_dictionaries({"a": VALUES}, optional={"hooks": EVENTS, "z": VALUES}))
-    text = json.dumps(
-        settings, indent=draw(st.sampled_from([None, 2, 4, "\t"])), ensure_ascii=False
-    )
-    return text.replace("\n", draw(st.sampled_from(["\n", "\r\n"])))
 
 
 @given(settings_files())
@@ -42,11 +26,6 @@ def test_registering_twice_is_registering_once(text):
 @given(settings_files())
 def test_removing_the_hooks_gives_every_byte_back(text):
     assert hook_settings.with_hooks(hook_settings.with_hooks(text, WANTED, "f"), {}, "f") == text
-
-
-@given(settings_files())
-def test_removing_the_server_gives_every_byte_back(text):
-    assert mcp_settings.without_server(mcp_settings.with_server(text, "f"), "f") == text
 
 
 def test_the_plugin_registers_every_hook():
