@@ -18,8 +18,8 @@ def tool(name):
 
 
 @pytest.mark.parametrize("mode", ["shared", "hybrid", "private"])
-def test_formatters_pass_on_a_fresh_install(copier, project, mode):
-    prettier, black, ruff = map(tool, ["prettier", "black", "ruff"])
+def test_prettier_passes_on_a_fresh_install(copier, project, mode):
+    prettier = tool("prettier")
     project.git("rm", "-rq", "--ignore-unmatch", ".")
     project.write(".prettierrc", json.dumps(STYLE))
     project.write(".claude/settings.json", '{\n"permissions": {\n"allow": ["Read"]}}')
@@ -27,8 +27,14 @@ def test_formatters_pass_on_a_fresh_install(copier, project, mode):
     project.sh(f"{prettier} --write .")
     project.commit()
     copier.copy(project.root, gitignore_mode=mode, mcp_server=True, components=["api"])
-    project.sh(f"{prettier} --check . && {black} --check --line-length 70 .")
-    project.sh(f"{ruff} check --isolated --select ALL . && {ruff} format --isolated --check .")
+    project.sh(f"{prettier} --check .")
+
+
+def test_python_formatters_pass_on_the_engine(installed):
+    black, ruff = map(tool, ["black", "ruff"])
+    installed.git("rm", "-rq", "src")
+    installed.sh(f"{black} --check --line-length 70 .")
+    installed.sh(f"{ruff} check --isolated --select ALL . && {ruff} format --isolated --check .")
 
 
 def test_doctor_passes_after_a_formatter_that_heeds_no_marker(installed):

@@ -35,7 +35,7 @@ def test_each_mode_installs_and_uninstalls(copier, project, mode, ignored):
     assert project.read(SESSION).startswith("# Session Context: shop\n")
     assert project.read("CLAUDE.md").startswith("## Project Memory\n\n<!-- memtoad:version:4 -->")
     assert {path.name for path in (project / ".claude/skills").iterdir()} == SKILLS
-    assert len(SKILLS) == 9
+    assert len(SKILLS) == 10
     assert (project / SETTINGS).exists() == (mode != "private")
     if mode == "private":
         assert project.git("status", "--porcelain") == "?? .gitignore"

@@ -32,5 +32,8 @@ def test_links_between_pages_lead_somewhere():
     for page in [SOURCE / "README.md", *SOURCE.glob("docs/*.md")]:
         prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
-            text = (page.parent / (target or page.name)).read_text(encoding="utf-8").lower()
-            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text, (page, anchor)
+            path = page.parent / (target or page.name)
+            assert path.exists(), (page, target)
+            if anchor:
+                heading = f"# {anchor.replace('-', ' ')}\n"
+                assert heading in path.read_text(encoding="utf-8").lower(), (page, anchor)
