@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 
 from benchmarks.workspace import Workspace, hook_command, run, table, write
-from memtoad.commands.show import shown
+from memtoad.commands.show import show
 from memtoad.diary.store import Diary
 from memtoad.project import Project
 from memtoad.text.front_matter import split_front_matter
@@ -42,7 +42,7 @@ def _reach(root: Path) -> tuple[str, str, str]:
     active = [entry.slug for entry in diary.entries if entry.is_active]
     briefing = _hook(root, "SessionStart", "recall", source="startup")["additionalContext"]
     named = set(re.findall(r"[\w-]+", briefing)).intersection(active)
-    opened = [len(shown(project, diary, slug).text) for slug in active[:_SAMPLED_ENTRIES]]
+    opened = [len(show(project, diary, [slug]).text) for slug in active[:_SAMPLED_ENTRIES]]
     share = f"{len(named)} of {len(active):,} ({len(named) / len(active):.0%})"
     return share, f"{len(briefing):,}", f"{statistics.median(opened):,.0f}"
 

@@ -29,9 +29,7 @@ def run(args: Namespace) -> Result:
     if args.pre_commit:
         report = _check_for_pre_commit(current_project())
     else:
-        report = check_project(
-            current_project(), staged=args.staged, revisions=args.range, with_stale=not args.quiet
-        )
+        report = check_project(current_project(), staged=args.staged, revisions=args.range)
     errors = report.at_level("error")
     if errors and _is_run_by_a_commit():
         _count_denial(current_project(), errors)

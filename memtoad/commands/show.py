@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
 from memtoad.counts import count_entries
-from memtoad.diary.stale import stale_marks
+from memtoad.diary.model import Entry
+from memtoad.diary.stale import Gone, stale_marks
 from memtoad.diary.stale.gone import caution
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
+from memtoad.git import GitError
 from memtoad.project import Project, current_project
 
 
@@ -24,37 +27,47 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> Result:
     project = current_project()
-    diary = Diary.read(project)
-    if len(args.slugs) == 1:
-        return shown(project, diary, args.slugs[0])
-    return _several(project, diary, args.slugs)
+    return show(project, Diary.read(project), args.slugs)
 
 
-def _several(project: Project, diary: Diary, slugs: list[str]) -> Result:
-    """An unknown slug is reported in its place, so that a typo does not cost the other entries."""
-    results = []
-    misses = []
+def show(project: Project, diary: Diary, slugs: list[str]) -> Result:
+    """Open entries. An unknown slug is reported in its place, so a typo does not cost the rest."""
+    entries = {}
+    misses = {}
     for slug in slugs:
         try:
-            results.append(shown(project, diary, slug))
+            entries[slug] = diary.get(slug)
         except MemtoadError as error:
-            misses.append(error.message)
-            data = {"slug": slug, "error": {"code": error.code, "message": error.message}}
-            results.append(Result(data, error.message))
-    if len(misses) == len(slugs):
-        raise MemtoadError("not_found", " ".join(misses))
+            misses[slug] = _missed(slug, error)
+    if not entries:
+        raise MemtoadError("not_found", " ".join(miss.text for miss in misses.values()))
+    count_entries(project, "opened", [entry.slug for entry in entries.values()])
+    marks = {}
+    with contextlib.suppress(GitError):  # `check` reports that, and the entries are still wanted
+        marks = stale_marks(project, entries.values())
+
+    results = []
+    for slug in slugs:
+        if entry := entries.get(slug):
+            results.append(_shown(diary, entry, slug, marks.get(entry.key, [])))
+        else:
+            results.append(misses[slug])
+    if len(results) == 1:
+        return results[0]
     texts = dict.fromkeys(result.text for result in results)  # one that is named twice prints once
     return Result([result.data for result in results], "\n\n".join(texts))
 
 
-def shown(project: Project, diary: Diary, slug: str) -> Result:
-    """Return an entry with its references in both directions."""
-    entry = diary.get(slug)
-    count_entries(project, "opened", [entry.slug])
+def _missed(slug: str, error: MemtoadError) -> Result:
+    data = {"slug": slug, "error": {"code": error.code, "message": error.message}}
+    return Result(data, error.message)
+
+
+def _shown(diary: Diary, entry: Entry, slug: str, gone: list[Gone]) -> Result:
+    """Return the entry that `slug` led to, with its references in both directions."""
     current = diary.current(entry)
     references = [other.slug for other in diary.cited_by(entry)]
     referenced_by = [other.slug for other in diary.citing.get(entry.key, ())]
-    gone = stale_marks(project, [entry]).get(entry.key, [])
     lines = [entry.text, f"{entry.file}:{entry.line} ({entry.kind}, {entry.status})"]
     if slug.casefold() in map(str.casefold, entry.supersedes):
         lines.insert(0, f"{slug} was renamed to, or superseded by, this entry.\n")

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from memtoad.diary import committed
 from memtoad.diary.lint import lint
 from memtoad.diary.model import Entry
+from memtoad.diary.stale import stale_marks
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
 from memtoad.gate import commit_findings, exemptions, history, net_change, standing_faults
 from memtoad.gate.guard_changes import guard_losses
 from memtoad.gate.unseen import unseen_files
+from memtoad.git import GitError
 from memtoad.guards.guard import CommandGuard, Guard, active_guards, command_guards, try_hard_lines
 from memtoad.guards.timed_search import Budget
 from memtoad.project import DIARY_FILES, Project
@@ -43,9 +45,7 @@ class Report(NamedTuple):
         ]
 
 
-def check_project(
-    project: Project, *, staged: bool, revisions: str | None, with_stale: bool = False
-) -> Report:
+def check_project(project: Project, *, staged: bool, revisions: str | None) -> Report:
     """Check the diary, and with it the staged changes or a range of commits."""
     if staged:
         return _check_staged(project)
@@ -53,7 +53,12 @@ def check_project(
         return _check_range(project, revisions)
     diary = Diary.read(project)
     faults = _guard_faults(diary, active_guards(diary.entries), Budget())
-    return Report(lint(project, diary, with_stale=with_stale) + faults, len(diary.entries))
+    try:
+        marks = stale_marks(project, diary.entries)
+    except GitError as error:
+        marks = {}
+        faults.append(_unchecked("whether entries are stale", error))
+    return Report(lint(project, diary, marks) + faults, len(diary.entries))
 
 
 def check_checkout(project: Project) -> Report:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from memtoad.commands.show import shown
+from memtoad.commands.show import show
 from memtoad.diary.store import Diary
 from memtoad.diary.write import batch
 from memtoad.errors import UsageError
@@ -87,7 +87,7 @@ class Show(Tool):
     slug: str = Field(description="The entry's name. An old slug leads to its successor.")
 
     def run(self, project: Project, folder: str) -> str:
-        return shown(project, Diary.read(project), self.slug).text
+        return show(project, Diary.read(project), [self.slug]).text
 
 
 class Save(Tool):

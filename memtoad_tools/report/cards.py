@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from memtoad.diary.model import Entry
 from memtoad.diary.read.fields import PROSE_FIELDS, labels, name_of
 from memtoad.diary.read.links import cited_files
-from memtoad.diary.stale import Gone, stale_marks
+from memtoad.diary.stale import Gone
 from memtoad.diary.store import Diary
 from memtoad.guards.guard import active_guards, command_guards, try_hard_lines
 from memtoad.guards.timed_search import Budget
-from memtoad.project import Project
 from memtoad.recall.paths import claims
 from memtoad.text import globs, markdown
 from memtoad.text.lines import cut
@@ -56,10 +55,9 @@ class Card:
         return found
 
 
-def cards(project: Project, diary: Diary, stats: Stats) -> list[Card]:
+def cards(diary: Diary, stats: Stats, marks: dict[str, list[Gone]]) -> list[Card]:
     """Return a card for each entry: the active ones, then history, each with the newest first."""
     enforced, faults = _guards(diary)
-    marks = stale_marks(project, diary.entries)
     unused = set()
     if stats.since:
         unused = {entry.key for entry in stats.never_used(diary)}

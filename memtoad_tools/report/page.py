@@ -12,7 +12,9 @@ from markupsafe import Markup
 
 from memtoad.diary.read.links import cited_files
 from memtoad.diary.read.unread import unread_text
+from memtoad.diary.stale import stale_marks
 from memtoad.diary.store import Diary
+from memtoad.git import GitError
 from memtoad.project import DECISIONS, LESSONS, SESSION, Project
 from memtoad.text.dates import Date, today
 from memtoad.text.markdown import conflict_lines
@@ -28,6 +30,12 @@ from memtoad_tools.stats import read_stats
 def render(project: Project, diary: Diary, *, left_out: list[str], private: list[str]) -> str:
     """Return the page. Of the ignored files, `diary` lacks `left_out` and holds `private`."""
     stats = read_stats(project, diary)
+    try:
+        marks = stale_marks(project, diary.entries)
+        has_whole_history = project.git.ask("rev-parse", "--is-shallow-repository") == "false"
+    except GitError:  # as in a partial clone
+        marks = {}
+        has_whole_history = False
     all_chains = chains(diary)
     style = _resource("page.css")
     script = _resource("paths.js") + _resource("page.js")
@@ -38,9 +46,9 @@ def render(project: Project, diary: Diary, *, left_out: list[str], private: list
         left_out=left_out,
         private=private,
         unsound=_unsound_files(diary),
-        cards=cards(project, diary, stats),
+        cards=cards(diary, stats, marks),
         counted_since=stats.since and Date.of(stats.since),
-        has_whole_history=project.git.ask("rev-parse", "--is-shallow-repository") == "false",
+        has_whole_history=has_whole_history,
         chains=all_chains,
         axis=axis_for(all_chains, today()),
         tags=_tags(diary),

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from memtoad.diary.lint.entries import entry_findings, link_findings, vague_slugs, warning
 from memtoad.diary.lint.lines import line_findings
 from memtoad.diary.lint.paths import KnownPaths, dead_paths, stale_entries
 from memtoad.diary.read.unread import unread_text
-from memtoad.diary.stale import stale_marks
+from memtoad.diary.stale import Gone
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
 from memtoad.project import Project
@@ -14,9 +16,11 @@ from memtoad.project import Project
 __all__ = ["KnownPaths", "lint", "warning"]
 
 
-def lint(project: Project, diary: Diary, *, with_stale: bool = False) -> list[Finding]:
-    """Return the diary's errors and warnings, by file and line. Stale marks take git's history."""
-    marks = stale_marks(project, diary.entries) if with_stale else {}
+def lint(
+    project: Project, diary: Diary, marks: Mapping[str, list[Gone]] | None = None
+) -> list[Finding]:
+    """Return the diary's errors and warnings, by file and line, with any stale `marks`."""
+    marks = marks or {}
     findings = [*link_findings(diary), *vague_slugs(diary.entries)]
     findings += dead_paths(project, diary, marks)
     findings += stale_entries(diary, marks)

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterable
 
 from memtoad.diary.model import Entry
 from memtoad.diary.stale.gone import Gone
-from memtoad.git import GitError
 from memtoad.project import Project
 
 __all__ = ["Gone", "stale_marks"]
@@ -16,13 +14,14 @@ _SECONDS = 120  # a large project with a long history takes a few
 
 
 def stale_marks(project: Project, entries: Iterable[Entry]) -> dict[str, list[Gone]]:
-    """Return what each stale, active entry has lost, by its key. Without git, nothing is known."""
+    """Return what each stale, active entry has lost, by its key. A failure of git's raises."""
     # Hooks load this package for what it remembers, and the rest costs an interpreter start.
     from memtoad.diary.stale.survey import survey
 
     marks: dict[str, list[Gone]] = {}
-    with contextlib.suppress(GitError):
-        for verdict in survey(project, entries, _SECONDS):
-            if verdict.gone:
-                marks.setdefault(verdict.key, []).append(verdict.gone)
+    if not project.git_dir or not project.git.commit_id("HEAD"):  # nothing has a past yet
+        return marks
+    for verdict in survey(project, entries, _SECONDS):
+        if verdict.gone:
+            marks.setdefault(verdict.key, []).append(verdict.gone)
     return marks

@@ -58,9 +58,9 @@ def survey(project: Project, entries: Iterable[Entry], seconds: float) -> Iterat
             if not exists(path) and path not in DIARY_FILES:
                 missing.append(_Citation(entry, path))
         named += [_Citation(entry, name) for name in cited_identifiers(entry.body)]
-    if missing and project.git_dir:
+    if missing:
         yield from _on_paths(repository, writing, missing)
-    if named and project.git_dir:
+    if named:
         yield from _on_identifiers(repository, writing, named)
 
 

@@ -170,8 +170,27 @@ def test_check_prints_one_line_for_a_path_that_is_dead_and_stale(shop):
     assert total == "1 entries, 0 errors, 1 warnings."
 
 
-@pytest.mark.parametrize("option", ["--staged", "--quiet"])
-def test_a_commit_does_not_wait_for_marks(shop, option):
+def test_a_commit_does_not_wait_for_marks(shop):
     shop.record(BOTH)
     shop.change("rm src/tax.py")
-    assert "stale" not in [found["code"] for found in shop.data("check", option)["warnings"]]
+    assert "stale" not in [found["code"] for found in shop.data("check", "--staged")["warnings"]]
+
+
+@pytest.fixture
+def damaged(shop):
+    """A stale entry, in a clone that lacks the commit in which it was written."""
+    shop.record(BOTH)
+    shop.change("rm src/tax.py")
+    lost = shop.git("rev-parse", "HEAD^")
+    (shop / f".git/objects/{lost[:2]}/{lost[2:]}").unlink()
+    return shop
+
+
+def test_check_says_when_git_cannot_tell_what_is_stale(damaged):
+    assert (
+        "whether entries are stale was not checked. git log failed" in damaged.run("check").stdout
+    )
+
+
+def test_show_still_gives_an_entry_when_git_cannot_tell(damaged):
+    assert damaged.data("show", "round-tax-per-invoice")["stale"] == []
