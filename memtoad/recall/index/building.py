@@ -35,7 +35,7 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
     kinds = {name: kind for kind, name in ENTRY_FILES.items()}
     changed = [name for name in stamps if stamps[name] != indexed.get(name)]
     for name in changed:
-        text = files.read_text(index.project.diary_path(name)) or ""
+        text = _read(index, name)
         _store_fact(db, f"conflicted {name}", bool(markdown.conflict_lines(text)))
         if name in kinds:
             _refresh_entries(db, kinds[name], text)
@@ -46,6 +46,14 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
         _refresh_counts(db)
         _refresh_versions(db)
     _store_fact(db, "stamps", stamps)
+
+
+def _read(index: Index, name: str) -> str:
+    path = index.project.diary_path(name)
+    data = files.read_bytes(path) or b""
+    if name == SESSION:  # a stray byte in a note must not hide the rules; `check` names it
+        data = data.decode(errors="replace").encode()
+    return files.decode(data, path)
 
 
 def _store_fact(db: sqlite3.Connection, name: str, value: object) -> None:
