@@ -13,7 +13,7 @@ _exclude:
 _tasks:
   # An update also runs tasks in two temporary folders, and would take their output for template
   # content. So this runs on copy only, and the migrations at the end do the same work on update.
-  - command: ["{{ _copier_python }}", -ISB, &installer "{{ _copier_conf.src_path }}/memtoad/install/copier_task.py",
+  - command: ["{{ _copier_python }}", -IB, &installer "{{ _copier_conf.src_path }}/memtoad/install/copier_task.py",
               copy, "{{ _copier_conf.answers_file }}", "{{ refusal }}"]
     when: "{{ _copier_operation == 'copy' }}"
 
@@ -236,6 +236,6 @@ update_stop:
 _migrations:
   # Without a version, a migration runs on every update, once, in the project. The template is then
   # a temporary clone, so the first step may leave its bytecode there for the second.
-  - command: ["{{ _copier_python }}", -IS, *installer, check, "{{ _copier_conf.answers_file }}", *refusal]
+  - command: ["{{ _copier_python }}", -I, *installer, check, "{{ _copier_conf.answers_file }}", *refusal]
     when: "{{ _stage == 'before' }}"
-  - command: ["{{ _copier_python }}", -IS, *installer, update, "{{ _copier_conf.answers_file }}", "{{ refusal }}"]
+  - command: ["{{ _copier_python }}", -I, *installer, update, "{{ _copier_conf.answers_file }}", "{{ refusal }}"]

@@ -7,14 +7,12 @@ An earlier release's `memtoad update` runs it too, so its path and its arguments
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 from typing import TextIO
 
 TEMPLATE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 if __name__ == "__main__":
-    gc.disable()  # the run is short, and spends half of its time importing
     sys.path.insert(0, TEMPLATE)
 
 from memtoad import files
