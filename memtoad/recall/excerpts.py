@@ -54,7 +54,8 @@ def flowed(text: str) -> str:
 
 def passage(entry: Entry, weights: Mapping[str, float]) -> str:
     """Return the stretch of an entry that holds the weightiest words."""
-    body = " ".join(entry.body.replace("**", "").split())
+    body = re.sub(r"(`[^`\n]*`)|\*\*", r"\1", entry.body)  # in backticks, `**` is a path pattern
+    body = " ".join(body.split())
     start = _best_start(body, {root(word): weight for word, weight in weights.items()})
     shown = body[start : start + _PASSAGE_LENGTH]
     if start + _PASSAGE_LENGTH < len(body):

@@ -36,12 +36,13 @@ _SAYS_ALTERNATIVE = (
 # In backticks, or a whole word with a dot or a slash inside.
 _NAME = r"(?:`[^`\n]+`|(?<![\w./-])(?=[\w-]*[./]\w)[\w./-]+(?![\w./-]))"
 # What may stand between a verb and its object: "the old", but not "floats in".
-_ATTRIBUTES = r"(?:(?!(?:in|into|inside|under|on|at|to|from|for|of|with|by|it)\b)[\w'’-]+\s+){0,3}"
+_PREPOSITIONS = "in|into|inside|under|on|at|to|from|for|of|with|by|through|via|using"
+_ATTRIBUTES = rf"(?:(?!(?:{_PREPOSITIONS}|it)\b)[\w'’-]+\s+){{0,3}}"
 _NAMES = rf"{_ATTRIBUTES}[*_]*{_NAME}(?:\**(?:,?\s+(?:n?or|and)\s|[,/])\s*{_NAME}){{0,9}}"
 # "Never call `a` without a lock" is a rule for using `a`, and so relies on it.
 _CONDITION = r"[^.;]{0,80}\b(?:without|before|after|unless|until|while|twice)\b"
 _REJECTED_NAME = (
-    r"(?i)(?:\b(?:never|not|don['’]t|stop)\s+(?:us|call|import)(?:e|ing)?|\bavoid)"
+    r"(?i)(?:\b(?:never|not|don['’]t|stop)\s+(?:(?:us|call|import)(?:e|ing)?|bring\s+back)|\bavoid)"
     rf"\s+(?!{_NAMES}{_CONDITION}){_NAMES}"
     rf"|\b(?:(?:instead|in\s+place)\s+of|rather\s+than|(?:away|migrated|switched)\s+from)\s+{_NAMES}"
     r"|(?<!never )(?<!not )(?<!n['’]t )"  # "never remove `a`" wants it kept

@@ -32,7 +32,8 @@ def diff_range(project: Project, revisions: str) -> RangeDiff:
     changes = project.git.changes("diff-tree", "-r", span.base, span.end, "--")
     files = [path for path in changes if not path.startswith((*DIARY_FILES, f"{ENGINE}/"))]
     applicable = applicable_entries(after.entries, files)
-    return RangeDiff(span, compare(before, after), applicable, _notes(project, before, after))
+    notes = _notes(project, span, before, after)
+    return RangeDiff(span, compare(before, after), applicable, notes)
 
 
 def _diary_at(project: Project, commit: str) -> Diary:
@@ -44,11 +45,13 @@ def _diary_at(project: Project, commit: str) -> Diary:
     return reading.diary
 
 
-def _notes(project: Project, before: Diary, after: Diary) -> list[str]:
+def _notes(project: Project, span: Range, before: Diary, after: Diary) -> list[str]:
     absent = [name for name in ENTRY_FILES.values() if name not in after.texts]
     notes = []
     for name in unseen_files(project, absent):
         notes.append(f"{name} is ignored by git or lies behind a link, so it was not read.")
     if not (notes or before.texts or after.texts):
         notes.append("This folder has no committed diary at either end of the range.")
+    if span.base == span.end:
+        notes.append("The range has no commits. Its older end comes first, as in `main..HEAD`.")
     return notes

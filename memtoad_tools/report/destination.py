@@ -1,6 +1,7 @@
 """Where the page may be written."""
 
 import os
+from pathlib import Path
 
 from memtoad.errors import UsageError
 from memtoad.project import DIARY_FILES, Project
@@ -17,6 +18,9 @@ def chosen_path(project: Project, output: str) -> str:
         raise UsageError(f"{output} is a folder. {advice}")
     if os.path.exists(path) and not os.path.isfile(path):
         raise UsageError(f"{output} is not a regular file. {advice}")
+    for parent in Path(path).parents:
+        if parent.is_file():
+            raise UsageError(f"{parent} is a file, so nothing can go into it. {advice}")
     if _is_diary_file(project, path):
         raise UsageError(f"{output} is a diary file, which the page must not replace. {advice}")
     return path

@@ -54,7 +54,7 @@ def dead_paths(
             yield warning(entry, "dead_path", _stale_message(gone))
             continue
         shown = ", ".join(dead[:_SHOWN_PATHS])
-        message = f"cites {shown}, which does not exist. Update or retire it."
+        message = f"cites {shown}, which this project does not have. Update or retire it."
         finding = warning(entry, "dead_path", message)
         if any(path.partition("/")[0] in known for path in dead):
             yield finding

@@ -55,18 +55,26 @@ class Writing:
 
     def commits(self, entry: Entry, name: str) -> list[Commit]:
         """Return the commits, one of which must have had a name if an entry's author saw it."""
-        heading, *lines = map(_plain, entry.text.split("\n"))
-        # A new heading may not be committed yet, and then the longest line tells the entry.
-        births = self._additions.get(heading) or self._additions.get(max(lines, key=len))
-        if not births:
+        _, *lines = map(_plain, entry.text.split("\n"))
+        birth = self._birth(entry)
+        if birth is None:
             return self._by_date_alone(entry, name)
-        birth = births[0]
         if not any(name in line for line in birth.lines):  # a later edit brought the name
             edits = [self._edit(line, birth) for line in lines if name in line]
             return sorted(filter(None, edits))[:1] or self._main_line[-1:]
         if _end_of(entry.day) < birth.commit.day:  # imported, or committed late
             return [*self._until(entry.day)[-1:], birth.commit]
         return [birth.commit]
+
+    def _birth(self, entry: Entry) -> _Addition | None:
+        """Return the addition that brought an entry, under today's slug or an earlier one."""
+        births = []
+        for slug in (entry.slug, *entry.supersedes):
+            births += self._additions.get(f"## {slug.casefold()}", [])
+        if not births:  # the heading is a title, or was changed by hand
+            heading, *lines = map(_plain, entry.text.split("\n"))
+            births = self._additions.get(heading) or self._additions.get(max(lines, key=len), [])
+        return min(births, key=lambda birth: birth.order, default=None)
 
     def _edit(self, line: str, birth: _Addition) -> Commit | None:
         """Another entry may have had the same line first. Under a new heading, all are older."""
@@ -105,7 +113,7 @@ class Writing:
 
     @cached_property
     def _additions(self) -> dict[str, list[_Addition]]:
-        """The additions that hold a line, oldest first."""
+        """The additions that hold a line, oldest first. A heading is also under its bare slug."""
         options = ("--format=@%ct %H", "--topo-order", "--reverse", "-p", "-U0", "--text")
         log = self._repository.log(*options, "--", *ENTRY_FILES.values())
         found = defaultdict(list)
@@ -118,6 +126,8 @@ class Writing:
             if line.startswith("+") and (text := _plain(line[1:])):
                 addition.lines.append(text)
                 found[text].append(addition)
+                if text.startswith("## "):
+                    found[text.partition(" (")[0].casefold()].append(addition)
         return found
 
 

@@ -81,3 +81,8 @@ def test_the_json_is_that_of_list_with_a_score_a_passage_and_stale_marks(shop):
     [hit] = shop.data("search", "invoices")
     [entry] = shop.data("list", "--kind", "lesson")
     assert hit == {**entry, "score": hit["score"], "passage": hit["passage"], "stale": []}
+
+
+def test_a_passage_loses_bold_marks_and_keeps_a_path_pattern(project, learn):
+    learn("zoo", "A **walrus** lives in `src/zoo/**`.", "May 2026")
+    assert "A walrus lives in `src/zoo/**`." in search(project, "walrus")[0].passage

@@ -93,6 +93,18 @@ def test_a_bad_range_is_refused(repo, revisions):
     assert repo.error("diff", revisions)["code"] == "bad_range"
 
 
+def test_a_range_that_is_given_backwards_says_so(repo):
+    repo.commit()
+    assert "The range has no commits" in repo.run("diff", "work..main").stdout
+
+
+def test_memtoads_own_files_bring_no_entry(repo):
+    repo.save(amend=[{"slug": "one-database", "applies_to": ["*.py"]}])
+    repo.write(".claude/memtoad/cli.py", "")
+    repo.commit()
+    assert repo.data("diff", "main..work")["applicable"] == []
+
+
 def test_a_shallow_clone_without_the_merge_base_is_refused(repo, tmp_path):
     repo.commit()
     repo.git("clone", "-q", "--depth=1", "--no-single-branch", repo.root.as_uri(), tmp_path / "ci")

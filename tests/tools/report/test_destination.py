@@ -17,14 +17,21 @@ def test_output_starts_at_the_current_folder_and_gets_its_folders(repo):
 
 
 @pytest.mark.parametrize(
-    "output", ["", "-", "src", "new/", os.devnull, LESSONS, "Diary/LESSONS_learned.md", "link.html"]
+    "output",
+    [
+        "",
+        "-",
+        "src",
+        "new/",
+        "README.md/a",
+        os.devnull,
+        LESSONS,
+        "Diary/LESSONS_learned.md",
+        "link.html",
+    ],
 )
 def test_a_bad_output_is_refused_and_nothing_changes(repo, output):
     (repo / "link.html").symlink_to(LESSONS)
     before = repo.snapshot()
     assert "Give --output a file" in repo.error("report", "--output", output, code=2)["message"]
     assert repo.snapshot() == before
-
-
-def test_an_output_that_cannot_be_written_is_named(repo):
-    assert "README.md/a.html" in repo.error("report", "--output", "README.md/a.html")["message"]

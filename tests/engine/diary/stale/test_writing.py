@@ -55,6 +55,16 @@ def test_an_edit_that_keeps_the_citation_keeps_the_mark(shop, old, new):
     assert shop.marks() == MARKED
 
 
+def test_an_amend_that_renames_and_rewords_keeps_the_mark(shop):
+    shop.record(RULE)
+    shop.change("rm src/tax.py")
+    change = {"rename": "tax-rounds-once", "text": "Always round in `src/tax.py`."}
+    shop.save(amend=[{"slug": "round-tax-per-invoice", **change}])
+    assert shop.marks() == MARKED
+    shop.commit()
+    assert shop.marks() == MARKED
+
+
 def test_an_amend_that_corrects_the_citation_clears_the_mark(shop):
     shop.record(RULE)
     shop.change("mv src/tax.py src/vat.py")
