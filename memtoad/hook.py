@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import _thread
-import codecs
 import contextlib
 import importlib
 import json
@@ -148,8 +147,7 @@ def _read_payload() -> Payload:
             data = stdin.read(_EVENT_LIMIT + 1)
         if len(data) > _EVENT_LIMIT:
             return Payload(None)
-        text = data.removeprefix(codecs.BOM_UTF8).decode("utf-8", "replace")
-        return Payload(json.loads(text, strict=False))
+        return Payload(json.loads(data.decode("utf-8-sig", "replace"), strict=False))
     except (OSError, ValueError, RecursionError):
         return Payload(None)
     finally:

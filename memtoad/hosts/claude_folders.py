@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import struct
 from collections.abc import Iterable
 
 SLUG_LIMIT = 200  # after this, a slug holds only a hash
@@ -22,7 +23,8 @@ def project_folder(root: str) -> str:
 
 def project_slug(path: str) -> str:
     """Name a path as the host does. It is written in JavaScript, so it counts UTF-16 units."""
-    units = memoryview(path.encode("utf-16", "surrogatepass")).cast("H")[1:]  # after the BOM
+    data = path.encode("utf-16-be", "surrogatepass")
+    units = [unit for (unit,) in struct.iter_unpack(">H", data)]
     slug = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, units)))
     if len(slug) <= SLUG_LIMIT:
         return slug
