@@ -6,14 +6,14 @@ import shutil
 
 import pytest
 
-from tests.support import SOURCE
+from tests.support import SOURCE, context
 
 BLOCKS = re.findall(r"(?s)```\w+\n(.*?)\n```", (SOURCE / "README.md").read_text(encoding="utf-8"))
 
 
 @pytest.mark.skipif(not shutil.which("uvx"), reason="needs uv")
 def test_the_install_command_and_the_example(template, project):
-    install, _, lesson, denial = BLOCKS
+    install, _, _, lesson, denial = BLOCKS
     assert "Next: commit" in template.sh(install.replace("path/to/project", str(project.root)))
     project.sh(lesson)
     edit = {"file_path": "src/billing/due.py", "content": "due = datetime.utcnow()\n"}
@@ -24,12 +24,22 @@ def test_the_install_command_and_the_example(template, project):
     assert reply["hookSpecificOutput"]["permissionDecisionReason"] == denial
 
 
+def test_the_briefing_is_what_the_example_diary_gives(project, tmp_path):
+    shutil.copytree(SOURCE / "docs/example", project.root, dirs_exist_ok=True)
+    project.commit()
+    session = {"CLAUDE_CODE_SESSION_ID": "s", "CLAUDE_ENV_FILE": str(tmp_path / "env")}
+    event = json.dumps({"hook_event_name": "SessionStart", "source": "startup", "session_id": "s"})
+    reply = project.sh(f"python3 {SOURCE}/hooks/memtoad_recall.py", stdin=event, **session)
+    age = r"\(updated .*\)"
+    assert re.sub(age, "", context(json.loads(reply))) == re.sub(age, "", BLOCKS[2])
+
+
 def test_ci_runs_the_test_command():
     assert BLOCKS[1] in (SOURCE / ".ci/run").read_text().splitlines()
 
 
 def test_links_between_pages_lead_somewhere():
-    for page in [SOURCE / "README.md", *SOURCE.glob("docs/*.md")]:
+    for page in [*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md")]:
         prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
             path = page.parent / (target or page.name)
