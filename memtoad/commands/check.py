@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from memtoad.commands import Result
 from memtoad.counts import count_denied_commit, count_entries
 from memtoad.findings import Finding
-from memtoad.gate.check import Report, check_checkout, check_project
+from memtoad.gate.check.report import Report, check_checkout, check_project
 from memtoad.project import Project, current_project, find_project
 
 

@@ -7,7 +7,7 @@ import time
 
 from memtoad.counts import count_entries
 from memtoad.errors import MemtoadError
-from memtoad.gate import background, exemptions, guarding, recorder, remedy
+from memtoad.gate import background, exemptions, guard_exemptions, recorder, remedy
 from memtoad.gate.may_commit import may_commit
 from memtoad.gate.recorder import News
 from memtoad.guards import commits, patches, wording
@@ -44,11 +44,11 @@ def _by_guards(event: Event, project: Project, news: News, budget: Budget) -> Re
     own = []
     paths: set[str] = set()
     for made in news.commits:
-        if not guarding.is_replayed(event, made.parent, made.message):
+        if not guard_exemptions.is_replayed(event, made.parent, made.message):
             own.append(made.id)
             paths.update(made.changes)
     guards = commits.guards_on(project, paths)
-    if not guards or guarding.is_waived(event.command, project):
+    if not guards or guard_exemptions.is_waived(event.command, project):
         return SILENCE
     changed = []
     for commit in own:

@@ -6,7 +6,7 @@ import contextlib
 
 from memtoad.counts import count_denied_commit, count_entries
 from memtoad.errors import MemtoadError
-from memtoad.gate import cursor, exemptions, guarding, remedy
+from memtoad.gate import cursor, exemptions, guard_exemptions, remedy
 from memtoad.gate.predict import PredictedCommit, predict_commits
 from memtoad.gate.reflog import read_reflog
 from memtoad.guards import commits, wording
@@ -25,7 +25,7 @@ def judge_command(event: Event, project: Project | None, budget: Budget) -> Repl
     if project and project.git_dir:
         with contextlib.suppress(MemtoadError):  # the verdict does not depend on the count
             _start_counting(project)
-        guarding.note_operation(event, project)
+        guard_exemptions.note_operation(event, project)
     predicted = predict_commits(event.command, event.cwd, event.launch_folder)
     reply = SILENCE
     for commit in predicted:
@@ -48,7 +48,7 @@ def _by_guards(event: Event, commit: PredictedCommit, budget: Budget) -> Reply:
     # Of the rule's waivers, only the phrase in a message leaves the guards in force.
     if commit.waived and exemptions.SKIP_PHRASE not in event.command.lower():
         return SILENCE
-    if guarding.is_waived(event.command, commit.project):
+    if guard_exemptions.is_waived(event.command, commit.project):
         return SILENCE
     found = violations(commit.guards, commit.patches, budget)
     reply = wording.complaints(Shown(event.session, event.agent), commit.guards)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
-from memtoad.gate.guard_changes import GuardLoss
+from memtoad.gate.check.guard_changes import GuardLoss
 from memtoad_tools.diff.applicable import Applicable
 from memtoad_tools.diff.collect import RangeDiff
 from memtoad_tools.diff.entries import Changed, EntryDiff, NewGuard

@@ -6,7 +6,7 @@ from memtoad.diary import committed
 from memtoad.diary.model import ENTRY_FILES
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
-from memtoad.gate.history import Range, resolve_range
+from memtoad.gate.check.history import Range, resolve_range
 from memtoad.gate.unseen import unseen_files
 from memtoad.project import DIARY_FILES, ENGINE, Project
 from memtoad_tools.diff.applicable import Applicable, applicable_entries

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
-from memtoad.gate.guard_changes import GuardField, GuardLoss, guard_losses
+from memtoad.gate.check.guard_changes import GuardField, GuardLoss, guard_losses
 from memtoad_tools.diff.fields import FieldChange, field_changes
 from memtoad_tools.diff.pairing import Pair, pair_entries
 

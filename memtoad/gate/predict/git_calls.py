@@ -9,9 +9,8 @@ from contextlib import ExitStack
 from memtoad import files
 from memtoad.gate import exemptions
 from memtoad.gate.may_commit import GIT_COMMANDS
-from memtoad.gate.predict.commit import PredictedCommit
 from memtoad.gate.predict.commit_options import CommitOptions, read_commit_options
-from memtoad.gate.predict.sandbox import Sandbox, open_sandbox
+from memtoad.gate.predict.sandbox import PredictedCommit, Sandbox, open_sandbox
 from memtoad.gate.predict.shell_state import UNKNOWN, ShellState, Writes
 from memtoad.gate.predict.unsure import Status, UnsureError
 from memtoad.git import Git

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import os
 from contextlib import ExitStack
+from typing import NamedTuple
 
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.gate import amending, exemptions, rule
 from memtoad.gate.predict import quiet_git
-from memtoad.gate.predict.commit import PredictedCommit
 from memtoad.gate.predict.commit_options import CommitOptions
 from memtoad.gate.predict.shell_state import Writes
 from memtoad.gate.predict.unsure import UnsureError
@@ -24,6 +24,16 @@ from memtoad.guards.guard import Guard
 from memtoad.project import DIARY_FILES, Project
 
 _SECONDS = 4
+
+
+class PredictedCommit(NamedTuple):
+    """A commit that a command would certainly make."""
+
+    project: Project
+    miss: rule.Miss | None  # a waived commit has none
+    waived: bool  # by its message or variable, or since it concludes a merge or the like
+    guards: list[Guard]  # those that may watch its files
+    patches: list[patches.FilePatch]  # empty unless there are such guards
 
 
 def open_sandbox(project: Project, writes: Writes, cleanup: ExitStack) -> Sandbox:

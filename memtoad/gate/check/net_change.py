@@ -5,9 +5,9 @@ from __future__ import annotations
 from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
-from memtoad.gate import history
+from memtoad.gate.check import history
+from memtoad.gate.check.history import Range
 from memtoad.gate.exemptions import is_exempt_commit
-from memtoad.gate.history import Range
 from memtoad.git import Git
 from memtoad.guards import patches
 from memtoad.guards.guard import Guard

@@ -12,8 +12,9 @@ from memtoad.diary.stale import stale_marks
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
-from memtoad.gate import commit_findings, exemptions, history, net_change, standing_faults
-from memtoad.gate.guard_changes import guard_losses
+from memtoad.gate import exemptions
+from memtoad.gate.check import commit_findings, history, net_change, standing_faults
+from memtoad.gate.check.guard_changes import guard_losses
 from memtoad.gate.unseen import unseen_files
 from memtoad.git import GitError
 from memtoad.guards.guard import CommandGuard, Guard, active_guards, command_guards, try_hard_lines

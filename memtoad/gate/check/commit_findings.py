@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from memtoad.findings import Finding
-from memtoad.gate import exemptions, history, remedy, rule
+from memtoad.gate import exemptions, remedy, rule
 from memtoad.gate.amending import brought_in, is_amending
-from memtoad.gate.net_change import guard_finding
+from memtoad.gate.check import history
+from memtoad.gate.check.net_change import guard_finding
 from memtoad.gate.unseen import has_unseen_update, unseen_files
 from memtoad.guards import patches
 from memtoad.guards.guard import Guard

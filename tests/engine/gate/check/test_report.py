@@ -1,7 +1,7 @@
 import pytest
 
 from memtoad.errors import MemtoadError
-from memtoad.gate.check import check_project
+from memtoad.gate.check.report import check_project
 from tests.engine.gate.agent import CODE, NOTE, project
 from tests.support import LESSONS, SESSION, Repo
 
@@ -142,7 +142,7 @@ def test_a_fault_outside_the_commit_is_said_and_does_not_block(tmp_path, damage)
 
 
 def test_a_crash_in_one_part_leaves_the_guards_in_force(forbidden, monkeypatch):
-    monkeypatch.setattr("memtoad.gate.standing_faults.lint", None)
+    monkeypatch.setattr("memtoad.gate.check.standing_faults.lint", None)
     assert staged_codes(forbidden) == {("warning", "unchecked"), ("error", "guard")}
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from memtoad.diary.store import Diary
-from memtoad.gate.guard_changes import guard_losses
+from memtoad.gate.check.guard_changes import guard_losses
 from tests.support import LESSONS
 
 ENTRY = """\

@@ -1,0 +1,1 @@
+"""What `check` finds, for people, git hooks and CI. No hook of an agent loads this."""
