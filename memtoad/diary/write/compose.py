@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from memtoad.diary.read.entries import parse_entry
+from memtoad.diary.read.headings import read_heading
 from memtoad.diary.write.changes import Draft
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
@@ -18,8 +19,9 @@ from memtoad.text.lines import one_line
 REVERSAL = "This reverses (→ {})."
 
 _FORMER_SLUGS = r"(?i)[(,;] *supersedes [^;)]*"
-# In a heading's first bracket that is no reference: the start of `; retired`, or else its end.
-_LABEL_PLACE = r"\((?!→)[^)]*?(?P<place>(?i:; *retired(?![\w-]))|\))"
+# In a bracket that is no link and no reference: the start of `; retired`, or else its end.
+_LABEL_PLACE = r"(?<!\])\((?!→)[^)]*?(?P<place>(?i:; *retired(?![\w-]))|\))"
+_RETIREMENT_BRACKET = r"(?i) \(retired(?![\w-])"
 
 
 def tag_list(tags: Sequence[str]) -> str:
@@ -120,8 +122,13 @@ def with_label(content: str, label: str, separator: str = "; ") -> str:
     A retirement stays last, because its reason is free text.
     """
     heading, body = markdown.split_heading(content)
-    found = re.search(_LABEL_PLACE, heading)
-    if not found:
-        return f"{heading.rstrip()} ({label}){body}"
-    place = found.start("place")
-    return heading[:place] + separator + label + heading[place:] + body
+    was = read_heading(heading)
+    if was.retired is not None and (bracket := re.search(_RETIREMENT_BRACKET, heading)):
+        heading, body = heading[: bracket.start()], heading[bracket.start() :] + body
+    for found in re.finditer(_LABEL_PLACE, heading):
+        place = found.start("place")
+        labelled = heading[:place] + separator + label + heading[place:]
+        now = read_heading(labelled)
+        if (now.title, now.date) == (was.title, was.date):  # a title may have brackets of its own
+            return labelled + body
+    return f"{heading.rstrip()} ({label}){body}"

@@ -64,5 +64,5 @@ def _warn_of_entries(written: list[Entry], report: Report) -> None:
 def _stated_reversals(entries: OpenEntries, slot: Slot | None) -> list[str]:
     if slot is None:
         return []
-    entry = slot.read()
-    return [slug for slug in entry.reverses if slug != entry.slug and entries.find(slug)]
+    # A slug that was folded into the entry leads to the entry itself.
+    return [slug for slug in slot.read().reverses if entries.find(slug) not in (None, slot)]

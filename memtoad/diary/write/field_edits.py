@@ -46,12 +46,16 @@ def with_why(body: str, value: str) -> str:
     """Replace, add or remove the Why."""
     if places := _places(body, "why") or _record_places(body, "Context"):
         return _replaced(body, [_without_own_parts(body, place, value) for place in places], value)
-    end = len(body)
-    for label in fields.labels(markdown.mask(body)):
-        if fields.name_of(label) != "rule":
-            end = len(body[: label.start()].rstrip())
-            break
-    return _inserted(body, end, "Why", value)
+    return _inserted(body, _rule_end(body), "Why", value)
+
+
+def with_longer_why(body: str, paragraph: str) -> str:
+    """Continue the Why, or start one."""
+    places = _places(body, "why")
+    if not places:
+        return _inserted(body, _rule_end(body), "Why", paragraph)
+    end = places[-1].end
+    return body[:end] + with_newline(f"\n\n{paragraph}", newline_of(body)) + body[end:]
 
 
 def with_short_field(body: str, label: str, value: str) -> str:
@@ -112,6 +116,14 @@ def _record_places(body: str, title: str) -> list[_Place]:
     if not found:
         return []
     return [_Place(found.start(), found.start(1) - len(" "), found.end(1))]
+
+
+def _rule_end(body: str) -> int:
+    """Return where a new Why goes: above the first field that is not the statement."""
+    for label in fields.labels(markdown.mask(body)):
+        if fields.name_of(label) != "rule":
+            return len(body[: label.start()].rstrip())
+    return len(body)
 
 
 def _lead_end(body: str) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memtoad.diary.read.entries import parse_entry
+from memtoad.diary.read.headings import read_heading
 from memtoad.diary.write import compose
 from memtoad.diary.write.batch import require_entry_size
 from memtoad.diary.write.changes import Amendment, Fold, Marker, Retirement
@@ -30,7 +31,7 @@ def supersede(entries: OpenEntries, at: str, slug: str, successor: Slot, report:
             f"was already superseded by {old.superseded_by}, "
             f"which {new.slug} may have to reverse instead.",
         )
-    elif not old.digest and not _is_labelled_superseded(slot):
+    elif not old.digest and not read_heading(slot.content).superseded:
         label = f"superseded by {new.slug}"
         entries.rewrite(slot, compose.with_label(slot.editable(), label))
         report.record(f"{at}.reverses", old.slug, "updated", label)
@@ -45,18 +46,16 @@ def record_reversal(entries: OpenEntries, wanted: Amendment, report: Report) -> 
     if entries.find(old.superseded_by or "") is successor:
         report.record(wanted.at, old.slug, "skipped", f"already superseded by {new.slug}")
         return
+    if not old.superseded_by and read_heading(reversed_slot.content).superseded:
+        reason = "already labelled superseded; add its successor to the heading by hand"
+        report.record(wanted.at, old.slug, "skipped", reason)
+        return
     if not new.is_active:  # two entries that reversed each other would leave no rule
         raise MemtoadError(
             "invalid_batch", f"{wanted.at}: {new.slug} is {new.status}. Name the entry that holds."
         )
     reversed_slot.editable()  # refuses a digest, which cannot take the label
     supersede(entries, wanted.at, wanted.reverses, successor, report)
-
-
-def _is_labelled_superseded(slot: Slot) -> bool:
-    heading, _ = markdown.split_heading(slot.content)
-    labelled = parse_entry(slot.kind, heading)
-    return labelled.status == "superseded" or labelled.superseded_by is not None
 
 
 def retire(entries: OpenEntries, wanted: Retirement, report: Report, mark: Marker) -> None:

@@ -101,3 +101,30 @@ def test_two_entries_cannot_be_recorded_as_reversing_each_other():
 def test_a_digest_cannot_be_recorded_as_reversed():
     texts = {DECISIONS: SMALL_DIARY[DECISIONS] + DIGEST}
     assert refusal(texts, amend=[{**RECORDED, "reverses": "ship-weekly"}]).code == "digest"
+
+
+def test_a_reversal_that_cannot_be_labelled_is_reported():
+    text = SMALL_DIARY[DECISIONS].replace("January 2026", "January 2026; superseded")
+    assert saved({DECISIONS: text}, amend=[RECORDED]).outcomes == ["skipped"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "labelled"),
+    [
+        ("a-b — Call f(x) (May 2026)", "a-b — Call f(x) (May 2026; retired Jun 2026)"),
+        ("a-b — Call f(x)", "a-b — Call f(x) (retired Jun 2026)"),
+        ("a-b (May 2026) — Call f(x)", "a-b (May 2026) — Call f(x) (retired Jun 2026)"),
+        ("[a-b](adr/1.md) (May 2026)", "[a-b](adr/1.md) (May 2026; retired Jun 2026)"),
+    ],
+)
+def test_a_label_stays_out_of_a_title_and_a_link(heading, labelled):
+    result = saved(
+        {DECISIONS: f"## {heading}\n\nA.\n"}, retire=[{"slug": "a-b", "date": "2026-06"}]
+    )
+    assert result.texts[DECISIONS] == f"## {labelled}\n\nA.\n"
+
+
+def test_a_successor_is_named_before_a_retirement_in_its_own_bracket():
+    text = SMALL_DIARY[DECISIONS].replace("(January 2026)", "(January 2026) — One (retired: gone)")
+    old = saved({DECISIONS: text}, amend=[RECORDED]).diary.get("one-database")
+    assert (old.title, old.superseded_by, old.retired) == ("One", "money-in-cents", "gone")
