@@ -5,6 +5,7 @@ from __future__ import annotations
 from memtoad.diary.merge import merge_texts
 from memtoad.diary.read.starter import without_starter
 from memtoad.diary.write import disk
+from memtoad.diary.write.journal import Revision, last_save
 from memtoad.diary.write.session_file import BLANK
 from memtoad.errors import MemtoadError
 from memtoad.project import SESSION, Project
@@ -19,12 +20,12 @@ def undo(project: Project, *, dry_run: bool = False) -> str:
     return disk.unified_diff(disk.change(project, lambda: _plan(project), undoable=False))
 
 
-def _plan(project: Project) -> list[disk.Revision]:
+def _plan(project: Project) -> list[Revision]:
     texts = disk.read_for_writing(project)
     revisions = []
-    for saved in disk.last_save(project):
+    for saved in last_save(project):
         now = texts.get(saved.name)
-        revisions.append(disk.Revision(saved.name, now, _reverted(saved, now or "")))
+        revisions.append(Revision(saved.name, now, _reverted(saved, now or "")))
     if not revisions:
         raise MemtoadError(
             "nothing_to_undo", "There is no save to undo. For older changes, use git."
@@ -32,7 +33,7 @@ def _plan(project: Project) -> list[disk.Revision]:
     return revisions
 
 
-def _reverted(saved: disk.Revision, now: str) -> str | None:
+def _reverted(saved: Revision, now: str) -> str | None:
     if now == saved.after:
         return saved.before
     # Both the later edits and the way back start from the saved text, so this is a merge.
@@ -47,7 +48,7 @@ def _reverted(saved: disk.Revision, now: str) -> str | None:
     return text
 
 
-def _text_before(saved: disk.Revision) -> str:
+def _text_before(saved: Revision) -> str:
     """A file that the save made has been edited since, so it is emptied and not removed."""
     if saved.before is not None:
         return saved.before

@@ -3,16 +3,15 @@
 import re
 
 from memtoad.commands._saving import described
-from memtoad.diary.write.batch import Batch, validate
+from memtoad.diary.write.batch import Batch, BatchError, validate
 from memtoad.diary.write.save import save
-from memtoad.errors import MemtoadError, UsageError
+from memtoad.errors import UsageError
 from memtoad.project import Project
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
 from memtoad_tools.mcp import meaning
 
 _WHY = re.compile(r"\n(?:\*\*)?why(?::\*\*|\*\*:|:)", re.I)
-_PLACE = re.compile(r"^\w+\[0\](?:\.(tags|why))?\S*")
 
 
 def log(project: Project, kind: str, content: str, tags: list[str], why: str) -> str:
@@ -22,13 +21,19 @@ def log(project: Project, kind: str, content: str, tags: list[str], why: str) ->
     tags = [one_line(tag) for tag in tags if tag.strip()]
     try:
         answer = record(project, _batch_for(kind, content, tags, why))
-    except MemtoadError as error:
+    except BatchError as error:
         # The agent never saw the batch, so the message names its own argument instead.
-        message = _PLACE.sub(lambda place: f"`{place[1] or 'content'}`", error.message)
-        raise MemtoadError(error.code, message) from None
+        raise BatchError(error.code, f"`{_argument_at(error.at)}`", error.problem) from None
     if kind == "plan" and tags:
         answer += "\nwarning: an open item has no tags, so they were not kept."
     return answer
+
+
+def _argument_at(place: str) -> str:
+    for name in ("tags", "why"):
+        if f".{name}" in place:
+            return name
+    return "content"
 
 
 def _batch_for(kind: str, content: str, tags: list[str], why: str) -> Batch:

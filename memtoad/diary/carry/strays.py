@@ -19,17 +19,12 @@ class Stray(NamedTuple):
     path: str
     record: str  # the stem of the files that say what was last carried from it
 
-    def stamp(self) -> str:
-        """Return a text that changes whenever the copy does."""
-        status = os.stat(self.path)
-        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-
     def has_changed(self) -> bool:
         """Say whether there may be something to carry."""
         # What lies behind a link outlives the work tree, and may be the shared file itself.
         if not os.path.isfile(self.path) or os.path.realpath(self.path) != self.path:
             return False
-        if files.read_text(f"{self.record}.stamp") == self.stamp():
+        if files.read_text(f"{self.record}.stamp") == files.stamp(self.path):
             return False
         return self.owner.diary_path(self.name) != self.path
 

@@ -10,6 +10,7 @@ from memtoad.diary.backups import recovery
 from memtoad.diary.carry.strays import Stray
 from memtoad.diary.carry.union import union
 from memtoad.diary.write import disk
+from memtoad.diary.write.journal import Revision
 
 
 def transfer(stray: Stray) -> None:
@@ -17,7 +18,7 @@ def transfer(stray: Stray) -> None:
     project = stray.owner
     if stray.name in recovery.lost_files(project):
         return  # the copy must not take the place of a file that is about to be restored
-    stamp = stray.stamp()  # first, so that an edit made meanwhile is carried next time
+    stamp = files.stamp(stray.path)  # first, so that an edit made meanwhile is carried next time
     written = os.path.getmtime(stray.path)
     copy = files.read_text(stray.path) or ""
     if disk.change(project, lambda: _plan(stray, copy), undoable=False):
@@ -25,15 +26,15 @@ def transfer(stray: Stray) -> None:
     files.write_all({f"{stray.record}.base": copy, f"{stray.record}.stamp": stamp})
     # Left in the spare home, it would be out of date when that is next needed. A missing file
     # is restored from the latest version.
-    if stray.path != project.path(stray.name) and stray.stamp() == stamp:
+    if stray.path != project.path(stray.name) and files.stamp(stray.path) == stamp:
         files.remove(stray.path)
 
 
-def _plan(stray: Stray, copy: str) -> list[disk.Revision]:
+def _plan(stray: Stray, copy: str) -> list[Revision]:
     project = stray.owner
     shared = disk.read_for_writing(project).get(stray.name)
     if not shared:
-        return [disk.Revision(stray.name, shared, copy)]
+        return [Revision(stray.name, shared, copy)]
     # `.worktreeinclude` copies a known version. The spare home's versions are known too, but new.
     in_work_tree = stray.path == project.path(stray.name)
     if in_work_tree and authorship.is_known(project, stray.name, copy.encode()):
@@ -42,4 +43,4 @@ def _plan(stray: Stray, copy: str) -> list[disk.Revision]:
     text = union(base, shared, copy, project.git.branch())
     if text == shared:
         return []
-    return [disk.Revision(stray.name, shared, text)]
+    return [Revision(stray.name, shared, text)]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from memtoad.diary.lint.entries import entry_findings, link_findings, vague_slugs, warning
+from memtoad.diary.advice import vague_slugs
+from memtoad.diary.lint.entries import entry_findings, link_findings
 from memtoad.diary.lint.lines import line_findings
 from memtoad.diary.lint.paths import KnownPaths, dead_paths, stale_entries
 from memtoad.diary.read.unread import unread_text
@@ -13,7 +14,7 @@ from memtoad.diary.store import Diary
 from memtoad.findings import Finding
 from memtoad.project import Project
 
-__all__ = ["KnownPaths", "lint", "warning"]
+__all__ = ["KnownPaths", "lint"]
 
 
 def lint(

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from memtoad.diary.lint.entries import warning
+from memtoad.diary.advice import warning
 from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_files, fixed_starts
 from memtoad.diary.stale.gone import Gone, describe_all

@@ -9,6 +9,7 @@ from memtoad import files
 from memtoad.diary.merge import merge_texts
 from memtoad.diary.merge.units import Sides
 from memtoad.diary.write import disk
+from memtoad.diary.write.journal import Revision
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
 from memtoad.project import DIARY_FILES, Project
@@ -41,7 +42,7 @@ def resolve(project: Project, names: list[str]) -> dict[str, int]:
     """Merge each conflicted diary file again. Returns the conflicts that each has left."""
     left: dict[str, int] = {}
 
-    def plan() -> list[disk.Revision]:
+    def plan() -> list[Revision]:
         left.clear()
         revisions = []
         unmerged = project.git.paths("diff-files", "--name-only", "--relative", "--diff-filter=U")
@@ -50,7 +51,7 @@ def resolve(project: Project, names: list[str]) -> dict[str, int]:
             # Git may put its markers inside a code fence, where they look like a quotation.
             if markdown.conflict_lines(text) or (name in unmerged and _HUNK.search(text)):
                 merged, left[name] = merge_texts(*_versions(project, name, text))
-                revisions.append(disk.Revision(name, text, merged))
+                revisions.append(Revision(name, text, merged))
         return revisions
 
     disk.change(project, plan, undoable=False)

@@ -9,7 +9,7 @@ from memtoad.diary.model import Entry
 from memtoad.diary.read.entries import is_entry, parse_entry
 from memtoad.diary.read.headings import heading_parts
 from memtoad.diary.write import compose, field_edits
-from memtoad.diary.write.batch import require_entry_size
+from memtoad.diary.write.batch import BatchError, require_entry_size
 from memtoad.diary.write.changes import Amendment, Marker
 from memtoad.diary.write.entry_file import Slot
 from memtoad.diary.write.open_entries import OpenEntries
@@ -123,10 +123,11 @@ def _require_as_wanted(before: str, after: str, old: Entry, wanted: Amendment) -
             raise _unamendable(wanted, name)
 
 
-def _unamendable(wanted: Amendment, name: str) -> MemtoadError:
-    return MemtoadError(
+def _unamendable(wanted: Amendment, name: str) -> BatchError:
+    return BatchError(
         "invalid_batch",
-        f"{wanted.at}: the {name} of {wanted.slug} would not read back as intended, because of "
+        wanted.at,
+        f"changes the {name} of {wanted.slug}, which would not read back as intended because of "
         'how the entry is laid out. Edit it by hand, or rewrite it with "replace": true.',
     )
 

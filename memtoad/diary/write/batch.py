@@ -22,6 +22,15 @@ _TYPES = {"object": dict, "array": list, "string": str, "boolean": bool}
 _WANTED = {"object": "an object", "array": "a list", "string": "text", "boolean": "true or false"}
 
 
+class BatchError(MemtoadError):
+    """A refusal of one place in a batch, such as `lessons[2].why`, or with no place of it all."""
+
+    def __init__(self, code: str, at: str, problem: str) -> None:
+        super().__init__(code, f"{at or 'The batch'} {problem}")
+        self.at = at
+        self.problem = problem
+
+
 @cache
 def schema() -> dict[str, Any]:
     """Return the batch's JSON Schema."""
@@ -98,9 +107,10 @@ def _check_text(text: str, rule: dict[str, Any], at: str, allow_secrets: bool) -
         raise _invalid(at, "holds a NUL or a broken character; remove it")
     require_entry_size(text, at)
     if not allow_secrets and (kind := find_secret(text)):
-        raise MemtoadError(
+        raise BatchError(
             "secret",
-            f"{at} looks like it holds {kind}, and the diary gets committed. Say where the secret "
+            at,
+            f"looks like it holds {kind}, and the diary gets committed. Say where the secret "
             "is kept instead. If it is not one, save with --allow-secrets.",
         )
     # In JSON Schema `$` is the very end. Python's also matches before a last line break.
@@ -129,11 +139,9 @@ def _check_entry(entry: Batch, at: str) -> None:
 def require_entry_size(text: str, at: str) -> None:
     """Refuse text past the limit for one entry."""
     if len(text.encode()) > ENTRY_LIMIT:
-        raise MemtoadError("too_large", f"{at} is over the 64 KB limit for an entry. Shorten it.")
+        raise BatchError("too_large", at, "is over the 64 KB limit for an entry. Shorten it.")
 
 
-def _invalid(at: str, problem: str) -> MemtoadError:
-    place = at or "The batch"
-    return MemtoadError(
-        "invalid_batch", f"{place} {problem}. Nothing was saved; `save --schema` shows the format."
-    )
+def _invalid(at: str, problem: str) -> BatchError:
+    advice = "Nothing was saved; `save --schema` shows the format."
+    return BatchError("invalid_batch", at, f"{problem}. {advice}")

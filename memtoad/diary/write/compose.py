@@ -1,7 +1,7 @@
 """Writing the text of entries and their labels.
 
-A new short field needs its property in batch.schema.json, a line in `ShortValues` and a row in
-`SHORT_FIELDS`. Adding, amending, folding and the search for repeats follow from those.
+Once the reader knows a new short field, it needs its property in batch.schema.json, a line in
+`ShortValues` and a row in `SHORT_FIELDS`. Adding, amending and the search for repeats follow.
 """
 
 from __future__ import annotations

@@ -10,8 +10,7 @@ from memtoad.diary import access, authorship, lock
 from memtoad.diary.backups import keeping
 from memtoad.diary.store import Diary
 from memtoad.diary.write import checkouts, journal
-from memtoad.diary.write.journal import Revision as Revision
-from memtoad.diary.write.journal import last_save as last_save
+from memtoad.diary.write.journal import Revision
 from memtoad.diary.write.swap import ChangedError
 from memtoad.errors import MemtoadError
 from memtoad.project import DIARY_FILES, Project

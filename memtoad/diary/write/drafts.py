@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from memtoad.diary.lint.entries import needs_why
+from memtoad.diary.advice import needs_why
 from memtoad.diary.model import Entry
 from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.write import compose

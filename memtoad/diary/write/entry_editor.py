@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from memtoad.diary.lint.entries import vague_slugs
+from memtoad.diary.advice import vague_slugs
 from memtoad.diary.model import Entry
 from memtoad.diary.write import history
 from memtoad.diary.write.amending import amend

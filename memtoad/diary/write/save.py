@@ -12,6 +12,7 @@ from memtoad.diary.backups.recovery import bring_back
 from memtoad.diary.write import changes, disk
 from memtoad.diary.write.batch import Batch, validate
 from memtoad.diary.write.entry_editor import edit_entries
+from memtoad.diary.write.journal import Revision
 from memtoad.diary.write.report import Report
 from memtoad.diary.write.session_editor import edit_session
 from memtoad.diary.write.session_file import BLANK
@@ -31,7 +32,7 @@ def save(project: Project, batch: Any, *, dry_run: bool = False) -> Report:
     validate(batch)
     reports = []  # one for each attempt, because a save starts again when a file changes under it
 
-    def plan() -> list[disk.Revision]:
+    def plan() -> list[Revision]:
         reports.append(Report(dry_run=dry_run))
         return _plan(project, batch, reports[-1])
 
@@ -70,7 +71,7 @@ def _unchanged(text: str) -> str:
     return text
 
 
-def _plan(project: Project, batch: Batch, report: Report) -> list[disk.Revision]:
+def _plan(project: Project, batch: Batch, report: Report) -> list[Revision]:
     before = disk.read_for_writing(project)
     texts = dict(before)
     if not texts.get(SESSION):  # a fresh clone lacks it where git ignores it
@@ -87,6 +88,6 @@ def _plan(project: Project, batch: Batch, report: Report) -> list[disk.Revision]
             raise MemtoadError(
                 "too_large", f"{name} would pass the 50 MB limit for a diary file. Save less."
             )
-        revisions.append(disk.Revision(name, before.get(name), text))
+        revisions.append(Revision(name, before.get(name), text))
     report.diff = disk.unified_diff(revisions)
     return revisions

@@ -81,6 +81,7 @@ def test_bad_arguments_get_one_message_and_the_server_stays_up(repo):
         ("log_knowledge", {"content": "x", "type": "plan", "tags": 3}, "`tags` should be"),
         ("log_knowledge", {"content": "x", "type": "plan", "note": "y"}, "`note` is not an"),
         ("log_knowledge", {"content": secret, "type": "gotcha"}, "`content` looks like"),
+        ("log_knowledge", {"content": "x", "type": "gotcha", "tags": [secret]}, "`tags` looks"),
         ("log_knowledge", {"content": "x " * 40_000, "type": "decision"}, "64 KB"),
         ("retrieve_context", {"query": "x" * 11_000}, "10 KB"),
         ("generate_snippet", {"range": "custom", **days}, "reversed"),
