@@ -37,14 +37,24 @@ def section(parser: argparse.ArgumentParser, note: str) -> Iterator[str]:
         elif action.dest not in ("help", "json"):
             if not action.help:
                 sys.exit(f"{parser.prog}: {action.dest} has no help text")
-            value = "|".join(action.choices or ()) or str(action.metavar or action.dest.upper())
-            form = " ".join([", ".join(action.option_strings), value * (action.nargs != 0)])
+            form = f"{', '.join(action.option_strings)} {value_of(action)}"
             cells = (f"`{form.strip()}`", action.help)
             rows.append("| " + " | ".join(re.sub(r"\|", r"\\|", cell) for cell in cells) + " |")
     if rows:
         yield from ("", "| Argument | Meaning |", "|---|---|", *rows)
     for subcommand in subcommands:
         yield from section(subcommand, "")
+
+
+def value_of(action: argparse.Action) -> str:
+    """Return what stands for an argument's value. A flag has none."""
+    if action.nargs == 0:
+        return ""
+    if action.choices:
+        return "|".join(action.choices)
+    if isinstance(action.metavar, tuple):
+        return " ".join(action.metavar)
+    return action.metavar or action.dest.upper()
 
 
 def main() -> None:
