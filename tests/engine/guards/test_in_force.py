@@ -1,10 +1,14 @@
 import os
+import shutil
+import sys
+from pathlib import Path
 
 import pytest
 
 from memtoad import files
 from memtoad.guards import in_force
 from memtoad.project import LESSONS, Project
+from tests.support import SOURCE
 
 PLAIN = "## use-docker (May 2026)\n\n**Rule**: Generate the client in Docker.\n"
 GUARDED = f"{PLAIN}\n**Forbid command**: `make client`\n"
@@ -36,6 +40,7 @@ def test_the_answer_follows_the_diary(project, before, after):
 def test_an_unchanged_diary_is_not_read_again(project, monkeypatch, text):
     write_lessons(project, text)
     os.utime(project.path(LESSONS), (0, 0))  # a coarse clock makes a recent file look changed
+    patterns(project)  # the first call may add bytecode to the engine's folders
     before = patterns(project)
     monkeypatch.setattr("memtoad.guards.in_force._read_command_guards", pytest.fail)
     assert patterns(project) == before
@@ -52,3 +57,31 @@ def test_a_guard_on_lines_ends_when_it_is_retired(repo):
     [guard] = in_force.on_lines(project)
     repo.data("retire", guard["slug"])
     assert in_force.on_lines(project) == []
+
+
+@pytest.mark.parametrize(
+    ("sound", "damaged"),
+    [('"guards"', '"guardz"'), ('"pattern"', '"patterm"'), ("make client", "make clienx")],
+)
+def test_a_damaged_cache_is_filled_again(project, sound, damaged):
+    write_lessons(project, GUARDED)
+    patterns(project)
+    record = Path(project.cache_path("command-guards.json"))
+    record.write_text(record.read_text().replace(sound, damaged))
+    assert patterns(project) == ["make client"]
+
+
+def test_a_pull_that_changes_how_guards_are_read_ends_the_cache(repo):
+    repo.append(LESSONS, f"\n{GUARDED}")
+    ignore = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(SOURCE / "memtoad", repo / "memtoad", ignore=ignore)
+    program = (
+        "from memtoad.guards.in_force import *; print(on_commands(Project.at('.'))[0]['pattern'])"
+    )
+    argv = [sys.executable, "-SB", "-c", program]
+    assert repo.call(argv).stdout == "make client\n"
+    fields = "memtoad/diary/read/fields.py"
+    changed = repo.read(fields).replace('_any_of(texts["forbid command"])', '"another"')
+    (repo / fields).unlink()  # as git does
+    repo.write(fields, changed)
+    assert repo.call(argv).stdout == "another\n"
