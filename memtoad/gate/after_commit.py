@@ -69,7 +69,7 @@ def _by_rule(event: Event, project: Project, news: News) -> Reply:
     """Speak of the latest commit that missed the diary."""
     if not news.missed or project.config.commit_gate == "off":
         return SILENCE
-    if f"{exemptions.SKIP_VARIABLE}=" in event.command or exemptions.concludes_operation(project):
+    if exemptions.sets_skip_variable(event.command) or exemptions.concludes_operation(project):
         return SILENCE
     commit, miss = list(news.missed.items())[-1]
     repair = _AMEND if commit == news.head else "commit the diary"

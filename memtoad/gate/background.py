@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 
-from memtoad.gate.exemptions import SKIP_VARIABLE
+from memtoad.gate.exemptions import sets_skip_variable
 from memtoad.gate.may_commit import may_commit
 from memtoad.hosts.messages import Event
 from memtoad.recall.shown import Shown
@@ -25,7 +25,7 @@ def is_left_running(event: Event) -> bool:
 
 def expect_commit(event: Event) -> None:
     """Take the commits of the next while for the agent's own."""
-    if f"{SKIP_VARIABLE}=" in event.command:
+    if sets_skip_variable(event.command):
         return
     now = time.time()
     start = now - (event.seconds or 0)

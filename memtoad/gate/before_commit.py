@@ -46,7 +46,7 @@ def _start_counting(project: Project) -> None:
 
 def _by_guards(event: Event, commit: PredictedCommit, budget: Budget) -> Reply:
     # Of the rule's waivers, only the phrase in a message leaves the guards in force.
-    if commit.waived and exemptions.SKIP_PHRASE not in event.command.lower():
+    if commit.waived and not exemptions.has_skip_phrase(event.command):
         return SILENCE
     if guard_exemptions.is_waived(event.command, commit.project):
         return SILENCE

@@ -46,7 +46,7 @@ def lacks_update(project: Project) -> bool:
     """Say whether the gate would object to the next commit, even with the diary staged."""
     if not project.git_dir or project.config.commit_gate == "off":
         return False
-    if exemptions.concludes_operation(project) or exemptions.is_skipped({}, ""):
+    if exemptions.concludes_operation(project) or exemptions.is_skip_variable_set():
         return False
     _, changes = _next_commit(project)
     if not rule.code_in(project, changes) or not rule.judge(project, uncommitted_changes(project)):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+import re
 
 from memtoad.git import Git
 from memtoad.project import Project
 
 SKIP_VARIABLE = "MEMTOAD_SKIP"
 SKIP_PHRASE = "[skip diary]"
+_SETS_SKIP_VARIABLE = rf"""{SKIP_VARIABLE}=["']?(?!0\b)[^\s"';&|)]"""  # but not to 0 or nothing
 # What git keeps in its folder while an operation waits for its commit.
 _OPERATION_FILES = (
     "MERGE_HEAD",
@@ -27,15 +28,24 @@ _REPLAY_PHRASES = (
 )
 
 
-def is_skipped(variables: Mapping[str, str], message: str) -> bool:
-    """Say whether the user waived the rule, in the command or in our own environment."""
-    value = variables.get(SKIP_VARIABLE) or os.environ.get(SKIP_VARIABLE, "")
-    return value not in ("", "0") or SKIP_PHRASE in message.lower()
+def is_skip_variable_set(in_command: str = "") -> bool:
+    """Go by the value that a command gives the variable, or else by our own environment."""
+    return (in_command or os.environ.get(SKIP_VARIABLE, "")) not in ("", "0")
+
+
+def sets_skip_variable(command: str) -> bool:
+    """Say whether any step of a command sets the variable, without following the steps."""
+    return SKIP_VARIABLE in command and bool(re.search(_SETS_SKIP_VARIABLE, command))
+
+
+def has_skip_phrase(text: str) -> bool:
+    """Say whether a message waives the rule."""
+    return SKIP_PHRASE in text.lower()
 
 
 def is_exempt_message(message: str) -> bool:
     """Say whether a message waives the rule, or shows that git only replayed changes."""
-    return is_skipped({}, message) or is_replay(message)
+    return is_skip_variable_set() or has_skip_phrase(message) or is_replay(message)
 
 
 def is_replay(message: str) -> bool:

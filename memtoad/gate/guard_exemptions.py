@@ -13,7 +13,6 @@ from memtoad.recall.shown import Shown
 _REPLAYING = (
     r"\b(?:cherry-pick|revert)\b[^;&|\n]{0,200} (?:-n|--no-commit)\b|\bmerge\b.{0,200}--squash"
 )
-_SKIPPING = rf"""{exemptions.SKIP_VARIABLE}=["']?(?!0\b)\w"""
 
 
 def is_waived(command: str, project: Project) -> bool:
@@ -22,8 +21,8 @@ def is_waived(command: str, project: Project) -> bool:
     The phrase in a message is not enough, as it speaks only of the diary.
     """
     return bool(
-        exemptions.is_skipped({}, "")
-        or re.search(_SKIPPING, command)
+        exemptions.is_skip_variable_set()
+        or exemptions.sets_skip_variable(command)
         or re.search(_REPLAYING, command)
         or exemptions.concludes_operation(project)
     )

@@ -78,7 +78,7 @@ def check_checkout(project: Project) -> Report:
 
 def _check_staged(project: Project) -> Report:
     _require_git(project)
-    if exemptions.is_skipped({}, ""):
+    if exemptions.is_skip_variable_set():
         return Report([], 0)
     try:
         reading = committed.staged(project)

@@ -77,7 +77,8 @@ class GitCalls:
             raise UnsureError
         if not message.strip() and not (options.has("--amend") and options.has("--no-edit")):
             raise UnsureError  # an editor supplies the message, or git refuses
-        skipped = exemptions.is_skipped(shell.variables, message)
+        value = shell.variables.get(exemptions.SKIP_VARIABLE, "")
+        skipped = exemptions.is_skip_variable_set(value) or exemptions.has_skip_phrase(message)
         self.commits.append(self._sandbox(shell).commit(options, shell.cwd, skipped))
 
     def _message(self, options: CommitOptions, shell: ShellState, stdin: str) -> str:

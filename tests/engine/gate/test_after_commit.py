@@ -60,3 +60,8 @@ def test_only_a_commit_made_during_the_command_is_the_agents(repo, seconds, repo
     runs(repo, "ls")
     repo.sh(COMMIT, GIT_COMMITTER_DATE=f"{int(time.time()) - 600} +0000")
     assert bool(after(repo, "make", seconds=seconds)) == reported
+
+
+@pytest.mark.parametrize("value", ["0", "", "''"])
+def test_a_variable_that_is_turned_off_waives_nothing(repo, value):
+    assert "no diary update" in runs(repo, f"{CODE}; MEMTOAD_SKIP={value} git commit -qam x")
