@@ -34,7 +34,10 @@ def on_lines(project: Project) -> Stored:
 
 def on_commands(project: Project) -> Stored:
     """Return the guards that have a `Forbid command` pattern."""
-    return _cached(project, "command-guards.json", _read_command_guards)
+    try:
+        return _cached(project, "command-guards.json", _read_command_guards)
+    except MemtoadError:  # the gate and the diary's copies go on, and the other hooks report it
+        return []
 
 
 def _cached(project: Project, name: str, read: Callable[[Project], Stored]) -> Stored:

@@ -85,3 +85,15 @@ def test_a_pull_that_changes_how_guards_are_read_ends_the_cache(repo):
     (repo / fields).unlink()  # as git does
     repo.write(fields, changed)
     assert repo.call(argv).stdout == "another\n"
+
+
+def test_an_unreadable_diary_with_a_command_guard_leaves_the_gate_at_work(repo):
+    repo.write(LESSONS, GUARDED.encode() + b"caf\xe9\n")
+    repo.append("src/app.py", "x = 1\n")
+    assert repo.gate("git commit -m x src") == "deny"
+
+
+def test_an_unreadable_diary_is_reported_after_the_command(repo):
+    repo.write(LESSONS, GUARDED.encode() + b"caf\xe9\n")
+    reply = repo.hook("record", "PostToolUse", tool_input={"command": "make client"})
+    assert LESSONS in reply["systemMessage"]
