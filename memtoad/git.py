@@ -80,6 +80,10 @@ class Git:
         """Map each path in a diff, seen from this folder, to A, M, D, T or U."""
         return _by_path(self.run(command, *_NAME_STATUS, *args))
 
+    def staged_changes(self, parent: str) -> dict[str, str]:
+        """Return the `changes` that the index would commit on top of `parent`."""
+        return self.changes("diff-index", "--cached", "--ita-invisible-in-index", parent, "--")
+
     def show(self, commit: str, form: str = "%H") -> tuple[str, dict[str, str]]:
         """Return a commit in a form of `git log`, and its `changes`. A merge has none."""
         options = ("--always", "--no-show-signature", f"--format={form}", "-r", "--root")

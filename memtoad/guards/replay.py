@@ -42,8 +42,8 @@ def guard_for(project: Project, slug: str, pattern: str | None, globs: list[str]
     entry = Diary.read(project).get(slug)
     if entry.forbid_command and not (pattern or entry.forbid):
         raise MemtoadError("no_guard", f"{entry.slug} guards commands. Give one with --command.")
-    guard = Guard(entry.slug, globs or entry.applies_to, pattern or entry.forbid)
-    guard.former_slugs = entry.supersedes
+    applies_to = globs or entry.applies_to
+    guard = Guard(entry.slug, applies_to, pattern or entry.forbid, former_slugs=entry.supersedes)
     if not (guard.pattern and guard.applies_to):
         raise MemtoadError(
             "no_guard",

@@ -166,7 +166,7 @@ class _Parser:
             self._read_redirections(redirections)
         if scanner.at == start:
             raise ParseError
-        return tree.Command(words, scanner.text[start : scanner.at], redirections)
+        return tree.Command(words, redirections)
 
     def _read_redirections(self, redirections: Redirections) -> bool:
         """Add those that come next, and say whether there were any."""

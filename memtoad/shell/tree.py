@@ -33,7 +33,6 @@ class Command(NamedTuple):
     """A program with its arguments, and any assignments before it."""
 
     words: list[Word]
-    source: str
     redirections: Redirections
 
 

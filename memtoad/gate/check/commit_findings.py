@@ -19,7 +19,7 @@ def staged_rule(project: Project) -> list[Finding]:
     """Apply the rule to the commit that the index would make."""
     if exemptions.concludes_operation(project):
         return []
-    miss = _staged_miss(project, _parent(project), is_amending(project))
+    miss = _staged_miss(project)
     if miss is None:
         return []
     advice = f"Run {remedy.ways_to_update(project)}, then commit again."
@@ -30,7 +30,8 @@ def staged_guards(project: Project, guards: list[Guard], budget: Budget) -> list
     """Apply the guards to that commit."""
     if not guards or exemptions.concludes_operation(project):
         return []
-    found = violations(guards, patches.staged(project.git, _parent(project)), budget)
+    parent = _parent(project, is_amending(project))
+    found = violations(guards, patches.staged(project.git, parent), budget)
     return [guard_finding(violation, "this line") for violation in found]
 
 
@@ -57,19 +58,19 @@ def range_rule(project: Project, span: history.Range, name: str) -> list[Finding
     return findings
 
 
-def _parent(project: Project) -> str:
+def _parent(project: Project, amending: bool) -> str:
     git = project.git
-    return git.commit_id("HEAD^" if is_amending(project) else "HEAD") or git.empty_tree()
+    return git.commit_id("HEAD^" if amending else "HEAD") or git.empty_tree()
 
 
-def _staged_miss(project: Project, parent: str, amending: bool) -> rule.Miss | None:
+def _staged_miss(project: Project) -> rule.Miss | None:
     if not project.has_diary():
         return None
     git = project.git
-    staged = ("diff-index", "--cached", "--ita-invisible-in-index")
-    changes: rule.Changes = git.changes(*staged, parent, "--")
+    amending = is_amending(project)
+    changes: rule.Changes = git.staged_changes(_parent(project, amending))
     if amending:
-        changes = brought_in(changes, git.changes(*staged, "HEAD", "--"))
+        changes = brought_in(changes, git.staged_changes("HEAD"))
     miss = rule.judge(project, changes)
     if miss is None or (amending and exemptions.is_exempt_commit(git, "HEAD")):
         return None

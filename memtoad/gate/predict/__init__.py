@@ -9,8 +9,8 @@ from __future__ import annotations
 import contextlib
 import re
 
+from memtoad.gate.predict.dry_run import PredictedCommit
 from memtoad.gate.predict.git_calls import GitCalls
-from memtoad.gate.predict.sandbox import PredictedCommit
 from memtoad.gate.predict.shell_state import ShellState, Writes
 from memtoad.gate.predict.unsure import UnsureError
 from memtoad.gate.predict.walk import Walker

@@ -1,7 +1,8 @@
 """A repository's index as a command would leave it.
 
 Staging is played by real git on a copy of the index, with new objects in a scratch folder, so
-pathspecs and ignore rules mean exactly what they mean to git. The repository is only read.
+pathspecs and ignore rules mean exactly what they mean to git. The repository is only read,
+though git stores the staged folders' trees whenever it has to expand a sparse index.
 """
 
 from __future__ import annotations
@@ -36,12 +37,12 @@ class PredictedCommit(NamedTuple):
     patches: list[patches.FilePatch]  # empty unless there are such guards
 
 
-def open_sandbox(project: Project, writes: Writes, cleanup: ExitStack) -> Sandbox:
-    """Return a project's sandbox, which lasts as long as `cleanup`."""
+def start_dry_run(project: Project, writes: Writes, cleanup: ExitStack) -> DryRun:
+    """Return a dry run in a project, which lasts as long as `cleanup`."""
     if os.path.exists(os.path.join(project.git_dir, "index.lock")):
         raise UnsureError  # another git is at work, or the command will fail
     cleanup.enter_context(quiet_git.in_effect(quiet_git.QUIET))
-    return Sandbox(project, writes, cleanup)
+    return DryRun(project, writes, cleanup)
 
 
 def _copy_index(project: Project, cleanup: ExitStack) -> dict[str, str]:
@@ -62,8 +63,8 @@ def _copy_index(project: Project, cleanup: ExitStack) -> dict[str, str]:
     return {"GIT_INDEX_FILE": index, "GIT_OBJECT_DIRECTORY": objects}
 
 
-class Sandbox:
-    """Git's commands on the copy. One that fails outright raises `GitError`."""
+class DryRun:
+    """Git's commands, played in one repository. One that fails outright raises `GitError`."""
 
     def __init__(self, project: Project, writes: Writes, cleanup: ExitStack) -> None:
         self.project = project
@@ -166,12 +167,12 @@ class Sandbox:
         if self._head_is_behind:  # nothing was staged since the last commit
             return {}
         try:
-            return self._staged(self._head)
+            return self._git.staged_changes(self._head)
         except GitError:  # asking first whether HEAD exists would cost every commit a call
             if self._has_committed or self._git.commit_id("HEAD"):
                 raise
             self._head = self._git.empty_tree()
-            return self._staged(self._head)
+            return self._git.staged_changes(self._head)
 
     def _has_conflicts(self, changes: rule.Changes) -> bool:
         if self.project.prefix:  # its changes say nothing of the other folders
@@ -184,17 +185,14 @@ class Sandbox:
         except MemtoadError:  # the rule holds even so, and the other hooks report it
             return []
 
-    def _staged(self, parent: str) -> dict[str, str]:
-        options = ("--cached", "--ita-invisible-in-index")
-        return self._git.changes("diff-index", *options, parent, "--")
-
     def _judge(self, changes: rule.Changes, amend: bool) -> rule.Miss | None:
         diary = [self.project.diary_path(name) for name in DIARY_FILES]
         diary += [self.project.path(name) for name in DIARY_FILES]
         if self._writes.diary or any(map(self._writes.cover, diary)):
             return None
         if amend:
-            whole = self._staged(self._git.commit_id("HEAD^") or self._git.empty_tree())
+            parent = self._git.commit_id("HEAD^") or self._git.empty_tree()
+            whole = self._git.staged_changes(parent)
             changes = amending.brought_in(whole, changes)
         miss = rule.judge(self.project, changes)
         if miss is None or self._has_committed:  # an earlier commit used an ignored update up

@@ -10,7 +10,7 @@ from memtoad import files
 from memtoad.gate import exemptions
 from memtoad.gate.may_commit import GIT_COMMANDS
 from memtoad.gate.predict.commit_options import CommitOptions, read_commit_options
-from memtoad.gate.predict.sandbox import PredictedCommit, Sandbox, open_sandbox
+from memtoad.gate.predict.dry_run import DryRun, PredictedCommit, start_dry_run
 from memtoad.gate.predict.shell_state import UNKNOWN, ShellState, Writes
 from memtoad.gate.predict.unsure import Status, UnsureError
 from memtoad.git import Git
@@ -25,14 +25,14 @@ _NEW_BRANCH = r"(?:checkout (?:-q )?-q?b|switch (?:-q )?-q?c) (\w[\w./-]*)"
 
 
 class GitCalls:
-    """Plays git calls in a `Sandbox` per repository, and collects the `commits`."""
+    """Plays git calls in a `DryRun` per repository, and collects the `commits`."""
 
     def __init__(self, cleanup: ExitStack, writes: Writes, launch_folder: str) -> None:
         self.commits: list[PredictedCommit] = []
         self._cleanup = cleanup
         self._writes = writes
         self._launch_folder = launch_folder
-        self._sandboxes: dict[str, Sandbox] = {}
+        self._dry_runs: dict[str, DryRun] = {}
 
     def play(self, argv: list[str], shell: ShellState, stdin: str) -> Status:
         """Play one call, given the words after `git`."""
@@ -44,26 +44,25 @@ class GitCalls:
         if command in ("add", "rm"):
             return self._stage(command, arguments, shell)
         if " ".join(sorted(argv)) in _IS_CLEAN and not self._writes.any():
-            return self._sandbox(shell).is_clean(staged=len(arguments) > 1)
+            return self._dry_run(shell).is_clean(staged=len(arguments) > 1)
         if command in _READING or argv == ["branch", "--show-current"]:
             return True if all(re.fullmatch(_PLAIN_LOOK, word) for word in arguments) else None
-        if branch := re.fullmatch(
-            _NEW_BRANCH, " ".join(argv)
-        ):  # it changes nothing that is committed
+        if branch := re.fullmatch(_NEW_BRANCH, " ".join(argv)):
+            # A new branch changes nothing that is committed, but its name may be taken.
             return not Git(shell.cwd).commit_id(f"refs/heads/{branch[1]}")
         raise UnsureError
 
     def _stage(self, command: str, arguments: list[str], shell: ShellState) -> bool:
-        paths = [shell.path(word) for word in arguments if not re.fullmatch(_STAGING_OPTION, word)]
-        options = [word for word in arguments if word.startswith("-")]
-        if not all(re.fullmatch(_STAGING_OPTION, word) for word in options) or any(
-            map(self._writes.cover, paths)
-        ):
+        operands = [word for word in arguments if not re.fullmatch(_STAGING_OPTION, word)]
+        if any(word.startswith("-") for word in operands):  # an option that we do not know
             raise UnsureError
-        sandbox = self._sandbox(shell)
+        paths = [shell.path(word) for word in operands]
+        if any(map(self._writes.cover, paths)):
+            raise UnsureError
+        dry_run = self._dry_run(shell)
         if command == "add":
-            return sandbox.add(arguments, shell.cwd)
-        sandbox.remove(arguments, shell.cwd)
+            return dry_run.add(arguments, shell.cwd)
+        dry_run.remove(arguments, shell.cwd)
         if "--cached" not in arguments:
             for path in paths:
                 if not os.path.lexists(path):  # a pattern, which may stand for any file
@@ -79,7 +78,7 @@ class GitCalls:
             raise UnsureError  # an editor supplies the message, or git refuses
         value = shell.variables.get(exemptions.SKIP_VARIABLE, "")
         skipped = exemptions.is_skip_variable_set(value) or exemptions.has_skip_phrase(message)
-        self.commits.append(self._sandbox(shell).commit(options, shell.cwd, skipped))
+        self.commits.append(self._dry_run(shell).commit(options, shell.cwd, skipped))
 
     def _message(self, options: CommitOptions, shell: ShellState, stdin: str) -> str:
         if options.has("--message") and options.has("--file"):
@@ -95,15 +94,15 @@ class GitCalls:
                 raise UnsureError
         return "\n".join(parts)
 
-    def _sandbox(self, shell: ShellState) -> Sandbox:
+    def _dry_run(self, shell: ShellState) -> DryRun:
         repository = find_repository(shell.cwd)
         for place in filter(None, (shell.cwd, self._launch_folder)):
             project = find_project(place)
             if repository and project and project.top == repository[0] and project.has_diary():
-                if project.top not in self._sandboxes:
-                    sandbox = open_sandbox(project, self._writes, self._cleanup)
-                    self._sandboxes[project.top] = sandbox
-                return self._sandboxes[project.top]
+                if project.top not in self._dry_runs:
+                    dry_run = start_dry_run(project, self._writes, self._cleanup)
+                    self._dry_runs[project.top] = dry_run
+                return self._dry_runs[project.top]
         raise UnsureError
 
 
