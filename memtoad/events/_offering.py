@@ -10,6 +10,7 @@ from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.recall.advertised import command_for
 from memtoad.recall.excerpts import described, hinted, stale_line
+from memtoad.recall.index import with_index
 from memtoad.recall.shown import Shown
 from memtoad.recall.unprompted import Offer
 
@@ -49,11 +50,13 @@ def offered(event: Event, project: Project, offers: list[Offer], subject: str) -
     hints = [moderate[key] for key in _claim(shown, moderate, _HINTS_AT_ONCE)]
     if not whole and not hints:
         return SILENCE
-    count_entries(project, "offered", [offer.entry.slug for offer in whole + hints])
+    entries = [offer.entry for offer in whole + hints]
+    count_entries(project, "offered", [entry.slug for entry in entries])
 
     subject = subject[-_SUBJECT_LENGTH:]
     show = f"`{command_for(project)} show SLUG`"
-    marks = remembered_marks(project, [offer.entry for offer in whole + hints])
+    doubtful = with_index(project, lambda index: index.possibly_stale(entries))
+    marks = remembered_marks(project, doubtful)
     lines = []
     if whole:
         lines.append(f"Project memory that bears on {subject} ({show} has more):")

@@ -82,7 +82,8 @@ def search(
 
 def with_stale_marks(project: Project, hits: list[Hit]) -> list[Hit]:
     """Return hits from one project, each with what its entry cites that is gone."""
-    marks = remembered_marks(project, [hit.entry for hit in hits], _STALE_SECONDS)
+    doubtful = with_index(project, lambda index: index.possibly_stale(hit.entry for hit in hits))
+    marks = remembered_marks(project, doubtful, _STALE_SECONDS)
     return [hit._replace(stale=marks.get(hit.entry.key, ())) for hit in hits]
 
 

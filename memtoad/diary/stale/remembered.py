@@ -21,7 +21,7 @@ from memtoad.errors import MemtoadError
 from memtoad.project import Project
 
 _HOOK_SECONDS = 1.0  # the agent waits, and git needs a tenth of this in a project of usual size
-_SURE_SECONDS = 7 * 24 * 3600  # history seldom changes, though a shallow clone may be deepened
+_HISTORY_SECONDS = 7 * 24 * 3600  # it seldom changes, though a shallow clone may be deepened
 _UNSURE_SECONDS = 600  # for a mark, since a name may come back anywhere, and after git failed
 
 
@@ -77,17 +77,20 @@ def _found_out(project: Project, entries: list[Entry], seconds: float) -> dict[s
 
     marks = defaultdict(list)
     grounds = defaultdict(list)
-    lifetime = _SURE_SECONDS
+    lifetimes = {entry.key: float("inf") for entry in entries}
     try:
-        for key, path, word, gone in survey(project, entries, seconds):
-            grounds[key].append((path, word, _is_there(project, path, word)))
+        for key, path, word, gone, needs_history in survey(project, entries, seconds):
+            if path:
+                grounds[key].append((path, word, _is_there(project, path, word)))
+            if needs_history:
+                lifetimes[key] = _HISTORY_SECONDS
             if gone:
                 marks[key].append(gone)
     except Exception:  # whatever broke, the entries are still worth giving
-        lifetime = _UNSURE_SECONDS
+        lifetimes = dict.fromkeys(lifetimes, _UNSURE_SECONDS)
     for entry in entries:
         lost = marks[entry.key]
-        expires = time.time() + (_UNSURE_SECONDS if lost else lifetime)
+        expires = time.time() + (_UNSURE_SECONDS if lost else lifetimes[entry.key])
         checksum = _checksum(entry.text)
         answer = _Answer(checksum, expires, _index_stamp(project), grounds[entry.key], lost)
         with contextlib.suppress(MemtoadError):  # then git is asked again

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_identifiers
-from memtoad.diary.stale.citations import cited_paths, is_relied_on
+from memtoad.diary.stale.citations import cited_paths
 from memtoad.diary.stale.definitions import defines
 from memtoad.diary.stale.gone import Gone
 from memtoad.diary.stale.moves import Moves
@@ -18,15 +18,17 @@ from memtoad.diary.stale.path_index import PathIndex
 from memtoad.diary.stale.repository import Repository
 from memtoad.diary.stale.writing import Commit, Writing
 from memtoad.project import DIARY_FILES, Project
+from memtoad.text.absence import without_absences, without_alternatives, without_rejections
 
 
 class Verdict(NamedTuple):
     """What became of one citation. It holds until `path` comes or goes, or `word` within it."""
 
     key: str  # of the entry
-    path: str
+    path: str = ""
     word: str = ""
     gone: Gone | None = None
+    needs_history: bool = False  # today's files do not settle it
 
 
 class _Citation(NamedTuple):
@@ -76,6 +78,7 @@ def _on_paths(
         # `src/a.py` may have moved to `lib/src/a.py`, but a bare `a.py` is as true as it was.
         if not namesakes or "/" in name.rstrip("/"):
             doubtful.append(_Citation(entry, name))
+            yield Verdict(entry.key, needs_history=True)
     if not doubtful:
         return
 
@@ -85,7 +88,7 @@ def _on_paths(
     for entry, name in doubtful:
         for path in removed.ending_in(name):
             is_meant = path == name.rstrip("/") or not present.ending_in(name)
-            if is_meant and path not in present and is_relied_on(entry, name):
+            if is_meant and path not in present and _is_relied_on(entry, name):
                 commits = writing.commits(entry, name)
                 suspects += [_Suspect(entry, name, commit, path) for commit in commits]
     existed = repository.existing({(suspect.commit.id, suspect.path) for suspect in suspects})
@@ -111,7 +114,8 @@ def _on_identifiers(
     for entry, name in citations:
         if name in holders:
             yield Verdict(entry.key, holders[name], name)
-        elif is_relied_on(entry, name):
+        elif _is_relied_on(entry, name):
+            yield Verdict(entry.key, needs_history=True)
             for commit in writing.commits(entry, name):
                 by_day[commit.day].append(_Suspect(entry, name, commit))
 
@@ -126,3 +130,17 @@ def _on_identifiers(
             if (commit.id, name) in homes and (entry.key, name) not in told:
                 told.add((entry.key, name))
                 yield Verdict(entry.key, homes[commit.id, name], name, Gone(name, "identifier"))
+
+
+def _is_relied_on(entry: Entry, name: str) -> bool:
+    """An entry that says a name is gone, or must not be used, is at its best without it."""
+    if name in f"{entry.forbid}\n{entry.forbid_command}".replace("\\", ""):
+        return False
+    undenied, chosen = _readings(entry.body)
+    # One denial is enough, but an alternative may well name what the chosen way uses too.
+    return undenied.count(name) == entry.body.count(name) and name in chosen
+
+
+@lru_cache(maxsize=1)  # an entry's names are asked about in a row
+def _readings(body: str) -> tuple[str, str]:
+    return without_rejections(without_absences(body)), without_alternatives(body)

@@ -50,6 +50,7 @@ def since(index: Index, before: Snapshot, now: Snapshot) -> Briefing | None:
     room.take(line_cost(*header, *progress_lines, *ended_lines))
     mentions.give_names(entries, room)
     mentions.give_fully(index, entries, room)
+    mentions.mark_stale(index, entries, room)
 
     new = [entry for entry in entries if entry.name.slug.casefold() not in went]
     changed = [entry for entry in entries if entry not in new]

@@ -86,8 +86,9 @@ def compose(index: Index, request: Request) -> Briefing:
     room.take(progress.include(items, titles, min(share, room.left)))
 
     _place_entries(index, entries, room, most)
-    room.left -= most - usual  # only names and pinned entries are worth more than the usual room
+    room.left -= most - usual  # only names, pins and stale marks are worth more than the usual room
     mentions.give_statements(index, entries, room, int(usual * _LONGEST_STATEMENT))
+    mentions.mark_stale(index, entries, room, overdraft=most - usual)
     room.take(progress.include(items, titles, room.left))
     longer = progress.candidates(session, index.arc(), around, int(usual * _ROOMY_PROGRESS))
     progress.lengthen(items, longer, room)

@@ -35,7 +35,6 @@ class Mention:
         self.depth: Depth = "no room was left"
         self.text = name.label
         self.cost = _name_cost(name)
-        self.stale_line = ""
 
     @property
     def included(self) -> bool:
@@ -44,21 +43,18 @@ class Mention:
 
     def deepen(self, depth: Depth, text: str, room: Room) -> bool:
         """Say more of a named entry if there is room, and return whether there was."""
-        if not room.take(line_cost(text) - self.cost):
+        if line_cost(text) - self.cost > room.left:
             return False
-        self.depth = depth
-        self.text = text
-        self.cost = line_cost(text)
+        self.reword(depth, text, room)
         return True
 
-    def mark_stale(self, line: str, room: Room) -> None:
-        """Add a stale mark to the statement. Without room for both, only the name is given."""
-        self.stale_line = line
-        if not self.deepen(self.depth, self.text + line, room):
-            room.left += self.cost - _name_cost(self.name)
-            self.depth = "by name"
-            self.text = self.name.label
-            self.cost = _name_cost(self.name)
+    def reword(self, depth: Depth, text: str, room: Room) -> None:
+        """Change what is said, even if that overdraws the room."""
+        cost = _name_cost(self.name) if depth == "by name" else line_cost(text)
+        room.left -= cost - self.cost
+        self.depth = depth
+        self.text = text
+        self.cost = cost
 
     def verdict(self) -> Verdict:
         """Say why the entry is in or out."""
@@ -129,23 +125,15 @@ def give_names(mentions: list[Mention], room: Room) -> None:
 
 def give_statements(index: Index, mentions: list[Mention], room: Room, longest: int) -> None:
     """Turn names into statements while they fit."""
-    given = {}
     misses = 0
     for mention in mentions:
         if mention.depth != "by name":
             continue
-        entry = index.entry(mention.name.number)
-        text = _as_statement(entry)
-        if size(text) <= longest and mention.deepen("as a statement", text, room):
-            given[mention] = entry
-        else:
+        text = _as_statement(index.entry(mention.name.number))
+        if size(text) > longest or not mention.deepen("as a statement", text, room):
             misses += 1
         if misses == _MISSES:
-            break
-    marks = remembered_marks(index.project, given.values())
-    for mention, entry in given.items():
-        if entry.key in marks:
-            mention.mark_stale(stale_line(entry, marks), room)
+            return
 
 
 def give_fully(index: Index, mentions: list[Mention], room: Room) -> None:
@@ -155,11 +143,27 @@ def give_fully(index: Index, mentions: list[Mention], room: Room) -> None:
     for mention in mentions:
         if mention.depth != "as a statement":
             continue
-        text = _in_full(index.entry(mention.name.number)) + mention.stale_line
+        text = _in_full(index.entry(mention.name.number))
         if not mention.deepen("in full", text, room):
             misses += 1
         if misses == _MISSES:
             return
+
+
+def mark_stale(index: Index, mentions: list[Mention], room: Room, overdraft: int = 0) -> None:
+    """Give each stale statement its mark. The least relevant entries say less to make room."""
+    stated = {}
+    for mention in mentions:
+        if mention.depth in ("as a statement", "in full"):
+            stated[mention] = index.entry(mention.name.number)
+    marks = remembered_marks(index.project, index.possibly_stale(stated.values()))
+    for mention, entry in stated.items():
+        mention.reword(mention.depth, mention.text + stale_line(entry, marks), room)
+    for mention, entry in reversed(stated.items()):
+        if room.left < -overdraft:
+            mention.reword("as a statement", _as_statement(entry) + stale_line(entry, marks), room)
+        if room.left < -overdraft:
+            mention.reword("by name", mention.name.label, room)
 
 
 def _in_full(entry: Entry) -> str:

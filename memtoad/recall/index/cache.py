@@ -20,7 +20,13 @@ from memtoad.recall.index.queries import Index
 T = TypeVar("T")
 
 # The code that decides what an index holds.
-_SOURCE_FILES = ("files.py", "recall/naming.py", "recall/cues.py", "recall/paths.py")
+_SOURCE_FILES = (
+    "files.py",
+    "diary/stale/citations.py",
+    "recall/naming.py",
+    "recall/cues.py",
+    "recall/paths.py",
+)
 _SOURCE_FOLDERS = ("text", "diary", "diary/read", "recall/index")
 _LOCK_SECONDS = 10  # long enough for another process to index a large diary
 _ABANDONED_SECONDS = 30 * 24 * 3600  # an engine that is still in use merely indexes once more

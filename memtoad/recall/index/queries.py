@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -156,6 +157,18 @@ class Index:
         for key in keys:
             numbers.update(self._numbers("SELECT id FROM entries WHERE key = ?", key))
         return numbers
+
+    def possibly_stale(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Return those that cite a missing path, or an identifier, which only git can find."""
+        query = "SELECT cited_paths, cites_identifiers FROM entries JOIN records USING (id)"
+        found = []
+        for entry in entries:
+            for cited, cites_identifiers in self._rows(f"{query} WHERE key = ?", entry.key):
+                places = map(self.project.path, json.loads(cited))
+                if cites_identifiers or not all(map(os.path.lexists, places)):
+                    found.append(entry)
+                    break  # two entries may have one key
+        return found
 
     # The names of active entries.
 

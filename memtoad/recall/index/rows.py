@@ -8,7 +8,8 @@ import re
 import sqlite3
 
 from memtoad.diary.model import Entry
-from memtoad.diary.read.links import cited_files
+from memtoad.diary.read.links import cited_files, cited_identifiers
+from memtoad.diary.stale.citations import cited_paths
 from memtoad.diary.supersession import replaced_keys
 from memtoad.recall import paths
 from memtoad.recall.cues import cues
@@ -69,7 +70,9 @@ def _insert_listing(db: sqlite3.Connection, number: int, entry: Entry, source: b
 
 
 def _insert_record(db: sqlite3.Connection, number: int, entry: Entry) -> None:
-    db.execute("INSERT INTO records VALUES (?, ?)", (number, encode(entry)))
+    cites_identifiers = bool(cited_identifiers(entry.body))
+    row = (number, encode(entry), json.dumps(cited_paths(entry)), cites_identifiers)
+    db.execute("INSERT INTO records VALUES (?, ?, ?, ?)", row)
 
 
 def _insert_names(db: sqlite3.Connection, number: int, entry: Entry) -> None:

@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 
 import pytest
@@ -88,3 +89,37 @@ def test_no_briefing_states_a_stale_rule_without_its_mark(shop, pin):
         (False, False),
         (True, True),
     }
+
+
+@pytest.mark.parametrize(("name", "asks_again"), [("compute_tax", False), ("some_library", True)])
+def test_only_an_answer_that_needed_history_grows_old(
+    shop, git_calls, monkeypatch, name, asks_again
+):
+    shop.record(f"Round with `{name}`.")
+    shop.marks(remembered_marks)
+    git_calls.clear()
+    next_year = time.time() + 365 * 24 * 3600
+    monkeypatch.setattr(time, "time", lambda: next_year)
+    shop.marks(remembered_marks)
+    assert bool(git_calls) == asks_again
+
+
+def test_an_entry_whose_files_are_there_is_given_without_a_kept_answer(shop):
+    shop.record("**Rule**: Round invoices in `src/tax.py`.")
+    assert "Round invoices" in brief(shop.project, Request(str(shop.root))).text
+    assert not Path(shop.project.cache_path("stale")).exists()
+
+
+def test_a_file_that_is_lost_after_indexing_is_noticed(shop):
+    shop.record("**Rule**: Round invoices in `src/tax.py`.")
+    assert "stale" not in shop.run("search", "invoices").stdout
+    shop.sh("rm src/tax.py")
+    assert "`src/tax.py` no longer exists" in shop.run("search", "invoices").stdout
+
+
+def test_a_briefing_searches_the_code_once_for_pinned_and_other_entries(shop, git_calls):
+    shop.learn(f"{RULE}\n**Pinned**: yes", slug="pinned-rule")
+    shop.record(RULE)
+    git_calls.clear()
+    brief(shop.project, Request(str(shop.root)))
+    assert len([call for call in git_calls if "grep" in call]) == 1
