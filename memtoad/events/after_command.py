@@ -11,10 +11,21 @@ from memtoad.gate.cursor import projects_with_news
 from memtoad.hosts.messages import SILENCE, Event, Reply
 
 _OWN_COMMAND = r"""\bmemtoad(?:-diary|/__main__\.py)?["']? +-*[a-z]"""
+# `git commit`, perhaps after `git add`, without a long option that an entry could be about.
+_PLAIN_COMMIT = r"""(?:git add [^&;|\n]*&& )?git commit (?:"[^"]*"|'[^']*'|-?[\w ])*"""
 
 
 def handle(event: Event) -> Reply:
-    recorded = _record(event)
+    if background.is_left_running(event) and project_of(event):
+        background.expect_commit(event)
+    recorded = SILENCE
+    if projects := projects_with_news(event.command, event.cwd, event.launch_folder):
+        # Few commands move HEAD, and the recorder takes a third of an interpreter start to load.
+        from memtoad.gate.after_commit import review_commits
+
+        recorded = review_commits(event, projects)
+        if not event.failed and re.fullmatch(_PLAIN_COMMIT, event.command):
+            return recorded  # it has no error to explain, and its message is about finished work
     if not event.command:  # a background task's notice
         return recorded
     try:
@@ -23,18 +34,6 @@ def handle(event: Event) -> Reply:
         if recorded == SILENCE:
             raise
         return recorded  # this is said only once, and the next command meets the error again
-
-
-def _record(event: Event) -> Reply:
-    if background.is_left_running(event) and project_of(event):
-        background.expect_commit(event)
-    projects = projects_with_news(event.command, event.cwd, event.launch_folder)
-    if not projects:
-        return SILENCE
-    # Few commands move HEAD, and the recorder takes a third of an interpreter start to load.
-    from memtoad.gate.after_commit import review_commits
-
-    return review_commits(event, projects)
 
 
 def _recall(event: Event) -> Reply:

@@ -113,3 +113,15 @@ def test_no_text_of_a_prompt_or_a_command_is_stored(repo, home):
     assert ran(repo, "warm_pool zebras")
     stored = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
     assert not any(b"zebras" in data for data in stored)
+
+
+@pytest.mark.parametrize(
+    ("command", "is_recalled"),
+    [
+        ("git add -A && git commit -qm 'Call warm_pool'", False),
+        ("git commit -m x && warm_pool", True),
+    ],
+)
+def test_a_commit_that_went_through_brings_entries_only_with_other_work(repo, command, is_recalled):
+    repo.commit()
+    assert ("warm-the-pool" in ran(repo, command)) == is_recalled
