@@ -176,7 +176,7 @@ def _verdicts(
         reason = "only three notes are weighed"
         verdicts.append(Verdict("note", f"{older_notes} more", False, reason))
     weighed = {entry.name.number for entry in entries}
-    for listing in sorted(index.listings(), key=lambda listing: (listing.kind, listing.line)):
+    for listing in sorted(index.listings(), key=lambda listing: (listing.kind, listing.place)):
         if listing.number in weighed:
             continue
         reason = listing.status

@@ -12,12 +12,14 @@ from memtoad.diary.read.session import parse_session
 from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, unread_in_session
 from memtoad.diary.supersession import successors
 from memtoad.project import SESSION
+from memtoad.recall.index.endings import NO_ENDING, ending_from, top_of
 from memtoad.recall.index.queries import Index
 from memtoad.recall.index.records import Count, SessionSummary, encode
-from memtoad.recall.index.rows import delete_entries, insert_entries, text_hash
+from memtoad.recall.index.rows import NewEntry, delete_entries, insert_entries, text_hash
 from memtoad.recall.index.schema import DEFINITIONS
 from memtoad.recall.index.session_texts import refresh_session_texts
 from memtoad.text import markdown
+from memtoad.text.lines import with_newline
 
 # More than any briefing has room for, and little enough to load at every session's start.
 _KEPT_NOTES = 50
@@ -32,13 +34,15 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
     if not indexed:
         for definition in DEFINITIONS:
             db.execute(definition)
+        for kind in ENTRY_FILES:
+            _store_fact(db, f"ending {kind}", NO_ENDING)
     kinds = {name: kind for kind, name in ENTRY_FILES.items()}
     changed = [name for name in stamps if stamps[name] != indexed.get(name)]
     for name in changed:
         text = _read(index, name)
         _store_fact(db, f"conflicted {name}", bool(markdown.conflict_lines(text)))
         if name in kinds:
-            _refresh_entries(db, kinds[name], text)
+            _refresh_entries(db, index, kinds[name], text)
         else:
             _refresh_session(db, text)
     if any(name in kinds for name in changed):
@@ -81,65 +85,83 @@ def _summarise_session(session: Session) -> SessionSummary:
     )
 
 
-def _refresh_entries(db: sqlite3.Connection, kind: Kind, text: str) -> None:
+def _refresh_entries(db: sqlite3.Connection, index: Index, kind: Kind, text: str) -> None:
     """An entry's source is its whole section, so a section that is known needs no reading."""
-    preamble, *sections = markdown.numbered_sections(text)
-    known = _KnownEntries.of(db, kind)
-    others = [section for section in sections if not known.claim(section.text, section.line)]
-    unread = unread_in_preamble(preamble, is_alone=not sections)
+    text = with_newline(text)
+    top = top_of(text, index.ending(kind))
+    is_whole = len(top) == len(text)
+    lines = text.count("\n")
+    known = _KnownEntries.of(
+        db, kind, above=float("inf") if is_whole else top.count("\n") + 1 - lines
+    )
+    preamble, *sections = markdown.numbered_sections(top)
+    others = [
+        section for section in sections if not known.claim(section.text, section.line - lines)
+    ]
+    unread = unread_in_preamble(preamble, is_alone=is_whole and not sections)
+    last_odd = preamble  # the last section that has to be read each time
     new = []
     for section in others:
         passed_over = list(unread_among_entries(section))
         unread += passed_over
-        for found in entries_in(section):
+        entries = list(entries_in(section))
+        if passed_over or not entries or entries[0].digest:
+            last_odd = section
+        for found in entries:
             source = section.text
-            if found.digest or passed_over:  # there is more in the section, to be read each time
+            if section is last_odd:
                 source = f"digest={found.digest} {found.text}"
-            if not known.claim(source, found.line):
-                new.append((text_hash(source), parse_entry(kind, *found)))
+            if not known.claim(source, found.line - lines):
+                new.append(
+                    NewEntry(parse_entry(kind, *found), text_hash(source), found.line - lines)
+                )
     insert_entries(db, new)
-    db.executemany("UPDATE entries SET line = ? WHERE id = ?", known.moved)
+    db.executemany("UPDATE entries SET place = ? WHERE id = ?", known.moved)
     if gone := known.unclaimed():
         delete_entries(db, gone)
+    _store_fact(db, f"lines {kind}", lines)
     _store_fact(db, f"unread {ENTRY_FILES[kind]}", unread)
     _store_fact(db, f"arc {ENTRY_FILES[kind]}", read_arc(others)[:_KEPT_CHARACTERS])
+    if is_whole:
+        below = sum(len(section.text) for section in sections if section.line > last_odd.line)
+        _store_fact(db, f"ending {kind}", ending_from(text, len(text) - below))
 
 
 class _KnownEntries:
     """The indexed entries of one file, while they are matched with its present text."""
 
     def __init__(self, by_source: dict[bytes, list[tuple[int, int]]]) -> None:
-        self._by_source = by_source  # numbers and lines; one text may be in the file twice
-        self.moved: list[tuple[int, int]] = []  # new lines and numbers
+        self._by_source = by_source  # numbers and places; one text may be in the file twice
+        self.moved: list[tuple[int, int]] = []  # new places and numbers
 
     @classmethod
-    def of(cls, db: sqlite3.Connection, kind: Kind) -> _KnownEntries:
+    def of(cls, db: sqlite3.Connection, kind: Kind, above: float) -> _KnownEntries:
         by_source: dict[bytes, list[tuple[int, int]]] = {}
-        query = "SELECT source, id, line FROM entries WHERE kind = ?"
-        for source, number, line in db.execute(query, [kind]):
-            by_source.setdefault(source, []).append((number, line))
+        query = "SELECT source, id, place FROM entries WHERE kind = ? AND place < ?"
+        for source, number, place in db.execute(query, [kind, above]):
+            by_source.setdefault(source, []).append((number, place))
         return cls(by_source)
 
-    def claim(self, source: str, line: int) -> bool:
+    def claim(self, source: str, place: int) -> bool:
         """Keep an entry that was read from this text, and say whether there is one."""
         rows = self._by_source.get(text_hash(source))
         if not rows:
             return False
-        number, old_line = rows.pop()
-        if line != old_line:
-            self.moved.append((line, number))
+        number, old_place = rows.pop()
+        if place != old_place:
+            self.moved.append((place, number))
         return True
 
     def unclaimed(self) -> list[int]:
         numbers = []
         for rows in filter(None, self._by_source.values()):
-            numbers += [number for number, _line in rows]
+            numbers += [number for number, _place in rows]
         return numbers
 
 
 def _refresh_successors(db: sqlite3.Connection, index: Index) -> None:
     """Apply the diary's rule of supersession, loading only the entries that take part in it."""
-    replacing = db.execute("SELECT id FROM entries WHERE replaces ORDER BY kind, line").fetchall()
+    replacing = db.execute("SELECT id FROM entries WHERE replaces ORDER BY kind, place").fetchall()
     replaced = successors(index.entry(number) for (number,) in replacing)
     query = "SELECT id, key, successor FROM entries WHERE successor NOT NULL OR id IN ({})"
     listed = ", ".join(map(str, index.with_keys(replaced)))

@@ -13,7 +13,7 @@ from memtoad.diary.supersession import with_successor
 from memtoad.project import DIARY_FILES, Project
 from memtoad.recall import paths
 from memtoad.recall.cues import Cue
-from memtoad.recall.index.records import Count, Name, SessionSummary, decode
+from memtoad.recall.index.records import Count, Ending, Name, SessionSummary, decode
 from memtoad.recall.index.schema import SCORE
 from memtoad.recall.index.session_texts import SessionMatch, matching_session_texts
 from memtoad.text import path_forms
@@ -28,7 +28,7 @@ class Listing(NamedTuple):
     hash: bytes  # of the text, so it outlives the number
     kind: Kind
     key: str
-    line: int
+    place: int  # sorts in the file's order
     status: Status
 
 
@@ -67,6 +67,11 @@ class Index:
         if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'facts'"):
             return {}
         return dict(self._fact("stamps"))
+
+    def ending(self, kind: Kind) -> Ending:
+        """Return how an entry file ended when all of it was last read."""
+        ending: Ending = self._fact(f"ending {kind}")
+        return ending
 
     def session(self) -> SessionSummary:
         """Return the state, the latest notes and the first open items."""
@@ -110,16 +115,17 @@ class Index:
 
     def entry(self, number: int) -> Entry:
         """Return an entry just as `Diary.entries` has it."""
-        query = "SELECT record, line, successor FROM records JOIN entries USING (id) WHERE id = ?"
-        [(record, line, successor)] = self._rows(query, number)
+        query = "SELECT record, place, successor FROM records JOIN entries USING (id) WHERE id = ?"
+        [(record, place, successor)] = self._rows(query, number)
         entry: Entry = decode(record)
+        line = place + self._fact(f"lines {entry.kind}")
         return with_successor(entry._replace(line=line), successor)
 
     def listings(self, among: Iterable[int] | None = None) -> list[Listing]:
         """List entries, the newest first."""
         rows = self._rows(
-            "SELECT id, hash, kind, key, line, status FROM entries "
-            f"WHERE {_is_among('id', among)} ORDER BY day DESC, kind, line"
+            "SELECT id, hash, kind, key, place, status FROM entries "
+            f"WHERE {_is_among('id', among)} ORDER BY day DESC, kind, place"
         )
         return [Listing(*row) for row in rows]
 
@@ -127,20 +133,21 @@ class Index:
         """Return active lessons and then active decisions, each with the newest first."""
         return self._numbers(
             f"SELECT id FROM entries WHERE {_is_among('id', among)} AND status = 'active' "
-            "ORDER BY kind DESC, day DESC, line"
+            "ORDER BY kind DESC, day DESC, place"
         )
 
     def active_guards(self, among: set[int] | None = None) -> list[int]:
         """Return the active entries that have a Forbid pattern, in file order."""
         return self._numbers(
             f"SELECT id FROM entries WHERE {_is_among('id', among)} AND status = 'active' "
-            "AND guards ORDER BY kind, line"
+            "AND guards ORDER BY kind, place"
         )
 
     def active_command_guards(self) -> list[int]:
         """Return the active entries that have a Forbid command pattern, in file order."""
         return self._numbers(
-            "SELECT id FROM entries WHERE guards_commands AND status = 'active' ORDER BY kind, line"
+            "SELECT id FROM entries WHERE guards_commands AND status = 'active' "
+            "ORDER BY kind, place"
         )
 
     def of_kind(self, kind: Kind) -> set[int]:
@@ -178,12 +185,12 @@ class Index:
             return []
         # The plus makes SQLite walk the index by date, and so stop at the limit.
         condition = f"kind = ? AND {_is_among('+entries.id', among)}"
-        return self._names(f"{condition} ORDER BY day DESC, line LIMIT ?", kind, limit)
+        return self._names(f"{condition} ORDER BY day DESC, place LIMIT ?", kind, limit)
 
     def pinned_names(self, limit: int) -> list[Name]:
         """Return those that are pinned, the oldest first."""
         condition = "id IN (SELECT id FROM names WHERE pinned)"
-        return self._names(f"{condition} ORDER BY day, kind, line DESC LIMIT ?", limit)
+        return self._names(f"{condition} ORDER BY day, kind, place DESC LIMIT ?", limit)
 
     def active_names(self, numbers: list[int]) -> list[Name]:
         """Return those among some entries, in the order given."""

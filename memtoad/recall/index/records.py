@@ -36,7 +36,14 @@ class Count(NamedTuple):
     active: int
 
 
-_TYPES = {record.__name__: record for record in (Count, Date, Entry, Note, SessionSummary)}
+class Ending(NamedTuple):
+    """The end of a file, as far up as it holds nothing but whole entries."""
+
+    length: int
+    hash: str
+
+
+_TYPES = {record.__name__: record for record in (Count, Date, Ending, Entry, Note, SessionSummary)}
 
 
 def encode(value: object) -> str:

@@ -6,6 +6,7 @@ import hashlib
 import json
 import re
 import sqlite3
+from typing import NamedTuple
 
 from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_files, cited_identifiers
@@ -23,6 +24,14 @@ _HASH_BYTES = 12  # 96 bits never collide by chance
 _FIELD_LABEL = re.compile(r"^\*\*[A-Za-z ]{3,10}(?:\*\*:|:\*\*)", re.M)
 
 
+class NewEntry(NamedTuple):
+    """An entry that was just read, with its `source` and `place` as the schema describes them."""
+
+    entry: Entry
+    source: bytes
+    place: int
+
+
 def text_hash(text: str) -> bytes:
     """Return what tells a text from every other."""
     return hashlib.blake2b(text.encode(), digest_size=_HASH_BYTES).digest()
@@ -36,22 +45,20 @@ def delete_entries(db: sqlite3.Connection, numbers: list[int]) -> None:
     db.execute(f"DELETE FROM words WHERE rowid IN ({listed})")
 
 
-def insert_entries(db: sqlite3.Connection, new: list[tuple[bytes, Entry]]) -> None:
-    """Add entries, each with the hash of its source.
-
-    The tables are filled in turn, because going entry by entry takes a third longer.
-    """
+def insert_entries(db: sqlite3.Connection, new: list[NewEntry]) -> None:
+    """Fill the tables in turn, because going entry by entry takes a third longer."""
     [highest] = db.execute("SELECT ifnull(max(id), 0) FROM entries").fetchone()
     entries = {}
-    for number, (source, entry) in enumerate(new, highest + 1):
-        _insert_listing(db, number, entry, source)
-        entries[number] = entry
+    for number, found in enumerate(new, highest + 1):
+        _insert_listing(db, number, found)
+        entries[number] = found.entry
     for insert in (_insert_record, _insert_names, _insert_words, _insert_cues, _insert_claims):
         for number, entry in entries.items():
             insert(db, number, entry)
 
 
-def _insert_listing(db: sqlite3.Connection, number: int, entry: Entry, source: bytes) -> None:
+def _insert_listing(db: sqlite3.Connection, number: int, found: NewEntry) -> None:
+    entry, source, place = found
     row = {
         "id": number,
         "source": source,
@@ -59,7 +66,7 @@ def _insert_listing(db: sqlite3.Connection, number: int, entry: Entry, source: b
         "kind": entry.kind,
         "key": entry.key,
         "day": entry.day.iso(),  # as text, this sorts the way that a Date does
-        "line": entry.line,
+        "place": place,
         "guards": bool(entry.forbid),
         "guards_commands": bool(entry.forbid_command),
         "replaces": bool(replaced_keys(entry)),

@@ -10,15 +10,15 @@ TOKENIZER = f"porter unicode61 remove_diacritics {_DIACRITICS_LEVEL}"
 DEFINITIONS = (
     # What is known of the diary as a whole, such as the session's summary.
     "CREATE TABLE facts (name PRIMARY KEY, value)",
-    # This one is narrow, because every line number in it moves when an entry is added on top.
+    # `place` is the line less the file's number of lines, so an entry added on top moves no other.
     # `hash` is of the entry's text, and `source` of all that was read in order to find that text.
     # `status` and `successor` take the other entries into account; the record does not.
-    "CREATE TABLE entries (id INTEGER PRIMARY KEY, source, hash, kind, key, day, line, "
+    "CREATE TABLE entries (id INTEGER PRIMARY KEY, source, hash, kind, key, day, place, "
     "guards, guards_commands, replaces, status, successor)",
-    "CREATE INDEX line_guards ON entries (kind, line) WHERE guards",
-    "CREATE INDEX command_guards ON entries (kind, line) WHERE guards_commands",
+    "CREATE INDEX line_guards ON entries (kind, place) WHERE guards",
+    "CREATE INDEX command_guards ON entries (kind, place) WHERE guards_commands",
     "CREATE INDEX by_key ON entries (key)",
-    "CREATE INDEX by_date ON entries (kind, status, day DESC, line)",
+    "CREATE INDEX by_date ON entries (kind, status, day DESC, place)",
     # Each whole `Entry`, as its own text reads, and what it cites that could go stale.
     "CREATE TABLE records (id INTEGER PRIMARY KEY, record, cited_paths, cites_identifiers)",
     # A briefing names hundreds of entries, and loads only a few.

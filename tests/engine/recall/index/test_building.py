@@ -10,6 +10,7 @@ from memtoad.diary.read.unread import unread_text
 from memtoad.diary.store import Diary
 from memtoad.project import Project
 from memtoad.recall.index import building, with_index
+from memtoad.text.markdown import DIGESTS_END, DIGESTS_START
 from tests.engine.diary.untidy import UNTIDY
 from tests.support import DECISIONS, LESSONS, SESSION, Repo
 
@@ -24,7 +25,7 @@ FILES = st.lists(ENTRIES, max_size=4).map("".join)
 
 
 def indexed(index):
-    listings = sorted(index.listings(), key=lambda listing: (listing.kind, listing.line))
+    listings = sorted(index.listings(), key=lambda listing: (listing.kind, listing.place))
     entries = [index.entry(listing.number) for listing in listings]
     return entries, [listing.status for listing in listings], index.count("lesson").active
 
@@ -63,6 +64,41 @@ def test_a_refreshed_index_equals_one_built_afresh(tmp_path, seed):
         found = with_index(Project.at(str(refreshed)), everything)
         assert found == with_index(Project.at(str(afresh)), everything)
         assert found[-1] == [f"{DECISIONS}:{each.line}" for each in unread_text(DECISIONS, text)]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_whatever_is_put_on_top_the_index_equals_one_built_afresh(tmp_path, seed):
+    rng = random.Random(seed)
+    entries = ["## a-a (May 2026)\n\nA rule.\n\n", "## b-b (2025)\n\nSupersedes (→ a-a).\n"]
+    entries += ["## c-c (2025)\n\n```\n## quoted (2025)\n```\n\n<!--\nAside\n-->\n"]
+    oddities = [
+        "```\n",
+        "<!--\n",
+        "Text",
+        "- A\n",
+        "## Arc\n\nSo far.\n",
+        "\r\n",
+        DIGESTS_START + "\n",
+    ]
+    pieces = [*entries, DIGESTS_END + "\n", *entries]
+    for step in range(25):
+        at = rng.randrange(3)
+        added = rng.choices(entries * 3 + oddities, k=rng.randrange(3))
+        pieces[at : at + rng.randrange(3)] = added
+        refreshed, afresh = tmp_path / "refreshed", tmp_path / f"afresh-{step}"
+        for folder in (refreshed, afresh):
+            Repo(folder).write(DECISIONS, "# Title\n\n" + "".join(pieces))
+        found = with_index(Project.at(str(refreshed)), everything)
+        assert found == with_index(Project.at(str(afresh)), everything)
+
+
+def test_after_a_save_only_the_new_entry_is_looked_at(shop, project, monkeypatch):
+    with_index(project, indexed)
+    shop.data("add", "decision", "Ship on Tuesdays.")
+    hashed = []
+    monkeypatch.setattr(building._KnownEntries, "claim", lambda _, text, __: hashed.append(text))
+    assert with_index(project, indexed)[0] == Diary.read(project).entries
+    assert all("Tuesdays" in text for text in hashed)
 
 
 def test_entries_that_only_moved_are_not_read_again(shop, project, monkeypatch):
