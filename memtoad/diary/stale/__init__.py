@@ -21,7 +21,7 @@ def stale_marks(project: Project, entries: Iterable[Entry]) -> dict[str, list[Go
     marks: dict[str, list[Gone]] = {}
     if not project.git_dir or not project.git.commit_id("HEAD"):  # nothing has a past yet
         return marks
-    for verdict in survey(project, entries, _SECONDS):
-        if verdict.gone:
-            marks.setdefault(verdict.key, []).append(verdict.gone)
+    for evidence in survey(project, entries, _SECONDS):
+        if evidence.gone:
+            marks.setdefault(evidence.key, []).append(evidence.gone)
     return marks

@@ -21,7 +21,7 @@ from memtoad.project import DIARY_FILES, Project
 from memtoad.text.absence import without_absences, without_alternatives, without_rejections
 
 
-class Verdict(NamedTuple):
+class Evidence(NamedTuple):
     """What became of one citation. It holds until `path` comes or goes, or `word` within it."""
 
     key: str  # of the entry
@@ -45,8 +45,8 @@ class _Suspect(NamedTuple):
     path: str = ""  # in full, where an entry may give only its tail
 
 
-def survey(project: Project, entries: Iterable[Entry], seconds: float) -> Iterator[Verdict]:
-    """Yield verdicts on the active entries, the cheapest first, until git fails."""
+def survey(project: Project, entries: Iterable[Entry], seconds: float) -> Iterator[Evidence]:
+    """Yield the evidence on the active entries, the cheapest first, until git fails."""
     repository = Repository(project, seconds)
     writing = Writing(repository)
     exists = cache(lambda path: os.path.lexists(project.path(path)))
@@ -56,7 +56,7 @@ def survey(project: Project, entries: Iterable[Entry], seconds: float) -> Iterat
         if not entry.is_active:
             continue
         for path in cited_paths(entry):
-            yield Verdict(entry.key, path)
+            yield Evidence(entry.key, path)
             if not exists(path) and path not in DIARY_FILES:
                 missing.append(_Citation(entry, path))
         named += [_Citation(entry, name) for name in cited_identifiers(entry.body)]
@@ -68,17 +68,17 @@ def survey(project: Project, entries: Iterable[Entry], seconds: float) -> Iterat
 
 def _on_paths(
     repository: Repository, writing: Writing, citations: list[_Citation]
-) -> Iterator[Verdict]:
+) -> Iterator[Evidence]:
     present = PathIndex.of(repository.files)
     doubtful = []
     for entry, name in citations:
         namesakes = present.ending_in(name)
         if namesakes:
-            yield Verdict(entry.key, namesakes[0])
+            yield Evidence(entry.key, namesakes[0])
         # `src/a.py` may have moved to `lib/src/a.py`, but a bare `a.py` is as true as it was.
         if not namesakes or "/" in name.rstrip("/"):
             doubtful.append(_Citation(entry, name))
-            yield Verdict(entry.key, needs_history=True)
+            yield Evidence(entry.key, needs_history=True)
     if not doubtful:
         return
 
@@ -101,21 +101,21 @@ def _on_paths(
         if (commit.id, path) in existed and path not in ignored and not is_told:
             told.update([(entry.key, path), (entry.key, name)])
             new_path = new_path_of(path, commit.time)
-            yield Verdict(entry.key, path, gone=Gone(name, "file", new_path))
+            yield Evidence(entry.key, path, gone=Gone(name, "file", new_path))
             if new_path:
-                yield Verdict(entry.key, new_path)
+                yield Evidence(entry.key, new_path)
 
 
 def _on_identifiers(
     repository: Repository, writing: Writing, citations: list[_Citation]
-) -> Iterator[Verdict]:
+) -> Iterator[Evidence]:
     holders = repository.holders({name for _, name in citations})
     by_day = defaultdict(list)
     for entry, name in citations:
         if name in holders:
-            yield Verdict(entry.key, holders[name], name)
+            yield Evidence(entry.key, holders[name], name)
         elif _is_relied_on(entry, name):
-            yield Verdict(entry.key, needs_history=True)
+            yield Evidence(entry.key, needs_history=True)
             for commit in writing.commits(entry, name):
                 by_day[commit.day].append(_Suspect(entry, name, commit))
 
@@ -129,7 +129,7 @@ def _on_identifiers(
         for entry, name, commit, _ in suspects:
             if (commit.id, name) in homes and (entry.key, name) not in told:
                 told.add((entry.key, name))
-                yield Verdict(entry.key, homes[commit.id, name], name, Gone(name, "identifier"))
+                yield Evidence(entry.key, homes[commit.id, name], name, Gone(name, "identifier"))
 
 
 def _is_relied_on(entry: Entry, name: str) -> bool:

@@ -13,9 +13,9 @@ from memtoad.recall.briefing import mentions, progress, wording
 from memtoad.recall.briefing.items import Item, Verdict
 from memtoad.recall.briefing.mentions import Mention
 from memtoad.recall.briefing.room import DEFAULT_BUDGET, HOST_CAP, Room, line_cost, room_for, size
+from memtoad.recall.briefing.surroundings import look_around
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.index.records import SessionSummary
-from memtoad.recall.surroundings import survey
 
 # Shares of the room.
 _LEAST_PROGRESS = 0.12  # for the state, notes and open items, however many names there are
@@ -71,7 +71,7 @@ def compose(index: Index, request: Request) -> Briefing:
     session = _wanted_part(summary, request)
     totals = _totals(index, session)
     command = command_for(index.project)
-    around = survey(index, request.cwd)
+    around = look_around(index, request.cwd)
     entries = mentions.candidates(index, around)
     header = _header(index, command, most, bool(entries))
     frame = line_cost(*header, wording.footer(totals)) + mentions.frame_cost(entries)

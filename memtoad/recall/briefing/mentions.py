@@ -9,10 +9,10 @@ from memtoad.diary.model import ENTRY_FILES, Entry, Kind
 from memtoad.diary.stale.remembered import remembered_marks
 from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, Verdict
 from memtoad.recall.briefing.room import HOST_CAP, Room, line_cost, size
+from memtoad.recall.briefing.surroundings import Surroundings
 from memtoad.recall.excerpts import flowed, stale_line
 from memtoad.recall.index import Index
 from memtoad.recall.index.records import Name
-from memtoad.recall.surroundings import Surroundings
 
 Depth = Literal["no room was left", "by name", "as a statement", "in full"]
 

@@ -12,9 +12,9 @@ from memtoad.diary.read.session import parse_session
 from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, unread_in_session
 from memtoad.diary.supersession import successors
 from memtoad.project import SESSION
-from memtoad.recall.index.endings import NO_ENDING, ending_from, top_of
+from memtoad.recall.index.endings import NO_ENDING, ending_of, has_ending
 from memtoad.recall.index.queries import Index
-from memtoad.recall.index.records import Count, SessionSummary, encode
+from memtoad.recall.index.records import Count, Ending, SessionSummary, encode
 from memtoad.recall.index.rows import NewEntry, delete_entries, insert_entries, text_hash
 from memtoad.recall.index.schema import DEFINITIONS
 from memtoad.recall.index.session_texts import refresh_session_texts
@@ -42,7 +42,7 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
         text = _read(index, name)
         _store_fact(db, f"conflicted {name}", bool(markdown.conflict_lines(text)))
         if name in kinds:
-            _refresh_entries(db, index, kinds[name], text)
+            _refresh_entries(db, index, kinds[name], with_newline(text))
         else:
             _refresh_session(db, text)
     if any(name in kinds for name in changed):
@@ -87,34 +87,32 @@ def _summarise_session(session: Session) -> SessionSummary:
 
 def _refresh_entries(db: sqlite3.Connection, index: Index, kind: Kind, text: str) -> None:
     """An entry's source is its whole section, so a section that is known needs no reading."""
-    text = with_newline(text)
-    top = top_of(text, index.ending(kind))
-    is_whole = len(top) == len(text)
-    lines = text.count("\n")
-    known = _KnownEntries.of(
-        db, kind, above=float("inf") if is_whole else top.count("\n") + 1 - lines
-    )
+    ending = index.ending(kind)
+    if not has_ending(text, ending):
+        ending = NO_ENDING
+    top = text[: len(text) - ending.length]
+    lines = top.count("\n") + ending.lines
     preamble, *sections = markdown.numbered_sections(top)
-    others = [
-        section for section in sections if not known.claim(section.text, section.line - lines)
-    ]
-    unread = unread_in_preamble(preamble, is_alone=is_whole and not sections)
-    last_odd = preamble  # the last section that has to be read each time
+    known = _KnownEntries.above(db, kind, ending)
+    others = [each for each in sections if not known.claim(each.text, each.line - lines)]
+
+    unread = unread_in_preamble(preamble, is_alone=not sections and ending == NO_ENDING)
+    last_mixed = preamble  # it is more or less than one entry, so it is read each time
     new = []
     for section in others:
         passed_over = list(unread_among_entries(section))
         unread += passed_over
         entries = list(entries_in(section))
         if passed_over or not entries or entries[0].digest:
-            last_odd = section
+            last_mixed = section
         for found in entries:
             source = section.text
-            if section is last_odd:
+            if section is last_mixed:
                 source = f"digest={found.digest} {found.text}"
-            if not known.claim(source, found.line - lines):
-                new.append(
-                    NewEntry(parse_entry(kind, *found), text_hash(source), found.line - lines)
-                )
+            place = found.line - lines
+            if not known.claim(source, place):
+                new.append(NewEntry(parse_entry(kind, *found), text_hash(source), place))
+
     insert_entries(db, new)
     db.executemany("UPDATE entries SET place = ? WHERE id = ?", known.moved)
     if gone := known.unclaimed():
@@ -122,9 +120,9 @@ def _refresh_entries(db: sqlite3.Connection, index: Index, kind: Kind, text: str
     _store_fact(db, f"lines {kind}", lines)
     _store_fact(db, f"unread {ENTRY_FILES[kind]}", unread)
     _store_fact(db, f"arc {ENTRY_FILES[kind]}", read_arc(others)[:_KEPT_CHARACTERS])
-    if is_whole:
-        below = sum(len(section.text) for section in sections if section.line > last_odd.line)
-        _store_fact(db, f"ending {kind}", ending_from(text, len(text) - below))
+    if ending == NO_ENDING:
+        length = sum(len(section.text) for section in sections if section.line > last_mixed.line)
+        _store_fact(db, f"ending {kind}", ending_of(text, length))
 
 
 class _KnownEntries:
@@ -135,10 +133,12 @@ class _KnownEntries:
         self.moved: list[tuple[int, int]] = []  # new places and numbers
 
     @classmethod
-    def of(cls, db: sqlite3.Connection, kind: Kind, above: float) -> _KnownEntries:
+    def above(cls, db: sqlite3.Connection, kind: Kind, ending: Ending) -> _KnownEntries:
         by_source: dict[bytes, list[tuple[int, int]]] = {}
-        query = "SELECT source, id, place FROM entries WHERE kind = ? AND place < ?"
-        for source, number, place in db.execute(query, [kind, above]):
+        query = "SELECT source, id, place FROM entries WHERE kind = ?"
+        if ending != NO_ENDING:
+            query += f" AND place <= {-ending.lines}"
+        for source, number, place in db.execute(query, [kind]):
             by_source.setdefault(source, []).append((number, place))
         return cls(by_source)
 
@@ -175,8 +175,7 @@ def _refresh_successors(db: sqlite3.Connection, index: Index) -> None:
 
 def _refresh_versions(db: sqlite3.Connection) -> None:
     """Join them here, because a session's start cannot afford the query."""
-    version = "hex(substr(hash, 1, 4)) || ' ' || key"  # four bytes tell one entry's texts apart
-    query = f"SELECT ifnull(group_concat({version}, char(10)), '') FROM entries"
+    query = "SELECT ifnull(group_concat(version, char(10)), '') FROM entries"
     [versions] = db.execute(f"{query} WHERE status = 'active'").fetchone()
     _store_fact(db, "versions", versions)
     _store_fact(db, "edition", text_hash(versions).hex())

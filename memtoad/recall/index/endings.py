@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
+import hashlib
+
 from memtoad.recall.index.records import Ending
-from memtoad.recall.index.rows import text_hash
 from memtoad.text import markdown
 
-NO_ENDING = Ending(0, "")
+NO_ENDING = Ending(0, 0, "")
 _OPENERS = ("```", "~~~", "<!--")
 
 
-def ending_from(text: str, start: int) -> Ending:
-    """Return what will recognise the text from the start of a section on."""
-    if not _stands_alone(text[:start]):
+def ending_of(text: str, length: int) -> Ending:
+    """Return what will recognise a file's last sections."""
+    if not _is_closed(text[: len(text) - length]):
         return NO_ENDING
-    return Ending(len(text) - start, text_hash(text[start:]).hex())
+    rest = text[len(text) - length :]
+    return Ending(length, rest.count("\n"), _hash(rest))
 
 
-def top_of(text: str, ending: Ending) -> str:
-    """Return the text above an ending, or all of it if it does not have that ending."""
-    start = len(text) - ending.length
-    if ending.length and start > 0 and ending_from(text, start) == ending:
-        return text[:start]
-    return text
+def has_ending(text: str, ending: Ending) -> bool:
+    """Say whether a file still ends that way, whatever is above."""
+    if not 0 < ending.length < len(text):
+        return False
+    return _hash(text[-ending.length :]) == ending.hash and _is_closed(text[: -ending.length])
 
 
-def _stands_alone(top: str) -> bool:
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()  # most processors have it built in
+
+
+def _is_closed(top: str) -> bool:
     """An open line, fence or comment would change how the text below it is read."""
     masked = markdown.mask(top)
     return top.endswith("\n") and not any(opener in masked for opener in _OPENERS)

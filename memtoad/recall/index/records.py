@@ -40,6 +40,7 @@ class Ending(NamedTuple):
     """The end of a file, as far up as it holds nothing but whole entries."""
 
     length: int
+    lines: int
     hash: str
 
 

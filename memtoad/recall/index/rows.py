@@ -59,10 +59,13 @@ def insert_entries(db: sqlite3.Connection, new: list[NewEntry]) -> None:
 
 def _insert_listing(db: sqlite3.Connection, number: int, found: NewEntry) -> None:
     entry, source, place = found
+    entry_hash = text_hash(entry.text) + bytes([entry.digest])
     row = {
         "id": number,
         "source": source,
-        "hash": text_hash(entry.text) + bytes([entry.digest]),
+        "hash": entry_hash,
+        # Four bytes tell one entry's texts apart.
+        "version": f"{entry_hash[:4].hex().upper()} {entry.key}",
         "kind": entry.kind,
         "key": entry.key,
         "day": entry.day.iso(),  # as text, this sorts the way that a Date does

@@ -13,7 +13,7 @@ DEFINITIONS = (
     # `place` is the line less the file's number of lines, so an entry added on top moves no other.
     # `hash` is of the entry's text, and `source` of all that was read in order to find that text.
     # `status` and `successor` take the other entries into account; the record does not.
-    "CREATE TABLE entries (id INTEGER PRIMARY KEY, source, hash, kind, key, day, place, "
+    "CREATE TABLE entries (id INTEGER PRIMARY KEY, source, hash, version, kind, key, day, place, "
     "guards, guards_commands, replaces, status, successor)",
     "CREATE INDEX line_guards ON entries (kind, place) WHERE guards",
     "CREATE INDEX command_guards ON entries (kind, place) WHERE guards_commands",

@@ -1,13 +1,15 @@
 import pytest
 
 from memtoad.project import Project
+from memtoad.recall.briefing.surroundings import look_around
 from memtoad.recall.index import with_index
-from memtoad.recall.surroundings import survey
 from tests.support import LESSONS
 
 
 def around(folder, cwd=""):
-    return with_index(Project.at(str(folder.root)), lambda index: survey(index, str(folder / cwd)))
+    return with_index(
+        Project.at(str(folder.root)), lambda index: look_around(index, str(folder / cwd))
+    )
 
 
 @pytest.mark.parametrize(("cwd", "count"), [("lib", 1), ("lib/a", 1), ("lib/gen", 0), ("", 0)])

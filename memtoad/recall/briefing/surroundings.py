@@ -28,7 +28,7 @@ class Surroundings(NamedTuple):
     from_branch: set[int]
 
 
-def survey(index: Index, cwd: str) -> Surroundings:
+def look_around(index: Index, cwd: str) -> Surroundings:
     """Find out what someone in `cwd` is working on. Outside git, only the folder is known."""
     project = index.project
     branch, changed = _status(project)
