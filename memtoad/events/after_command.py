@@ -13,6 +13,7 @@ from memtoad.hosts.messages import SILENCE, Event, Reply
 _OWN_COMMAND = r"""\bmemtoad(?:-diary|/__main__\.py)?["']? +-*[a-z]"""
 # `git commit`, perhaps after `git add`, without a long option that an entry could be about.
 _PLAIN_COMMIT = r"""(?:git add [^&;|\n]*&& )?git commit (?:"[^"]*"|'[^']*'|-?[\w ])*"""
+_NOT_GITS_SUMMARY = r"(?m)^[^\s\[]"  # whose lines start with a bracket or a space
 
 
 def handle(event: Event) -> Reply:
@@ -24,7 +25,7 @@ def handle(event: Event) -> Reply:
         from memtoad.gate.after_commit import review_commits
 
         recorded = review_commits(event, projects)
-        if not event.failed and re.fullmatch(_PLAIN_COMMIT, event.command):
+        if _is_uneventful_commit(event):
             return recorded  # it has no error to explain, and its message is about finished work
     if not event.command:  # a background task's notice
         return recorded
@@ -34,6 +35,12 @@ def handle(event: Event) -> Reply:
         if recorded == SILENCE:
             raise
         return recorded  # this is said only once, and the next command meets the error again
+
+
+def _is_uneventful_commit(event: Event) -> bool:
+    if event.failed or re.search(_NOT_GITS_SUMMARY, event.output):
+        return False
+    return bool(re.fullmatch(_PLAIN_COMMIT, event.command))
 
 
 def _recall(event: Event) -> Reply:

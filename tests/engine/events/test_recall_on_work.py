@@ -125,3 +125,9 @@ def test_no_text_of_a_prompt_or_a_command_is_stored(repo, home):
 def test_a_commit_that_went_through_brings_entries_only_with_other_work(repo, command, is_recalled):
     repo.commit()
     assert ("warm-the-pool" in ran(repo, command)) == is_recalled
+
+
+def test_what_a_git_hook_prints_during_a_commit_brings_its_entry(repo):
+    repo.commit()
+    output = "warning: pool is dry\n[main 1a2b3c4] x\n 1 file changed"
+    assert "warm-the-pool" in ran(repo, "git commit -m x", output)
