@@ -28,21 +28,21 @@ def report(workspace: Workspace, runs: int) -> None:
         ("`copier copy`, plugin delivery", _copy, "delivery=plugin"),
         ("`copier update`, plugin delivery", _update, "delivery=plugin"),
     ):
-        base = _cpu_seconds(make_job(empty, "-d", answer), runs)
-        ours = _cpu_seconds(make_job(workspace.template, "-d", answer), runs)
+        empty_job = make_job(empty, "-d", answer)
+        our_job = make_job(workspace.template, "-d", answer)
+        # They take turns, so that a busy moment slows both alike.
+        pairs = [(_cpu_seconds(empty_job), _cpu_seconds(our_job)) for _ in range(runs)]
+        base, ours = map(statistics.median, zip(*pairs, strict=True))
         rows.append((name, f"{base:.2f} s", f"{ours:.2f} s", f"{ours / base:.2f}"))
     table("Copier, CPU time", ("", "Empty template", "Memtoad", "Ratio"), rows)
 
 
-def _cpu_seconds(job: Job, runs: int) -> float:
-    """Return the median of what a command and its children use, without its preparation."""
-    samples = []
-    for _ in range(runs):
-        job.prepare()
-        before = _children_cpu()
-        replace(job, prepare=lambda: None).run()
-        samples.append(_children_cpu() - before)
-    return statistics.median(samples)
+def _cpu_seconds(job: Job) -> float:
+    """Return what a command and its children use, without its preparation."""
+    job.prepare()
+    before = _children_cpu()
+    replace(job, prepare=lambda: None).run()
+    return _children_cpu() - before
 
 
 def _children_cpu() -> float:

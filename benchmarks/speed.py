@@ -4,11 +4,12 @@ import itertools
 import json
 import os
 import shutil
+import statistics
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from benchmarks.diaries import PROMPT, diary
-from benchmarks.timing import FLOOR, Job, medians
+from benchmarks.timing import FLOOR, Job, interpreter_starts
 from benchmarks.workspace import Workspace, commit, hook_command, run, table, write
 from memtoad.project import DECISIONS
 
@@ -24,7 +25,7 @@ def report(workspace: Workspace, diaries: Mapping[str, Mapping[str, str]], runs:
         root = workspace.project(f"speed-{number}", files)
         for name, job in itertools.chain(_hooks(root), _commands(root)):
             cells.setdefault(name, []).append(_cell(job, runs))
-    [floor] = medians([Job(FLOOR, workspace.folder)], runs)
+    floor = statistics.median(Job(FLOOR, workspace.folder).run()[0] for _ in range(runs))
     title = f"Time in interpreter starts ({floor * 1000:.0f} ms each), and peak memory"
     table(title, ("", *diaries), ((name, *row) for name, row in cells.items()))
 
@@ -37,8 +38,7 @@ def report(workspace: Workspace, diaries: Mapping[str, Mapping[str, str]], runs:
 
 
 def _cell(job: Job, runs: int) -> str:
-    floor, seconds = medians([Job(FLOOR, job.cwd), job], runs)
-    return f"{seconds / floor:.1f}, {job.peak_megabytes():.0f} MB"
+    return f"{interpreter_starts(job, runs):.1f}, {job.peak_megabytes():.0f} MB"
 
 
 def _hook(root: Path, event: str, script: str, **fields: object) -> Job:

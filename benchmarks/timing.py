@@ -51,7 +51,9 @@ class Job:
         return float(self.run(*FLOOR[:-1], _PEAK)[1].splitlines()[-1])
 
 
-def medians(jobs: Sequence[Job], runs: int) -> list[float]:
-    """Time jobs in turn, after a run to warm up, so that a busy moment slows them all alike."""
-    rounds = [[job.run()[0] for job in jobs] for _ in range(runs + 1)][1:]
-    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+def interpreter_starts(job: Job, runs: int) -> float:
+    """Return a job's median time, in units of a bare interpreter that is timed beside each run."""
+    floor = Job(FLOOR, job.cwd)
+    job.run()  # to warm up
+    # A shared machine changes speed from second to second, so only neighbours are compared.
+    return statistics.median(job.run()[0] / floor.run()[0] for _ in range(runs))
