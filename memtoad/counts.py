@@ -56,6 +56,5 @@ def _append(project: Project, what: str, amounts: dict[str, int]) -> None:
         files.require_regular(newer)
         files.make_folder(os.path.dirname(newer))
         if os.path.exists(newer) and os.path.getsize(newer) > _FILE_BYTES:
-            files.remove(older)
             files.move(newer, older)
         files.append(newer, lines.encode())

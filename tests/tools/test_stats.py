@@ -151,6 +151,20 @@ def test_the_oldest_counts_make_way(repo):
     assert sum(map(os.path.getsize, counts.count_files(project))) < 1_000_000
 
 
+def test_two_hooks_that_both_find_the_file_full_keep_its_counts(repo, monkeypatch):
+    project = Project.at(str(repo.root))
+    counts.count_entries(project, "opened", ["first"])
+
+    def full_and_just_moved_by_the_other(path):
+        os.replace(path, counts.count_files(project)[0])
+        return 10**6
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os.path, "getsize", full_and_just_moved_by_the_other)
+        counts.count_entries(project, "opened", ["second"])
+    assert read_stats(project, Diary.read(project)).opened["first"] == 1
+
+
 def test_parallel_hooks_lose_no_count(repo):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda number: ask(repo, session_id=f"s{number}"), range(6)))
