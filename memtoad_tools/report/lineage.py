@@ -19,6 +19,7 @@ class Step:
     day: Date
     entry: Entry
     folded: bool = False
+    maybe_renamed: bool = False  # only a heading has its slug, as after a rename or a fold by hand
     successors: list["Step"] = field(default_factory=list)
 
     @property
@@ -33,6 +34,11 @@ class Chain:
 
     steps: list[Step]
     circular: bool
+
+    def prominence(self) -> tuple[bool, Date]:
+        """A review may rename dozens of entries, which must not hide the real replacements."""
+        decisions = [step for step in self.steps if not step.maybe_renamed]
+        return len(decisions) > 1, max(step.day for step in self.steps)
 
 
 def chains(diary: Diary) -> list[Chain]:
@@ -50,7 +56,7 @@ def chains(diary: Diary) -> list[Chain]:
     for group in _connected(list(steps.values())):
         if any(step.entry.kind == "decision" for step in group):
             found.append(_in_order(group))
-    return sorted(found, key=lambda chain: max(step.day for step in chain.steps), reverse=True)
+    return sorted(found, key=Chain.prominence, reverse=True)
 
 
 def _steps(diary: Diary) -> dict[str, Step]:
@@ -61,7 +67,8 @@ def _steps(diary: Diary) -> dict[str, Step]:
     for entry in diary.entries:
         days = folded_into(entry)
         for slug in entry.supersedes:
-            former = Step(slug, days.get(slug, UNDATED), entry, folded=True)
+            day = days.get(slug, UNDATED)
+            former = Step(slug, day, entry, folded=True, maybe_renamed=slug not in days)
             steps.setdefault(slug.casefold(), former)
     return steps
 

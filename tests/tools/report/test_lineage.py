@@ -46,6 +46,19 @@ def test_the_chain_that_changed_last_comes_first():
     assert [chain.steps[-1].slug for chain in found] == ["d", "b"]
 
 
+def test_a_new_rename_comes_after_an_old_replacement():
+    found = chains_of("d (May 2026, supersedes c)", "b (May 2025)", "a (May 2024; superseded by b)")
+    assert [chain.steps[-1].slug for chain in found] == ["b", "d"]
+
+
+def test_a_fold_is_told_from_a_rename(repo):
+    repo.save(decisions=[{"slug": "two-stores", "text": "Add Redis.", "reverses": "one-database"}])
+    repo.save(fold=[{"slug": "one-database", "into": "two-stores"}])
+    repo.save(amend=[{"slug": "two-stores", "rename": "redis-as-well"}])
+    (chain,) = chains(Diary({DECISIONS: repo.read(DECISIONS)}))
+    assert [step.slug for step in chain.steps if step.maybe_renamed] == ["two-stores"]
+
+
 def test_a_successor_that_is_missing_or_the_entry_itself_makes_no_chain():
     assert chains_of("a (May 2026; superseded by gone)", "b (May 2026; superseded by b)") == []
 
