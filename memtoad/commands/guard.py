@@ -6,8 +6,11 @@ from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result, positive
 from memtoad.errors import MemtoadError
+from memtoad.guards.commands import readings
 from memtoad.guards.replay import command_guard_for, guard_for, is_denied, replay
 from memtoad.project import Project, current_project
+
+_HOW_IT_MATCHES = "A match starts at the program or an option, and ends where a word does."
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -37,6 +40,7 @@ def run(args: Namespace) -> Result:
     lines = [f"{hit.commit[:11]} added {hit.file}:{hit.line}: {hit.text}" for hit in hits]
     lines.append(f"{guard.slug} would have stopped {len(hits)} added line(s).")
     lines.append(f"Replayed: the last {commits} commit(s), and any uncommitted changes.")
+    lines.append("Merge commits are not replayed.")
     data = {"slug": guard.slug, "commits": commits, "hits": [hit._asdict() for hit in hits]}
     return Result(data, "\n".join(lines))
 
@@ -51,4 +55,8 @@ def _try_commands(project: Project, args: Namespace) -> Result:
         denied = is_denied(guard, command)
         verdicts.append({"command": command, "denied": denied})
         lines.append(f"{'denied ' if denied else 'allowed'} {command}")
+        if not denied:
+            lines += [f"  read as: {text}" for text in readings(command) if text != command]
+    if not any(verdict["denied"] for verdict in verdicts):
+        lines.append(_HOW_IT_MATCHES)
     return Result({"slug": guard.slug, "commands": verdicts}, "\n".join(lines))

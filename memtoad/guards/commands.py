@@ -62,6 +62,11 @@ def offences(guards: list[Guard], command: str, budget: Budget) -> list[Offence]
     return found
 
 
+def readings(command: str) -> list[str]:
+    """Return the texts that a pattern is matched against, to show why one missed."""
+    return [" ".join(_without_prose(invocation).words) for invocation in invocations(command)]
+
+
 def _forms(guard: Guard, running: list[Invocation]) -> dict[str, str]:
     """Map each text at whose start the pattern may match to the invocation that it is from."""
     forms = {}

@@ -14,3 +14,14 @@ def test_a_pattern_can_be_tried_on_commands(repo):
     samples = ["--command", "time make a", "--command", "echo make a"]
     done = repo.run("guard", "test", "new", "--forbid-command", "make a", *samples)
     assert done.stdout == "denied  time make a\nallowed echo make a\n"
+
+
+def test_a_command_that_gets_through_is_shown_as_the_pattern_saw_it(repo):
+    trial = ("--forbid-command", "gh .*urgent", "--command", 'cd web && gh pr edit -b "urgent"')
+    lines = repo.run("guard", "test", "new", *trial).stdout.splitlines()
+    assert lines[1:3] == ["  read as: cd web", "  read as: gh pr edit -b TEXT"]
+
+
+def test_a_pattern_that_stops_no_sample_is_told_how_patterns_match(repo):
+    trial = ("--forbid-command", "git push https://", "--command", "git push https://example.com")
+    assert "ends where a word does" in repo.run("guard", "test", "new", *trial).stdout
