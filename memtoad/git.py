@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from memtoad.errors import MemtoadError
 
 _NAME_STATUS = ("-z", "--name-status", "--no-renames", "--relative")
+_IN_UTF8 = ("-c", "i18n.logOutputEncoding=UTF-8")  # whatever the user's terminal needs
 
 
 class GitError(MemtoadError):
@@ -28,7 +29,7 @@ class Git:
 
         try:
             done = subprocess.run(
-                ["git", *args],
+                ["git", *_IN_UTF8, *args],
                 cwd=self.cwd,
                 env={**os.environ, "GIT_OPTIONAL_LOCKS": "0", **self._env},
                 input=stdin.encode("utf-8", "surrogateescape"),

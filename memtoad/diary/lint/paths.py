@@ -11,9 +11,11 @@ from memtoad.diary.advice import warning
 from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_files, fixed_starts
 from memtoad.diary.stale.gone import Gone, describe_all
+from memtoad.diary.stale.listing import Listing
 from memtoad.diary.stale.path_index import PathIndex
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
+from memtoad.git import GitError
 from memtoad.project import Project
 from memtoad.text.absence import without_absences
 
@@ -101,11 +103,11 @@ class KnownPaths:
         path = path.rstrip("/")
         if path not in self._answers:
             on_disk = os.path.lexists(self._project.path(path))
-            self._answers[path] = on_disk or self._is_tail(path)
+            self._answers[path] = on_disk or self._is_known_to_git(path)
         return self._answers[path]
 
-    def _is_tail(self, path: str) -> bool:
-        return any(known != path for known in self._index.ending_in(path))
+    def _is_known_to_git(self, path: str) -> bool:
+        return bool(self._index.ending_in(path)) or self._listing.is_in_unfetched_submodule(path)
 
     def has_ending(self, ending: str) -> bool:
         """Say whether any file's name ends so."""
@@ -113,4 +115,11 @@ class KnownPaths:
 
     @cached_property
     def _index(self) -> PathIndex:
-        return PathIndex.of(self._project.git.paths("ls-files", "-co", "--exclude-standard"))
+        return PathIndex.of(self._listing.files())
+
+    @cached_property
+    def _listing(self) -> Listing:
+        try:
+            return Listing.of(self._project.git)
+        except GitError:  # outside git, only the disk is asked
+            return Listing(self._project.root, {})

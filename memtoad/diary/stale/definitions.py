@@ -7,6 +7,7 @@ import re
 _LONGEST_LINE = 500  # a longer one is minified or generated
 _NAME = "\0"  # stands for the name, so that one pattern serves for all
 _COMMENT = r"\s*(?:#(?!\s*define\b)|//|/?\*|--\s|<!--|;)"
+_ARGUMENT = rf"\s+{_NAME}=.*,\s*"  # a line of a long call, which may well be to a library
 _KEYWORDS = (
     "def|class|fn|fun|func|function|struct|enum|trait|interface|type|const|let|var|val|mod|module"
     "|record|define|macro_rules!|table|view|column"
@@ -26,4 +27,6 @@ def defines(line: str, name: str) -> bool:
     if len(line) > _LONGEST_LINE or re.match(_COMMENT, line):
         return False
     shape = "".join(_NAME if part == name else part for part in re.split(r"(\w+)", line))
+    if re.fullmatch(_ARGUMENT, shape):
+        return False
     return any(re.search(pattern, shape) for pattern in _DEFINITIONS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from itertools import filterfalse
 
 from memtoad.diary.stale.path_index import PathIndex
 from memtoad.diary.stale.repository import Removal
@@ -24,8 +25,12 @@ class Moves:
 
     def new_path(self, old: str, since: int) -> str | None:
         """Return today's path for one of an earlier time. A folder went where most files did."""
+        if self._is_placeholder(old):
+            folder, _, name = old.rpartition("/")
+            moved = f"{self.new_path(folder, since) or folder}/{name}"
+            return moved if moved in self._present else None
         votes: Counter[str | None] = Counter()
-        for path in self._files_in[old]:
+        for path in filterfalse(self._is_placeholder, self._files_in[old]):
             if self._by_path[path][-1].time < since and path != old:
                 continue  # the folder had lost it already
             rest = path.removeprefix(old)
@@ -35,6 +40,9 @@ class Moves:
             if count * 2 > sum(votes.values()):
                 return new_path
         return None
+
+    def _is_placeholder(self, path: str) -> bool:
+        return any(removal.is_placeholder for removal in self._by_path[path])
 
     def _follow(self, path: str, since: float) -> str | None:
         """A path may have served several files, so the first rename after `since` counts."""

@@ -69,7 +69,7 @@ def survey(project: Project, entries: Iterable[Entry], seconds: float) -> Iterat
 def _on_paths(
     repository: Repository, writing: Writing, citations: list[_Citation]
 ) -> Iterator[Evidence]:
-    present = PathIndex.of(repository.files)
+    present = PathIndex.of(repository.listing.files())
     doubtful = []
     for entry, name in citations:
         namesakes = present.ending_in(name)
@@ -92,13 +92,13 @@ def _on_paths(
                 commits = writing.commits(entry, name)
                 suspects += [_Suspect(entry, name, commit, path) for commit in commits]
     existed = repository.existing({(suspect.commit.id, suspect.path) for suspect in suspects})
-    ignored = repository.ignored({path for _, path in existed})
+    out_of_sight = repository.out_of_sight({path for _, path in existed})
 
     new_path_of = cache(Moves(removals, present).new_path)
     told: set[tuple[str, str]] = set()  # an entry may spell one path in several ways
     for entry, name, commit, path in suspects:
         is_told = (entry.key, path) in told or (entry.key, name) in told
-        if (commit.id, path) in existed and path not in ignored and not is_told:
+        if (commit.id, path) in existed and path not in out_of_sight and not is_told:
             told.update([(entry.key, path), (entry.key, name)])
             new_path = new_path_of(path, commit.time)
             yield Evidence(entry.key, path, gone=Gone(name, "file", new_path))
@@ -119,17 +119,32 @@ def _on_identifiers(
             for commit in writing.commits(entry, name):
                 by_day[commit.day].append(_Suspect(entry, name, commit))
 
-    told = set()
+    homes: dict[tuple[str, str], str] = {}
     for suspects in by_day.values():
-        names = {suspect.name for suspect in suspects}
-        homes = {}
-        for line in repository.lines_with(names, {suspect.commit.id for suspect in suspects}):
-            if defines(line.text, line.name):
-                homes[line.commit, line.name] = line.path
-        for entry, name, commit, _ in suspects:
-            if (commit.id, name) in homes and (entry.key, name) not in told:
-                told.add((entry.key, name))
-                yield Evidence(entry.key, homes[commit.id, name], name, Gone(name, "identifier"))
+        homes.update(_homes(repository, suspects))
+    # Only a name that is about to be marked is worth the wider search.
+    holders = repository.distant_holders({name for _, name in homes})
+    emptied = {home for (_, name), home in homes.items() if name not in holders}
+    out_of_sight = repository.out_of_sight(emptied)
+    for (key, name), home in homes.items():
+        if name in holders:
+            yield Evidence(key, holders[name], name)
+        elif home not in out_of_sight:
+            yield Evidence(key, home, name, Gone(name, "identifier"))
+
+
+def _homes(repository: Repository, suspects: list[_Suspect]) -> dict[tuple[str, str], str]:
+    """Map an entry's key and a name to the file that defined the name in the suspect's commit."""
+    names = {suspect.name for suspect in suspects}
+    defined_in = {}
+    for line in repository.lines_with(names, {suspect.commit.id for suspect in suspects}):
+        if defines(line.text, line.name):
+            defined_in[line.commit, line.name] = line.path
+    homes = {}
+    for entry, name, commit, _ in suspects:
+        if (commit.id, name) in defined_in:
+            homes[entry.key, name] = defined_in[commit.id, name]
+    return homes
 
 
 def _is_relied_on(entry: Entry, name: str) -> bool:

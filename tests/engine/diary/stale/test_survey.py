@@ -41,6 +41,29 @@ def test_an_identifier_that_moved_to_an_untracked_file_lives(shop):
     assert shop.marks() == []
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "mv src/tax.py src/vat.py && echo 'vat.py -diff' > .gitattributes",
+        "mkdir changelog && mv src/tax.py changelog/views.py",
+        "git rm -q --cached src/tax.py && echo tax.py > .gitignore",
+    ],
+)
+def test_an_identifier_lives_in_a_file_that_a_plain_search_passes_over(shop, script):
+    shop.record("Round with `compute_tax`.")
+    shop.change(script)
+    assert shop.marks() == []
+
+
+@pytest.mark.parametrize("script", ["true", "git submodule -q deinit -f src"])
+def test_what_went_into_a_submodule_is_not_gone(shop, script):
+    shop.record(f"{BOTH}\n\n**Why**: Cents went missing.")
+    shop.sh("cp -r src ../lib && cd ../lib && git init -q && git add . && git commit -qm Split")
+    shop.change("git rm -rq src && git -c protocol.file.allow=always submodule -q add ../lib src")
+    shop.sh(script)
+    assert shop.data("check")["warnings"] == []
+
+
 def test_a_changelog_does_not_keep_an_identifier_alive(shop):
     shop.record("Round with `compute_tax`.")
     shop.change("rm src/tax.py && echo compute_tax | tee CHANGELOG > NOTES.md")
@@ -103,19 +126,21 @@ def test_any_name_of_a_file_works(shop, name):
     assert shop.marks() == [f"`{name}` no longer exists"]
 
 
-def test_a_project_in_a_subfolder_is_judged_by_its_own_files(shop):
+def test_a_project_in_a_subfolder_has_its_own_paths_and_shares_its_identifiers(shop):
     inner = type(shop)(shop / "app")
     shop.sh("mkdir app && cp -r src app/")
     inner.record(BOTH)
     shop.change("rm app/src/tax.py")
+    assert inner.marks() == TAX_IS_GONE
+    shop.change("rm src/tax.py && echo compute_tax > NOTES.md")
     assert inner.marks() == TAX_IS_GONE + NAME_IS_GONE
 
 
 def test_what_a_sparse_checkout_leaves_out_is_not_gone(shop):
-    shop.record(BOTH)
+    shop.record(f"{BOTH}\n\n**Why**: Cents went missing.")
     shop.git("sparse-checkout", "set", "diary")
     assert not (shop / "src/tax.py").exists()
-    assert shop.marks() == []
+    assert shop.data("check")["warnings"] == []
 
 
 def test_a_shallow_clone_marks_only_what_it_has_seen(shop):
@@ -140,6 +165,7 @@ def test_git_settings_change_nothing(shop):
     shop.change("rm src/tax.py")
     for setting in ("color.ui always", "grep.lineNumber 1", "grep.patternType perl"):
         shop.git("config", *setting.split())
+    shop.git("config", "i18n.logOutputEncoding", "UTF-16")
     assert shop.marks() == TAX_IS_GONE + NAME_IS_GONE
 
 
