@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from memtoad.diary.model import Entry
 from memtoad.diary.read.fields import PROSE_FIELDS, labels, name_of
-from memtoad.diary.read.links import cited_files
+from memtoad.diary.read.links import cited_files, fixed_starts
 from memtoad.diary.stale import Gone
 from memtoad.diary.store import Diary
 from memtoad.guards.guard import active_guards, command_guards, try_hard_lines
@@ -57,7 +57,7 @@ class Card:
 
 def cards(diary: Diary, stats: Stats, marks: dict[str, list[Gone]]) -> list[Card]:
     """Return a card for each entry: the active ones, then history, each with the newest first."""
-    enforced, faults = _guards(diary)
+    enforced, faults = _guards(diary, marks)
     unused = set()
     if stats.since:
         unused = {entry.key for entry in stats.never_used(diary)}
@@ -77,7 +77,7 @@ def cards(diary: Diary, stats: Stats, marks: dict[str, list[Gone]]) -> list[Card
     return found
 
 
-def _guards(diary: Diary) -> tuple[set[str], dict[str, str]]:
+def _guards(diary: Diary, marks: dict[str, list[Gone]]) -> tuple[set[str], dict[str, str]]:
     """Return the slugs that have a working guard, and what is wrong with the other guards."""
     on_lines = active_guards(diary.entries)
     guards = on_lines + command_guards(diary.entries)
@@ -85,6 +85,18 @@ def _guards(diary: Diary) -> tuple[set[str], dict[str, str]]:
     for guard in on_lines:
         if not guard.applies_to:
             guard.problem = "guards nothing, since the entry applies to no file."
+        elif _all_gone(guard.applies_to, marks.get(guard.slug.casefold(), [])):
+            guard.problem = "guards nothing, since the files that it applies to are gone."
     working = {guard.slug for guard in guards if not guard.problem}
     faults = {guard.slug: guard.complaint() for guard in guards if guard.problem}
     return working, faults
+
+
+def _all_gone(applies_to: list[str], gone: list[Gone]) -> bool:
+    """A guard may wait for files that are yet to come, so only a stale mark counts against it."""
+    lost = {one.cited.rstrip("/") for one in gone}
+    for pattern in applies_to:
+        is_lost = any(start.rstrip("/") in lost for start in fixed_starts([pattern]))
+        if not is_lost and not pattern.startswith("!"):
+            return False
+    return True

@@ -14,6 +14,7 @@ from memtoad.diary.read.links import cited_files
 from memtoad.diary.read.unread import unread_text
 from memtoad.diary.stale import stale_marks
 from memtoad.diary.store import Diary
+from memtoad.errors import MemtoadError
 from memtoad.git import GitError
 from memtoad.project import DECISIONS, LESSONS, SESSION, Project
 from memtoad.text.dates import Date, today
@@ -24,12 +25,15 @@ from memtoad_tools.report.cards import cards
 from memtoad_tools.report.lineage import chains
 from memtoad_tools.report.prose import prose
 from memtoad_tools.report.timeline import axis_for
-from memtoad_tools.stats import read_stats
+from memtoad_tools.stats import Stats, read_stats
 
 
 def render(project: Project, diary: Diary, *, left_out: list[str], private: list[str]) -> str:
     """Return the page. Of the ignored files, `diary` lacks `left_out` and holds `private`."""
-    stats = read_stats(project, diary)
+    try:
+        stats = read_stats(project, diary)
+    except MemtoadError:  # the page says that it has no counts, and `stats` says why
+        stats = Stats()
     try:
         marks = stale_marks(project, diary.entries)
         has_whole_history = project.git.ask("rev-parse", "--is-shallow-repository") == "false"

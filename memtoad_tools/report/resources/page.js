@@ -11,8 +11,8 @@ const entries = Array.from(document.querySelectorAll("article"), (article) => ({
 function searchable(text) {
   return text
     .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase(); // without accents
+    .replace(/[\u0300-\u036f]/g, "") // the accents
+    .toUpperCase(); // in which ß is SS, and both sigmas are one
 }
 
 function wanted() {

@@ -96,6 +96,13 @@ def test_a_link_by_an_old_slug_reaches_an_entry_that_is_filtered_out(repo, visit
         assert shown(page) == ["cites-it", "größe-in-cents"]
 
 
+def test_a_sharp_s_is_linked_in_lower_case_and_found_in_capitals(repo, visit):
+    repo.append(DECISIONS, "\n## Größe-zählt (May 2026)\n\nText.\n")
+    page = visit(repo)
+    page.get_by_label("Search").fill("GRÖSSE")
+    assert page.locator("article:not([hidden])").get_attribute("id") == "entry-größe-zählt"
+
+
 def test_slash_starts_a_search_and_is_then_an_ordinary_character(repo, visit):
     page = visit(repo)
     page.keyboard.type("/src/billing")

@@ -47,6 +47,16 @@ def test_a_guard_that_cannot_work_enforces_nothing(repo, old, new, fault):
     assert fault in part(page, f"entry-{GUARDED}", "</article>")
 
 
+@pytest.mark.parametrize(("more", "enforced"), [("", False), ("`, `lib/**", True)])
+def test_a_guard_whose_files_all_moved_away_enforces_nothing(repo, more, enforced):
+    repo.write("src/billing/due.py", "due = 1\n")
+    repo.write(LESSONS, repo.read(LESSONS).replace("src/billing/**", f"src/billing/**{more}"))
+    repo.git("add", "-A")
+    repo.git("commit", "-q", "--amend", "--no-edit")
+    repo.git("mv", "src/billing", "src/payments")
+    assert (GUARDED in part(report(repo), "enforced", 'id="stale"')) == enforced
+
+
 def test_a_lesson_whose_file_was_renamed_is_stale(repo):
     repo.save(lessons=[{"slug": "thin-app", "rule": "Keep `src/app.py` thin.", "why": "Tests."}])
     repo.commit()
@@ -67,8 +77,13 @@ def test_a_shallow_clone_says_that_it_may_miss_stale_lessons(repo, tmp_path):
 
 def test_no_lesson_is_unused_while_nothing_has_been_counted(repo):
     group = part(report(repo), "unused", "</section>")
-    assert "Nothing has been counted" in group
+    assert "No counts were found" in group
     assert GUARDED not in group
+
+
+def test_counts_that_cannot_be_read_do_not_stop_the_page(repo):
+    (repo / ".git/memtoad/counts.jsonl").mkdir(parents=True)
+    assert "No counts were found" in report(repo)
 
 
 def test_a_lesson_is_unused_until_it_is_opened(repo):

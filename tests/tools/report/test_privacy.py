@@ -20,6 +20,13 @@ def test_the_page_and_the_command_say_what_was_left_out(hybrid):
     assert notice in report(hybrid)
 
 
+def test_a_clone_without_the_session_file_does_not_claim_that_nothing_is_open(hybrid):
+    (hybrid / SESSION).unlink()
+    page = report(hybrid)
+    assert "the open items are not known" in page
+    assert "Nothing is open" not in page
+
+
 def test_private_adds_it_with_a_warning(hybrid):
     page = report(hybrid, "--private")
     assert "takes orders" in page
