@@ -22,14 +22,23 @@ class Reading(NamedTuple):
     held: list[str]  # the files whose text came from git
 
 
-def at_revision(project: Project, revision: str, *, on_disk: Sequence[str] = ()) -> Reading:
-    """Read a commit's diary. The files of `on_disk` that it lacks come from the work tree."""
-    listing = project.git.run("ls-tree", "-z", "--end-of-options", revision, *DIARY_FILES)
+def at_revision(
+    project: Project, revision: str, *, on_disk: Sequence[str] = (), prefix: str | None = None
+) -> Reading:
+    """Read a commit's diary. The files of `on_disk` that it lacks come from the work tree.
+
+    `prefix` is the project's folder in that commit, if it was another than today's.
+    """
+    if prefix is None:
+        prefix = project.prefix
+    paths = [prefix + name for name in DIARY_FILES]
+    listing = project.git.run("ls-tree", "-z", "--full-tree", "--end-of-options", revision, *paths)
     blobs = {}
     for record in filter(None, listing.split("\0")):
-        mode, _, blob, name = record.split()
+        about, _, path = record.partition("\t")
+        mode, _, blob = about.split()
         if mode != _LINK_MODE:
-            blobs[name] = blob
+            blobs[path[path.rindex("diary/") :]] = blob  # git may respell the prefix's accents
     return _read(project, blobs, on_disk)
 
 

@@ -14,7 +14,7 @@ _MOST_BYTES = 60_000  # GitHub takes 65,536 characters in a comment, and 1 MiB i
 _MOST_ITEMS = 50  # in a section
 _MOST_FILES = 3  # beside an entry
 _CONTEXT_WORDS = 6  # on each side of what changed in a field
-_VERBATIM_FIELDS = ("forbid", "forbid_command", "superseded_by")
+_VERBATIM_FIELDS = ("forbid", "forbid_command", "superseded_by", "code_layout")
 
 
 class _Section(NamedTuple):
@@ -85,6 +85,8 @@ def _loss(loss: GuardLoss) -> str:
     if loss.kind == "paths_narrowed" and loss.after:
         was = _codes(loss.before.applies_to)
         return f"{slug} narrows its paths from {was} to {_codes(loss.after.applies_to)}"
+    if loss.kind == "files_moved":
+        return f"{slug} stops covering {code(loss.old)}, which moves to {code(loss.new)}"
     if loss.kind == "pattern_changed":
         return f"{slug} changes its {loss.field} from {code(loss.old)} to {code(loss.new)}"
     if loss.kind == "pattern_removed":

@@ -7,6 +7,7 @@ from memtoad.diary.model import ENTRY_FILES
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.gate.check.history import Range, resolve_range
+from memtoad.gate.check.moved_files import moved_files
 from memtoad.gate.unseen import unseen_files
 from memtoad.project import DIARY_FILES, ENGINE, Project
 from memtoad_tools.diff.applicable import Applicable, applicable_entries
@@ -27,17 +28,18 @@ def diff_range(project: Project, revisions: str) -> RangeDiff:
     if not project.git_dir:
         raise MemtoadError("no_git", "There are no commits outside git. Run this in a clone.")
     span = resolve_range(project.git, revisions)
-    before = _diary_at(project, span.base)
-    after = _diary_at(project, span.end)
+    moved = moved_files(project, span)
+    before = _diary_at(project, span.base, moved.former_prefix)
+    after = _diary_at(project, span.end, project.prefix)
     changes = project.git.changes("diff-tree", "-r", span.base, span.end, "--")
     files = [path for path in changes if not path.startswith((*DIARY_FILES, f"{ENGINE}/"))]
     applicable = applicable_entries(after.entries, files)
     notes = _notes(project, span, before, after)
-    return RangeDiff(span, compare(before, after), applicable, notes)
+    return RangeDiff(span, compare(before, after, moved.renames), applicable, notes)
 
 
-def _diary_at(project: Project, commit: str) -> Diary:
-    reading = committed.at_revision(project, commit)
+def _diary_at(project: Project, commit: str, prefix: str) -> Diary:
+    reading = committed.at_revision(project, commit, prefix=prefix)
     for fault in reading.faults:
         if fault.file in ENTRY_FILES.values():  # its entries would seem to be added or deleted
             message = f"Cannot read {fault.file} in commit {commit[:10]}: {fault.message}"

@@ -1,11 +1,12 @@
 """What happened to the entries and their guards between two diaries."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
-from memtoad.gate.check.guard_changes import GuardField, GuardLoss, guard_losses
+from memtoad.gate.check.guard_changes import GuardField, GuardLoss, counterpart, guard_losses
 from memtoad_tools.diff.fields import FieldChange, field_changes
 from memtoad_tools.diff.pairing import Pair, pair_entries
 
@@ -42,10 +43,10 @@ class EntryDiff:
     guards_weakened: list[GuardLoss] = field(default_factory=list)
 
 
-def compare(before: Diary, after: Diary) -> EntryDiff:
-    """Compare two diaries' decisions and lessons."""
+def compare(before: Diary, after: Diary, renames: Mapping[str, str]) -> EntryDiff:
+    """Compare two diaries' decisions and lessons, given the files that moved meanwhile."""
     pairing = pair_entries(before.entries, after.entries)
-    diff = EntryDiff(added=pairing.only_new, guards_weakened=guard_losses(before, after))
+    diff = EntryDiff(added=pairing.only_new, guards_weakened=guard_losses(before, after, renames))
     for new in pairing.only_new:
         diff.guards_added += _guards_of(new)
     for pair in pairing.pairs:
@@ -66,9 +67,8 @@ def _record_kept(diff: EntryDiff, pair: Pair, after: Diary) -> None:
         by_status[new.status].append(new)
     if _is_pinned(old) and not _is_pinned(new):
         diff.unpinned.append(new)
-    # `guard_losses` counts a guard as deleted once its slug leads nowhere, so it is new here.
     guarded = []
-    if old.key in after.by_key:
+    if counterpart(old, after):  # otherwise its guard counts as deleted, and so as new here
         guarded = [guard.field for guard in _guards_of(old)]
     diff.guards_added += [guard for guard in _guards_of(new) if guard.field not in guarded]
 

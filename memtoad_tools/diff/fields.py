@@ -1,6 +1,7 @@
 """What differs between two versions of one entry, apart from its slug and status."""
 
 import re
+import textwrap
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
@@ -36,12 +37,24 @@ def field_changes(old: Entry, new: Entry, after: Diary) -> list[FieldChange]:
         changes.append(FieldChange("date", old.date, new.date))
     if old.text != new.text:
         changes.append(FieldChange("other_text", _other_text(old), _other_text(new)))
+        if one_line(_code(old)) == one_line(_code(new)):  # other words show in their own field
+            changes.append(FieldChange("code_layout", _code(old), _code(new)))
     if old.status == new.status:  # a new status is reported by itself, with these two
         changes.append(FieldChange("retired", old.retired or "", new.retired or ""))
         if after.successor(old) is not after.successor(new):  # it may just have been renamed
             was = old.superseded_by or ""
             changes.append(FieldChange("superseded_by", was, new.superseded_by or ""))
     return [change for change in changes if change.old != change.new]
+
+
+def _code(entry: Entry) -> str:
+    """Return the fenced code, in which an indent or a line break can change the meaning."""
+    blocks = []
+    for hidden in re.finditer("\0+", markdown.mask(entry.body)):
+        opening, *lines, _closing = entry.body[hidden.start() : hidden.end()].splitlines()
+        if not opening.startswith("<!--"):
+            blocks.append(textwrap.dedent("\n".join(line.rstrip() for line in lines)))
+    return "\n".join(blocks)
 
 
 def _other_text(entry: Entry) -> str:

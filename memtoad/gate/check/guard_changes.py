@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from memtoad.diary.model import Entry
@@ -10,7 +11,13 @@ from memtoad.diary.store import Diary
 from memtoad.text import globs
 
 LossKind = Literal[
-    "deleted", "retired", "superseded", "pattern_removed", "pattern_changed", "paths_narrowed"
+    "deleted",
+    "retired",
+    "superseded",
+    "pattern_removed",
+    "pattern_changed",
+    "paths_narrowed",
+    "files_moved",
 ]
 GuardField = Literal["Forbid", "Forbid command", "Applies to"]
 
@@ -23,13 +30,15 @@ class GuardLoss(NamedTuple):
     after: Entry | None  # the same entry, or the one that it was folded into
     field: GuardField | None = None  # None where the whole entry is concerned
     old: str = ""
-    new: str = ""  # the field's value, or the slug of the successor
+    new: str = ""  # the field's value, the slug of the successor, or where a file went
 
     def describe(self) -> str:
         """Say what happened, as a clause without a full stop."""
         slug = self.before.slug
         if self.kind == "superseded":
             return f"the guard {slug} is superseded by {self.new}"
+        if self.kind == "files_moved":
+            return f"the guard {slug} stops covering `{self.old}`, which moves to `{self.new}`"
         if self.field is None:
             return f"the guard {slug} is {self.kind}"
         if not self.new:
@@ -38,13 +47,35 @@ class GuardLoss(NamedTuple):
         return f"the guard {slug} {verb} its {self.field} from `{self.old}` to `{self.new}`"
 
 
-def guard_losses(before: Diary, after: Diary) -> list[GuardLoss]:
+def guard_losses(before: Diary, after: Diary, renames: Mapping[str, str]) -> list[GuardLoss]:
     """Compare two diaries. Any change of a pattern counts, since none can be shown harmless."""
     losses = []
     for old in before.entries:
         if old.is_active and (old.forbid or old.forbid_command):
-            losses += _losses_of(old, after.by_key.get(old.key))
+            new = counterpart(old, after)
+            losses += _losses_of(old, new) or _outrun(old, new, renames)
     return losses
+
+
+def counterpart(old: Entry, after: Diary) -> Entry | None:
+    """Return what became of a guard's entry. A slug that was changed by hand leads nowhere."""
+    if old.key in after.by_key:
+        return after.by_key[old.key]
+    guard = (old.forbid, old.forbid_command, old.applies_to)
+    for new in after.entries:
+        if new.is_active and (new.forbid, new.forbid_command, new.applies_to) == guard:
+            return new
+    return None
+
+
+def _outrun(old: Entry, new: Entry | None, renames: Mapping[str, str]) -> list[GuardLoss]:
+    """Name the first file that moves out from under a guard which is otherwise whole."""
+    if not (new and old.forbid):
+        return []
+    for was, now in renames.items():
+        if globs.covers(old.applies_to, was) and not globs.covers(new.applies_to, now):
+            return [GuardLoss("files_moved", old, new, "Applies to", was, now)]
+    return []
 
 
 def _losses_of(old: Entry, new: Entry | None) -> list[GuardLoss]:

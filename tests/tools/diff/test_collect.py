@@ -40,6 +40,34 @@ def test_an_entry_applies_to_a_file_that_went_away(repo, command):
     assert (found["slug"], found["files"]) == ("no-naive-datetimes", ["src/billing/due.py"])
 
 
+def test_renaming_a_guarded_folder_weakens_its_guard(repo):
+    repo.write("src/billing/due.py", "due = 1\n")
+    repo.commit()
+    repo.git("mv", "src/billing", "src/payments")
+    repo.commit("[skip diary]")
+    loss = "stops covering `src/billing/due.py`, which moves to `src/payments/due.py`"
+    assert loss in repo.run("diff", "HEAD^..").stdout
+    assert loss in repo.run("check", "--range", "HEAD^..").stdout
+
+
+@pytest.mark.parametrize(("old", "new"), [(".", "api"), ("my api", "back end"), ("api", ".")])
+def test_a_project_that_moves_is_compared_with_its_former_self(repo, old, new):
+    def move(source, target):
+        (repo / target).mkdir(exist_ok=True)
+        if source != target:
+            repo.git("mv", f"{source}/diary", f"{source}/.claude", target)
+
+    move(".", old)
+    repo.git("commit", "-qm", "Before", "--allow-empty")
+    move(old, new)
+    moved = InlineRepo(repo / new)
+    moved.write(LESSONS, moved.read(LESSONS).replace("**Forbid**", "**On error**"))
+    repo.commit()
+    guard = ["no-naive-datetimes"]
+    assert lists(moved, "HEAD^..") == {"changed": guard, "guards_weakened": guard}
+    assert "loses its Forbid" in moved.run("check", "--range", "HEAD^..").stdout
+
+
 def test_an_ignored_diary_is_named_and_not_read(tmp_path):
     repo = InlineRepo(Repo.with_diary(tmp_path / "shop", "private").root)
     repo.write("src/billing/due.py", "")

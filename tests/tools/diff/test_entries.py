@@ -15,7 +15,7 @@ FOLD = {"slug": "money-in-cents", "into": "money-as-decimal"}
 
 
 def diff(before, after):
-    return compare(Diary({**SMALL_DIARY, **before}), Diary({**SMALL_DIARY, **after}))
+    return compare(Diary({**SMALL_DIARY, **before}), Diary({**SMALL_DIARY, **after}), {})
 
 
 def amended(slug, **fields):
@@ -124,6 +124,25 @@ def test_an_entry_may_be_renamed_and_reworded_at_once():
 def test_a_rename_by_hand_is_known_by_the_statement():
     result = diff({}, edited(DECISIONS, "one-database", "only-postgres"))
     assert pairs(result.renamed) == [("one-database", "only-postgres")]
+
+
+def test_a_guard_that_is_renamed_by_hand_is_neither_lost_nor_new():
+    assert filled(diff({}, edited(LESSONS, GUARD, "dates-have-zones"))) == {"renamed"}
+
+
+@pytest.mark.parametrize(
+    ("code", "fields"),
+    [
+        ("```\nfor r in rows:\n    save(r)\n    commit()\n```", ["code_layout"]),
+        ("  ```\n  for r in rows:\n      save(r)\n  commit()\n  ```", []),
+        ("```\nfor r in rows:  \r\n    save(r)\ncommit()\n```", []),
+    ],
+)
+def test_an_indent_counts_in_fenced_code(code, fields):
+    entry = "## commit-once\n\nWrite it so:\n\n{}\n"
+    before = entry.format("```\nfor r in rows:\n    save(r)\ncommit()\n```")
+    changed = diff({DECISIONS: before}, {DECISIONS: entry.format(code)}).changed
+    assert [change.field for one in changed for change in one.fields] == fields
 
 
 def test_renaming_a_successor_does_not_change_what_it_reversed():

@@ -14,6 +14,11 @@ ENTRY = """\
 """
 
 
+def kinds_of_loss(later_text, **renames):
+    losses = guard_losses(Diary({LESSONS: ENTRY}), Diary({LESSONS: later_text}), renames)
+    return [loss.kind for loss in losses]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "kinds"),
     [
@@ -29,9 +34,21 @@ ENTRY = """\
         ("`src/**`, `*.sh`", "`**`", []),
         ("`src/**`, `*.sh`", "`*.{sh,bash}`, `src/**`, `lib/`", []),
         ("no-sleep (2026-01)", "waits-poll (2026-01, supersedes no-sleep)", []),
+        ("no-sleep", "waits-poll", []),
         ("It hides races.", "It is slow.", []),
     ],
 )
 def test_each_way_of_blocking_less_is_named(old, new, kinds):
-    losses = guard_losses(Diary({LESSONS: ENTRY}), Diary({LESSONS: ENTRY.replace(old, new)}))
-    assert [loss.kind for loss in losses] == kinds
+    assert kinds_of_loss(ENTRY.replace(old, new)) == kinds
+
+
+@pytest.mark.parametrize(
+    ("paths", "renames", "kinds"),
+    [
+        ("src/**", {"src/a.py": "lib/a.py"}, ["files_moved"]),
+        ("{src,lib}/**", {"src/a.py": "lib/a.py"}, []),
+        ("src/**", {"src/a.py": "src/b.py", "docs/a.md": "b.md"}, []),
+    ],
+)
+def test_a_file_that_moves_out_from_under_a_guard_weakens_it(paths, renames, kinds):
+    assert kinds_of_loss(ENTRY.replace("src/**", paths), **renames) == kinds
