@@ -61,8 +61,7 @@ def _by_guards(event: Event, project: Project, news: News, budget: Budget) -> Re
     count_entries(project, "fired", [violation.guard.slug for violation in found])
     repair = f"stage the fix and run {_AMEND}" if own == [news.head] else "commit the fix"
     names = ", ".join(commit[:10] for commit in own[-_NAMED_COMMITS:])
-    lines = commits.describe(project, found)
-    advice = f"Memtoad: a forbidden line was committed ({names}).\n{lines}"
+    advice = f"Memtoad: a forbidden line was committed ({names}).\n{commits.describe(found)}"
     return Reply(context=f"{advice} Then {repair}.").joined(reply)
 
 

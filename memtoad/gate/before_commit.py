@@ -57,7 +57,7 @@ def _by_guards(event: Event, commit: PredictedCommit, budget: Budget) -> Reply:
     count_entries(commit.project, "fired", [violation.guard.slug for violation in found])
     return reply._replace(
         denial="Memtoad: this commit adds a forbidden line, so nothing in the command ran.\n"
-        f"{commits.describe(commit.project, found)} Stage the fix, and run the whole command again."
+        f"{commits.describe(found)} Stage the fix, and run the whole command again."
     )
 
 

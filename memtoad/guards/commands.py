@@ -39,7 +39,7 @@ def judge_shell_command(event: Event, project: Project, budget: Budget) -> Reply
     reply = wording.complaints(Shown(event.session, event.agent), guards)
     if found:
         count_entries(project, "fired", [found[0].guard.slug])
-        return reply._replace(denial=_denial(project, found[0]))
+        return reply._replace(denial=_denial(found[0]))
     return reply
 
 
@@ -107,11 +107,11 @@ def _without_prose(invocation: Invocation) -> Invocation:
     return invocation._replace(words=kept)
 
 
-def _denial(project: Project, offence: Offence) -> str:
+def _denial(offence: Offence) -> str:
     guard = offence.guard
     return (
         f"Memtoad: nothing in the command ran. "
         f"`{offence.text[: wording.TEXT_LENGTH]}` breaks {guard.slug}.\n"
-        f"{wording.rule_and_reason(project, guard)}\n"
+        f"{wording.rule_and_reason(guard)}\n"
         f"Follow the rule. For a true exception, end the command with the comment `# {guard.slug}`."
     )

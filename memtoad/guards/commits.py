@@ -26,7 +26,7 @@ def guards_on(project: Project, paths: Collection[str]) -> list[Guard]:
     return [guard for guard in guards if any(map(guard.covers, paths))]
 
 
-def describe(project: Project, found: list[Violation]) -> str:
+def describe(found: list[Violation]) -> str:
     """List the lines under the rule that they break, and say what may be done."""
     by_guard: dict[Guard, list[Violation]] = {}
     for violation in found:
@@ -38,7 +38,7 @@ def describe(project: Project, found: list[Violation]) -> str:
             text = violation.text[: wording.TEXT_LENGTH]
             lines.append(f"{violation.path}:{violation.line}: `{text}` breaks {guard.slug}.")
             unquoted -= 1
-        lines.append(wording.rule_and_reason(project, guard))
+        lines.append(wording.rule_and_reason(guard))
     if unquoted:
         lines.append(f"There are {unquoted} more.")
     lines.append("Follow the rule. For a true exception, name the slug in a comment on the line.")

@@ -26,16 +26,16 @@ def judge_edit(
     reply = wording.complaints(shown, guards)
     if found:
         count_entries(project, "fired", [found[0].guard.slug])
-        return reply._replace(denial=_denial(project, found[0]))
+        return reply._replace(denial=_denial(found[0]))
     return reply
 
 
-def _denial(project: Project, violation: Violation) -> str:
+def _denial(violation: Violation) -> str:
     guard = violation.guard
     return (
         f"Memtoad: this edit of {violation.path} was not made. "
         f"The line `{violation.text[: wording.TEXT_LENGTH]}` breaks {guard.slug}.\n"
-        f"{wording.rule_and_reason(project, guard)}\n"
+        f"{wording.rule_and_reason(guard)}\n"
         f"Follow the rule. For a true exception, name {guard.slug} in a comment on it."
     )
 

@@ -123,20 +123,3 @@ def test_a_briefing_searches_the_code_once_for_pinned_and_other_entries(shop, gi
     git_calls.clear()
     brief(shop.project, Request(str(shop.root)))
     assert len([call for call in git_calls if "grep" in call]) == 1
-
-
-@pytest.mark.parametrize("way", ["edit", "command", "commit"])
-def test_a_denial_warns_that_the_rule_calls_for_code_that_is_gone(shop, way):
-    guards = "**Applies to**: `src/**`\n\n**Forbid**: `float`\n\n**Forbid command**: `^bc`"
-    shop.record(f"Round with `compute_tax`.\n\n{guards}")
-    shop.change("rm src/tax.py")
-    shop.write("src/staged.py", "float(1)\n")
-    shop.git("add", "src")
-    script, tool, tool_input = {
-        "edit": ("recall", "Write", {"file_path": str(shop / "src/a.py"), "content": "float(1)"}),
-        "command": ("gate", "Bash", {"command": "bc"}),
-        "commit": ("gate", "Bash", {"command": "git commit -m Round"}),
-    }[way]
-    reply = shop.hook(script, "PreToolUse", tool_name=tool, tool_input=tool_input)
-    denial = reply["hookSpecificOutput"]["permissionDecisionReason"]
-    assert "May be stale: `compute_tax` is no longer in the code." in denial
