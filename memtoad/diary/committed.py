@@ -37,8 +37,9 @@ def at_revision(
     for record in filter(None, listing.split("\0")):
         about, _, path = record.partition("\t")
         mode, _, blob = about.split()
-        if mode != _LINK_MODE:
-            blobs[path[path.rindex("diary/") :]] = blob  # git may respell the prefix's accents
+        for name in DIARY_FILES:
+            if path.endswith(name) and mode != _LINK_MODE:
+                blobs[name] = blob
     return _read(project, blobs, on_disk)
 
 

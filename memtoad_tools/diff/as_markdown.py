@@ -150,7 +150,7 @@ def _value(name: str, value: Value) -> str:
     if isinstance(value, list):
         return _codes(value)
     if name in _VERBATIM_FIELDS:
-        return code(str(value))
+        return code(str(value).replace("\n", "↵"))  # a list item has one line
     return prose(str(value))
 
 

@@ -7,7 +7,7 @@ from memtoad.diary.model import ENTRY_FILES
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.gate.check.history import Range, resolve_range
-from memtoad.gate.check.moved_files import moved_files
+from memtoad.gate.check.range_base import diary_at_base, renamed_files
 from memtoad.gate.unseen import unseen_files
 from memtoad.project import DIARY_FILES, ENGINE, Project
 from memtoad_tools.diff.applicable import Applicable, applicable_entries
@@ -28,18 +28,17 @@ def diff_range(project: Project, revisions: str) -> RangeDiff:
     if not project.git_dir:
         raise MemtoadError("no_git", "There are no commits outside git. Run this in a clone.")
     span = resolve_range(project.git, revisions)
-    moved = moved_files(project, span)
-    before = _diary_at(project, span.base, moved.former_prefix)
-    after = _diary_at(project, span.end, project.prefix)
+    after = _whole(committed.at_revision(project, span.end), span.end)
+    before = _whole(diary_at_base(project, span, after), span.base)
     changes = project.git.changes("diff-tree", "-r", span.base, span.end, "--")
     files = [path for path in changes if not path.startswith((*DIARY_FILES, f"{ENGINE}/"))]
     applicable = applicable_entries(after.entries, files)
     notes = _notes(project, span, before, after)
-    return RangeDiff(span, compare(before, after, moved.renames), applicable, notes)
+    entries = compare(before, after, renamed_files(project, span))
+    return RangeDiff(span, entries, applicable, notes)
 
 
-def _diary_at(project: Project, commit: str, prefix: str) -> Diary:
-    reading = committed.at_revision(project, commit, prefix=prefix)
+def _whole(reading: committed.Reading, commit: str) -> Diary:
     for fault in reading.faults:
         if fault.file in ENTRY_FILES.values():  # its entries would seem to be added or deleted
             message = f"Cannot read {fault.file} in commit {commit[:10]}: {fault.message}"

@@ -95,8 +95,6 @@ def _guards(diary: Diary, marks: dict[str, list[Gone]]) -> tuple[set[str], dict[
 def _all_gone(applies_to: list[str], gone: list[Gone]) -> bool:
     """A guard may wait for files that are yet to come, so only a stale mark counts against it."""
     lost = {one.cited.rstrip("/") for one in gone}
-    for pattern in applies_to:
-        is_lost = any(start.rstrip("/") in lost for start in fixed_starts([pattern]))
-        if not is_lost and not pattern.startswith("!"):
-            return False
-    return True
+    included = [pattern for pattern in applies_to if not pattern.startswith("!")]
+    emptied = [start for start in fixed_starts(included) if start.rstrip("/") in lost]
+    return bool(emptied) and len(emptied) == len(included)

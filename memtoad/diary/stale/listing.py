@@ -18,6 +18,7 @@ class Listing:
     def of(cls, git: Git) -> Listing:
         """Ask git, which raises outside a repository."""
         records = git.run("ls-files", "-z", "-t", "-cod", "--exclude-standard").split("\0")
+        # A removed file is listed as tracked and then as removed, and the later letter stays.
         return cls(git.cwd, {record[2:]: record[0] for record in records if record})
 
     def files(self) -> list[str]:
@@ -33,9 +34,11 @@ class Listing:
         return {path for path, letter in self._letters.items() if letter == "S"}
 
     def is_in_unfetched_submodule(self, path: str) -> bool:
-        """Git lists a submodule like a file, and leaves its folder empty until it is fetched."""
+        """Git lists a submodule like a file, and its folder has no `.git` until it is fetched."""
         while path := path.rpartition("/")[0]:
             if path in self._letters:
                 folder = os.path.join(self._root, path)
-                return os.path.isdir(folder) and not os.listdir(folder)
+                is_folder = os.path.isdir(folder) and not os.path.islink(folder)
+                is_fetched = os.path.exists(os.path.join(folder, ".git"))
+                return self._letters[path] == "S" or (is_folder and not is_fetched)
         return False

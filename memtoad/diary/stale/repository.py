@@ -15,7 +15,9 @@ from memtoad.project import ENGINE, Project
 # A partial clone would otherwise download each old file that it is asked about.
 _OFFLINE = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1"}
 # Prose goes on naming what the code has dropped, so it is no evidence either way.
-_PROSE = "*.md *.mdx *.mdc *.rst *.adoc changelog changelog.txt changes.txt".split()
+_PROSE = (
+    "*.md *.mdx *.mdc *.rst *.adoc changelog changelog.txt changelog*/*.txt changes.txt".split()
+)
 _NOT_CODE = [f":(top,glob,icase,exclude)**/{pattern}" for pattern in (*_PROSE, f"{ENGINE}/**")]
 # These undo the settings that change what git prints.
 _LOG = "log --no-color --no-show-signature --no-ext-diff --no-textconv --root".split()
@@ -126,9 +128,8 @@ class Repository:
         """Yield the lines of code that hold any of the names, at some commits or else today."""
         wanted = ("-F", "-f", "-") if len(names) <= _MOST_NAMES else ("-E", "-e", _ANY_NAME)
         where = commits or ["--untracked"]
-        for record in self._grep(
-            names, "--no-recurse-submodules", "-I", *wanted, *where, "--", "."
-        ):
+        options = ("--no-recurse-submodules", "-I", *wanted, *where)
+        for record in self._grep(names, *options, "--", "."):
             path, _, text = record.partition("\0")
             commit = ""
             if commits:

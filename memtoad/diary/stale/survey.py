@@ -42,7 +42,7 @@ class _Suspect(NamedTuple):
     entry: Entry
     name: str
     commit: Commit
-    path: str = ""  # in full, where an entry may give only its tail
+    path: str = ""  # the cited file in full, or the one that defined the name
 
 
 def survey(project: Project, entries: Iterable[Entry], seconds: float) -> Iterator[Evidence]:
@@ -119,32 +119,34 @@ def _on_identifiers(
             for commit in writing.commits(entry, name):
                 by_day[commit.day].append(_Suspect(entry, name, commit))
 
-    homes: dict[tuple[str, str], str] = {}
+    lost = {}  # an entry is told of a name once, however many commits had it
     for suspects in by_day.values():
-        homes.update(_homes(repository, suspects))
-    # Only a name that is about to be marked is worth the wider search.
-    holders = repository.distant_holders({name for _, name in homes})
-    emptied = {home for (_, name), home in homes.items() if name not in holders}
-    out_of_sight = repository.out_of_sight(emptied)
-    for (key, name), home in homes.items():
-        if name in holders:
-            yield Evidence(key, holders[name], name)
-        elif home not in out_of_sight:
-            yield Evidence(key, home, name, Gone(name, "identifier"))
+        for suspect in _once_defined(repository, suspects):
+            lost[suspect.entry.key, suspect.name] = suspect
+    yield from _on_lost_names(repository, list(lost.values()))
 
 
-def _homes(repository: Repository, suspects: list[_Suspect]) -> dict[tuple[str, str], str]:
-    """Map an entry's key and a name to the file that defined the name in the suspect's commit."""
+def _once_defined(repository: Repository, suspects: list[_Suspect]) -> Iterator[_Suspect]:
+    """Yield the suspects whose commit defined their name, each with the file that did."""
     names = {suspect.name for suspect in suspects}
-    defined_in = {}
+    homes = {}
     for line in repository.lines_with(names, {suspect.commit.id for suspect in suspects}):
         if defines(line.text, line.name):
-            defined_in[line.commit, line.name] = line.path
-    homes = {}
-    for entry, name, commit, _ in suspects:
-        if (commit.id, name) in defined_in:
-            homes[entry.key, name] = defined_in[commit.id, name]
-    return homes
+            homes[line.commit, line.name] = line.path
+    for suspect in suspects:
+        if home := homes.get((suspect.commit.id, suspect.name)):
+            yield suspect._replace(path=home)
+
+
+def _on_lost_names(repository: Repository, lost: list[_Suspect]) -> Iterator[Evidence]:
+    """Only a name that is about to be marked is worth the wider search."""
+    holders = repository.distant_holders({suspect.name for suspect in lost})
+    out_of_sight = repository.out_of_sight({one.path for one in lost if one.name not in holders})
+    for entry, name, _, home in lost:
+        if name in holders:
+            yield Evidence(entry.key, holders[name], name)
+        elif home not in out_of_sight:
+            yield Evidence(entry.key, home, name, Gone(name, "identifier"))
 
 
 def _is_relied_on(entry: Entry, name: str) -> bool:

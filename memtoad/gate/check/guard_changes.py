@@ -53,7 +53,7 @@ def guard_losses(before: Diary, after: Diary, renames: Mapping[str, str]) -> lis
     for old in before.entries:
         if old.is_active and (old.forbid or old.forbid_command):
             new = counterpart(old, after)
-            losses += _losses_of(old, new) or _outrun(old, new, renames)
+            losses += _losses_of(old, new) or _files_moved_away(old, new, renames)
     return losses
 
 
@@ -68,7 +68,7 @@ def counterpart(old: Entry, after: Diary) -> Entry | None:
     return None
 
 
-def _outrun(old: Entry, new: Entry | None, renames: Mapping[str, str]) -> list[GuardLoss]:
+def _files_moved_away(old: Entry, new: Entry | None, renames: Mapping[str, str]) -> list[GuardLoss]:
     """Name the first file that moves out from under a guard which is otherwise whole."""
     if not (new and old.forbid):
         return []

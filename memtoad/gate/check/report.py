@@ -15,7 +15,7 @@ from memtoad.findings import Finding, Level
 from memtoad.gate import exemptions
 from memtoad.gate.check import commit_findings, history, net_change, standing_faults
 from memtoad.gate.check.guard_changes import guard_losses
-from memtoad.gate.check.moved_files import moved_files
+from memtoad.gate.check.range_base import diary_at_base, renamed_files
 from memtoad.gate.unseen import unseen_files
 from memtoad.git import GitError
 from memtoad.guards.guard import CommandGuard, Guard, active_guards, command_guards, try_hard_lines
@@ -113,9 +113,9 @@ def _check_range(project: Project, revisions: str) -> Report:
     findings = standing_faults.excuse_untracked(project, reading)
     findings += commit_findings.range_rule(project, span, revisions)
     findings += net_change.net_findings(project.git, guards, budget, span)
-    moved = moved_files(project, span)
-    before = committed.at_revision(project, span.base, on_disk=unseen, prefix=moved.former_prefix)
-    for loss in guard_losses(before.diary, diary, moved.renames):
+    before = diary_at_base(project, span, diary, unseen).diary
+    renames = renamed_files(project, span) if guards else {}  # a partial clone fetches for this
+    for loss in guard_losses(before, diary, renames):
         line = loss.after.line if loss.after else 0
         file = (loss.after or loss.before).file
         message = f"{loss.describe()} in this range. Make sure that this is meant."

@@ -68,6 +68,14 @@ def test_a_project_that_moves_is_compared_with_its_former_self(repo, old, new):
     assert "loses its Forbid" in moved.run("check", "--range", "HEAD^..").stdout
 
 
+def test_a_new_project_is_not_compared_with_one_that_was_removed(repo):
+    repo.sh("mkdir -p new/diary && git mv diary/session_context.md new/diary && git rm -rq diary")
+    new = InlineRepo(repo / "new")
+    new.save(lessons=[LESSON])
+    repo.commit()
+    assert lists(new) == {"added": ["keep-it-dry"]}
+
+
 def test_an_ignored_diary_is_named_and_not_read(tmp_path):
     repo = InlineRepo(Repo.with_diary(tmp_path / "shop", "private").root)
     repo.write("src/billing/due.py", "")

@@ -6,6 +6,7 @@ from tests.support import LESSONS
 
 TAX_IS_GONE = ["`src/tax.py` no longer exists"]
 NAME_IS_GONE = ["`compute_tax` is no longer in the code"]
+UNFETCH = "git submodule -q deinit -f src"
 BOTH = "Round in `src/tax.py`, with `compute_tax`."
 
 
@@ -55,7 +56,7 @@ def test_an_identifier_lives_in_a_file_that_a_plain_search_passes_over(shop, scr
     assert shop.marks() == []
 
 
-@pytest.mark.parametrize("script", ["true", "git submodule -q deinit -f src"])
+@pytest.mark.parametrize("script", ["true", UNFETCH, f"{UNFETCH} && git sparse-checkout set diary"])
 def test_what_went_into_a_submodule_is_not_gone(shop, script):
     shop.record(f"{BOTH}\n\n**Why**: Cents went missing.")
     shop.sh("cp -r src ../lib && cd ../lib && git init -q && git add . && git commit -qm Split")
@@ -64,8 +65,15 @@ def test_what_went_into_a_submodule_is_not_gone(shop, script):
     assert shop.data("check")["warnings"] == []
 
 
+def test_a_link_to_an_empty_folder_is_no_submodule(shop):
+    shop.sh("mkdir ../empty && ln -s ../empty data")
+    shop.record("See `data/rates.csv`.\n\n**Why**: Cents went missing.")
+    assert [found["code"] for found in shop.data("check")["warnings"]] == ["dead_path"]
+
+
 def test_a_changelog_does_not_keep_an_identifier_alive(shop):
     shop.record("Round with `compute_tax`.")
+    shop.write("changelog.d/12.removal.txt", "compute_tax")
     shop.change("rm src/tax.py && echo compute_tax | tee CHANGELOG > NOTES.md")
     assert shop.marks() == NAME_IS_GONE
 
