@@ -48,7 +48,8 @@ def test_a_patch_from_a_gpt_model_is_guarded(copilot, shop):
 
 
 def test_the_whole_briefing_is_back_after_a_compaction(copilot, shop):
-    steps = [{"shell": "echo big", "tokens": 190_000}, {"text": "A summary."}, {"shell": "true"}]
+    # Copilot compacts in the background, so the later steps give it time.
+    steps = [{"shell": "echo big", "tokens": 190_000}, {"shell": "sleep 2"}, {"shell": "true"}]
     run = drive("copilot", copilot, shop.root, "Go on.", steps)
     briefing = json.dumps(shop.run("brief").stdout.strip())[1:-1]
     last = json.dumps(run.requests[-1])
