@@ -31,7 +31,6 @@ def report(workspace: Workspace, diaries: Mapping[str, Mapping[str, str]], runs:
 
     files = {f"lib/{n // 100}/{n}.py": "" for n in range(_LARGE_REPOSITORY)}
     root = workspace.project("large", {**files, **diary(100)})
-    run(["sh", "-c", "sleep 1; git status"], root)  # until then git distrusts its own index
     jobs = [*_verdicts(root), ("`git status`, for scale", Job(["git", "status"], root))]
     title = f"The gate in a repository of {_LARGE_REPOSITORY:,} files"
     table(title, ("", "Time and memory"), ((name, _cell(job, runs)) for name, job in jobs))
@@ -51,6 +50,8 @@ def _hook(root: Path, event: str, script: str, **fields: object) -> Job:
 
 def _verdicts(root: Path) -> Iterator[tuple[str, Job]]:
     run(["sh", "-c", "echo x >> src/app.py && git add src"], root)
+    # Git rereads every file that is as new as its index, until something rewrites the index.
+    run(["sh", "-c", "sleep 1; git status"], root)
     for name, command in (
         ("unrelated command", "git status && ls -la"),
         ("`git commit`", "git commit -m x"),
