@@ -47,7 +47,7 @@ def offences(guards: list[Guard], command: str, budget: Budget) -> list[Offence]
     """Return the first forbidden invocation for each guard that no comment names."""
     with budget.running():
         comments = " ".join(re.findall(r"(?<![^\s;])#.*", command))
-        running = [_without_prose(invocation) for invocation in invocations(command)]
+        running = _running(command)
         forms = {}
         for guard in guards:
             if not budget.left():
@@ -64,7 +64,11 @@ def offences(guards: list[Guard], command: str, budget: Budget) -> list[Offence]
 
 def readings(command: str) -> list[str]:
     """Return the texts that a pattern is matched against, to show why one missed."""
-    return [" ".join(_without_prose(invocation).words) for invocation in invocations(command)]
+    return [" ".join(invocation.words) for invocation in _running(command)]
+
+
+def _running(command: str) -> list[Invocation]:
+    return [_without_prose(invocation) for invocation in invocations(command)]
 
 
 def _forms(guard: Guard, running: list[Invocation]) -> dict[str, str]:

@@ -34,7 +34,7 @@ def diff_range(project: Project, revisions: str) -> RangeDiff:
     files = [path for path in changes if not path.startswith((*DIARY_FILES, f"{ENGINE}/"))]
     applicable = applicable_entries(after.entries, files)
     notes = _notes(project, span, before, after)
-    entries = compare(before, after, renamed_files(project, span))
+    entries = compare(before, after, renamed_files(project, span, after))
     return RangeDiff(span, entries, applicable, notes)
 
 

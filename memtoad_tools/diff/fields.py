@@ -37,8 +37,10 @@ def field_changes(old: Entry, new: Entry, after: Diary) -> list[FieldChange]:
         changes.append(FieldChange("date", old.date, new.date))
     if old.text != new.text:
         changes.append(FieldChange("other_text", _other_text(old), _other_text(new)))
-        if one_line(_code(old)) == one_line(_code(new)):  # other words show in their own field
-            changes.append(FieldChange("code_layout", _code(old), _code(new)))
+        old_code = _code(old)
+        new_code = _code(new)
+        if one_line(old_code) == one_line(new_code):  # other words show in their own field
+            changes.append(FieldChange("code_layout", old_code, new_code))
     if old.status == new.status:  # a new status is reported by itself, with these two
         changes.append(FieldChange("retired", old.retired or "", new.retired or ""))
         if after.successor(old) is not after.successor(new):  # it may just have been renamed

@@ -10,8 +10,8 @@ from functools import cached_property
 from memtoad.diary.advice import warning
 from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_files, fixed_starts
+from memtoad.diary.stale.file_list import FileList
 from memtoad.diary.stale.gone import Gone, describe_all
-from memtoad.diary.stale.listing import Listing
 from memtoad.diary.stale.path_index import PathIndex
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
@@ -107,7 +107,7 @@ class KnownPaths:
         return self._answers[path]
 
     def _is_known_to_git(self, path: str) -> bool:
-        return bool(self._index.ending_in(path)) or self._listing.is_in_unfetched_submodule(path)
+        return bool(self._index.ending_in(path)) or self._file_list.is_in_unfetched_submodule(path)
 
     def has_ending(self, ending: str) -> bool:
         """Say whether any file's name ends so."""
@@ -115,11 +115,11 @@ class KnownPaths:
 
     @cached_property
     def _index(self) -> PathIndex:
-        return PathIndex.of(self._listing.files())
+        return PathIndex.of(self._file_list.files())
 
     @cached_property
-    def _listing(self) -> Listing:
+    def _file_list(self) -> FileList:
         try:
-            return Listing.of(self._project.git)
+            return FileList.of(self._project.git)
         except GitError:  # outside git, only the disk is asked
-            return Listing(self._project.root, {})
+            return FileList(self._project.root, {})

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from memtoad.diary.stale.listing import Listing
+from memtoad.diary.stale.file_list import FileList
 from memtoad.git import Git, GitError
 from memtoad.project import ENGINE, Project
 
@@ -68,15 +68,15 @@ class Repository:
         return self._git.run(*_LOG, *args)
 
     @cached_property
-    def listing(self) -> Listing:
+    def file_list(self) -> FileList:
         """Today's files."""
-        return Listing.of(self._git)
+        return FileList.of(self._git)
 
     def out_of_sight(self, paths: set[str]) -> set[str]:
         """Return the paths that may well exist in another clone, or after a build."""
         if not paths:
             return set()
-        unfetched = set(filter(self.listing.is_in_unfetched_submodule, paths))
+        unfetched = set(filter(self.file_list.is_in_unfetched_submodule, paths))
         spellings = []
         for path in paths - unfetched:
             spellings += [f"./{path}", f"./{path}/"]  # a missing folder has to be spelled as one
@@ -88,7 +88,7 @@ class Repository:
         span = ("--topo-order", "--reverse", f"--max-age={since}")
         removals = list(_removals(self.log("--format=%ct", *_REMOVALS, *span)))
         # Git sees a plain `mv` as a deletion and an untracked file.
-        by_name = {path.rpartition("/")[2]: path for path in self.listing.untracked()}
+        by_name = {path.rpartition("/")[2]: path for path in self.file_list.untracked()}
         for removal in _removals(self._git.run("diff-index", *_REMOVALS, "HEAD", "--")):
             namesake = by_name.get(removal.path.rpartition("/")[2])
             removals.append(removal._replace(new_path=removal.new_path or namesake))
@@ -107,7 +107,7 @@ class Repository:
         """Return a file that holds each name today, if one does."""
         found = {line.name: line.path for line in self.lines_with(names, [])}
         # Git does not search what a sparse checkout leaves out.
-        if len(found) < len(names) and (left_out := self.listing.left_out()):
+        if len(found) < len(names) and (left_out := self.file_list.left_out()):
             for line in self.lines_with(names - set(found), ["HEAD"]):
                 if line.path in left_out:
                     found[line.name] = line.path

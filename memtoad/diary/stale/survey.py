@@ -69,7 +69,7 @@ def survey(project: Project, entries: Iterable[Entry], seconds: float) -> Iterat
 def _on_paths(
     repository: Repository, writing: Writing, citations: list[_Citation]
 ) -> Iterator[Evidence]:
-    present = PathIndex.of(repository.listing.files())
+    present = PathIndex.of(repository.file_list.files())
     doubtful = []
     for entry, name in citations:
         namesakes = present.ending_in(name)

@@ -8,6 +8,7 @@ from memtoad.diary import committed
 from memtoad.diary.model import ENTRY_FILES
 from memtoad.diary.store import Diary
 from memtoad.gate.check.history import Range
+from memtoad.guards.guard import active_guards
 from memtoad.project import Project
 
 
@@ -35,8 +36,10 @@ def _vacated_folders(project: Project, span: Range) -> list[str]:
     return sorted(prefixes)
 
 
-def renamed_files(project: Project, span: Range) -> dict[str, str]:
+def renamed_files(project: Project, span: Range, after: Diary) -> dict[str, str]:
     """Map the old path of each file that moves within the project to its new one."""
+    if not active_guards(after.entries):  # only they need it, and a partial clone fetches for it
+        return {}
     options = ("-r", "-M", "--no-rename-empty", "--diff-filter=R", "--name-status", "--relative")
     fields = project.git.paths("diff-tree", *options, span.base, span.end, "--")
     return dict(zip(fields[1::3], fields[2::3]))  # a score comes before each pair

@@ -114,8 +114,7 @@ def _check_range(project: Project, revisions: str) -> Report:
     findings += commit_findings.range_rule(project, span, revisions)
     findings += net_change.net_findings(project.git, guards, budget, span)
     before = diary_at_base(project, span, diary, unseen).diary
-    renames = renamed_files(project, span) if guards else {}  # a partial clone fetches for this
-    for loss in guard_losses(before, diary, renames):
+    for loss in guard_losses(before, diary, renamed_files(project, span, diary)):
         line = loss.after.line if loss.after else 0
         file = (loss.after or loss.before).file
         message = f"{loss.describe()} in this range. Make sure that this is meant."

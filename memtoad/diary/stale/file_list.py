@@ -7,7 +7,7 @@ import os
 from memtoad.git import Git
 
 
-class Listing:
+class FileList:
     """Each path with git's letter: ? untracked, R removed, S left out of a sparse checkout."""
 
     def __init__(self, root: str, letters: dict[str, str]) -> None:
@@ -15,7 +15,7 @@ class Listing:
         self._letters = letters
 
     @classmethod
-    def of(cls, git: Git) -> Listing:
+    def of(cls, git: Git) -> FileList:
         """Ask git, which raises outside a repository."""
         records = git.run("ls-files", "-z", "-t", "-cod", "--exclude-standard").split("\0")
         # A removed file is listed as tracked and then as removed, and the later letter stays.
