@@ -111,6 +111,15 @@ delivery:
     "project: copied into .claude/, so that every clone has them": project
     "plugin: in the Memtoad plugin, which each person installs": plugin
 
+hook_shell:
+  type: str
+  help: Which shell runs the agent's hooks?
+  default: sh
+  ask: *more
+  choices:
+    "sh: Linux, macOS, and Windows with Git Bash": sh
+    "powershell: Gemini CLI on Windows, or Claude Code without Git Bash": powershell
+
 git_hook:
   type: bool
   help: Apply the gate to your own commits too, with a git hook?

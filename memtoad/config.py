@@ -14,6 +14,7 @@ GitignoreMode = Literal["shared", "hybrid", "private"]
 GateMode = Literal["deny", "warn", "off"]
 RecallMode = Literal["full", "briefing", "off"]
 Delivery = Literal["project", "plugin"]
+HookShell = Literal["sh", "powershell"]
 
 
 class Config(NamedTuple):
@@ -23,6 +24,7 @@ class Config(NamedTuple):
     answers_file: str = ".copier-answers.yml"
     gitignore_mode: GitignoreMode = "hybrid"
     leave_no_trace: bool = False
+    diary_dir: str = "diary"
     agents: Sequence[str] = ("claude",)
     components: Sequence[str] = ()
     commit_gate: GateMode = "deny"
@@ -30,6 +32,7 @@ class Config(NamedTuple):
     recall: RecallMode = "full"
     allow_reads: bool = False  # nothing is allowed until the question has been answered
     delivery: Delivery = "project"
+    hook_shell: HookShell = "sh"
     git_hook: bool = False
     checkpoint_reminder: bool = False
     mcp_server: bool = False

@@ -6,8 +6,9 @@ import os
 import zlib
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
-from memtoad import files, interpreter, work_trees
+from memtoad import build, files, interpreter, work_trees
 from memtoad.config import Config, read_config
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
@@ -23,6 +24,23 @@ RENDERED = f"{ENGINE}/rendered"
 CONFIG = f"{ENGINE}/config.json"
 
 _LABEL_LENGTH = 40  # of a cache folder's name, which is only there for people to recognise
+
+
+class DiaryFiles(NamedTuple):
+    """The names of a project's three files, from its root."""
+
+    session: str
+    decisions: str
+    lessons: str
+
+    @classmethod
+    def within(cls, folder: str) -> DiaryFiles:
+        """Return the names for a diary in `folder`."""
+        return cls(
+            f"{folder}/session_context.md",
+            f"{folder}/architectural_decisions.md",
+            f"{folder}/lessons_learned.md",
+        )
 
 
 class Project:
@@ -44,6 +62,11 @@ class Project:
         """Return the absolute form of a name like `diary/lessons_learned.md`."""
         return os.path.normpath(os.path.join(self.root, name))
 
+    @cached_property
+    def diary(self) -> DiaryFiles:
+        """The names of the three files."""
+        return DiaryFiles.within(self.config.diary_dir)
+
     def diary_path(self, name: str) -> str:
         """Return where a diary file is. One that git ignores is shared by all work trees."""
         return os.path.normpath(os.path.join(self._homes.get(name, self.root), name))
@@ -53,7 +76,8 @@ class Project:
         """The diary files that the mode keeps out of git."""
         if not self.config.installed:
             return ()
-        return IGNORED_FILES[self.config.gitignore_mode]
+        by_mode = {"shared": (), "hybrid": (self.diary.session,), "private": tuple(self.diary)}
+        return by_mode[self.config.gitignore_mode]
 
     @cached_property
     def _homes(self) -> dict[str, str]:
@@ -183,10 +207,21 @@ class Project:
         return files.can_write_in(self.common_path(""))
 
     def cache_path(self, name: str) -> str:
-        """Return a path for something derived, which may be deleted at any time."""
+        """Return a path in the project's cache, which may be deleted at any time."""
         label = os.path.basename(self.root)[:_LABEL_LENGTH]
         key = zlib.crc32(os.fsencode(self.root))
         return os.path.join(cache_home(), f"{label}-{key:08x}", name)
+
+    def derived_path(self, name: str) -> str:
+        """Return a cache path of this build alone, since another may read the diary otherwise."""
+        return self.cache_path(os.path.join("builds", build.key(), name))
+
+    def make_derived_folder(self) -> None:
+        """Make room for `derived_path`. It holds the diary's text, so only the owner may look."""
+        files.make_folder(self.cache_path(""), private=True)
+        folder = os.path.dirname(self.derived_path(""))
+        files.make_folder(folder)
+        build.prune_beside(folder)
 
     @property
     def command(self) -> str:

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
 import re
 import zlib
 from collections.abc import Callable
@@ -22,9 +21,6 @@ Stored = list[dict[str, Any]]
 
 # A search that starts with a literal is many times as fast as one that ignores letter case.
 _COMMAND_LABELS = (rb"orbid[ _-][Cc]", rb"ORBID[ _-][Cc]")
-# Another engine may read or store guards differently. Git and pip replace the files that they
-# change, which shows in a folder's stamp, and Copier writes every file again.
-_ENGINE_PARTS = ("text", "diary", "diary/read", "guards", "guards/in_force.py")
 
 
 def on_lines(project: Project) -> Stored:
@@ -42,21 +38,19 @@ def on_commands(project: Project) -> Stored:
 
 def _cached(project: Project, name: str, read: Callable[[Project], Stored]) -> Stored:
     stamps = [files.stamp(path) for path in _sources(project)]
-    record = project.cache_path(name)
+    record = project.derived_path(name)
     known = files.read_state(record)
     if known.get("checksum") == _checksum(stamps, known.get("guards")):
         return list(known["guards"])
     guards = read(project)
     with contextlib.suppress(MemtoadError, OSError):  # without a cache, they are read each time
-        files.make_folder(os.path.dirname(record), private=True)  # the index will be there too
+        project.make_derived_folder()
         files.write_state(record, {"checksum": _checksum(stamps, guards), "guards": guards})
     return guards
 
 
 def _sources(project: Project) -> list[str]:
-    engine = os.path.dirname(files.__file__)
-    sources = [os.path.join(engine, part) for part in _ENGINE_PARTS]
-    sources += [project.diary_path(LESSONS), project.diary_path(DECISIONS)]
+    sources = [project.diary_path(LESSONS), project.diary_path(DECISIONS)]
     return [*sources, project.installation.path(CONFIG)]
 
 

@@ -9,8 +9,8 @@ from tests.support import SOURCE
 
 # Each may import only those before it.
 LAYERS = """
-    errors findings text files git work_trees config interpreter project counts symlinks exclude
-    hosts diary shell recall guards gate inventory events hook install commands cli __main__
+    errors findings text files build git work_trees config interpreter project counts symlinks
+    exclude hosts diary shell recall guards gate inventory events hook install commands cli __main__
 """.split()
 MODULES = sorted([*SOURCE.glob("memtoad/**/*.py"), *SOURCE.glob("hooks/*.py")])
 

@@ -93,7 +93,8 @@ def _found_out(project: Project, entries: list[Entry], seconds: float) -> dict[s
         expires = time.time() + (_UNSURE_SECONDS if lost else lifetimes[entry.key])
         checksum = _checksum(entry.text)
         answer = _Answer(checksum, expires, _index_stamp(project), grounds[entry.key], lost)
-        with contextlib.suppress(MemtoadError):  # then git is asked again
+        with contextlib.suppress(MemtoadError, OSError):  # then git is asked again
+            project.make_derived_folder()
             files.write_state(_answer_path(project, entry), answer._asdict())
     return marks
 
@@ -116,7 +117,7 @@ def _index_stamp(project: Project) -> str:
 
 
 def _answer_path(project: Project, entry: Entry) -> str:
-    return project.cache_path(f"stale/{_checksum(entry.key):08x}.json")
+    return project.derived_path(f"stale/{_checksum(entry.key):08x}.json")
 
 
 def _checksum(text: str) -> int:

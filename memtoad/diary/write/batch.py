@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 from functools import cache
 from typing import Any
 
-from memtoad import files
+from memtoad import build, files
 from memtoad.diary.read.links import SLUG
 from memtoad.errors import MemtoadError
 from memtoad.text import dates
@@ -34,7 +33,7 @@ class BatchError(MemtoadError):
 @cache
 def schema() -> dict[str, Any]:
     """Return the batch's JSON Schema."""
-    return files.read_state(os.path.join(os.path.dirname(__file__), "batch.schema.json"))
+    return dict(json.loads(build.resource("diary/write/batch.schema.json")))
 
 
 def parse_batch(data: bytes) -> Any:

@@ -74,7 +74,7 @@ def _keys_added_since(index: Index, base: str) -> list[str]:
     names = list(ENTRY_FILES.values())
     stamps = index.stamps()
     version = [base, *(stamps[name] for name in names)]
-    path = project.cache_path("branch.json")
+    path = project.derived_path("branch.json")
     cached = files.read_state(path)
     if cached.get("version") == version:
         return list(cached["keys"])
@@ -84,6 +84,7 @@ def _keys_added_since(index: Index, base: str) -> list[str]:
     for line in diff.split("\n"):
         if line.startswith("+## ") and (heading := line.removeprefix("+## ").split()):
             keys.append(heading[0].strip("`").casefold())
-    with contextlib.suppress(MemtoadError):  # an unwritable cache only costs time
+    with contextlib.suppress(MemtoadError, OSError):  # an unwritable cache only costs time
+        project.make_derived_folder()
         files.write_state(path, {"version": version, "keys": keys})
     return keys

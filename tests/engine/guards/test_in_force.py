@@ -66,7 +66,7 @@ def test_a_guard_on_lines_ends_when_it_is_retired(repo):
 def test_a_damaged_cache_is_filled_again(project, sound, damaged):
     write_lessons(project, GUARDED)
     patterns(project)
-    record = Path(project.cache_path("command-guards.json"))
+    record = Path(project.derived_path("command-guards.json"))
     record.write_text(record.read_text().replace(sound, damaged))
     assert patterns(project) == ["make client"]
 

@@ -62,7 +62,7 @@ def test_a_damaged_answer_is_found_out_again(shop):
     shop.record(RULE)
     shop.change("rm src/tax.py")
     shop.marks(remembered_marks)
-    [answer] = Path(shop.project.cache_path("stale")).iterdir()
+    [answer] = Path(shop.project.derived_path("stale")).iterdir()
     answer.write_text('{"expires": []}')
     assert shop.marks(remembered_marks) == [GONE]
 
@@ -107,7 +107,7 @@ def test_only_an_answer_that_needed_history_grows_old(
 def test_an_entry_whose_files_are_there_is_given_without_a_kept_answer(shop):
     shop.record("**Rule**: Round invoices in `src/tax.py`.")
     assert "Round invoices" in brief(shop.project, Request(str(shop.root))).text
-    assert not Path(shop.project.cache_path("stale")).exists()
+    assert not Path(shop.project.derived_path("stale")).exists()
 
 
 def test_a_file_that_is_lost_after_indexing_is_noticed(shop):

@@ -19,7 +19,7 @@ def found(project, query="invoices"):
 
 
 def indexes(project):
-    return sorted(Path(project.cache_path("")).glob("index-*"))
+    return sorted(Path(project.cache_path("")).glob("builds/*/index.sqlite"))
 
 
 @pytest.fixture
@@ -82,23 +82,12 @@ def test_another_engine_leaves_this_index_alone(project, other_engine):
     assert index.read_bytes() == before
 
 
-@pytest.fixture
-def released_index(project):
-    path = Path(project.cache_path("index-1.sqlite"))
-    path.parent.mkdir(parents=True)
-    path.write_bytes(b"in the first release's format")
-    return path
-
-
-def test_the_first_releases_index_is_neither_read_nor_disturbed(project, released_index):
-    assert found(project) == ["no-naive-datetimes"]
-    assert released_index.read_bytes() == b"in the first release's format"
-
-
-def test_an_abandoned_index_is_deleted(project, released_index):
-    os.utime(released_index, (1e9, 1e9))
+def test_the_index_of_a_build_that_is_out_of_use_is_deleted(project, other_engine):
+    other_engine.data("search", "invoices")
+    [abandoned] = indexes(project)
+    os.utime(abandoned.parent, (1e9, 1e9))
     found(project)
-    assert not released_index.exists()
+    assert not abandoned.exists()
 
 
 def test_a_fresh_index_spares_the_hooks_the_parsers(shop, project):
