@@ -12,20 +12,13 @@ import re
 
 from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.project import ENGINE, SESSION, Project
+from memtoad.project import ENGINE, DiaryFiles, Project
 from memtoad.text.lines import BOM, newline_of, split_lines
 
 _END = "# End Memtoad"
-_SESSION_RULE = f"/{SESSION}"
-_DIARY_RULES = {
-    "shared": [],
-    # The engine's own .gitignore leaves with the engine, but its bytecode does not.
-    "hybrid": [_SESSION_RULE, f"/{ENGINE}/**/__pycache__/"],
-    "private": ["/diary/"],
-}
 # Any other line between our markers is the user's, and stays.
 _OUR_RULE = re.compile(
-    r"/diary/(?:session_context\.md)?"
+    r"/.*/session_context\.md"
     r"|/(?:.*/)?CLAUDE(?:\.local)?\.md|/AGENTS\.md|/\.mcp\.json"
     r"|/(?:.*/)?\.claude/rules/memtoad\.md"
     r"|/\.claude/(?:memtoad/.*|hooks/memtoad_.*|skills/[a-z-]+/|settings\.local\.json)"
@@ -39,7 +32,29 @@ def file_path(project: Project) -> str:
 
 def diary_rules(project: Project) -> list[str]:
     """Return the least that the project's mode needs."""
-    return list(_DIARY_RULES[project.config.gitignore_mode])
+    mode = project.config.gitignore_mode
+    if mode == "shared":
+        return []
+    today, *former = map(DiaryFiles.within, project.diary_folders)
+    # What a move has yet to take, or does not take, stays hidden.
+    if mode == "hybrid":
+        left = [names for names in former if os.path.exists(project.path(names.session))]
+        # The engine's own .gitignore leaves with the engine, but its bytecode does not.
+        return [*map(_session_rule, [today, *left]), f"/{ENGINE}/**/__pycache__/"]
+    left = [names for names in former if _holds_private_text(project, names)]
+    return [_folder_rule(names.folder) for names in (today, *left)]
+
+
+def _holds_private_text(project: Project, names: DiaryFiles) -> bool:
+    return any(os.path.exists(project.path(name)) for name in (*names, f"{names.folder}/memstore"))
+
+
+def _session_rule(names: DiaryFiles) -> str:
+    return f"/{literal(names.session)}"
+
+
+def _folder_rule(folder: str) -> str:
+    return f"/{literal(folder)}/"
 
 
 def literal(name: str) -> str:
@@ -91,14 +106,14 @@ def follow_mode(project: Project) -> None:
         if missing:
             write_rules(project, present + missing)
         elif _hides_shared_notes(project, present):
-            write_rules(project, [rule for rule in present if rule != _SESSION_RULE])
+            write_rules(project, [rule for rule in present if rule != _session_rule(project.diary)])
 
 
 def _hides_shared_notes(project: Project, present: list[str]) -> bool:
     """A rule outlives a teammate's switch to shared mode. It is harmless for a tracked file."""
-    if project.config.gitignore_mode != "shared" or _SESSION_RULE not in present:
+    if project.config.gitignore_mode != "shared" or _session_rule(project.diary) not in present:
         return False
-    return bool(project.git.ignored([SESSION]))
+    return bool(project.git.ignored([project.diary.session]))
 
 
 def _read(project: Project) -> str:
@@ -122,7 +137,7 @@ def _as_rule(project: Project, line: str) -> str:
     rule = line.rstrip().removeprefix(_folder(project))
     if _OUR_RULE.fullmatch(rule) or rule == f"/{literal(project.config.answers_file)}":
         return rule
-    return ""
+    return rule if rule in map(_folder_rule, project.diary_folders) else ""
 
 
 def _our_indexes(project: Project, lines: list[str]) -> list[int]:

@@ -22,6 +22,7 @@ IGNORED_FILES = {"shared": (), "hybrid": (SESSION,), "private": DIARY_FILES}
 ENGINE = ".claude/memtoad"
 RENDERED = f"{ENGINE}/rendered"
 CONFIG = f"{ENGINE}/config.json"
+PLACES = "places.json"  # in the clone's state: where the diary has been
 
 _LABEL_LENGTH = 40  # of a cache folder's name, which is only there for people to recognise
 
@@ -41,6 +42,28 @@ class DiaryFiles(NamedTuple):
             f"{folder}/architectural_decisions.md",
             f"{folder}/lessons_learned.md",
         )
+
+    @property
+    def folder(self) -> str:
+        """The folder that holds them."""
+        return self.session.rpartition("/")[0]
+
+    @property
+    def of_entries(self) -> tuple[str, str]:
+        """The two files that hold entries."""
+        return self.decisions, self.lessons
+
+    def counterpart(self, name: str) -> str:
+        """Return the name here of a diary file from any folder."""
+        return f"{self.folder}/{os.path.basename(name)}"
+
+
+USUAL_FILES = DiaryFiles.within(Config().diary_dir)  # unless a config says otherwise
+
+
+def has_diary_name(path: str) -> bool:
+    """Say whether a file is called like one of a diary's, in whatever folder."""
+    return USUAL_FILES.counterpart(path) in USUAL_FILES
 
 
 class Project:
@@ -69,7 +92,13 @@ class Project:
 
     def diary_path(self, name: str) -> str:
         """Return where a diary file is. One that git ignores is shared by all work trees."""
-        return os.path.normpath(os.path.join(self._homes.get(name, self.root), name))
+        return self._places.get(name) or self.path(name)
+
+    @property
+    def diary_folders(self) -> list[str]:
+        """Every folder that the diary is known to have had in this clone, today's first."""
+        remembered = files.read_state(self.common_path(PLACES)).get("folders", [])
+        return list(dict.fromkeys([self.diary.folder, *remembered, USUAL_FILES.folder]))
 
     @property
     def ignored_diary_files(self) -> tuple[str, ...]:
@@ -80,23 +109,36 @@ class Project:
         return by_mode[self.config.gitignore_mode]
 
     @cached_property
-    def _homes(self) -> dict[str, str]:
-        """The folder of each diary file that this work tree takes from elsewhere."""
-        if not self.is_linked:
+    def _places(self) -> dict[str, str]:
+        """The path of each diary file that this work tree takes from elsewhere."""
+        if not self.is_linked and not (self.git_dir and self.config.is_traceless):
             return {}
         shared = [name for name in self.ignored_diary_files if not self.tracks(name)]
-        return {name: self._home_of(name) for name in shared}
+        return {name: self._place_of(name) for name in shared}
 
-    def _home_of(self, name: str) -> str:
+    def _place_of(self, name: str) -> str:
         main = self._main_project
-        if main is None or main.tracks(name):
-            return self.spare_home
-        if name in main.ignored_diary_files:
-            return main.root
+        if main is self:
+            # Some packagers pass over `info/exclude`, so a traceless diary leaves the work tree.
+            # Behind the user's own link it has a home already.
+            path = self.path(name)
+            return self.spare_path(name) if os.path.realpath(path) == path else path
+        if main is None:
+            return self.spare_path(name)
+        # The main work tree's branch may have the diary in another folder.
+        there = main.diary.counterpart(name) if main.config.installed else name
+        if main.tracks(there):
+            return self.spare_path(name)
+        if there in main.ignored_diary_files:
+            return main.diary_path(there)
         # An ignored file stays in place while a branch without Memtoad is checked out.
-        if not main.config.installed and os.path.exists(main.path(name)):
-            return main.root
-        return self.spare_home
+        if not main.config.installed and os.path.exists(main.path(there)):
+            return main.path(there)
+        return self.spare_path(name)
+
+    def spare_path(self, name: str) -> str:
+        """Return a diary file's place in the spare home, which no answer changes."""
+        return os.path.normpath(os.path.join(self.spare_home, USUAL_FILES.counterpart(name)))
 
     @property
     def home(self) -> str:
@@ -162,9 +204,7 @@ class Project:
 
     def has_diary(self) -> bool:
         """Say whether any of the three files exists."""
-        if _has_any(self.root, DIARY_FILES):
-            return True
-        return any(_has_any(home, (name,)) for name, home in self._homes.items())
+        return _has_any(self.root, self.diary) or any(map(os.path.isfile, self._places.values()))
 
     @cached_property
     def config(self) -> Config:
@@ -256,14 +296,28 @@ def find_project(start: str) -> Project | None:
     """Return the nearest project at or above `start`, without leaving its repository."""
     passed = []
     for folder in _upwards(os.path.realpath(path_forms.native(start))):
-        if _has_any(folder, (*DIARY_FILES, CONFIG)):
+        if _has_any(folder, (CONFIG,)):
             return Project.at(folder)
+        if _has_any(folder, USUAL_FILES):
+            return _owner_of_diary(Project.at(folder))
         passed.append(folder)
         if os.path.isfile(os.path.join(folder, ".git")):
             return _privately_installed(passed)
         if os.path.exists(os.path.join(folder, ".git")):
             break
     return None
+
+
+def _owner_of_diary(bare: Project) -> Project:
+    """`docs/diary` makes `docs` look like a project, unless a config above it claims the diary."""
+    for folder in _upwards(bare.root):
+        above = Project.at(folder)
+        claimed = files.read_state(above.installation.path(CONFIG)).get("diary_dir")
+        if claimed and above.path(claimed) == bare.path(USUAL_FILES.folder):
+            return above
+        if folder == bare.top:
+            break
+    return bare
 
 
 def _privately_installed(folders: list[str]) -> Project | None:

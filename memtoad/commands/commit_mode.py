@@ -10,7 +10,7 @@ from memtoad.diary.model import Session
 from memtoad.diary.store import Diary
 from memtoad.gate.commit_mode import choose_mode
 from memtoad.gate.staging import add_command
-from memtoad.project import DIARY_FILES, current_project
+from memtoad.project import current_project
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
 
@@ -41,7 +41,7 @@ def run(args: Namespace) -> Result:
         lines.append(f"Stage with: {add_command(project, chosen.stage)}")
     else:
         lines.append("There is nothing to stage.")
-    if len(chosen.stage) < len(DIARY_FILES):
+    if len(chosen.stage) < len(project.diary):
         lines.append(
             "The other diary files are git-ignored. Updating one still satisfies the gate."
         )

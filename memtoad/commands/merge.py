@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result, positive
 from memtoad.diary.merge import MARKER_SIZE, on_disk
 from memtoad.errors import UsageError
-from memtoad.project import DIARY_FILES, current_project
+from memtoad.project import USUAL_FILES, current_project
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -28,15 +27,16 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    names = [f"diary/{os.path.basename(path)}" for path in args.files]
+    names = [USUAL_FILES.counterpart(path) for path in args.files]
     # Three paths are git's call, unless they are the three diary files.
-    if len(names) >= 3 and sorted(names) != sorted(DIARY_FILES):
+    if len(names) >= 3 and sorted(names) != sorted(USUAL_FILES):
         base, ours, theirs = args.files[:3]  # a driver line may pass more, such as %P
         conflicts = on_disk.drive(base, ours, theirs, args.marker_size)
         return _result({ours: conflicts}, "")
-    if not set(names) <= set(DIARY_FILES):
+    if not set(names) <= set(USUAL_FILES):
         raise UsageError("Name diary files, or give BASE OURS THEIRS. See `memtoad merge --help`.")
-    left = on_disk.resolve(current_project(), names)
+    project = current_project()
+    left = on_disk.resolve(project, [project.diary.counterpart(name) for name in names])
     lines = [_next_step(name, conflicts) for name, conflicts in left.items()]
     return _result(left, "\n".join(lines) or "No conflicts.")
 

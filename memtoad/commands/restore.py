@@ -11,9 +11,8 @@ from memtoad.diary.backups.recovery import find_even_if_wiped
 from memtoad.diary.backups.versions import Version
 from memtoad.diary.restore import find_version, restore
 from memtoad.errors import UsageError
-from memtoad.project import DECISIONS, DIARY_FILES, LESSONS, SESSION, Project, current_project
+from memtoad.project import Project, current_project
 
-_FILES = {"session": SESSION, "decisions": DECISIONS, "lessons": LESSONS}
 _LATEST = "latest"
 
 
@@ -35,8 +34,8 @@ def run(args: Namespace) -> Result:
     if args.version is None:
         if args.show:
             raise UsageError("--show needs a file and a version, as in `restore lessons 3 --show`.")
-        return _listing(project, (_file(args.file),) if args.file else DIARY_FILES)
-    name = _file(args.file)
+        return _listing(project, (_file(project, args.file),) if args.file else project.diary)
+    name = _file(project, args.file)
     number = None if args.version == _LATEST else int(args.version)
     version = find_version(project, name, number)
     if args.show:
@@ -51,8 +50,8 @@ def _version(word: str) -> str:
     return word
 
 
-def _file(word: str) -> str:
-    for short, name in _FILES.items():
+def _file(project: Project, word: str) -> str:
+    for short, name in zip(project.diary._fields, project.diary):
         if word == short or os.path.basename(word) == os.path.basename(name):
             return name
     raise UsageError("Name the file first: session, decisions or lessons.")

@@ -76,7 +76,7 @@ def _shown(diary: Diary, entry: Entry, slug: str, gone: list[Gone]) -> Result:
     if gone:
         lines.append(caution(gone))
     if entry.digest:
-        lines.append("This is a digest. Its full text lives elsewhere, in diary/memstore/.")
+        lines.append("This is a digest. Its full text lives elsewhere, in a memstore/ folder.")
     if references:
         lines.append(f"Refers to: {', '.join(references)}")
     if referenced_by:

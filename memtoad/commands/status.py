@@ -11,7 +11,7 @@ from memtoad.commands import Result
 from memtoad.diary.read.starter import is_starter
 from memtoad.diary.store import Diary
 from memtoad.install import hand_kept
-from memtoad.project import DIARY_FILES, Project, current_project
+from memtoad.project import Project, current_project
 from memtoad.recall.briefing.wording import age
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
@@ -68,7 +68,7 @@ def _status_of(project: Project, diary: Diary) -> _Status:
         bytes=size,
         small=size <= _SMALL_DIARY_BYTES,
         unfilled=[name for name, text in diary.texts.items() if is_starter(text)],
-        missing=[name for name in DIARY_FILES if name not in diary.texts],
+        missing=[name for name in project.diary if name not in diary.texts],
         conflicted=[name for name, text in diary.texts.items() if markdown.conflict_lines(text)],
         hand_kept=[] if diary.entries else hand_kept.find(project.root),
     )

@@ -6,11 +6,9 @@ import os
 
 from memtoad import files, symlinks
 from memtoad.errors import MemtoadError
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import PLACES, USUAL_FILES, DiaryFiles, Project
 
 JOURNAL = "journal"  # a folder in the clone's state, which exists only while a save is under way
-# In a sandbox the journal and the undo record go here, where every later command can find them.
-SANDBOX_STATE = "diary/.memtoad"
 
 
 def prepare(project: Project) -> None:
@@ -24,19 +22,70 @@ def prepare(project: Project) -> None:
             pass  # whoever takes the lock settles the journal
 
 
+def follow_move(project: Project) -> list[str]:
+    """Fetch the ignored files that a pull or a checkout left in the diary's former folder.
+
+    Returns what the user has to be told.
+    """
+    if project.is_linked and project.home != project.spare_home:
+        project = Project.at(project.home)  # which holds the ignored files of all work trees
+    if project.is_linked or not project.config.installed or not project.can_keep_state:
+        return []
+    remember_place(project, project.diary.folder)
+    if not left_behind(project):
+        return []
+    # Moving needs the diary's parsers, which take longer to import than most hooks run.
+    from memtoad.diary import moving
+
+    return moving.fetch_left_behind(project)
+
+
+def remember_place(project: Project, folder: str) -> None:
+    """Note a folder of the diary's, and whether the diary is in the git folder."""
+    known = files.read_state(project.common_path(PLACES))
+    places = dict(known)
+    if folder not in (USUAL_FILES.folder, *known.get("folders", [])):
+        places["folders"] = [*known.get("folders", []), folder]
+    if project.config.is_traceless:
+        places["traceless"] = True
+    if places != known:
+        files.write_state(project.common_path(PLACES), places)
+
+
+def left_behind(project: Project) -> list[tuple[str, str]]:
+    """Return the path of each ignored file that lies in a former place, and its name today."""
+    found = []
+    for names in map(DiaryFiles.within, project.diary_folders):
+        for name in project.ignored_diary_files:
+            former = names.counterpart(name)
+            path = project.path(former)
+            if not os.path.isfile(path) or path == project.diary_path(name):
+                continue
+            # What lies behind a link may be the file of today, or another clone's too.
+            is_own = os.path.realpath(path) == path != os.path.realpath(project.diary_path(name))
+            if is_own and not project.tracks(former) and not project.tracks(name):
+                found.append((path, name))
+    return found
+
+
 def has_journal(project: Project) -> bool:
     """Say whether a save is under way or was cut short, so that the files may hold half of it."""
     return any(map(os.path.exists, (project.common_path(JOURNAL), sandbox_path(project, JOURNAL))))
 
 
+def sandbox_state(folder: str) -> str:
+    """Name the place of a sandbox's journal and undo record, which every command can reach."""
+    return f"{folder}/.memtoad"
+
+
 def sandbox_path(project: Project, name: str) -> str:
     """Return the stand-in for a part of the clone's state."""
-    return project.path(f"{SANDBOX_STATE}/{name}")
+    return project.path(f"{sandbox_state(project.diary.folder)}/{name}")
 
 
 def require_reachable(project: Project) -> None:
     """Refuse a tracked link out of the clone, anything but a file, and a sparse checkout."""
-    for name in DIARY_FILES:
+    for name in project.diary:
         symlinks.require_followable(project, project.diary_path(name))
         files.require_regular(project.diary_path(name))
     require_checked_out(project)
@@ -46,7 +95,7 @@ def require_checked_out(project: Project) -> None:
     """Refuse a diary that git holds but a sparse checkout leaves out. It would look empty."""
     if not project.git_dir or not os.path.exists(f"{project.git_dir}/info/sparse-checkout"):
         return
-    missing = [name for name in DIARY_FILES if not os.path.lexists(project.diary_path(name))]
+    missing = [name for name in project.diary if not os.path.lexists(project.diary_path(name))]
     if not missing:
         return
     listed = project.git.paths("ls-files", "-t", "--", *missing)
@@ -54,6 +103,7 @@ def require_checked_out(project: Project) -> None:
         raise MemtoadError(
             "sparse_checkout",
             "This project has a diary, but your sparse checkout leaves it out. Run "
-            f"`git sparse-checkout add {project.prefix}diary {project.prefix}.claude` "
+            f"`git sparse-checkout add {project.prefix}{project.diary.folder} "
+            f"{project.prefix}.claude` "
             f"in {project.top}.",
         )

@@ -6,17 +6,22 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from memtoad.project import DECISIONS, LESSONS
+from memtoad.project import USUAL_FILES, DiaryFiles
 from memtoad.text.dates import UNDATED, Date
 
 Kind = Literal["decision", "lesson"]
 Status = Literal["active", "superseded", "retired"]
 
-ENTRY_FILES: dict[Kind, str] = {"decision": DECISIONS, "lesson": LESSONS}
+KINDS: tuple[Kind, ...] = ("decision", "lesson")
 _PUBLISHED = """
     slug kind status date statement why when applies_to forbid tags superseded_by supersedes
     retired digest file line title pinned on_error forbid_command
 """.split()
+
+
+def entry_files(names: DiaryFiles) -> dict[Kind, str]:
+    """Return the file of each kind of entry."""
+    return dict(zip(KINDS, names.of_entries))
 
 
 class Entry(NamedTuple):
@@ -25,7 +30,7 @@ class Entry(NamedTuple):
     kind: Kind
     text: str
     line: int
-    digest: bool  # only a summary is here; the full text lives in diary/memstore/
+    digest: bool  # only a summary is here; the full text lives in a memstore/ folder
 
     # From the heading.
     slug: str
@@ -49,6 +54,7 @@ class Entry(NamedTuple):
     reverses: list[str]  # the slugs that the prose says this entry replaces
 
     status: Status
+    folder: str = USUAL_FILES.folder  # the text cannot tell, so whoever read the file sets it
 
     @property
     def key(self) -> str:
@@ -58,7 +64,7 @@ class Entry(NamedTuple):
     @property
     def file(self) -> str:
         """The diary file that holds the entry."""
-        return ENTRY_FILES[self.kind]
+        return entry_files(DiaryFiles.within(self.folder))[self.kind]
 
     @property
     def body(self) -> str:

@@ -8,13 +8,13 @@ from functools import cached_property
 
 from memtoad import files
 from memtoad.diary import access
-from memtoad.diary.model import ENTRY_FILES, Entry, Session
+from memtoad.diary.model import Entry, Session, entry_files
 from memtoad.diary.read.entries import parse_entries, takes_slug_from
 from memtoad.diary.read.links import references
 from memtoad.diary.read.session import parse_session
 from memtoad.diary.supersession import successors, with_successor
 from memtoad.errors import MemtoadError
-from memtoad.project import DIARY_FILES, SESSION, Project
+from memtoad.project import USUAL_FILES, DiaryFiles, Project
 
 _SUGGESTIONS = 3
 _SLUG_LENGTH = 200  # the longest that `save` accepts
@@ -23,31 +23,33 @@ _SLUG_LENGTH = 200  # the longest that `save` accepts
 class Diary:
     """The three files at one moment. `texts` lacks the files that do not exist."""
 
-    def __init__(self, texts: Mapping[str, str]) -> None:
+    def __init__(self, texts: Mapping[str, str], names: DiaryFiles = USUAL_FILES) -> None:
         self.texts = texts
+        self.names = names
 
     @classmethod
     def read(cls, project: Project) -> Diary:
         """Read a project's diary from its work tree."""
         access.prepare(project)
         texts = {}
-        for name in DIARY_FILES:
+        for name in project.diary:
             text = files.read_text(project.diary_path(name))
             if text is not None:
                 texts[name] = text
-        return cls(texts)
+        return cls(texts, project.diary)
 
     @cached_property
     def session(self) -> Session:
         """The state, notes and open items."""
-        return parse_session(self.texts.get(SESSION, ""))
+        return parse_session(self.texts.get(self.names.session, ""))
 
     @cached_property
     def entries(self) -> list[Entry]:
         """Decisions and then lessons. One that another entry reverses is superseded."""
         entries = []
-        for kind, name in ENTRY_FILES.items():
+        for kind, name in entry_files(self.names).items():
             entries += parse_entries(kind, self.texts.get(name, ""))
+        entries = [entry._replace(folder=self.names.folder) for entry in entries]
         replaced = successors(entries)
         return [with_successor(entry, replaced.get(entry.key)) for entry in entries]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
 from memtoad.diary.write.folding import folded
-from memtoad.project import DIARY_FILES, SESSION, Project
+from memtoad.project import Project
 
 _WHOLE_SLUG = r"\w(?:[\w.-]*\w)?"  # git also finds `one-database` in `one-database-per-tenant`
 
@@ -83,7 +83,10 @@ def _mentions(project: Project, diary: Diary, entries: list[Entry]) -> dict[str,
     """Map each entry's key to the files, other than the two entry files, that use its slug."""
     names: dict[str, list[str]] = {entry.key: [] for entry in entries}
     # The session file may be ignored, and then git does not search it.
-    texts = [(SESSION, diary.texts.get(SESSION, "")), *_matching_lines(project, entries)]
+    texts = [
+        (project.diary.session, diary.texts.get(project.diary.session, "")),
+        *_matching_lines(project, entries),
+    ]
     for name, text in texts:
         for word in re.findall(_WHOLE_SLUG, text.casefold()):
             if word in names:
@@ -94,7 +97,7 @@ def _mentions(project: Project, diary: Diary, entries: list[Entry]) -> dict[str,
 def _matching_lines(project: Project, entries: list[Entry]) -> Iterator[tuple[str, str]]:
     """Yield each line outside the diary that holds one of the slugs, after its file's name."""
     slugs = "".join(f"{entry.slug}\n" for entry in entries)
-    excluded = [f":(exclude){name}" for name in DIARY_FILES]
+    excluded = [f":(exclude){name}" for name in project.diary]
     # -I skips binary files, and `-f -` reads the slugs from standard input, however many they are.
     options = ("--null", "-I", "--ignore-case", "--fixed-strings", "--untracked", "-f", "-")
     _, output, _ = project.git.call("grep", *options, "--", ".", *excluded, stdin=slugs)

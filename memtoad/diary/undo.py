@@ -8,7 +8,7 @@ from memtoad.diary.write import disk
 from memtoad.diary.write.journal import Revision, last_save
 from memtoad.diary.write.session_file import BLANK
 from memtoad.errors import MemtoadError
-from memtoad.project import SESSION, Project
+from memtoad.project import USUAL_FILES, Project
 from memtoad.text import markdown
 
 
@@ -52,6 +52,6 @@ def _text_before(saved: Revision) -> str:
     """A file that the save made has been edited since, so it is emptied and not removed."""
     if saved.before is not None:
         return saved.before
-    if saved.name == SESSION:
+    if USUAL_FILES.counterpart(saved.name) == USUAL_FILES.session:
         return BLANK
     return markdown.sections(saved.after or "")[0]

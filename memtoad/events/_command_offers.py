@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memtoad.events._offering import Expected, names_within, offered
 from memtoad.hosts.messages import Event, Reply
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import DiaryFiles, Project
 from memtoad.recall import unprompted
 from memtoad.recall.index import Index, with_index
 from memtoad.shell.programs import may_use_files
@@ -28,7 +28,7 @@ def _files_used(event: Event, project: Project) -> list[str]:
 
 def _offers(index: Index, event: Event, paths: list[str]) -> list[unprompted.Offer]:
     for_files = unprompted.for_files(index, paths)
-    if _quotes_diary(event, paths):
+    if _quotes_diary(index.project.diary, event, paths):
         return for_files
     expected = Expected(event)
     offers = unprompted.for_output(index, event.output) + for_files
@@ -39,11 +39,11 @@ def _offers(index: Index, event: Event, paths: list[str]) -> list[unprompted.Off
     return offers
 
 
-def _quotes_diary(event: Event, paths: list[str]) -> bool:
+def _quotes_diary(names: DiaryFiles, event: Event, paths: list[str]) -> bool:
     """Say whether the command opened the diary, or came upon it as `grep -r` and `git diff` do."""
-    if "diary/" in event.command or "diary" in event.command.split():
+    if f"{names.folder}/" in event.command or names.folder in event.command.split():
         return True
-    for name in DIARY_FILES:
+    for name in names:
         if name in paths or f"{name}:" in event.output or f"+++ b/{name}" in event.output:
             return True
     return False

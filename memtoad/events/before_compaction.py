@@ -7,7 +7,7 @@ from memtoad.hosts.messages import SILENCE, Event, Reply
 
 _BEFORE_COMPACTION = (
     "Keep in the summary, each with its reason, every decision made and every lesson learned in "
-    "this session that is not yet recorded in diary/, along with rejected options and open work."
+    "this session that is not yet recorded in {}/, along with rejected options and open work."
 )
 
 
@@ -15,4 +15,4 @@ def handle(event: Event) -> Reply:
     project = project_of(event)
     if project is None or project.config.recall == "off":
         return SILENCE
-    return Reply(context=_BEFORE_COMPACTION)
+    return Reply(context=_BEFORE_COMPACTION.format(project.diary.folder))

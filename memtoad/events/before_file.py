@@ -9,7 +9,7 @@ from memtoad.diary.model import Entry
 from memtoad.events import project_of
 from memtoad.events._offering import Expected, offered
 from memtoad.hosts.messages import SILENCE, Event, FileUse, Reply
-from memtoad.project import DIARY_FILES, Project, find_project
+from memtoad.project import Project, find_project
 from memtoad.recall import unprompted
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.shown import Shown
@@ -26,7 +26,7 @@ def handle(event: Event) -> Reply:
     for file in event.files:
         project = _project_holding(file.path, own)
         path = project.relative(file.path)
-        if not path or path in DIARY_FILES:
+        if not path or path in project.diary:
             continue
         judged, found = _examine(event, project, file, path)
         verdict = verdict.joined(judged)

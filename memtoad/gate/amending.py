@@ -7,14 +7,14 @@ import time
 
 from memtoad import files
 from memtoad.gate.rule import Changes
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 
 _FRESH_SECONDS = 2  # a new commit's author date is at most this old when its hook runs
 
 
-def brought_in(whole: Changes, new: Changes) -> Changes:
+def brought_in(project: Project, whole: Changes, new: Changes) -> Changes:
     """Return what an amend answers for: its `new` changes, with the `whole` commit's diary."""
-    return {name: status for name, status in whole.items() if name in new or name in DIARY_FILES}
+    return {name: status for name, status in whole.items() if name in new or name in project.diary}
 
 
 def is_amending(project: Project) -> bool:

@@ -8,7 +8,7 @@ import time
 from memtoad.gate import rule
 from memtoad.gate.uncommitted import uncommitted_changes
 from memtoad.hosts.messages import SILENCE, Event, Reply
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 from memtoad.recall.shown import Shown
 
 _MINUTES = 30
@@ -36,7 +36,7 @@ def remind(event: Event, project: Project) -> Reply:
 
 
 def _last_written(project: Project) -> float:
-    paths = [project.diary_path(name) for name in DIARY_FILES]
+    paths = [project.diary_path(name) for name in project.diary]
     return max((os.path.getmtime(path) for path in paths if os.path.exists(path)), default=0)
 
 

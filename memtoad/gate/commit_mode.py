@@ -9,7 +9,7 @@ from memtoad.gate import exemptions, historian_state, rule
 from memtoad.gate.staging import stageable_files
 from memtoad.gate.uncommitted import uncommitted_changes
 from memtoad.gate.unseen import has_unseen_update
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 from memtoad.text.dates import read_date
 
 Mode = Literal["SKIP", "LIGHTWEIGHT", "FULL"]
@@ -56,7 +56,7 @@ def lacks_update(project: Project) -> bool:
 
 def _next_commit(project: Project) -> tuple[Basis, rule.Changes]:
     staged = project.git.changes("diff", "--cached")
-    if all(path in DIARY_FILES for path in staged):  # an earlier /committer stages only these
+    if all(path in project.diary for path in staged):  # an earlier /committer stages only these
         return "changed and untracked", uncommitted_changes(project)
     return "staged", staged
 

@@ -11,7 +11,7 @@ from memtoad.gate import amending, cursor, exemptions, historian_state, rule
 from memtoad.gate.historian_state import HistorianState
 from memtoad.gate.reflog import Reflog, Row, read_reflog
 from memtoad.gate.unseen import unseen_updates
-from memtoad.project import DECISIONS, Project
+from memtoad.project import Project
 
 _LOCK = "memtoad_recorder.lock"
 _LOCK_SECONDS = 3
@@ -53,7 +53,9 @@ def record(project: Project, started: float, committing: bool) -> News:
             changes = commit.changes
             since = log.before(position).update_needed_since(amending=row.is_amend)
             until = log.exact_time(row) + 1  # the time may have been rounded down
-            if DECISIONS in changes or DECISIONS in unseen_updates(project, since, until):
+            if project.diary.decisions in changes or project.diary.decisions in unseen_updates(
+                project, since, until
+            ):
                 state = _full_run(row)
             elif not row.is_amend:
                 state = state._replace(commits_since_last_full=state.commits_since_last_full + 1)
@@ -66,7 +68,7 @@ def record(project: Project, started: float, committing: bool) -> News:
             # An amend of a commit that has just missed answers for all of it.
             if row.is_amend and not missed.pop(row.previous, None) and row.previous:
                 new = project.git.changes("diff-tree", "-r", row.previous, row.commit)
-                changes = amending.brought_in(changes, new)
+                changes = amending.brought_in(project, changes, new)
             miss = rule.judge(project, changes)
             if miss and not _is_excused(project, commit, since):
                 missed[row.commit] = miss

@@ -6,7 +6,7 @@ import os
 import shlex
 
 from memtoad.gate.unseen import unseen_files
-from memtoad.project import ENGINE, SESSION, Project
+from memtoad.project import ENGINE, Project
 from memtoad.recall.advertised import full_command
 
 
@@ -16,9 +16,9 @@ def before_retry(project: Project, folder: str) -> str:
         "Run the whole command again with this in front, and the reason for the work as WHY:\n"
         f"{_note_command(project, folder)} &&"
     )
-    if not unseen_files(project, [SESSION]):
+    if not unseen_files(project, [project.diary.session]):
         # `git commit PATH` leaves out whatever else is staged. `:/` works from any folder.
-        path = shlex.quote(f":/{project.prefix}{SESSION}")
+        path = shlex.quote(f":/{project.prefix}{project.diary.session}")
         advice += f"\nIf `git commit` is given paths, add {path} to them."
     if _has_committer(project):
         advice += "\nIf there is a decision, a lesson or a new state, run /committer instead."

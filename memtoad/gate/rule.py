@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memtoad.config import Config
 from memtoad.hosts import table
-from memtoad.project import CONFIG, DIARY_FILES, Project
+from memtoad.project import CONFIG, DiaryFiles, Project
 from memtoad.text import globs
 
 Changes = Mapping[str, str]  # from a path in the project to git's letter for it: A, M, D or T
@@ -31,9 +31,12 @@ class Miss(NamedTuple):
         return f"changes code ({names}) with no diary update"
 
 
-def judge(project: Project, changes: Changes) -> Miss | None:
-    """Apply the rule to what a commit holds. An ignored diary file can still excuse a miss."""
-    if any(name in changes and changes[name] != "D" for name in DIARY_FILES):
+def judge(project: Project, changes: Changes, names: DiaryFiles | None = None) -> Miss | None:
+    """Apply the rule to what a commit holds. An ignored diary file can still excuse a miss.
+
+    `names` are the diary's in that commit, if they may be other than today's.
+    """
+    if any(name in changes and changes[name] != "D" for name in names or project.diary):
         return None
     code = code_in(project, changes)
     if not code:
@@ -53,7 +56,7 @@ def _is_documentation(path: str, config: Config) -> bool:
     name = path.rpartition("/")[2]
     if name.lower().endswith(".md") or name in (".gitignore", ".gitattributes"):
         return True
-    if path.startswith(("diary/", ".claude/")) or path == config.answers_file:
+    if path.startswith(".claude/") or path == config.answers_file:
         return True
     # Like `.claude/settings.json`, these are written by an install or an update.
     if path.startswith(".") and any(path == host.hook_file for host in table.every()):

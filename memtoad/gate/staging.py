@@ -6,14 +6,14 @@ import os
 import shlex
 
 from memtoad.gate.unseen import unseen_files
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 
 
 def stageable_files(project: Project) -> list[str]:
     """Return the diary files that a commit can hold."""
     if not project.git_dir:
         return []
-    present = [name for name in DIARY_FILES if os.path.exists(project.path(name))]
+    present = [name for name in project.diary if os.path.exists(project.path(name))]
     unseen = unseen_files(project, present)
     return [name for name in present if name not in unseen]
 

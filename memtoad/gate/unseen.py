@@ -9,7 +9,7 @@ from memtoad import files, work_trees
 from memtoad.diary import authorship
 from memtoad.diary.carry.strays import own_copy
 from memtoad.gate.reflog import read_reflog
-from memtoad.project import DIARY_FILES, RENDERED, Project
+from memtoad.project import RENDERED, Project
 
 _LARGEST_STARTER = 4096  # bytes; a larger file need not be read to know that someone wrote in it
 
@@ -35,7 +35,7 @@ def _is_in_index(project: Project, name: str) -> bool:
 def has_unseen_update(project: Project, *, amending: bool) -> bool:
     """Say whether an update of an unseen file serves the next commit."""
     if all(
-        _is_in_index(project, name) and not _lies_elsewhere(project, name) for name in DIARY_FILES
+        _is_in_index(project, name) and not _lies_elsewhere(project, name) for name in project.diary
     ):
         return False  # no file is unseen, so the reflog need not be read
     since = read_reflog(project).update_needed_since(amending=amending)
@@ -47,7 +47,7 @@ def unseen_updates(project: Project, since: float, until: float = float("inf")) 
     if project.is_linked:  # git writes this file once, as it adds the work tree
         since = max(since, os.path.getmtime(os.path.join(project.git_dir, "commondir")))
     written = []
-    for name in DIARY_FILES:
+    for name in project.diary:
         if any(since <= time <= until for time in _update_times(project, name)):
             written.append(name)
     return unseen_files(project, written)

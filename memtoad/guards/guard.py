@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from memtoad.guards import timed_search
 from memtoad.guards.timed_search import Budget
+from memtoad.project import has_diary_name
 from memtoad.text import globs
 
 if TYPE_CHECKING:  # the gate has no entries, and their module costs a quarter of a start
@@ -63,7 +64,8 @@ class Guard:
 
     def covers(self, path: str) -> bool:
         """Say whether the guard watches a file. The diary has to be able to quote the mistake."""
-        return not path.startswith("diary/") and globs.covers(self.applies_to, path)
+        is_diary = has_diary_name(path) or ("/memstore/" in path and path.endswith(".md"))
+        return not is_diary and globs.covers(self.applies_to, path)
 
     def is_named_in(self, text: str) -> bool:
         """Say whether a text names a slug, and not just a longer word that holds it."""

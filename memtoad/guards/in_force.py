@@ -14,7 +14,7 @@ from typing import Any
 
 from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.project import CONFIG, DECISIONS, LESSONS, Project
+from memtoad.project import CONFIG, Project
 
 # What `Guard.arguments` returns. Most commands meet no guard, and need not load the class.
 Stored = list[dict[str, Any]]
@@ -50,7 +50,10 @@ def _cached(project: Project, name: str, read: Callable[[Project], Stored]) -> S
 
 
 def _sources(project: Project) -> list[str]:
-    sources = [project.diary_path(LESSONS), project.diary_path(DECISIONS)]
+    sources = [
+        project.diary_path(project.diary.lessons),
+        project.diary_path(project.diary.decisions),
+    ]
     return [*sources, project.installation.path(CONFIG)]
 
 
@@ -68,7 +71,10 @@ def _read_line_guards(project: Project) -> Stored:
 
 
 def _read_command_guards(project: Project) -> Stored:
-    if not any(_has_command_label(project.diary_path(name)) for name in (LESSONS, DECISIONS)):
+    if not any(
+        _has_command_label(project.diary_path(name))
+        for name in (project.diary.lessons, project.diary.decisions)
+    ):
         return []  # few diaries have one, and the others need not wait for the index
     from memtoad.guards.guard import command_guards
     from memtoad.recall.index import with_index

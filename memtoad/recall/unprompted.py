@@ -12,7 +12,6 @@ from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
-from memtoad.project import DIARY_FILES
 from memtoad.recall import cues
 from memtoad.recall.index import Index
 from memtoad.recall.index.queries import Term
@@ -117,7 +116,7 @@ def _best_sentence(candidate: Candidate, weights: dict[str, float]) -> float:
 
 def for_files(index: Index, paths: list[str]) -> list[Offer]:
     """Return the active entries that apply to some files, then those that only cite one."""
-    concerned = index.concerned_with(path for path in paths if path not in DIARY_FILES)
+    concerned = index.concerned_with(path for path in paths if path not in index.project.diary)
     numbers = index.active(concerned.applying)
     numbers += index.active(concerned.citing - concerned.applying)
     return [Offer(index.entry(number), {}) for number in numbers[:_EXACT_CANDIDATES]]

@@ -10,7 +10,7 @@ from memtoad.diary.read.links import references
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
 from memtoad.install.block import markers
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project, has_diary_name
 from memtoad.text.lines import one_line
 from memtoad_tools.audit.instructions import Instructions, Passage
 from memtoad_tools.audit.mentions import Mentions
@@ -86,7 +86,7 @@ def measure(project: Project, diary: Diary, instructions: list[Instructions]) ->
 
 def _outside_diary(passages: list[Passage]) -> list[Passage]:
     """An instruction file may import the diary, which cannot drift from itself."""
-    return [passage for passage in passages if passage.file not in DIARY_FILES]
+    return [passage for passage in passages if not has_diary_name(passage.file)]
 
 
 def _percentage(part: int, whole: int) -> float:

@@ -8,7 +8,7 @@ from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.install.block import editing, markers, reading
 from memtoad.install.shared_files.names import RULE_FILE
-from memtoad.project import LESSONS, Project
+from memtoad.project import Project
 from memtoad.text import diff
 from memtoad_tools.audit import section
 from memtoad_tools.audit.drift import unmentioned
@@ -99,7 +99,7 @@ def _block_is_in_rule_file(project: Project) -> bool:
 def _is_private(project: Project) -> bool:
     if project.config.gitignore_mode == "private":
         return True
-    return bool(project.git_dir and project.git.ignored([LESSONS]))
+    return bool(project.git_dir and project.git.ignored([project.diary.lessons]))
 
 
 def _private_files(project: Project) -> list[str]:

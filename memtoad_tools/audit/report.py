@@ -5,7 +5,7 @@ import sys
 from rich.table import Table
 
 from memtoad.findings import Finding
-from memtoad.project import DIARY_FILES
+from memtoad.project import has_diary_name
 from memtoad_tools.audit.drift import Drift
 from memtoad_tools.audit.fix import SectionFix
 from memtoad_tools.tables import fitted
@@ -50,7 +50,7 @@ def _place(finding: Finding) -> str:
 
 
 def _subject(finding: Finding) -> str:
-    if finding.code == "dead_path" and finding.file in DIARY_FILES:
+    if finding.code == "dead_path" and has_diary_name(finding.file):
         return ""  # the lint's message names the entry itself
     return finding.subject
 

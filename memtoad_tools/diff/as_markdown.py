@@ -30,6 +30,9 @@ def as_markdown(diff: RangeDiff) -> str:
     sections = [section for section in _entry_sections(diff.entries) if section.items]
     if not sections:
         opening.append("No committed decision or lesson changed.")
+    if diff.runs_changed:
+        items = [f"{code(change.file)}: {prose(change.what)}" for change in diff.runs_changed]
+        sections.insert(0, _Section("Changes to what runs", items))
     if diff.applicable:
         items = [_applicable(applicable) for applicable in diff.applicable]
         sections.append(_Section("Entries about the changed files", items))

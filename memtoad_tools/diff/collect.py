@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from memtoad.diary import committed
-from memtoad.diary.model import ENTRY_FILES
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.gate.check.history import Range, resolve_range
 from memtoad.gate.check.range_base import diary_at_base, renamed_files
+from memtoad.gate.check.what_runs import RunChange, changes_to_what_runs
 from memtoad.gate.unseen import unseen_files
-from memtoad.project import DIARY_FILES, ENGINE, Project
+from memtoad.project import ENGINE, Project
 from memtoad_tools.diff.applicable import Applicable, applicable_entries
 from memtoad_tools.diff.entries import EntryDiff, compare
 
@@ -21,6 +21,7 @@ class RangeDiff(NamedTuple):
     entries: EntryDiff
     applicable: list[Applicable]
     notes: list[str]
+    runs_changed: list[RunChange]
 
 
 def diff_range(project: Project, revisions: str) -> RangeDiff:
@@ -31,23 +32,27 @@ def diff_range(project: Project, revisions: str) -> RangeDiff:
     after = _whole(committed.at_revision(project, span.end), span.end)
     before = _whole(diary_at_base(project, span, after), span.base)
     changes = project.git.changes("diff-tree", "-r", span.base, span.end, "--")
-    files = [path for path in changes if not path.startswith((*DIARY_FILES, f"{ENGINE}/"))]
+    files = [
+        path for path in changes if not path.startswith((*before.names, *after.names, f"{ENGINE}/"))
+    ]
     applicable = applicable_entries(after.entries, files)
     notes = _notes(project, span, before, after)
     entries = compare(before, after, renamed_files(project, span, after))
-    return RangeDiff(span, entries, applicable, notes)
+    return RangeDiff(span, entries, applicable, notes, changes_to_what_runs(project, span))
 
 
 def _whole(reading: committed.Reading, commit: str) -> Diary:
     for fault in reading.faults:
-        if fault.file in ENTRY_FILES.values():  # its entries would seem to be added or deleted
+        if (
+            fault.file in reading.diary.names.of_entries
+        ):  # its entries would seem to be added or deleted
             message = f"Cannot read {fault.file} in commit {commit[:10]}: {fault.message}"
             raise MemtoadError(fault.code, message)
     return reading.diary
 
 
 def _notes(project: Project, span: Range, before: Diary, after: Diary) -> list[str]:
-    absent = [name for name in ENTRY_FILES.values() if name not in after.texts]
+    absent = [name for name in after.names.of_entries if name not in after.texts]
     notes = []
     for name in unseen_files(project, absent):
         notes.append(f"{name} is ignored by git or lies behind a link, so it was not read.")

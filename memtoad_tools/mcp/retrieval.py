@@ -6,7 +6,7 @@ from memtoad import files
 from memtoad.counts import count_entries
 from memtoad.diary.read.session import parse_session
 from memtoad.diary.stale.gone import caution
-from memtoad.project import SESSION, Project
+from memtoad.project import Project
 from memtoad.recall.briefing.compose import Request, brief
 from memtoad.recall.index.loose_texts import count_shared_words
 from memtoad.recall.search import Hit
@@ -37,16 +37,20 @@ def briefing(project: Project, folder: str, with_session_state: bool) -> str:
 def matches(project: Project, query: str, with_session_state: bool) -> str:
     """Return the matching entries, and the open items and notes, which search does not cover."""
     lines = _matching_entries(project, query)
-    session = parse_session(files.read_text(project.diary_path(SESSION)) or "")
+    session = parse_session(files.read_text(project.diary_path(project.diary.session)) or "")
     wanted = terms(query)
-    lines += _matching("Open items", [_Passage(text, text) for text in session.open_items], wanted)
+    lines += _matching(
+        project, "Open items", [_Passage(text, text) for text in session.open_items], wanted
+    )
     if with_session_state:
-        lines += _matching("Current state", [_Passage(session.state, session.state)], wanted)
+        lines += _matching(
+            project, "Current state", [_Passage(session.state, session.state)], wanted
+        )
         notes = []
         for note in session.notes:
             shown = f"{note.day.iso() or 'Undated'}: {note.text}"
             notes.append(_Passage(shown, " ".join([note.text, *note.tags])))
-        lines += _matching("Notes", notes, wanted)
+        lines += _matching(project, "Notes", notes, wanted)
     if not lines:
         return "Nothing in the diary matches. Try other words, or no query for the briefing."
     return "\n".join(["From the project's diary. The show tool gives an entry in full.", *lines])
@@ -79,7 +83,9 @@ def _described(hit: Hit) -> str:
     return "\n".join(lines)
 
 
-def _matching(title: str, passages: list[_Passage], wanted: list[str]) -> list[str]:
+def _matching(
+    project: Project, title: str, passages: list[_Passage], wanted: list[str]
+) -> list[str]:
     """List the passages that share the most words with the query."""
     shared = count_shared_words([passage.searched for passage in passages], wanted)
     needed = 1 if len(wanted) <= _SHORT_QUERY else 2
@@ -91,7 +97,9 @@ def _matching(title: str, passages: list[_Passage], wanted: list[str]) -> list[s
     for position in positions[:_SESSION_ITEMS]:
         lines.append(f"- {_clipped(passages[position].shown)}")
     if len(positions) > _SESSION_ITEMS:
-        lines.append(f"Left out: {len(positions) - _SESSION_ITEMS} more, in {SESSION}.")
+        lines.append(
+            f"Left out: {len(positions) - _SESSION_ITEMS} more, in {project.diary.session}."
+        )
     return lines
 
 

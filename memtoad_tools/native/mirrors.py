@@ -10,7 +10,6 @@ import yaml
 
 from memtoad.diary.model import Entry, Session
 from memtoad.diary.store import Diary
-from memtoad.project import DECISIONS, SESSION
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
 from memtoad_tools.native.notes import SOURCE_FIELD, NativeNote
@@ -62,7 +61,7 @@ class Mirror:
 def mirrors(diary: Diary) -> Iterator[Mirror]:
     """Yield the state, each active decision, and each entity's status and facts."""
     if diary.session.state or diary.session.open_items:
-        yield _state(diary.session)
+        yield _state(diary.names.session, diary.session)
     facts: dict[str, list[Entry]] = {}
     spellings: dict[str, str] = {}
     for entry in diary.entries:
@@ -78,20 +77,22 @@ def mirrors(diary: Diary) -> Iterator[Mirror]:
                 spellings[name.casefold()] = name
         elif "status" in tags and entities:
             description = f"Status of {entities[0]}: {entry.statement}"
-            yield _mirror("status", entities[0], description, _text(entry))
+            yield _mirror(entry.file, "status", entities[0], description, _text(entry))
         else:
-            yield _mirror("decision", entry.slug, entry.statement or entry.slug, _text(entry))
+            yield _mirror(
+                entry.file, "decision", entry.slug, entry.statement or entry.slug, _text(entry)
+            )
     for key, entries in facts.items():
         yield _facts(spellings[key], entries)
 
 
-def _state(session: Session) -> Mirror:
+def _state(file: str, session: Session) -> Mirror:
     lines = [session.state]
     if session.open_items:
         lines += ["", "Open items:", ""]
         lines += [markdown.hang("-", item, 2) for item in session.open_items]
     description = f"Current state: {session.state or 'open items'}"
-    return _mirror("state", "", description, "\n".join(lines))
+    return _mirror(file, "state", "", description, "\n".join(lines))
 
 
 def _facts(name: str, entries: list[Entry]) -> Mirror:
@@ -102,7 +103,9 @@ def _facts(name: str, entries: list[Entry]) -> Mirror:
             text += f"\n\n**Why**: {entry.why}"
         items.append(markdown.hang("-", text, 2))
     newest = " ".join(entry.statement for entry in entries[:_FACTS_DESCRIBED])
-    return _mirror("facts", name, f"Facts about {name}: {newest}", "\n".join(items))
+    return _mirror(
+        entries[0].file, "facts", name, f"Facts about {name}: {newest}", "\n".join(items)
+    )
 
 
 def _text(entry: Entry) -> str:
@@ -112,8 +115,7 @@ def _text(entry: Entry) -> str:
     return text
 
 
-def _mirror(kind: MirrorKind, subject: str, description: str, body: str) -> Mirror:
-    file = SESSION if kind == "state" else DECISIONS
+def _mirror(file: str, kind: MirrorKind, subject: str, description: str, body: str) -> Mirror:
     origin = f"Mirrored from `{file}` by `memtoad native sync`. Make changes in the diary."
     body = f"{body.strip()}\n\n{origin}".strip()
     return Mirror(kind, subject, one_line(description, _LONGEST_DESCRIPTION), body)

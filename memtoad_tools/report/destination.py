@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from memtoad.errors import UsageError
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 from memtoad.text import path_forms
 
 
@@ -29,7 +29,7 @@ def chosen_path(project: Project, output: str) -> str:
 def _is_diary_file(project: Project, path: str) -> bool:
     """Going by the name also protects the diary of another project or work tree."""
     target = os.path.realpath(path)
-    for name in DIARY_FILES:
+    for name in project.diary:
         if os.path.basename(target).casefold() == os.path.basename(name):
             return True
         if target == os.path.realpath(project.diary_path(name)):

@@ -16,7 +16,7 @@ from memtoad.diary.stale import stale_marks
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.git import GitError
-from memtoad.project import DECISIONS, LESSONS, SESSION, Project
+from memtoad.project import Project
 from memtoad.text.dates import Date, today
 from memtoad.text.markdown import conflict_lines
 from memtoad.text.printing import without_controls
@@ -73,7 +73,7 @@ def _environment(diary: Diary) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(diary=diary, SESSION=SESSION, DECISIONS=DECISIONS, LESSONS=LESSONS)
+    environment.globals.update(diary=diary)
     environment.filters.update(
         prose=partial(prose, diary),
         anchor=partial(anchor, diary),

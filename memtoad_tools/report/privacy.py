@@ -25,7 +25,7 @@ def without(diary: Diary, ignored: list[str]) -> Diary:
             "Git ignores the whole diary, so there is nothing to put on a page that may be "
             "published. For a page of your own, run `memtoad report --private`.",
         )
-    return Diary(texts)
+    return Diary(texts, diary.names)
 
 
 def _git_ignores(project: Project, name: str) -> bool:

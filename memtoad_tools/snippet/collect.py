@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from memtoad.diary.model import Entry, Note
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
-from memtoad.project import DIARY_FILES, SESSION, Project
+from memtoad.project import Project
 from memtoad.text import markdown
 from memtoad_tools.cross_project.registry import other_projects
 from memtoad_tools.snippet.dating import UNCOMMITTED, FileDates, When
@@ -85,11 +85,11 @@ def _collect(name: str, project: Project, period: Period, branch: str) -> tuple[
             notes = _without_repeats(notes, diary.session.notes)
         if branch:
             notes = [note for note in notes if note.branch == branch]
-        dates = {file: FileDates(project, file, history) for file in DIARY_FILES}
+        dates = {file: FileDates(project, file, history) for file in project.diary}
         work = Work(
             name,
             diary.session.open_items,
-            notes=[(dates[SESSION].of_note(note), note) for note in notes],
+            notes=[(dates[project.diary.session].of_note(note), note) for note in notes],
             entries=[(dates[entry.file].of_entry(entry), entry) for entry in diary.entries],
         )
         if branch:
@@ -100,11 +100,11 @@ def _collect(name: str, project: Project, period: Period, branch: str) -> tuple[
 def _as_committed(diary: Diary, history: "DiaryHistory") -> Diary:
     """Return the branch's diary. A file that git does not hold is the same on every branch."""
     texts = dict(diary.texts)
-    for file in DIARY_FILES:
+    for file in diary.names:
         committed = history.committed_text(file)
         if committed is not None:
             texts[file] = committed
-    return Diary(texts)
+    return Diary(texts, diary.names)
 
 
 def _without_repeats(notes: list[Note], more: list[Note]) -> list[Note]:

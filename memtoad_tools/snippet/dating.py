@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from memtoad.diary.model import ENTRY_FILES, Entry, Note
+from memtoad.diary.model import Entry, Note, entry_files
 from memtoad.diary.read.entries import parse_entries, parse_entry
 from memtoad.diary.read.session import ITEM, parse_session
-from memtoad.project import SESSION, Project
+from memtoad.project import Project
 from memtoad.text.dates import UNDATED, Date, today
 from memtoad_tools.snippet.period import Period, local_day
 
@@ -76,6 +76,7 @@ class FileDates:
     """Dates what one diary file holds, asking git only when it has to."""
 
     def __init__(self, project: Project, name: str, history: "DiaryHistory | None") -> None:
+        self._names = project.diary
         self._path = project.diary_path(name)
         self._name = name
         self._history = history
@@ -103,7 +104,7 @@ class FileDates:
     def _additions(self) -> "dict[str, Addition]":
         if not self._history:
             return {}
-        key_of = note_key if self._name == SESSION else entry_key
+        key_of = note_key if self._name == self._names.session else entry_key
         return self._history.additions(self._name, key_of)
 
     @cached_property
@@ -112,9 +113,9 @@ class FileDates:
         if not self._history or self._history.is_ignored(self._name):
             return None
         text = self._history.committed_text(self._name) or ""
-        if self._name == SESSION:
+        if self._name == self._names.session:
             return {_first_line_key(note) for note in parse_session(text).notes}
-        kind = next(kind for kind, name in ENTRY_FILES.items() if name == self._name)
+        kind = next(kind for kind, name in entry_files(self._names).items() if name == self._name)
         return {entry.key for entry in parse_entries(kind, text)}
 
     @cached_property

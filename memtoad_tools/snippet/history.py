@@ -9,7 +9,7 @@ from functools import cached_property
 import git
 
 from memtoad import files
-from memtoad.project import SESSION, Project
+from memtoad.project import DiaryFiles, Project
 from memtoad.text.dates import Date
 from memtoad.text.lines import split_lines
 from memtoad_tools.snippet.period import local_day
@@ -47,7 +47,7 @@ class DiaryHistory:
     @classmethod
     def open(cls, project: Project, branch: str) -> "DiaryHistory":
         """Find the repository. A diary that is a link may lie in another one than its project."""
-        folder = os.path.dirname(os.path.realpath(project.path(SESSION)))
+        folder = os.path.dirname(os.path.realpath(project.path(project.diary.session)))
         if not os.path.isdir(folder):
             folder = project.root
         repo = git.Repo(folder, search_parent_directories=True, expand_vars=False)
@@ -105,8 +105,11 @@ class DiaryHistory:
         if not self._tip:
             return {}
         shallow = files.read_text(os.path.join(self._repo.common_dir, "shallow")) or ""
-        path = f":(literal){self._path(name)}"
-        log = self._repo.git.log(*_LOG, self._tip, "--", path, as_process=True)
+        # What moved with the diary first appeared in a former folder.
+        names = [DiaryFiles.within(each).counterpart(name) for each in self._project.diary_folders]
+        found_at = [self._path(each) for each in names]
+        paths = [f":(literal){path}" for path in found_at if not path.startswith("../")]
+        log = self._repo.git.log(*_LOG, self._tip, "--", *paths, as_process=True)
         found: dict[str, Addition] = {}
         for line in log.stdout:
             if line.startswith(b"commit "):

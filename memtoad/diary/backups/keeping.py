@@ -11,7 +11,7 @@ from memtoad.diary.backups import pruning, versions
 from memtoad.diary.backups.versions import Kind, Version
 from memtoad.diary.lock import locked
 from memtoad.errors import MemtoadError
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 
 
 def is_tracked(project: Project, name: str) -> bool:
@@ -38,7 +38,7 @@ def changed_files(project: Project) -> list[str]:
         return []
     seen = files.read_state(_seen_path(project))
     changed = []
-    for name in DIARY_FILES:
+    for name in project.diary:
         path = project.diary_path(name)
         if os.path.exists(path) and files.stamp(path) != seen.get(name):
             changed.append(name)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 
 from memtoad import files, symlinks
+from memtoad.diary import access
 from memtoad.diary.backups import keeping, versions
 from memtoad.diary.backups.versions import Version
 from memtoad.diary.lock import locked
-from memtoad.project import CONFIG, DIARY_FILES, Project, find_project, find_repository
+from memtoad.project import CONFIG, Project, find_project, find_repository
 
 _UNINSTALLED = "uninstalled"  # a mark among the versions
 
@@ -42,19 +43,21 @@ def lost_files(project: Project) -> list[str]:
 
 def bring_back(project: Project, seconds: float = 60) -> list[str]:
     """Restore the `lost_files`, and return what the user has to be told."""
+    moved = access.follow_move(project)  # a file that was only left behind is not lost
     if not lost_files(project):
-        return []
+        return moved
     with locked(project, seconds):
         notices = _restore_all(project, lost_files(project))
     if notices and not os.path.exists(project.installation.path(CONFIG)):
         notices.append("Memtoad's own files are not here. `memtoad init .` installs them again.")
-    return notices
+    return moved + notices
 
 
 def before_install(project: Project) -> list[str]:
     """Restore what a starter would take the place of, and keep the files as they are."""
     if not project.git_dir:
         return []
+    moved = access.follow_move(project)
     with locked(project):
         files.remove(_mark_path(project))
         names = lost_files(project)
@@ -68,7 +71,7 @@ def before_install(project: Project) -> list[str]:
         for name in project.ignored_diary_files:
             if not _is_old_branch(project, name):
                 keeping.keep(project, name, "ignored")
-    return notices
+    return moved + notices
 
 
 def before_uninstall(project: Project) -> None:
@@ -85,7 +88,7 @@ def before_uninstall(project: Project) -> None:
 
 def has_versions(project: Project) -> bool:
     """Say whether any version of any file is kept."""
-    return any(versions.versions_of(project, name) for name in DIARY_FILES)
+    return any(versions.versions_of(project, name) for name in project.diary)
 
 
 def _is_old_branch(project: Project, name: str) -> bool:
@@ -114,7 +117,7 @@ def _restore_all(project: Project, names: list[str]) -> list[str]:
 def _missing_with_copy(project: Project) -> list[str]:
     if not project.git_dir:
         return []
-    missing = [name for name in DIARY_FILES if not os.path.lexists(project.diary_path(name))]
+    missing = [name for name in project.diary if not os.path.lexists(project.diary_path(name))]
     return [name for name in missing if _has_copy(project, name)]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 
+from memtoad.diary import access
 from memtoad.diary.carry.strays import changed_strays
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
@@ -12,14 +13,15 @@ from memtoad.project import Project
 def carry_over(project: Project) -> list[str]:
     """Take in what is new in any work tree's copy, and return a warning for each that failed."""
     strays = []
+    warnings = []
     with contextlib.suppress(MemtoadError, OSError):  # whoever reads the diary next reports it
+        warnings += access.follow_move(project)
         strays = changed_strays(project)
     if not strays:
-        return []
+        return warnings
     # The diary's parsers take longer to load than a hook with nothing to do may run.
     from memtoad.diary.carry.transfer import transfer
 
-    warnings = []
     for stray in strays:
         try:
             transfer(stray)

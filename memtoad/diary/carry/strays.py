@@ -44,7 +44,7 @@ def changed_strays(project: Project) -> list[Stray]:
         with contextlib.suppress(MemtoadError):  # one damaged config must not hold up the rest
             strays += [own_copy(tree, name) for name in tree.ignored_diary_files]
     for name in project.ignored_diary_files:
-        path = os.path.normpath(os.path.join(project.spare_home, name))
+        path = project.spare_path(name)
         if os.path.exists(path) and not project.tracks(name):
             strays.append(Stray(project, name, path, f"{path}.carried"))
     return [stray for stray in strays if stray.has_changed()]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from memtoad.diary.read.links import references
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
-from memtoad.project import SESSION
+from memtoad.project import USUAL_FILES
 from memtoad.text import markdown
 from memtoad.text.lines import split_lines, with_newline
 from memtoad.text.secrets import find_secret
@@ -96,7 +96,11 @@ def _known_to_git(name: str, text: str, masked: str) -> Iterator[Finding]:
         places.append((found.start(), "commit_hash", "a commit hash"))
     for found in _CHANGE_LIST.finditer(masked):
         places.append((found.end() - 1, "change_list", "a list of changes"))
-    advice = "why the work was done" if name == SESSION else "the reason"
+    advice = (
+        "why the work was done"
+        if USUAL_FILES.counterpart(name) == USUAL_FILES.session
+        else "the reason"
+    )
     number = 1
     counted = 0  # counting from the top for each place would take quadratic time
     for offset, code, what in sorted(places):

@@ -12,7 +12,7 @@ from memtoad.diary.write import disk
 from memtoad.diary.write.journal import Revision
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 from memtoad.text import markdown
 
 _HUNK = re.compile(
@@ -46,7 +46,7 @@ def resolve(project: Project, names: list[str]) -> dict[str, int]:
         left.clear()
         revisions = []
         unmerged = project.git.paths("diff-files", "--name-only", "--relative", "--diff-filter=U")
-        for name in names or DIARY_FILES:
+        for name in names or project.diary:
             text = files.read_text(project.diary_path(name)) or ""
             # Git may put its markers inside a code fence, where they look like a quotation.
             if markdown.conflict_lines(text) or (name in unmerged and _HUNK.search(text)):

@@ -11,7 +11,7 @@ from memtoad.diary.read.entries import FRAME_SECTIONS, entry_content, is_entry
 from memtoad.diary.read.headings import heading_parts
 from memtoad.diary.read.starter import is_starter
 from memtoad.findings import Finding
-from memtoad.project import SESSION
+from memtoad.project import USUAL_FILES
 from memtoad.text import markdown
 from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import BOM, one_line, with_newline
@@ -41,7 +41,7 @@ _AS_NOTE = "Move it under Current State, Most Recent Sessions or, as a list item
 def unread_text(name: str, text: str) -> list[Finding]:
     """Return a warning for each stretch of a diary file that the reader passes over."""
     preamble, *sections = markdown.numbered_sections(text)
-    if name == SESSION:
+    if USUAL_FILES.counterpart(name) == USUAL_FILES.session:
         places, advice = unread_in_session(preamble, sections), _AS_NOTE
     else:
         places, advice = unread_in_preamble(preamble, is_alone=not sections), _AS_ENTRY

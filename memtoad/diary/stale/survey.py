@@ -17,7 +17,7 @@ from memtoad.diary.stale.moves import Moves
 from memtoad.diary.stale.path_index import PathIndex
 from memtoad.diary.stale.repository import Repository
 from memtoad.diary.stale.writing import Commit, Writing
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project, has_diary_name
 from memtoad.text.absence import without_absences, without_alternatives, without_rejections
 
 
@@ -57,7 +57,7 @@ def survey(project: Project, entries: Iterable[Entry], seconds: float) -> Iterat
             continue
         for path in cited_paths(entry):
             yield Evidence(entry.key, path)
-            if not exists(path) and path not in DIARY_FILES:
+            if not exists(path) and not has_diary_name(path):
                 missing.append(_Citation(entry, path))
         named += [_Citation(entry, name) for name in cited_identifiers(entry.body)]
     if missing:

@@ -10,8 +10,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from memtoad.diary.model import ENTRY_FILES, Entry
+from memtoad.diary.model import Entry
 from memtoad.diary.stale.repository import Repository
+from memtoad.project import DiaryFiles
 from memtoad.text.dates import Date
 
 _EPOCH = datetime.date(1970, 1, 1)
@@ -44,10 +45,14 @@ class Writing:
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
+        # An entry that moved with the diary was written in a former folder.
+        self._files: list[str] = []
+        for folder in repository.project.diary_folders:
+            self._files += DiaryFiles.within(folder).of_entries
 
     def earliest(self, entries: Iterable[Entry]) -> int:
         """Return a time before any of the entries was written, without reading their history."""
-        times = self._repository.log("--format=%ct", "--", *ENTRY_FILES.values()).split()
+        times = self._repository.log("--format=%ct", "--", *self._files).split()
         first = min(map(int, times), default=int(time.time()))
         if day := min((entry.day for entry in entries if entry.day), default=None):
             first = min(first, (day.first_day() - _EPOCH).days * _DAY_SECONDS)
@@ -100,7 +105,8 @@ class Writing:
 
     @cached_property
     def _untracked(self) -> list[str]:
-        return [file for file in ENTRY_FILES.values() if not self._repository.project.tracks(file)]
+        project = self._repository.project
+        return [file for file in project.diary.of_entries if not project.tracks(file)]
 
     @cached_property
     def _days(self) -> list[Date]:
@@ -115,7 +121,7 @@ class Writing:
     def _additions(self) -> dict[str, list[_Addition]]:
         """The additions that hold a line, oldest first. A heading is also under its bare slug."""
         options = ("--format=@%ct %H", "--topo-order", "--reverse", "-p", "-U0", "--text")
-        log = self._repository.log(*options, "--", *ENTRY_FILES.values())
+        log = self._repository.log(*options, "--", *self._files)
         found = defaultdict(list)
         addition = _Addition(0, Commit(0, ""), [])
         for order, line in enumerate(log.split("\n")):

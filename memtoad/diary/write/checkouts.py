@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 
 # `git commit` keeps the index locked while its editor is open, and a crash leaves it locked.
 _CHECKOUT_SECONDS = 3
@@ -32,7 +32,7 @@ def staged_blobs(project: Project) -> dict[str, str]:
         return {}
     wait_for_git(project)
     blobs = {}
-    for line in project.git.paths("ls-files", "--stage", "--", *DIARY_FILES):
+    for line in project.git.paths("ls-files", "--stage", "--", *project.diary):
         _mode, blob, _stage, name = line.split(maxsplit=3)
         blobs[name] = blob
     return blobs

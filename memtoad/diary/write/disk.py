@@ -13,7 +13,7 @@ from memtoad.diary.write import checkouts, journal
 from memtoad.diary.write.journal import Revision
 from memtoad.diary.write.swap import ChangedError
 from memtoad.errors import MemtoadError
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import USUAL_FILES, Project
 from memtoad.text import diff, markdown
 
 _ATTEMPTS = 8
@@ -34,6 +34,12 @@ def change(
     project: Project, plan: Callable[[], list[Revision]], *, undoable: bool
 ) -> list[Revision]:
     """Write the revisions that `plan` makes. It is asked again when a file changes meanwhile."""
+    if project.git_dir and project.config.is_traceless and not project.can_keep_state:
+        raise MemtoadError(
+            "read_only",
+            f"With leave_no_trace the diary is in {project.spare_home}, which is read-only here, "
+            "so nothing was saved. Run the command again outside the sandbox.",
+        )
     with locked(project):
         for attempt in range(_ATTEMPTS):
             record = journal.begin(project, checkouts.staged_blobs(project), undoable)
@@ -62,10 +68,10 @@ def change(
 def _before_reading(project: Project) -> None:
     """Put the diary in order. The lock is held, and nothing has read the files yet."""
     access.require_reachable(project)
-    for name in DIARY_FILES:
+    for name in project.diary:
         symlinks.require_no_text_link(project.diary_path(name))
     journal.settle(project)
-    files.remove_spares(project.path("diary"))
+    files.remove_spares(project.path(project.diary.folder))
     keeping.keep_changes(project)
 
 
@@ -91,5 +97,7 @@ def read_for_writing(project: Project) -> Mapping[str, str]:
 
 def unified_diff(revisions: list[Revision]) -> str:
     """Return one diff of all the files, in the diary's order."""
-    ordered = sorted(revisions, key=lambda change: DIARY_FILES.index(change.name))
+    ordered = sorted(
+        revisions, key=lambda change: USUAL_FILES.index(USUAL_FILES.counterpart(change.name))
+    )
     return "".join(diff.unified(name, before or "", after or "") for name, before, after in ordered)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from memtoad.diary.advice import vague_slugs
 from memtoad.diary.model import Entry
+from memtoad.diary.store import Diary
 from memtoad.diary.write import history
 from memtoad.diary.write.amending import amend
 from memtoad.diary.write.changes import EntryChanges, Marker
@@ -17,10 +16,10 @@ from memtoad.diary.write.report import Report
 
 
 def edit_entries(
-    texts: Mapping[str, str], changes: EntryChanges, report: Report, mark: Marker, *, by_slug: bool
+    diary: Diary, changes: EntryChanges, report: Report, mark: Marker, *, by_slug: bool
 ) -> dict[str, str]:
     """Return the new text of each entry file that changes."""
-    entries = OpenEntries.of(texts)
+    entries = OpenEntries.of(diary)
     writer = DraftWriter(entries, Precedents(entries), report, mark)
     reversals = []
     written = []

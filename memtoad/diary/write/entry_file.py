@@ -6,7 +6,7 @@ import bisect
 import re
 from typing import NamedTuple
 
-from memtoad.diary.model import ENTRY_FILES, Entry, Kind
+from memtoad.diary.model import Entry, Kind
 from memtoad.diary.read.entries import (
     Gist,
     entries_in,
@@ -56,7 +56,7 @@ class Slot:
         if self.digest:
             raise MemtoadError(
                 "digest",
-                f"{self.read().slug} is a digest whose full text is in diary/memstore/. "
+                f"{self.read().slug} is a digest whose full text is in a memstore/ folder. "
                 "Change it there.",
             )
         return self.content
@@ -96,9 +96,9 @@ class EntryFile:
     """The decisions or the lessons, as text that can be edited entry by entry."""
 
     def __init__(
-        self, kind: Kind, layout: list[Slot | str], slots: list[Slot], newline: str
+        self, kind: Kind, name: str, layout: list[Slot | str], slots: list[Slot], newline: str
     ) -> None:
-        self.name = ENTRY_FILES[kind]
+        self.name = name
         self.slots = slots  # the entries that were read, in file order, with the digests
         self.changed = False
         self._layout = layout  # the preamble and each section; a digest region is plain text
@@ -106,7 +106,7 @@ class EntryFile:
         self._added: list[tuple[Entry, Slot]] = []
 
     @classmethod
-    def of(cls, kind: Kind, text: str) -> EntryFile:
+    def of(cls, kind: Kind, name: str, text: str) -> EntryFile:
         """Find the entries in a file, without reading them."""
         preamble, *sections = markdown.sections(without_starter(text or _BLANK[kind]))
         layout: list[Slot | str] = [preamble]
@@ -120,7 +120,7 @@ class EntryFile:
                 listed = entries_in(markdown.Section(with_newline(section), line=0))
                 slots += [Slot(kind, digest.text, digest=True) for digest in listed]
                 layout.append(section)
-        return cls(kind, layout, slots, newline_of(text))
+        return cls(kind, name, layout, slots, newline_of(text))
 
     def add(self, entry: Entry) -> Slot:
         """Take in a new entry. `text` gives it its place."""

@@ -11,12 +11,12 @@ import os
 from typing import Literal, NamedTuple
 
 from memtoad import files, symlinks
-from memtoad.diary.access import JOURNAL, SANDBOX_STATE, sandbox_path
+from memtoad.diary.access import JOURNAL, sandbox_path, sandbox_state
 from memtoad.diary.merge import merge_texts
 from memtoad.diary.write import checkouts
 from memtoad.diary.write.swap import ChangedError, Swap, appended
 from memtoad.errors import MemtoadError
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 
 UNDO = "undo"
 _RECORD = "record.json"
@@ -87,8 +87,8 @@ def settle(project: Project) -> None:
 def last_save(project: Project) -> list[Revision]:
     """Return what the last save did, unless it was undone. One made in a sandbox is the later."""
     if os.path.exists(sandbox_path(project, UNDO)):
-        return _load_revisions(sandbox_path(project, UNDO))
-    return _load_revisions(project.clone_path(UNDO))
+        return _load_revisions(project, sandbox_path(project, UNDO))
+    return _load_revisions(project, project.clone_path(UNDO))
 
 
 def _folder(project: Project) -> str:
@@ -99,12 +99,11 @@ def _folder(project: Project) -> str:
 
 def _require_own_sandbox_state(project: Project) -> None:
     """A journal says which files to write, so one that came with the repository is not obeyed."""
-    if not os.path.lexists(project.path(SANDBOX_STATE)):
+    state = sandbox_state(project.diary.folder)
+    if not os.path.lexists(project.path(state)):
         return
-    if project.git.paths("ls-files", "--", f":(icase){SANDBOX_STATE}"):
-        raise MemtoadError(
-            "in_the_way", f"Git tracks {SANDBOX_STATE}. Run `git rm -r {SANDBOX_STATE}`."
-        )
+    if project.git.paths("ls-files", "--", f":(icase){state}"):
+        raise MemtoadError("in_the_way", f"Git tracks {state}. Run `git rm -r {state}`.")
 
 
 def _settle_folder(project: Project, folder: str) -> None:
@@ -130,7 +129,7 @@ def _settle_folder(project: Project, folder: str) -> None:
 
 def _settle(folder: str, writer: Project, record: Record) -> None:
     kept = os.path.join(folder, _REVISIONS)
-    revisions = _load_revisions(kept)
+    revisions = _load_revisions(writer, kept)
     if record.stage == "replacing":
         for change in revisions:
             _take_back(writer, record, change)
@@ -145,7 +144,7 @@ def _settle(folder: str, writer: Project, record: Record) -> None:
 
 
 def _replace_undo(writer: Project, record: Record, kept: str) -> None:
-    if kept.startswith(writer.path(SANDBOX_STATE)):
+    if kept.startswith(writer.path(sandbox_state(writer.diary.folder))):
         undo = sandbox_path(writer, UNDO)
         files.remove(undo)
         if record.undoable:
@@ -153,7 +152,7 @@ def _replace_undo(writer: Project, record: Record, kept: str) -> None:
         else:
             files.make_folder(undo)  # an empty record, to hide the clone's
         return
-    files.remove(writer.path(SANDBOX_STATE))
+    files.remove(writer.path(sandbox_state(writer.diary.folder)))
     undo = writer.clone_path(UNDO)
     files.remove(undo)
     if record.undoable:
@@ -224,9 +223,9 @@ def _store_revisions(folder: str, revisions: list[Revision]) -> None:
     files.write_all(contents)
 
 
-def _load_revisions(folder: str) -> list[Revision]:
+def _load_revisions(project: Project, folder: str) -> list[Revision]:
     revisions = []
-    for name in DIARY_FILES:
+    for name in project.diary:
         before, after = map(files.read_text, _revision_paths(folder, name))
         if before is not None or after is not None:
             revisions.append(Revision(name, before, after))

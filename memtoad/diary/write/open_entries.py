@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
-from memtoad.diary.model import ENTRY_FILES, Entry, Kind
+from memtoad.diary.model import Entry, Kind, entry_files
 from memtoad.diary.read.entries import takes_slug_from
 from memtoad.diary.read.headings import read_heading
 from memtoad.diary.store import Diary
@@ -28,15 +26,15 @@ class OpenEntries:
         self._replaced = replaced  # as of before the batch, whose own reversals become labels
 
     @classmethod
-    def of(cls, texts: Mapping[str, str]) -> OpenEntries:
-        """Open the entry files among a diary's texts."""
+    def of(cls, diary: Diary) -> OpenEntries:
+        """Open a diary's entry files."""
         files = {}
         slots = []
-        for kind, name in ENTRY_FILES.items():
-            files[kind] = EntryFile.of(kind, texts.get(name, ""))
+        for kind, name in entry_files(diary.names).items():
+            files[kind] = EntryFile.of(kind, name, diary.texts.get(name, ""))
             slots += files[kind].slots
         replacing = (slot.read() for slot in slots if _may_replace(slot))
-        return cls(Diary(texts), files, _by_key(slots), successors(replacing))
+        return cls(diary, files, _by_key(slots), successors(replacing))
 
     def original_slots(self) -> list[Slot]:
         """Return the decisions and then the lessons that were there before the batch."""
@@ -56,7 +54,7 @@ class OpenEntries:
         """Like `find`, but refuse a slug that no entry has."""
         if slot := self.find(slug):
             return slot
-        diary = Diary({file.name: file.text() for file in self._files.values()})
+        diary = Diary({file.name: file.text() for file in self._files.values()}, self._before.names)
         return self._by_key[diary.get(slug).key]  # the diary refuses, with the near misses
 
     def place(self, slug: str) -> str:
@@ -68,7 +66,7 @@ class OpenEntries:
 
     def read(self, slot: Slot) -> Entry:
         """Return an entry as the edits so far leave it."""
-        entry = slot.read()
+        entry = slot.read()._replace(folder=self._before.names.folder)
         return with_successor(entry, self._replaced.get(entry.key))
 
     def is_replaced(self, slug: str) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from memtoad import files, symlinks
 from memtoad.diary import authorship
 from memtoad.diary.backups.recovery import bring_back
+from memtoad.diary.store import Diary
 from memtoad.diary.write import changes, disk
 from memtoad.diary.write.batch import Batch, validate
 from memtoad.diary.write.entry_editor import edit_entries
@@ -18,7 +19,7 @@ from memtoad.diary.write.session_editor import edit_session
 from memtoad.diary.write.session_file import BLANK
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding
-from memtoad.project import RENDERED, SESSION, Project
+from memtoad.project import RENDERED, USUAL_FILES, DiaryFiles, Project
 from memtoad.text.secrets import mark_secrets
 
 _NO_BACKUP = (
@@ -49,7 +50,13 @@ def save(project: Project, batch: Any, *, dry_run: bool = False) -> Report:
 
 
 def edited_texts(
-    texts: Mapping[str, str], batch: Batch, branch: str, report: Report, *, by_slug: bool = False
+    texts: Mapping[str, str],
+    batch: Batch,
+    branch: str,
+    report: Report,
+    *,
+    by_slug: bool = False,
+    names: DiaryFiles = USUAL_FILES,
 ) -> dict[str, str]:
     """Return the new text of each file that a valid batch changes."""
     mark: changes.Marker = _unchanged
@@ -58,12 +65,12 @@ def edited_texts(
     edited = {}
     entry_changes = changes.entry_changes(batch)
     if any(entry_changes):
-        edited = edit_entries(texts, entry_changes, report, mark, by_slug=by_slug)
+        edited = edit_entries(Diary(texts, names), entry_changes, report, mark, by_slug=by_slug)
     session_changes = changes.session_changes(batch, branch)
     if any(session_changes):
-        text = edit_session(texts.get(SESSION) or BLANK, session_changes, report, mark)
+        text = edit_session(texts.get(names.session) or BLANK, session_changes, report, mark)
         if text is not None:
-            edited[SESSION] = text
+            edited[names.session] = text
     return edited
 
 
@@ -74,14 +81,16 @@ def _unchanged(text: str) -> str:
 def _plan(project: Project, batch: Batch, report: Report) -> list[Revision]:
     before = disk.read_for_writing(project)
     texts = dict(before)
-    if not texts.get(SESSION):  # a fresh clone lacks it where git ignores it
-        starter = project.installation.path(f"{RENDERED}/{os.path.basename(SESSION)}")
+    if not texts.get(project.diary.session):  # a fresh clone lacks it where git ignores it
+        starter = project.installation.path(f"{RENDERED}/{os.path.basename(project.diary.session)}")
         symlinks.require_followable(project, starter)
-        texts[SESSION] = files.read_text(starter) or ""
+        texts[project.diary.session] = files.read_text(starter) or ""
     revisions = []
     # Hybrid mode is for teams, whose branches would all add their entries at the same place.
     by_slug = project.config.installed and project.config.gitignore_mode == "hybrid"
-    edited = edited_texts(texts, batch, project.git.branch(), report, by_slug=by_slug)
+    edited = edited_texts(
+        texts, batch, project.git.branch(), report, by_slug=by_slug, names=project.diary
+    )
     for name, text in edited.items():
         files.require_writable(project.diary_path(name))
         if len(text.encode()) > files.FILE_LIMIT:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memtoad.diary import committed
 from memtoad.findings import Finding
 from memtoad.gate import exemptions, remedy, rule
 from memtoad.gate.amending import brought_in, is_amending
@@ -12,7 +13,7 @@ from memtoad.guards import patches
 from memtoad.guards.guard import Guard
 from memtoad.guards.lines import violations
 from memtoad.guards.timed_search import Budget
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 
 
 def staged_rule(project: Project) -> list[Finding]:
@@ -38,15 +39,18 @@ def staged_guards(project: Project, guards: list[Guard], budget: Budget) -> list
 def range_rule(project: Project, span: history.Range, name: str) -> list[Finding]:
     """Apply the rule to each commit of a range, other than merges, reverts and cherry-picks."""
     git = project.git
-    unseen = unseen_files(project, DIARY_FILES)
+    unseen = unseen_files(project, project.diary)
     findings = []
     unjudged = 0
     for commit in history.commits_of(git, span).judged:
         _, changes = git.show(commit)
-        miss = rule.judge(project, changes)
+        if not rule.judge(project, changes):  # this spares most commits the look at their config
+            continue
+        names = committed.names_at(project, commit, project.prefix)
+        miss = rule.judge(project, changes, names)
         if miss and unseen:
             unjudged += 1
-        elif miss and git.paths("ls-tree", commit, *DIARY_FILES):  # else it predates the diary
+        elif miss and git.paths("ls-tree", commit, *names):  # else it predates the diary
             advice = f"Amend it with one, or put {exemptions.SKIP_PHRASE} in its message."
             findings += _miss_findings(miss, commit[:10], advice)
     if unseen:
@@ -70,7 +74,7 @@ def _staged_miss(project: Project) -> rule.Miss | None:
     amending = is_amending(project)
     changes: rule.Changes = git.staged_changes(_parent(project, amending))
     if amending:
-        changes = brought_in(changes, git.staged_changes("HEAD"))
+        changes = brought_in(project, changes, git.staged_changes("HEAD"))
     miss = rule.judge(project, changes)
     if miss is None or (amending and exemptions.is_exempt_commit(git, "HEAD")):
         return None

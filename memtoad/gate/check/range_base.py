@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memtoad.diary import committed
-from memtoad.diary.model import ENTRY_FILES
 from memtoad.diary.store import Diary
 from memtoad.gate.check.history import Range
 from memtoad.guards.guard import active_guards
-from memtoad.project import Project
+from memtoad.project import USUAL_FILES, Project
 
 
 def diary_at_base(
@@ -17,7 +16,7 @@ def diary_at_base(
 ) -> committed.Reading:
     """Read the earlier diary. That of a project which has moved is known by its slugs."""
     in_place = committed.at_revision(project, span.base, on_disk=on_disk)
-    if any(name in in_place.held for name in ENTRY_FILES.values()):
+    if any(name in in_place.held for name in in_place.diary.names.of_entries):
         return in_place
     readings = [in_place]  # it comes first, so that it wins when no slug is shared
     for prefix in _vacated_folders(project, span):
@@ -30,7 +29,7 @@ def _vacated_folders(project: Project, span: Range) -> list[str]:
     options = ("-r", "--name-only", "--no-renames", "--diff-filter=D")
     prefixes = set()
     for path in project.git.paths("diff-tree", *options, span.base, span.end, "--", ":/"):
-        for name in ENTRY_FILES.values():
+        for name in (*project.diary.of_entries, *USUAL_FILES.of_entries):
             if f"/{path}".endswith(f"/{name}"):
                 prefixes.add(path.removesuffix(name))
     return sorted(prefixes)

@@ -16,14 +16,15 @@ from memtoad.gate import exemptions
 from memtoad.gate.check import commit_findings, history, net_change, standing_faults
 from memtoad.gate.check.guard_changes import guard_losses
 from memtoad.gate.check.range_base import diary_at_base, renamed_files
+from memtoad.gate.check.what_runs import changes_to_what_runs
 from memtoad.gate.unseen import unseen_files
 from memtoad.git import GitError
 from memtoad.guards.guard import CommandGuard, Guard, active_guards, command_guards, try_hard_lines
 from memtoad.guards.timed_search import Budget
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 
 # Warnings that someone who is about to commit, or to merge, has to see.
-_COMMIT_WARNINGS = ("no_diary_update", "bad_guard", "guard_weakened", "unchecked")
+_COMMIT_WARNINGS = ("no_diary_update", "bad_guard", "guard_weakened", "runs_changed", "unchecked")
 
 
 class Report(NamedTuple):
@@ -105,7 +106,7 @@ def _check_staged(project: Project) -> Report:
 def _check_range(project: Project, revisions: str) -> Report:
     _require_git(project)
     span = history.resolve_range(project.git, revisions)
-    unseen = unseen_files(project, DIARY_FILES)
+    unseen = unseen_files(project, project.diary)
     reading = committed.at_revision(project, span.end, on_disk=unseen)
     diary = reading.diary
     guards = active_guards(diary.entries)
@@ -119,6 +120,9 @@ def _check_range(project: Project, revisions: str) -> Report:
         file = (loss.after or loss.before).file
         message = f"{loss.describe()} in this range. Make sure that this is meant."
         findings.append(Finding("warning", "guard_weakened", message, file, line, loss.before.slug))
+    for change in changes_to_what_runs(project, span):
+        message = f"{change.what} in this range. Review it as code that runs on every machine."
+        findings.append(Finding("warning", "runs_changed", message, change.file))
     return Report(findings + _guard_faults(diary, guards, budget), len(diary.entries))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 
 from memtoad.diary import committed
@@ -59,5 +60,6 @@ def _fingerprints(reading: Reading, findings: list[Finding]) -> dict[int, tuple[
     for index, finding in enumerate(findings):
         if finding.level == "error":
             line = lines.get(finding.file, [])[finding.line - 1 : finding.line]
-            fingerprints[index] = (finding.file, finding.code, "".join(line).strip())
+            name = os.path.basename(finding.file)  # the commit may move the diary
+            fingerprints[index] = (name, finding.code, "".join(line).strip())
     return fingerprints

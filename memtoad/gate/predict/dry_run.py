@@ -22,7 +22,7 @@ from memtoad.gate.unseen import has_unseen_update
 from memtoad.git import Git, GitError
 from memtoad.guards import commits, patches
 from memtoad.guards.guard import Guard
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 
 _SECONDS = 4
 
@@ -186,14 +186,14 @@ class DryRun:
             return []
 
     def _judge(self, changes: rule.Changes, amend: bool) -> rule.Miss | None:
-        diary = [self.project.diary_path(name) for name in DIARY_FILES]
-        diary += [self.project.path(name) for name in DIARY_FILES]
+        diary = [self.project.diary_path(name) for name in self.project.diary]
+        diary += [self.project.path(name) for name in self.project.diary]
         if self._writes.diary or any(map(self._writes.cover, diary)):
             return None
         if amend:
             parent = self._git.commit_id("HEAD^") or self._git.empty_tree()
             whole = self._git.staged_changes(parent)
-            changes = amending.brought_in(whole, changes)
+            changes = amending.brought_in(self.project, whole, changes)
         miss = rule.judge(self.project, changes)
         if miss is None or self._has_committed:  # an earlier commit used an ignored update up
             return miss

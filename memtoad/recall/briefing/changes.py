@@ -81,7 +81,7 @@ def _progress_lines(index: Index, before: Snapshot, now: Snapshot) -> list[str]:
     new_notes = [note for note in session.notes if note.text not in before.notes]
     notes = [progress.note_line(note, _LINE_LENGTH) for note in new_notes[: progress.LATEST_NOTES]]
     if len(new_notes) > len(notes):
-        notes.append(wording.MORE_NOTES)
+        notes.append(wording.more_notes(index.project))
     lines += _titled("\n## New notes", notes)
 
     opened = []

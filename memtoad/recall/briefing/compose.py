@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memtoad.diary.model import ENTRY_FILES
+from memtoad.diary.model import KINDS
 from memtoad.project import Project
 from memtoad.recall.advertised import command_for
 from memtoad.recall.briefing import mentions, progress, wording
@@ -50,7 +50,7 @@ class Briefing(NamedTuple):
     @property
     def lacks_names(self) -> bool:
         """Whether some active entry is not even named."""
-        return any(self.left_out.get(kind) for kind in ENTRY_FILES)
+        return any(self.left_out.get(kind) for kind in KINDS)
 
 
 def brief(project: Project, request: Request) -> Briefing:
@@ -74,7 +74,7 @@ def compose(index: Index, request: Request) -> Briefing:
     around = look_around(index, request.cwd)
     entries = mentions.candidates(index, around)
     header = _header(index, command, most, bool(entries))
-    frame = line_cost(*header, wording.footer(totals)) + mentions.frame_cost(entries)
+    frame = line_cost(*header, wording.footer(index.project, totals)) + mentions.frame_cost(entries)
     room = Room(most - frame)
 
     # The state and notes give way to the names and the pinned entries, down to a least share.
@@ -95,7 +95,7 @@ def compose(index: Index, request: Request) -> Briefing:
 
     left_out = _left_out(totals, items, entries)
     body = progress.lines(items, titles) + mentions.lines(entries)
-    text = "\n".join([*header, *body, wording.footer(left_out)])
+    text = "\n".join([*header, *body, wording.footer(index.project, left_out)])
     if size(text) > most:
         text = f"Left out: all {sum(totals.values())} items. Raise --budget."[:most]
     return Briefing(
@@ -123,7 +123,7 @@ def _totals(index: Index, session: SessionSummary) -> dict[str, int]:
     }
     if index.arc():
         totals["arc"] = 1
-    for kind in ENTRY_FILES:
+    for kind in KINDS:
         totals[kind] = index.count(kind).active
     return totals
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import chain, zip_longest
 from typing import Literal
 
-from memtoad.diary.model import ENTRY_FILES, Entry, Kind
+from memtoad.diary.model import KINDS, Entry, Kind
 from memtoad.diary.stale.remembered import remembered_marks
 from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, Verdict
 from memtoad.recall.briefing.room import HOST_CAP, Room, line_cost, size
@@ -184,7 +184,7 @@ def lines(mentions: list[Mention]) -> list[str]:
     if found and any(mention.depth != "in full" for mention in pins):
         found.append(_PINNED_CUT)
     others = [mention for mention in mentions if mention.reason != PINNED]
-    for kind in ENTRY_FILES:
+    for kind in KINDS:
         found += section(_TITLES[kind], [other for other in others if other.name.kind == kind])
     return found
 

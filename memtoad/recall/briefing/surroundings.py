@@ -6,14 +6,12 @@ import contextlib
 from typing import NamedTuple
 
 from memtoad import files
-from memtoad.diary.model import ENTRY_FILES
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from memtoad.recall.index import Index
 
 _TRUNK_BRANCHES = ("main", "master")
 _TRUNK_REFS = ("refs/remotes/origin/HEAD", "refs/heads/main", "refs/heads/master")
-_NOT_WORK = ("diary/", ".claude/")  # these change along with any work, so they say nothing of it
 # Past these, a change is about everything, and looking further only costs time.
 _FILE_LIMIT = 200
 _KEY_LIMIT = 500
@@ -35,9 +33,11 @@ def look_around(index: Index, cwd: str) -> Surroundings:
     from_branch: set[int] = set()
     if base := _fork_point(project, branch):
         changed += project.git.paths("diff-tree", "-r", "--name-only", "--relative", base, "HEAD")
-        if any(name in changed for name in ENTRY_FILES.values()):
+        if any(name in changed for name in project.diary.of_entries):
             from_branch = index.with_keys(_keys_added_since(index, base)[:_KEY_LIMIT])
-    paths = [name for name in changed if not name.startswith(_NOT_WORK)][:_FILE_LIMIT]
+    # These change along with any work, so they say nothing of it.
+    not_work = (*project.diary, ".claude/")
+    paths = [name for name in changed if not name.startswith(not_work)][:_FILE_LIMIT]
     if folder := project.relative(cwd):
         paths.append(f"{folder}/")
     return Surroundings(paths, branch, index.concerned_with(paths).either(), from_branch)
@@ -71,7 +71,7 @@ def _fork_point(project: Project, branch: str) -> str | None:
 def _keys_added_since(index: Index, base: str) -> list[str]:
     """Diffing a large diary is slow, so the answer is kept until either side changes."""
     project = index.project
-    names = list(ENTRY_FILES.values())
+    names = list(project.diary.of_entries)
     stamps = index.stamps()
     version = [base, *(stamps[name] for name in names)]
     path = project.derived_path("branch.json")

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 
-from memtoad.project import SESSION, Project
+from memtoad.project import Project
 from memtoad.text.dates import Date
 
 CONFLICTS = "The diary has merge conflict markers; `merge` resolves them."
-MORE_NOTES = f"More are in {SESSION}."
 _UNFILLED = "Memtoad: the project diary is empty. Run /bootstrap to write its first entries."
 _NOTHING_SHARED = (
     "Memtoad: no decisions or lessons have been shared yet. The state and notes stay on each "
@@ -23,7 +22,7 @@ _NOT_ON_THIS_MACHINE = (
 
 def introduction(project: Project) -> list[str]:
     """Return the first lines."""
-    lines = ["Project memory from diary/ (Memtoad)."]
+    lines = [f"Project memory from {_shown(project, project.diary.folder)}/ (Memtoad)."]
     if _is_fresh_hybrid_clone(project):
         lines.append(_NOT_ON_THIS_MACHINE)
     return lines
@@ -68,14 +67,19 @@ def nothing_recorded(project: Project) -> str:
     return _UNFILLED
 
 
-def footer(left_out: dict[str, int]) -> str:
+def more_notes(project: Project) -> str:
+    """Say where the notes that were left out are."""
+    return f"More are in {_shown(project, project.diary.session)}."
+
+
+def footer(project: Project, left_out: dict[str, int]) -> str:
     """Say what the briefing lacks, and where to find it."""
     parts = [counted(count, kind) for kind, count in left_out.items() if count]
     text = f"\nLeft out: {', '.join(parts) or 'nothing'}."
     if left_out["decision"] or left_out["lesson"]:
         text += " Too many to name: instead of `show`, run `list --names` or `search WORDS`."
     if left_out["note"] or left_out["open item"]:
-        text += f" See {SESSION}."
+        text += f" See {_shown(project, project.diary.session)}."
     return text
 
 
@@ -94,7 +98,15 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
+def _shown(project: Project, name: str) -> str:
+    """An agent cannot open a traceless diary, or its folder, by the name that it has elsewhere."""
+    if not project.config.is_traceless:
+        return name
+    path = project.diary_path(project.diary.session)
+    return os.path.dirname(path) if name == project.diary.folder else path
+
+
 def _is_fresh_hybrid_clone(project: Project) -> bool:
     return project.config.gitignore_mode == "hybrid" and not os.path.exists(
-        project.diary_path(SESSION)
+        project.diary_path(project.diary.session)
     )

@@ -5,13 +5,12 @@ from __future__ import annotations
 import sqlite3
 
 from memtoad import files
-from memtoad.diary.model import ENTRY_FILES, Kind, Note, Session
+from memtoad.diary.model import KINDS, Kind, Note, Session, entry_files
 from memtoad.diary.read.arc import read_arc
 from memtoad.diary.read.entries import entries_in, parse_entry
 from memtoad.diary.read.session import parse_session
 from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, unread_in_session
 from memtoad.diary.supersession import successors
-from memtoad.project import SESSION
 from memtoad.recall.index.endings import NO_ENDING, ending_of, has_ending
 from memtoad.recall.index.queries import Index
 from memtoad.recall.index.records import Count, Ending, SessionSummary, encode
@@ -34,9 +33,9 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
     if not indexed:
         for definition in DEFINITIONS:
             db.execute(definition)
-        for kind in ENTRY_FILES:
+        for kind in KINDS:
             _store_fact(db, f"ending {kind}", NO_ENDING)
-    kinds = {name: kind for kind, name in ENTRY_FILES.items()}
+    kinds = {name: kind for kind, name in entry_files(index.project.diary).items()}
     changed = [name for name in stamps if stamps[name] != indexed.get(name)]
     for name in changed:
         text = _read(index, name)
@@ -44,7 +43,7 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
         if name in kinds:
             _refresh_entries(db, index, kinds[name], with_newline(text))
         else:
-            _refresh_session(db, text)
+            _refresh_session(db, name, text)
     if any(name in kinds for name in changed):
         _refresh_successors(db, index)
         _refresh_counts(db)
@@ -55,7 +54,9 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
 def _read(index: Index, name: str) -> str:
     path = index.project.diary_path(name)
     data = files.read_bytes(path) or b""
-    if name == SESSION:  # a stray byte in a note must not hide the rules; `check` names it
+    if (
+        name == index.project.diary.session
+    ):  # a stray byte in a note must not hide the rules; `check` names it
         data = data.decode(errors="replace").encode()
     return files.decode(data, path)
 
@@ -64,10 +65,10 @@ def _store_fact(db: sqlite3.Connection, name: str, value: object) -> None:
     db.execute("REPLACE INTO facts VALUES (?, ?)", (name, encode(value)))
 
 
-def _refresh_session(db: sqlite3.Connection, text: str) -> None:
+def _refresh_session(db: sqlite3.Connection, name: str, text: str) -> None:
     preamble, *sections = markdown.numbered_sections(text)
-    _store_fact(db, f"unread {SESSION}", unread_in_session(preamble, sections))
-    _store_fact(db, f"arc {SESSION}", read_arc(sections)[:_KEPT_CHARACTERS])
+    _store_fact(db, f"unread {name}", unread_in_session(preamble, sections))
+    _store_fact(db, f"arc {name}", read_arc(sections)[:_KEPT_CHARACTERS])
     session = parse_session(text)
     _store_fact(db, "session", _summarise_session(session))
     refresh_session_texts(db, session)
@@ -117,9 +118,10 @@ def _refresh_entries(db: sqlite3.Connection, index: Index, kind: Kind, text: str
     db.executemany("UPDATE entries SET place = ? WHERE id = ?", known.moved)
     if gone := known.unclaimed():
         delete_entries(db, gone)
+    name = entry_files(index.project.diary)[kind]
     _store_fact(db, f"lines {kind}", lines)
-    _store_fact(db, f"unread {ENTRY_FILES[kind]}", unread)
-    _store_fact(db, f"arc {ENTRY_FILES[kind]}", read_arc(others)[:_KEPT_CHARACTERS])
+    _store_fact(db, f"unread {name}", unread)
+    _store_fact(db, f"arc {name}", read_arc(others)[:_KEPT_CHARACTERS])
     if ending == NO_ENDING:
         length = sum(len(section.text) for section in sections if section.line > last_mixed.line)
         _store_fact(db, f"ending {kind}", ending_of(text, length))
@@ -183,7 +185,7 @@ def _refresh_versions(db: sqlite3.Connection) -> None:
 
 def _refresh_counts(db: sqlite3.Connection) -> None:
     query = "SELECT count(*), count(CASE status WHEN 'active' THEN 1 END) FROM entries"
-    for kind in ENTRY_FILES:
+    for kind in KINDS:
         total, active = db.execute(f"{query} WHERE kind = ?", [kind]).fetchone()
         _store_fact(db, f"count {kind}", Count(total, active))
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 from memtoad import files
 from memtoad.diary import access
 from memtoad.errors import MemtoadError
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 from memtoad.recall.index.queries import Index
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ def _use_at(location: str, project: Project, use: Callable[[Index], T]) -> T:
     connection = sqlite3.connect(location, timeout=_LOCK_SECONDS, isolation_level=None)
     with contextlib.closing(connection) as db:
         index = Index(project, db)
-        stamps = {name: files.stamp(project.diary_path(name)) for name in DIARY_FILES}
+        stamps = {name: files.stamp(project.diary_path(name)) for name in project.diary}
         db.execute("BEGIN")  # so that all queries see one state, whoever else refreshes
         if index.stamps() != stamps:
             # The diary's parsers take longer to import than a fresh index takes to answer.

@@ -8,9 +8,9 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from memtoad.diary.model import ENTRY_FILES, Entry, Kind, Status
+from memtoad.diary.model import KINDS, Entry, Kind, Status
 from memtoad.diary.supersession import with_successor
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 from memtoad.recall import paths
 from memtoad.recall.cues import Cue
 from memtoad.recall.index.records import Count, Ending, Name, SessionSummary, decode
@@ -80,7 +80,7 @@ class Index:
 
     def arc(self) -> str:
         """Return the `Arc` sections of all three files."""
-        arcs = [self._fact(f"arc {name}") for name in DIARY_FILES]
+        arcs = [self._fact(f"arc {name}") for name in self.project.diary]
         return "\n".join(filter(None, arcs))
 
     def count(self, kind: Kind) -> Count:
@@ -90,7 +90,7 @@ class Index:
 
     def total(self) -> int:
         """Count all entries, history included."""
-        return sum(self.count(kind).total for kind in ENTRY_FILES)
+        return sum(self.count(kind).total for kind in KINDS)
 
     def versions(self) -> str:
         """Return a line for each active entry: a hash of its text, a space and its key."""
@@ -102,12 +102,12 @@ class Index:
 
     def has_conflicts(self) -> bool:
         """Say whether any file has merge conflict markers."""
-        return any(self._fact(f"conflicted {name}") for name in DIARY_FILES)
+        return any(self._fact(f"conflicted {name}") for name in self.project.diary)
 
     def unread_places(self) -> list[str]:
         """Return the file and line of each stretch of text that is not read."""
         places = []
-        for name in DIARY_FILES:
+        for name in self.project.diary:
             places += [f"{name}:{line}" for line in self._fact(f"unread {name}")]
         return places
 
@@ -119,7 +119,9 @@ class Index:
         [(record, place, successor)] = self._rows(query, number)
         entry: Entry = decode(record)
         line = place + self._fact(f"lines {entry.kind}")
-        return with_successor(entry._replace(line=line), successor)
+        return with_successor(
+            entry._replace(line=line, folder=self.project.diary.folder), successor
+        )
 
     def listings(self, among: Iterable[int] | None = None) -> list[Listing]:
         """List entries, the newest first."""

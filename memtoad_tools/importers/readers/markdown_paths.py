@@ -7,7 +7,7 @@ from typing import Literal
 
 from memtoad.diary.model import Kind
 from memtoad.errors import MemtoadError
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 from memtoad_tools.importers.parsing import store_files
 from memtoad_tools.importers.readers import agent_rules, memory_bank, solutions
 from memtoad_tools.importers.readers.log.reader import read_log
@@ -40,7 +40,7 @@ def read(project: Project, paths: list[Path], kind: Kind | None) -> list[Record]
 
 def _refuse_diary(project: Project, path: Path) -> None:
     """An import leaves its source untouched, and would double the entries that are read."""
-    for name in DIARY_FILES:
+    for name in project.diary:
         diary_file = Path(project.diary_path(name)).resolve()
         if diary_file.exists() and path in (diary_file, diary_file.parent):
             advice = (
