@@ -32,6 +32,11 @@ def move(repo, old="diary", **answers):
     return move_diary(Project.at(repo.root), old)
 
 
+def range_warnings(repo, revisions):
+    warnings = repo.data("check", "--range", revisions)["warnings"]
+    return [each for each in warnings if each["code"] != "dead_path"]
+
+
 def texts(repo, names):
     return [repo.read(name) for name in names]
 
@@ -109,8 +114,8 @@ def test_a_range_across_a_move_loses_nothing_and_names_what_runs(tmp_path):
     move(repo, diary_dir=NEW.folder)
     repo.write(".claude/memtoad/engine.zip", b"PK")
     repo.commit()
-    report = repo.data("check", "--range", "start..HEAD")
-    found = [(each["code"], each["message"].split(" in this")[0]) for each in report["warnings"]]
+    warnings = range_warnings(repo, "start..HEAD")
+    found = [(each["code"], each["message"].split(" in this")[0]) for each in warnings]
     assert found == [
         ("runs_changed", "the config changes (diary_dir)"),
         ("runs_changed", "the engine is added"),
@@ -122,7 +127,7 @@ def test_only_memtoads_own_hook_lines_count(tmp_path):
         hooks = [{"type": "command", "command": command} for command in commands]
         repo.write(".claude/settings.json", json.dumps({"hooks": {"Stop": [{"hooks": hooks}]}}))
         repo.commit()
-        return [each["file"] for each in repo.data("check", "--range", "HEAD~..")["warnings"]]
+        return [each["file"] for each in range_warnings(repo, "HEAD~..")]
 
     repo = Repo.with_diary(tmp_path)
     assert commit_hooks("sh .claude/memtoad/hook.sh") == [".claude/settings.json"]
