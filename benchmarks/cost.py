@@ -40,7 +40,7 @@ def _reach(root: Path) -> tuple[str, str, str]:
     project = Project.at(str(root))
     diary = Diary.read(project)
     active = [entry.slug for entry in diary.entries if entry.is_active]
-    briefing = _hook(root, "SessionStart", "recall", source="startup")["additionalContext"]
+    briefing = _hook(root, "SessionStart", source="startup")["additionalContext"]
     named = set(re.findall(r"[\w-]+", briefing)).intersection(active)
     opened = [len(show(project, diary, [slug]).text) for slug in active[:_SAMPLED_ENTRIES]]
     share = f"{len(named)} of {len(active):,} ({len(named) / len(active):.0%})"
@@ -84,12 +84,12 @@ def _commit(root: Path, command: str) -> str:
 
 
 def _gate(root: Path, command: str) -> dict[str, str]:
-    return _hook(root, "PreToolUse", "gate", tool_input={"command": command})
+    return _hook(root, "PreToolUse", tool_input={"command": command})
 
 
-def _hook(root: Path, event: str, script: str, **fields: object) -> dict[str, str]:
+def _hook(root: Path, event: str, **fields: object) -> dict[str, str]:
     payload = {"hook_event_name": event, "session_id": root.name, "cwd": str(root), **fields}
-    command = hook_command(root, event, script)
+    command = hook_command(root, event)
     reply = run(command, root, json.dumps(payload), CLAUDE_PROJECT_DIR=str(root))
     answer: dict[str, str] = json.loads(reply or "{}").get("hookSpecificOutput", {})
     return answer

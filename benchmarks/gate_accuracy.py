@@ -49,6 +49,6 @@ def _verdict(case: dict[str, Any], root: Path) -> str:
         "cwd": str(root / case.get("cwd", "")),
         "tool_input": {"command": case["command"]},
     }
-    command = hook_command(root, "PreToolUse", "gate")
+    command = hook_command(root, "PreToolUse")
     reply = run(command, root, json.dumps(event), CLAUDE_PROJECT_DIR=str(root))
     return "deny" if '"deny"' in reply else "allow"

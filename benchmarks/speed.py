@@ -40,10 +40,10 @@ def _cell(job: Job, runs: int) -> str:
     return f"{interpreter_starts(job, runs):.1f}, {job.peak_megabytes():.0f} MB"
 
 
-def _hook(root: Path, event: str, script: str, **fields: object) -> Job:
+def _hook(root: Path, event: str, **fields: object) -> Job:
     payload = {"hook_event_name": event, "session_id": "bench", "cwd": str(root), **fields}
     sessions = Path.home() / ".cache/memtoad/sessions"
-    job = Job(hook_command(root, event, script), root, json.dumps(payload))
+    job = Job(hook_command(root, event), root, json.dumps(payload))
     job.prepare = lambda: shutil.rmtree(sessions, ignore_errors=True)
     return job
 
@@ -57,25 +57,25 @@ def _verdicts(root: Path) -> Iterator[tuple[str, Job]]:
         ("`git commit`", "git commit -m x"),
         ("`git add -A && git commit`", "git add -A && git commit -m x"),
     ):
-        job = _hook(root, "PreToolUse", "gate", tool_input={"command": command})
+        job = _hook(root, "PreToolUse", tool_input={"command": command})
         job.expect = "deny" if "commit" in command else ""
         yield f"Gate, {name}", job
 
 
 def _hooks(root: Path) -> Iterator[tuple[str, Job]]:
     yield from _verdicts(root)
-    yield "Recorder, no commit", _hook(root, "PostToolUse", "record", tool_input={"command": "ls"})
-    job = _hook(root, "PostToolUse", "record", tool_input={"command": "git commit -m x"})
+    yield "Recorder, no commit", _hook(root, "PostToolUse", tool_input={"command": "ls"})
+    job = _hook(root, "PostToolUse", tool_input={"command": "git commit -m x"})
     job.prepare = lambda: run(["sh", "-c", "echo x >> src/app.py && git commit -qam x"], root)
     yield "Recorder, after a commit", job
     write(root, {"src/part1/a.py": "x = 1\n"})
     edit = {"file_path": str(root / "src/part1/a.py"), "old_string": "1", "new_string": "2"}
-    yield "Briefing hook", _hook(root, "SessionStart", "recall", source="startup")
-    yield "Prompt hook", _hook(root, "UserPromptSubmit", "recall", prompt=PROMPT)
-    yield "Read hook", _hook(root, "PreToolUse", "recall", tool_name="Read", tool_input=edit)
-    yield "Edit hook", _hook(root, "PreToolUse", "recall", tool_name="Edit", tool_input=edit)
-    yield "Compaction hook", _hook(root, "PreCompact", "recall")
-    yield "Stop hook", _hook(root, "Stop", "recall")
+    yield "Briefing hook", _hook(root, "SessionStart", source="startup")
+    yield "Prompt hook", _hook(root, "UserPromptSubmit", prompt=PROMPT)
+    yield "Read hook", _hook(root, "PreToolUse", tool_name="Read", tool_input=edit)
+    yield "Edit hook", _hook(root, "PreToolUse", tool_name="Edit", tool_input=edit)
+    yield "Compaction hook", _hook(root, "PreCompact")
+    yield "Stop hook", _hook(root, "Stop")
 
 
 def _commands(root: Path) -> Iterator[tuple[str, Job]]:

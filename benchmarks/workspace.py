@@ -41,11 +41,10 @@ def write(root: Path, files: Mapping[str, str]) -> None:
         (root / name).write_text(text, encoding="utf-8")
 
 
-def hook_command(root: Path, event: str, script: str) -> list[str]:
+def hook_command(root: Path, event: str) -> list[str]:
     """Return the command that the installer registered, as the host would start it."""
     settings = json.loads(next((root / ".claude").glob("settings*.json")).read_text())
-    commands = (group["hooks"][0]["command"] for group in settings["hooks"][event])
-    return ["/bin/sh", "-c", next(c for c in commands if f"memtoad_{script}" in c)]
+    return ["/bin/sh", "-c", settings["hooks"][event][0]["hooks"][0]["command"]]
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -1,5 +1,6 @@
-"""Entry point for `python3 .claude/memtoad` and `python3 -m memtoad`."""
+"""Where commands and hooks start, from a project's launcher or straight from the source."""
 
+import gc
 import os
 import sys
 
@@ -9,6 +10,12 @@ if not __package__:
     sys.path[:] = [os.path.dirname(_here), *(p for p in sys.path if os.path.abspath(p) != _here)]
     sys.dont_write_bytecode = False  # it is git-ignored, and compiling doubles a command's time
 
-from memtoad.cli import main
+if sys.argv[1:2] == ["--hook"]:
+    gc.disable()  # a hook is over in moments, and looking for garbage would only delay it
+    from memtoad import hook
 
-sys.exit(main())
+    hook.main(sys.argv[2:])
+else:
+    from memtoad import cli
+
+    sys.exit(cli.main())

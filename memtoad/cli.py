@@ -25,7 +25,7 @@ _QUOTED_LENGTH = 300  # of the user's arguments, in an error message
 _INTERRUPTED = 130  # as a shell reports Ctrl-C
 # Git calls `merge` halfway through its own work. The others restore, and say so, themselves.
 # `check` runs in git hooks, where a fault in an ignored file must not stop a commit.
-_NO_RECOVERY = ("check", "merge", "init", "mcp")
+_NO_RECOVERY = ("check", "merge", "init", "mcp", "verify")
 
 
 class Command(NamedTuple):
@@ -61,8 +61,8 @@ COMMANDS = {
     "uninstall": _core("uninstall", "Remove Memtoad, keeping the diary."),
 }
 INSTALLED_ONLY = (
-    "init update mcp projects snippet diff stats report audit ingest entity native import".split()
-)
+    "init update verify mcp projects snippet diff stats report audit ingest entity native import"
+).split()
 
 
 class Parser(argparse.ArgumentParser):

@@ -10,6 +10,7 @@ import os
 import re
 import sys
 
+from memtoad import build
 from memtoad.counts import count_characters
 from memtoad.errors import MemtoadError
 from memtoad.files import MEGABYTE
@@ -28,16 +29,16 @@ _HEARD_AT = ("prompt", "before_file", "before_command", "after_command")
 _SKILL_CALL = r"(?<=[Rr]un )/(committer|context-capture|bootstrap|session-historian)(?= )"
 
 
-def main(script: str) -> None:
-    """Answer the event on standard input. `script` is the hook file that the host started."""
-    _answer(script)
+def main(arguments: list[str]) -> None:
+    """Answer the event on standard input. The one argument, if any, names the host."""
+    _answer(arguments)
     sys.stdout.flush()
     os._exit(0)  # the host would wait up to half a start while Python takes its modules apart
 
 
-def _answer(script: str) -> None:
+def _answer(arguments: list[str]) -> None:
     payload = _read_payload()
-    host = _host(sys.argv[1:], payload)
+    host = _host(arguments, payload)
     if host is None:
         return
     event = host.read_event(payload)
@@ -46,8 +47,10 @@ def _answer(script: str) -> None:
     if host.name != table.DEFAULT:
         claude_shell.leave()
     try:
-        reply = _handle(host, _with_native_paths(event), os.path.abspath(script))
+        reply = _handle(host, _with_native_paths(event))
     except Exception as error:  # whatever broke, the user's action goes through
+        if isinstance(error, ImportError) and str(error.name).startswith("memtoad"):
+            raise  # the launcher mends its cache
         reply = _apology(event, error)
     if host.name != table.DEFAULT:
         reply = Reply(*map(_without_slash_commands, reply))
@@ -76,8 +79,8 @@ def _with_native_paths(event: Event) -> Event:
     )
 
 
-def _handle(host: Host, event: Event, script: str) -> Reply:
-    if _is_second_copy(event, script):
+def _handle(host: Host, event: Event) -> Reply:
+    if _is_second_copy(event):
         return SILENCE
     if host.forgets_briefing and _is_briefing_due(event):
         # The briefing comes first, so that the entries in it are not offered as well.
@@ -119,14 +122,13 @@ def _count(event: Event, reply: Reply) -> None:
             count_characters(project, event.session, characters)
 
 
-def _is_second_copy(event: Event, script: str) -> bool:
+def _is_second_copy(event: Event) -> bool:
     """Say whether this is the plugin's hook, and the host also runs the project's own."""
-    folder, name = os.path.split(script)
-    if os.path.basename(os.path.dirname(folder)) == ".claude":
+    if build.archive_hash:
         return False
     from memtoad.hosts import claude_settings  # a project's own hooks need not wait for it
 
-    return claude_settings.is_registered(event.launch_folder, name, event.name)
+    return claude_settings.is_registered(event.launch_folder, event.name)
 
 
 def _apology(event: Event, error: Exception) -> Reply:

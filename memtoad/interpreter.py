@@ -6,11 +6,11 @@ import os
 import sys
 from functools import lru_cache
 
-# In the order that they are tried, here and in hosts/launch.sh. On Windows, `python3` is often
+# In the order that they are tried, here and in hook.sh. On Windows, `python3` is often
 # missing, or a stub that points to the Store.
 NAMES = ("python3", "python", "py -3")
 USUAL = NAMES[0]
-_LAUNCHED_AS = "MEMTOAD_PYTHON"  # set by hosts/launch.sh
+_LAUNCHED_AS = "MEMTOAD_PYTHON"  # set by hook.sh
 
 
 def command() -> str:

@@ -13,6 +13,7 @@ COMMANDS = {
     **cli.COMMANDS,
     "brief": _tool("brief", cli.COMMANDS["brief"].help),
     "search": _tool("search", "Find entries by their words, or by their meaning."),
+    "verify": _tool("verify", "Say whether a project's engine is exactly this release's."),
     "mcp": _tool("mcp", "Serve the diary to any agent, over MCP on stdio."),
     "projects": _tool("projects", "Register the diaries that --all-projects uses."),
     "snippet": _tool("snippet", "Summarise the work of a day or a period."),

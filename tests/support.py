@@ -11,6 +11,7 @@ import pytest
 
 SOURCE = Path(__file__).resolve().parent.parent
 TEMPLATE_PATHS = ["copier.yml", "template", "skills", "hooks", "memtoad", ".gitignore"]
+HOOK = [sys.executable, "-I", "-S", str(SOURCE / "memtoad/__main__.py"), "--hook"]
 SESSION = "diary/session_context.md"
 DECISIONS = "diary/architectural_decisions.md"
 LESSONS = "diary/lessons_learned.md"
@@ -184,9 +185,8 @@ class Repo:
     def hook(self, script, event, cwd="", **fields):
         """Send an event to one of the hooks, and return its JSON or text, or None for silence."""
         payload = {"hook_event_name": event, "session_id": "s", "cwd": str(self.root / cwd)}
-        argv = [sys.executable, "-I", "-S", SOURCE / "hooks" / f"memtoad_{script}.py"]
         stdin = json.dumps({**payload, **fields})
-        done = self.call(argv, stdin, CLAUDE_PROJECT_DIR=str(self.root))
+        done = self.call(HOOK, stdin, CLAUDE_PROJECT_DIR=str(self.root))
         assert (done.returncode, done.stderr) == (0, "")
         return json.loads(done.stdout) if done.stdout.startswith("{") else done.stdout or None
 

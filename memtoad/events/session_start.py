@@ -1,12 +1,16 @@
-"""When a session starts: the diary is kept safe, and the agent is briefed."""
+"""When a session starts: the diary is kept safe, the clone is set up, and the agent is briefed."""
 
 from __future__ import annotations
 
+import zlib
+
+from memtoad import build, files
 from memtoad.diary import authorship
 from memtoad.diary.backups import keeping, recovery
 from memtoad.errors import MemtoadError
 from memtoad.events import project_of
 from memtoad.hosts.messages import SILENCE, Event, Reply
+from memtoad.project import Project
 from memtoad.recall.advertised import provide_short_command
 from memtoad.recall.briefing.delivery import brief_session
 from memtoad.recall.shown import Shown
@@ -29,7 +33,29 @@ def _safeguard(event: Event) -> Reply:
         keeping.catch_up(project, _LOCK_SECONDS)
     except (MemtoadError, OSError) as error:  # the briefing is still worth giving
         notices.append(f"The diary's copies are not up to date. {error}")
-    return Reply(notice="\n".join(f"Memtoad: {notice}" for notice in notices))
+    try:
+        notices.append(_set_up(project.installation))
+    except (MemtoadError, OSError) as error:
+        notices.append(f"This clone could not be set up. {error}")
+    return Reply(notice="\n".join(f"Memtoad: {notice}" for notice in notices if notice))
+
+
+def _set_up(project: Project) -> str:
+    """Set the clone up, once for each engine and set of answers."""
+    config = project.config
+    is_own_engine = bool(build.archive_hash) or config.delivery == "plugin"
+    if not config.installed or not project.git_dir or not is_own_engine:
+        return ""
+    record = project.clone_path("set-up.json")
+    wanted = {"build": build.key(), "answers": zlib.crc32(repr(config).encode())}
+    if files.read_state(record) == wanted or not project.can_keep_state:
+        return ""
+    # Few sessions come this far, and the installer takes several interpreter starts to load.
+    from memtoad.install import first_session
+
+    notice = first_session.set_up(project)
+    files.write_state(record, wanted)
+    return notice
 
 
 def _briefing(event: Event) -> Reply:

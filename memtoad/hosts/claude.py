@@ -6,7 +6,7 @@ import json
 import os
 import re
 
-from memtoad.hosts.host import GATE, RECALL, RECORD, Hook, Host
+from memtoad.hosts.host import Hook, Host
 from memtoad.hosts.messages import Event, FileUse, Moment, Replacement, Reply
 from memtoad.hosts.payload import Payload
 
@@ -21,6 +21,7 @@ _MOMENTS: dict[str, Moment] = {
     "Stop": "stop",
 }
 _SHELL_TOOLS = "Bash|Monitor|PowerShell"
+_FILE_TOOLS = "Read|Edit|MultiEdit|Write|NotebookEdit"
 _TASK_NOTICE = "<task-notification>"  # the end of a background task arrives as a prompt
 _MENTION = r'(?<![^\s(])@(?:"([^"\n]+)"|([^\s#]+))'  # `@"a b.py"`, or `@a.py#L10-20`
 _MENTION_LIMIT = 50  # a pasted file may hold thousands of decorators
@@ -148,15 +149,14 @@ HOST = Host(
     instruction_file="CLAUDE.md",
     hook_file=".claude/settings.json",
     hooks=(
-        Hook("before_command", "PreToolUse", GATE, _SHELL_TOOLS),
-        Hook("after_command", "PostToolUse", RECORD, _SHELL_TOOLS),
+        Hook("before_command", "PreToolUse", f"{_SHELL_TOOLS}|{_FILE_TOOLS}"),
+        Hook("after_command", "PostToolUse", _SHELL_TOOLS),
         # A command can commit and still fail, as in `git commit && false`.
-        Hook("after_command", "PostToolUseFailure", RECORD, _SHELL_TOOLS),
-        Hook("before_file", "PreToolUse", RECALL, "Read|Edit|MultiEdit|Write|NotebookEdit"),
-        Hook("session_start", "SessionStart", RECALL, timeout=120),  # it may build the index
-        Hook("subagent_start", "SubagentStart", RECALL),  # a subagent inherits no briefing
-        Hook("prompt", "UserPromptSubmit", RECALL),
-        Hook("before_compaction", "PreCompact", RECALL),
-        Hook("stop", "Stop", RECALL),
+        Hook("after_command", "PostToolUseFailure", _SHELL_TOOLS),
+        Hook("session_start", "SessionStart", timeout=120),  # it may build the index
+        Hook("subagent_start", "SubagentStart"),  # a subagent inherits no briefing
+        Hook("prompt", "UserPromptSubmit"),
+        Hook("before_compaction", "PreCompact"),
+        Hook("stop", "Stop"),
     ),
 )

@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from memtoad import files, work_trees
 from memtoad.hosts.payload import Payload
-from memtoad.project import Project
+from memtoad.project import ENGINE, Project
 
 SHARED_SETTINGS = ".claude/settings.json"
 LOCAL_SETTINGS = ".claude/settings.local.json"
-SCRIPT_PREFIX = ".claude/hooks/memtoad_"
+HOOK_SCRIPT = f"{ENGINE}/hook.sh"
+SCRIPT_PREFIX = HOOK_SCRIPT
+# In our line for sh, in that for PowerShell, and in those that earlier releases wrote.
+_SIGNS = (HOOK_SCRIPT, f"$f='{ENGINE}'", ".claude/hooks/memtoad_")
 
 
 class Handler(NamedTuple):
@@ -24,24 +27,29 @@ class Handler(NamedTuple):
     command: str
 
 
+def is_our_command(text: str) -> bool:
+    """Say whether a text holds a hook line of ours."""
+    return any(sign in text for sign in _SIGNS)
+
+
 def our_handlers(settings: object) -> Iterator[Handler]:
     """Yield each hook of ours in the parsed settings."""
     events = Payload(settings).part("hooks")
     for event in events.names():
         for number, group in enumerate(events.parts(event)):
             for place, handler in enumerate(group.parts("hooks")):
-                if SCRIPT_PREFIX in handler.text("command"):
+                if is_our_command(handler.text("command")):
                     yield Handler(event, number, place, handler.text("command"))
 
 
-def is_registered(launch_folder: str, script: str, event: str) -> bool:
+def is_registered(launch_folder: str, event: str) -> bool:
     """Say whether a session launched in a folder runs the project's copy of a hook."""
     place = Project.at(launch_folder)
     top = place.top or launch_folder
     main_top = top
     if place.is_linked:
         main_top = work_trees.main_top(place.common_git_dir) or top
-    copies = [f"{folder}/.claude/hooks/{script}" for folder in (launch_folder, top, main_top)]
+    copies = [f"{folder}/{ENGINE}/__main__.py" for folder in (launch_folder, top, main_top)]
     if not any(map(os.path.isfile, copies)):
         return False
     # From a subfolder, the host reads only the local settings of the repository's root.
@@ -53,6 +61,6 @@ def is_registered(launch_folder: str, script: str, event: str) -> bool:
     }
     for path in loaded:
         for handler in our_handlers(files.read_state(path)):
-            if handler.event == event and script in handler.command:
+            if handler.event == event:
                 return True
     return False

@@ -21,13 +21,19 @@ def leave() -> None:
     os.environ.pop(_SESSION_VARIABLE, None)
 
 
-def define(definition: str) -> bool:
-    """Add a definition to the session's shell, and say whether the host allowed for that."""
-    path = os.environ.get(STARTUP_VARIABLE)
-    if not path:
+def provide(name: str, script: str) -> bool:
+    """Put a command on the PATH of the session's shell, and say whether the host let us."""
+    import shlex  # every hook loads this module, and only a session's start comes here
+
+    startup = os.environ.get(STARTUP_VARIABLE)
+    if not startup:
         return False
-    script = files.read_bytes(path) or b""
-    addition = b"\n" + os.fsencode(definition)
-    if not script.endswith(addition):  # a resumed session has it already
-        files.write_all({path: script + addition}, durable=False)
+    folder = f"{os.path.abspath(startup)}.bin"  # it lasts as long as the session's own files
+    command = os.path.join(folder, name)
+    files.write_all({command: os.fsencode(script)}, durable=False)
+    files.make_executable(command)
+    text = files.read_bytes(startup) or b""
+    addition = os.fsencode(f'\nexport PATH={shlex.quote(folder)}:"$PATH"\n')
+    if addition not in text:  # a resumed session has it already
+        files.write_all({startup: text + addition}, durable=False)
     return True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memtoad.hosts import apply_patch, claude
-from memtoad.hosts.host import GATE, RECALL, RECORD, Hook, Host
+from memtoad.hosts.host import Hook, Host
 from memtoad.hosts.messages import Event
 from memtoad.hosts.payload import Payload
 
@@ -37,13 +37,13 @@ HOST = Host(
     instruction_file="AGENTS.md",
     hook_file=".codex/hooks.json",
     hooks=(
-        Hook("before_command", "PreToolUse", GATE, "Bash"),
-        Hook("after_command", "PostToolUse", RECORD, "Bash", options=_ROOM),
-        Hook("before_file", "PreToolUse", RECALL, "apply_patch", options=_ROOM),
-        Hook("session_start", "SessionStart", RECALL, timeout=120, options=_ROOM),
-        Hook("prompt", "UserPromptSubmit", RECALL, options=_ROOM),
-        Hook("stop", "Stop", RECALL),
+        Hook("before_command", "PreToolUse", "Bash|apply_patch", options=_ROOM),
+        Hook("after_command", "PostToolUse", "Bash", options=_ROOM),
+        Hook("session_start", "SessionStart", timeout=120, options=_ROOM),
+        Hook("prompt", "UserPromptSubmit", options=_ROOM),
+        Hook("stop", "Stop"),
     ),
+    windows_field="commandWindows",
     approval=(
         "In Codex, trust this folder and approve Memtoad's hooks in /hooks. "
         "Until then, and again after a hook changes, Codex skips them without a word."

@@ -69,6 +69,7 @@ HOST = Host(
     signs=(".github/copilot-instructions.md", ".github/instructions", ".github/hooks"),
     skills_folder=".claude/skills",
     instruction_file="CLAUDE.md",
+    windows_field="powershell",
     forgets_briefing=True,
     approval="In Copilot CLI, trust this folder. Until then it skips the hooks.",
 )

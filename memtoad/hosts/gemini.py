@@ -8,7 +8,7 @@ import re
 import sys
 
 from memtoad.hosts import held_context, powershell
-from memtoad.hosts.host import GATE, RECALL, RECORD, Hook, Host
+from memtoad.hosts.host import Hook, Host
 from memtoad.hosts.messages import Event, FileUse, Moment, Replacement, Reply
 from memtoad.hosts.payload import Payload
 
@@ -130,13 +130,11 @@ HOST = Host(
     hook_file=".gemini/settings.json",
     hooks=(
         # A matcher is searched for within the name, and MCP servers have tools with such names.
-        Hook("before_command", "BeforeTool", GATE, f"^{_SHELL}$", _TIMEOUT),
-        Hook("after_command", "AfterTool", RECORD, f"^{_SHELL}$", _TIMEOUT),
-        Hook("before_file", "BeforeTool", RECALL, f"^({_EDITS})$", _TIMEOUT),
-        Hook("before_file", "AfterTool", RECALL, f"^({_READ}|{_EDITS})$", _TIMEOUT),
-        Hook("session_start", "SessionStart", RECALL, timeout=120_000),  # it may build the index
-        Hook("prompt", "BeforeAgent", RECALL, timeout=_TIMEOUT),
-        Hook("stop", "AfterAgent", RECALL, timeout=_TIMEOUT),
+        Hook("before_command", "BeforeTool", f"^({_SHELL}|{_EDITS})$", _TIMEOUT),
+        Hook("after_command", "AfterTool", f"^({_SHELL}|{_READ}|{_EDITS})$", _TIMEOUT),
+        Hook("session_start", "SessionStart", timeout=120_000),  # it may build the index
+        Hook("prompt", "BeforeAgent", timeout=_TIMEOUT),
+        Hook("stop", "AfterAgent", timeout=_TIMEOUT),
     ),
     approval=("In Gemini CLI, trust this folder. Start it here: in a subfolder it loads no hooks."),
 )

@@ -8,17 +8,12 @@ from typing import NamedTuple, Optional
 from memtoad.hosts.messages import Event, Moment, Reply
 from memtoad.hosts.payload import Payload
 
-GATE = "memtoad_gate.py"
-RECORD = "memtoad_record.py"
-RECALL = "memtoad_recall.py"
-
 
 class Hook(NamedTuple):
     """One group in a host's JSON hook file. The installer words the command that it runs."""
 
     moment: Moment  # by which the installer leaves out what a project's answers turn off
     event: str  # the host's own name for it
-    script: str  # in .claude/hooks; it takes the host's name as its argument
     matcher: str = ""
     timeout: int = 20  # in the host's own unit
     options: Mapping[str, int] = {}  # further fields, to stand beside the command
@@ -37,6 +32,7 @@ class Host(NamedTuple):
     falls_back_on_claude_md: bool = False  # so creating its own file would silence CLAUDE.md
     hook_file: str = ""  # none when it runs the hooks of Claude Code
     hooks: Sequence[Hook] = ()  # merged into the hook file, under "hooks"
+    windows_field: str = ""  # of a hook, for the line that it runs in place of ours on Windows
     hook_text: str = ""  # in place of those: the whole of a hook file that is ours alone
     forgets_briefing: bool = False  # a compaction drops it, and no session start follows
     approval: str = ""  # what a user has to do before the hooks run, as a sentence

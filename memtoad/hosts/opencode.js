@@ -1,15 +1,18 @@
+// SPDX-FileCopyrightText: 2026 The Memtoad authors
+// SPDX-License-Identifier: MIT
+/* eslint-disable */
+
 // Memtoad's plugin for OpenCode. An update replaces this file.
-// It passes each callback to a script in .claude/hooks, and applies the reply.
+// It passes each callback to the engine in .claude/memtoad, and applies the reply.
 // Throwing denies a tool, so only a denial throws.
 
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-const HOOKS = new URL("../../.claude/hooks/", import.meta.url);
-const GATE = "memtoad_gate.py";
-const RECORD = "memtoad_record.py";
-const RECALL = "memtoad_recall.py";
+const LAUNCHER = fileURLToPath(
+  new URL("../../.claude/memtoad/__main__.py", import.meta.url),
+);
 const FILE_TOOLS = ["read", "edit", "write", "apply_patch"];
 
 // On Windows, `python3` is often missing, or a stub that points to the Store.
@@ -68,14 +71,14 @@ export const Memtoad = async ({ client, directory }) => {
     }
   }
 
-  async function ask(script, name, fields, timeout = TIMEOUT) {
+  async function ask(name, fields, timeout = TIMEOUT) {
     try {
-      const path = fileURLToPath(new URL(script, HOOKS));
-      if (!existsSync(path)) return {}; // a branch without Memtoad
+      if (!existsSync(LAUNCHER)) return {}; // a branch without Memtoad
       python ??= findPython();
       const payload = { hook_event_name: name, cwd: directory, ...fields };
       const stdin = JSON.stringify(payload);
-      const text = await run(await python, [path, "opencode"], stdin, timeout);
+      const args = [LAUNCHER, "--hook", "opencode"];
+      const text = await run(await python, args, stdin, timeout);
       const reply = JSON.parse(text || "{}");
       if (reply.notice) tellUser(reply.notice);
       return reply;
@@ -90,7 +93,7 @@ export const Memtoad = async ({ client, directory }) => {
     if (!briefings.has(sessionID)) {
       const subagent = subagents.has(sessionID);
       const fields = { input: { sessionID }, subagent };
-      briefings.set(sessionID, ask(RECALL, BRIEFING, fields, BRIEFING_TIMEOUT));
+      briefings.set(sessionID, ask(BRIEFING, fields, BRIEFING_TIMEOUT));
     }
     return briefings.get(sessionID);
   }
@@ -111,7 +114,7 @@ export const Memtoad = async ({ client, directory }) => {
 
     async "chat.message"(input, output) {
       await briefing(input.sessionID); // or the prompt's entries would repeat it
-      const { context } = await ask(RECALL, "chat.message", { input, output });
+      const { context } = await ask("chat.message", { input, output });
       if (!context) return;
       output.parts.push({
         id: `${output.parts.at(-1).id}m`, // parts are ordered by their ids
@@ -126,8 +129,7 @@ export const Memtoad = async ({ client, directory }) => {
     async "tool.execute.before"(input, output) {
       const isShell = input.tool === "bash";
       if (!isShell && !FILE_TOOLS.includes(input.tool)) return;
-      const script = isShell ? GATE : RECALL;
-      const reply = await ask(script, "tool.execute.before", { input, output });
+      const reply = await ask("tool.execute.before", { input, output });
       if (reply.denial) throw new Error(joined(reply.denial, reply.context));
       const session = input.sessionID;
       held.set(session, joined(held.get(session), reply.context));
@@ -141,7 +143,7 @@ export const Memtoad = async ({ client, directory }) => {
         const seconds = (Date.now() - started.get(input.callID)) / 1000;
         started.delete(input.callID);
         const fields = { input, output, seconds };
-        reply = await ask(RECORD, "tool.execute.after", fields);
+        reply = await ask("tool.execute.after", fields);
       }
       const earlier = held.get(input.sessionID);
       held.delete(input.sessionID);
@@ -151,7 +153,7 @@ export const Memtoad = async ({ client, directory }) => {
     async "experimental.session.compacting"(input, output) {
       briefings.delete(input.sessionID); // the next one lets entries come again
       const name = "experimental.session.compacting";
-      const { context } = await ask(RECALL, name, { input });
+      const { context } = await ask(name, { input });
       if (context) output.context.push(context);
     },
   };

@@ -1,4 +1,4 @@
-"""OpenCode. It has no hook commands, so the plugin in opencode.js starts the scripts.
+"""OpenCode. It has no hook commands, so the plugin in opencode.js starts the engine.
 
 The plugin sends a callback's name, `input` and `output`, and gets a `Reply` back as JSON.
 """
@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import os
 
+from memtoad import build
 from memtoad.hosts import apply_patch
 from memtoad.hosts.host import Host
 from memtoad.hosts.messages import SILENCE, Event, FileUse, Moment, Replacement, Reply
@@ -93,11 +94,6 @@ def write_reply(_event: Event, reply: Reply) -> str:
     return json.dumps(reply._asdict()) + "\n"
 
 
-def _plugin() -> str:
-    with open(os.path.join(os.path.dirname(__file__), "opencode.js"), encoding="utf-8") as source:
-        return source.read()
-
-
 HOST = Host(
     name="opencode",
     title="OpenCode",
@@ -108,5 +104,5 @@ HOST = Host(
     instruction_file="AGENTS.md",
     falls_back_on_claude_md=True,
     hook_file=".opencode/plugins/memtoad.js",
-    hook_text=_plugin(),
+    hook_text=build.resource("hosts/opencode.js").decode(),
 )

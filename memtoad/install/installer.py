@@ -5,6 +5,7 @@ from __future__ import annotations
 from memtoad.diary.backups import keeping, recovery
 from memtoad.errors import MemtoadError
 from memtoad.install import hand_kept, report
+from memtoad.install.doctor import subfolders
 from memtoad.install.modes import tracking
 from memtoad.install.own_files import engine_copy, ignored_engine, recorded_source, through_update
 from memtoad.install.plan import plan_install, write_install
@@ -42,7 +43,7 @@ def install(project: Project, template: str, *, first: bool) -> report.InstallRe
     restored = recovery.before_install(project)
     had_diary = project.has_diary()
     were_ignored = tracking.ignored_writing(project)
-    plan = plan_install(project, first=first)
+    plan = plan_install(project, first=first, subfolders=subfolders.are_missed(project))
     try:
         write_install(plan)
         notices = restored + plan.notices + skill_notices

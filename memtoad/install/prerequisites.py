@@ -43,6 +43,4 @@ def need_for_command(config: Config) -> str:
     """Say what needs the installed `memtoad` command, if anything does."""
     if config.mcp_server:
         return "The MCP server needs the `memtoad` command"
-    if config.delivery == "plugin" and (config.gitignore_mode != "private" or config.git_hook):
-        return "The merge driver and git hook need the `memtoad` command"
     return ""

@@ -24,7 +24,6 @@ from memtoad.text.lines import blank_line_after
 _BESIDE_THE_ENGINE = (
     CONFIG,
     RENDERED,
-    engine_copy.MANIFEST,
     f"{ENGINE}/.gitignore",
     f"{ENGINE}/.gitattributes",
     f"{ENGINE}/.prettierrc",

@@ -1,7 +1,7 @@
 """The command that a briefing or a hook tells an agent to open entries with.
 
 An allow rule matches a command's text, and a committed rule cannot hold a path of this machine.
-So a session's shell gets a function with a fixed name, and the rules name that.
+So a session's shell gets a command with a fixed name, and the rules name that.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import contextlib
 import os
 import shlex
 
-from memtoad import interpreter
+from memtoad import build, interpreter
 from memtoad.errors import MemtoadError
 from memtoad.hosts import claude_shell
 from memtoad.project import CONFIG, ENGINE, Project
@@ -18,15 +18,13 @@ from memtoad.recall.shown import Shown
 
 # Not `memtoad`, which would hide the installed command.
 SHORT_COMMAND = "memtoad-diary"
-_RUNNING_ENGINE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 # An agent that has moved to another work tree means the diary there.
-_FUNCTION = """\
-{name}() (
-  root=$(git rev-parse --show-toplevel 2>/dev/null)/{prefix} &&
-    {{ [ -f "$root/{config}" ] || [ "$(git rev-parse --git-common-dir)" -ef {shared} ]; }} ||
-    root={root}
-  {engine} -C "$root" "$@"
-)
+_SCRIPT = """\
+#!/bin/sh
+root=$(git rev-parse --show-toplevel 2>/dev/null)/{prefix} &&
+  {{ [ -f "$root/{config}" ] || [ "$(git rev-parse --git-common-dir)" -ef {shared} ]; }} ||
+  root={root}
+exec {engine} -C "$root" "$@"
 """
 
 
@@ -43,13 +41,12 @@ def full_command(project: Project) -> str:
 
 
 def provide_short_command(project: Project) -> None:
-    """Define the function for a session that is starting, if its host lets us."""
-    # On Windows the agent may use PowerShell, which would not know the function.
+    """Provide the command to a session that is starting, if its host lets us."""
+    # On Windows the agent may use PowerShell, which would not run the script.
     if not claude_shell.session() or os.name == "nt":
         return
     is_private = project.config.gitignore_mode == "private"  # other work trees have no config
-    definition = _FUNCTION.format(
-        name=SHORT_COMMAND,
+    script = _SCRIPT.format(
         prefix=shlex.quote(project.prefix),
         config=CONFIG,
         shared=shlex.quote(project.common_git_dir if is_private else ""),
@@ -57,14 +54,14 @@ def provide_short_command(project: Project) -> None:
         engine=_engine_command(project),
     )
     with contextlib.suppress(MemtoadError, OSError):  # the full command is advertised instead
-        if claude_shell.define(definition):
+        if claude_shell.provide(SHORT_COMMAND, script):
             _shell_record().add_new([_key(project)])
 
 
 def _engine_command(project: Project) -> str:
     engine = project.installation.path(ENGINE)
     if not os.path.isfile(os.path.join(engine, "__main__.py")):
-        engine = _RUNNING_ENGINE
+        engine = build.FOLDER
     return f"{interpreter.command()} {shlex.quote(engine)}"
 
 

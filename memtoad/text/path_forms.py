@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 import unicodedata
 
-# Asked of the file system that holds the engine, since macOS and WSL have both kinds.
-IGNORES_CASE = os.path.exists(os.path.splitext(__file__)[0] + ".PY")
+# macOS and WSL have both kinds of file system, so this is asked of the one that the program was
+# started from: that of a project's launcher, and not of the cache.
+_folder, _program = os.path.split(getattr(sys.modules["__main__"], "__file__", __file__))
+IGNORES_CASE = os.path.exists(os.path.join(_folder, _program.swapcase()))
 # Joined to a folder, `/c/code` has already become `C:/c/code`.
 _GIT_BASH_DRIVE = r"(?:[A-Za-z]:)?[/\\]([A-Za-z])(?:[/\\]|$)"
 

@@ -10,9 +10,9 @@ from tests.support import SOURCE
 # Each may import only those before it.
 LAYERS = """
     errors findings text files build git work_trees config interpreter project counts symlinks
-    exclude hosts diary shell recall guards gate inventory events hook install commands cli __main__
+    exclude hosts diary shell recall guards gate inventory install events hook commands cli __main__
 """.split()
-MODULES = sorted([*SOURCE.glob("memtoad/**/*.py"), *SOURCE.glob("hooks/*.py")])
+MODULES = sorted(set(SOURCE.glob("memtoad/**/*.py")) - {SOURCE / "memtoad/install/launcher.py"})
 
 
 def imports(path):
@@ -25,8 +25,7 @@ def imports(path):
 
 
 def layer_of(path):
-    top, name, *_ = path.relative_to(SOURCE).with_suffix("").parts
-    return "hook" if top == "hooks" else name
+    return path.relative_to(SOURCE).with_suffix("").parts[1]
 
 
 def test_imports_run_one_way():

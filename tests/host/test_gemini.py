@@ -60,9 +60,8 @@ def test_a_resumed_session_has_one_briefing(gemini, shop, tmp_path):
     assert str(run.requests[-1]).count(agents.STATE) == 1
 
 
-def test_broken_and_missing_scripts_block_nothing(gemini, shop):
-    shop.write(".claude/hooks/memtoad_gate.py", "print('broken'); raise SystemExit(2)")
-    (shop / ".claude/hooks/memtoad_recall.py").unlink()
+def test_a_damaged_archive_blocks_nothing(gemini, shop):
+    shop.write(".claude/memtoad/engine.zip", "broken")
     steps = [replace(DUE, "None", "1"), {"shell": f"git commit -qm through {DUE}"}]
     drive("gemini", gemini, shop.root, agents.PROMPT, steps)
     assert agents.subjects(shop) == ["through"]

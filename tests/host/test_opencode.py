@@ -80,10 +80,8 @@ def test_python_is_found_behind_a_stub_and_requests_start_none(opencode, shop, t
     assert (tmp_path / "starts").read_text() == "\n" * 3  # the search, the briefing, the prompt
 
 
-def test_broken_and_missing_scripts_block_nothing(opencode, shop):
-    shop.write(".claude/hooks/memtoad_gate.py", "raise SystemExit(2)")
-    shop.write(".claude/hooks/memtoad_record.py", "print('no JSON')")
-    (shop / ".claude/hooks/memtoad_recall.py").unlink()
+def test_a_damaged_archive_blocks_nothing(opencode, shop):
+    shop.write(".claude/memtoad/engine.zip", "broken")
     steps = [edit(DUE, "None", "1"), {"shell": f"git commit -m through {DUE}"}]
     run = drive("opencode", opencode, shop.root, agents.PROMPT, steps)
     assert "1 file changed" in run.tool_results()[1]

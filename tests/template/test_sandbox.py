@@ -43,7 +43,7 @@ def gate_reply(project):
     """Ask the project's own hook, for which the source's stands aside."""
     event = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "cwd": str(project.root)}
     event["tool_input"] = {"command": "git commit -m x"}
-    hook = [sys.executable, ".claude/hooks/memtoad_gate.py"]
+    hook = [sys.executable, ".claude/memtoad", "--hook"]
     return project.call(hook, stdin=json.dumps(event)).stdout
 
 

@@ -61,7 +61,7 @@ def before_write(shop, path, content="now = datetime.utcnow()", cwd=None):
         "tool_name": "Write",
         "tool_input": {"file_path": path, "content": content},
     }
-    argv = [*shop.program[:-1], "-I", "-S", windows(SOURCE / "hooks/memtoad_recall.py")]
+    argv = [*shop.program[:-1], "-I", "-S", windows(SOURCE / "memtoad"), "--hook"]
     return json.loads(shop.call(argv, json.dumps(payload, ensure_ascii=False)).stdout or "{}")
 
 

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from memtoad import exclude, files
 from memtoad.install.changes import Changes, verb_for
-from memtoad.install.clone import hook_sections, merge_driver
+from memtoad.install.clone import git_commands, hook_sections, merge_driver
 from memtoad.install.clone.git_hook import HookPlan, plan_hook, write_hook
 from memtoad.project import Project
+
+KEPT_ENGINE = "this clone's copy of the engine"
 
 
 class Setting(NamedTuple):
@@ -27,12 +29,15 @@ class CloneEdits(NamedTuple):
     settings: Sequence[Setting] = ()
     hook: HookPlan = HookPlan([], [])
     exclude_rules: list[str] | None = None
+    keeps_engine: bool = False
 
     def changes(self, project: Project) -> Changes:
         """Say what happens to each setting, to the hook and to the exclude file."""
         changes: Changes = {}
         for setting in self.settings:
             changes[f"this clone's {setting.title}"] = "set" if setting.value else "removed"
+        if self.keeps_engine:
+            changes[KEPT_ENGINE] = "set"
         for edit in self.hook.edits:
             changes[project.relative(edit.path) or edit.path] = verb_for(edit.old, edit.new)
         if self.exclude_rules is not None:
@@ -64,16 +69,19 @@ def plan_clone(project: Project, exclude_rules: list[str], *, installed: bool = 
     hook = HookPlan([], [])
     if has_hook or switch in settings:
         hook = plan_hook(project, wanted=wants_hook)
+    keeps_engine = bool(command or wants_hook) and not git_commands.is_engine_kept(project)
     if exclude.has_rules(project, exclude_rules):
-        return CloneEdits(settings, hook)
+        return CloneEdits(settings, hook, None, keeps_engine)
     files.require_writable(exclude.file_path(project))
-    return CloneEdits(settings, hook, exclude_rules)
+    return CloneEdits(settings, hook, exclude_rules, keeps_engine)
 
 
 def write_clone(project: Project, edits: CloneEdits) -> None:
     """Carry out `plan_clone`."""
     if edits.exclude_rules is not None:
         exclude.write_rules(project, edits.exclude_rules)
+    if edits.keeps_engine:
+        git_commands.keep_engine(project)
     for setting in edits.settings:
         if setting.value:
             project.git.run("config", "--local", setting.key, setting.value)

@@ -1,4 +1,8 @@
-"""How git calls Memtoad, as a merge driver or from a hook."""
+"""How git calls Memtoad, as a merge driver or from a hook.
+
+Git lets no branch choose what runs on a merge or a commit, and neither may we. So whatever is
+registered inside `.git` runs a copy of the engine that is kept there.
+"""
 
 from __future__ import annotations
 
@@ -7,8 +11,12 @@ import shlex
 import zlib
 from typing import NamedTuple
 
-from memtoad import interpreter
-from memtoad.project import ENGINE, Project
+from memtoad import build, files, interpreter
+from memtoad.install.own_files import engine_copy
+from memtoad.project import CONFIG, ENGINE, Project
+
+_KEPT = "engine"
+_RUNNING = (engine_copy.ARCHIVE, engine_copy.LAUNCHER)
 
 
 class Start(NamedTuple):
@@ -22,10 +30,6 @@ class Start(NamedTuple):
         return f"if {self.test}; then {self.words} {arguments}; else {otherwise}; fi"
 
 
-_ANSWERS = "--version >/dev/null 2>&1"
-_INSTALLED = Start(f"memtoad {_ANSWERS}", "memtoad")
-
-
 def config_name(project: Project) -> str:
     """Return the project's name in git's config, which all projects of a repository share."""
     if not project.prefix:
@@ -34,30 +38,62 @@ def config_name(project: Project) -> str:
 
 
 def program(project: Project) -> str:
-    """Return how this machine starts Memtoad from the top of the work tree, where git runs it."""
-    if project.config.delivery == "project":
-        return f"{interpreter.command()} {_engine_folder(project)}"
-    return _INSTALLED.words
+    """Return how this machine starts the kept engine."""
+    return f"{interpreter.command()} {_kept_folder(project)}"
 
 
-def start(project: Project) -> Start:
-    """Return how any teammate's machine starts Memtoad from there."""
-    if project.config.delivery == "project":
-        return _engine(project)
-    return _INSTALLED
+def start_kept(project: Project) -> Start:
+    """Return how git starts the kept engine, from the top of the work tree."""
+    return _with_any_python(_kept_folder(project))
 
 
-def call_any_memtoad(project: Project, arguments: str) -> str:
-    """Return a shell command that runs the project's engine, or else the installed command."""
-    return _engine(project).call(arguments, otherwise=_INSTALLED.call(arguments, otherwise=":"))
+def start_for_team(project: Project) -> Start:
+    """Return the same for a tracked file, which a branch could change anyway."""
+    if project.config.delivery == "plugin":
+        return start_kept(project)
+    return _with_any_python(shlex.quote(project.prefix + ENGINE))
 
 
-def _engine(project: Project) -> Start:
-    words = f"$memtoad_python {_engine_folder(project)}"
+def is_installed_test(project: Project) -> str:
+    """Return a shell test that fails on a branch without Memtoad. The kept engine stays there."""
+    return f"[ -f {shlex.quote(project.prefix + CONFIG)} ]"
+
+
+def is_engine_kept(project: Project) -> bool:
+    """Say whether the clone's copy is the engine that the project uses now."""
+    if project.config.delivery == "plugin":  # the plugin and the installed command may differ
+        return all(os.path.exists(_kept_path(project, name)) for name in _RUNNING)
+    for name in _RUNNING:
+        kept = files.read_bytes(_kept_path(project, name))
+        if kept is None or kept != files.read_bytes(project.path(name)):
+            return False
+    return True
+
+
+def keep_engine(project: Project) -> None:
+    """Copy the project's engine into the clone. A damaged one does not replace a sound one."""
+    if project.config.delivery == "plugin":
+        copies = engine_copy.packaged(build.FOLDER)
+    elif engine_copy.matches_hash(project):
+        copies = {name: files.read_bytes(project.path(name)) or b"" for name in _RUNNING}
+    else:
+        return
+    files.write_all({_kept_path(project, name): copies[name] for name in _RUNNING})
+
+
+def _kept_path(project: Project, name: str) -> str:
+    return os.path.join(project.common_path(_KEPT), os.path.basename(name))
+
+
+def _kept_folder(project: Project) -> str:
+    """The clone may be moved, so git is asked where it is."""
+    within = os.path.relpath(project.common_path(_KEPT), project.common_git_dir)
+    return f'"$(git rev-parse --git-common-dir)"/{shlex.quote(within.replace(os.sep, "/"))}'
+
+
+def _with_any_python(folder: str) -> Start:
+    words = f"$memtoad_python {folder}"
     # Double quotes stay readable when the script is itself put in single ones.
     names = " ".join(f'"{name}"' for name in interpreter.NAMES)
-    return Start(f"for memtoad_python in {names}; do {words} {_ANSWERS} && break; done", words)
-
-
-def _engine_folder(project: Project) -> str:
-    return shlex.quote(project.prefix + ENGINE)
+    answers = f"{words} --version >/dev/null 2>&1"
+    return Start(f"for memtoad_python in {names}; do {answers} && break; done", words)

@@ -74,7 +74,7 @@ def hook_path(project: Project) -> str:
 def find_places(project: Project) -> Places:
     """Work out who owns the hook that git runs, since its owner will write it again."""
     path = hook_path(project)
-    section = hook_sections.for_git(project, shared=is_shared(project, path))
+    section = hook_sections.for_git(project)
     own = Place(path, section, run_by_git=True)
     script = read(path)
     folder = os.path.dirname(path)

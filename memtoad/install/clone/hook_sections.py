@@ -7,7 +7,13 @@ import shlex
 import textwrap
 
 from memtoad.gate.exemptions import SKIP_VARIABLE
-from memtoad.install.clone.git_commands import call_any_memtoad, config_name, program, start
+from memtoad.install.clone.git_commands import (
+    config_name,
+    is_installed_test,
+    program,
+    start_for_team,
+    start_kept,
+)
 from memtoad.project import Project
 
 _END = "# End Memtoad"
@@ -33,23 +39,22 @@ def switch_key(project: Project) -> str:
     return f"{config_name(project)}.gitHook"
 
 
-def for_git(project: Project, *, shared: bool) -> str:
+def for_git(project: Project) -> str:
     """Return the section for git's own hook.
 
     The hooks folder may serve other repositories, whose code must not run uninvited. So the
     section does nothing until the clone's own config switches it on.
     """
-    arguments = _arguments(project, f"{_STAGED} || exit 1")
-    call = start(project).call(arguments, otherwise=":")
-    if shared:  # the same lines have to serve either delivery
-        call = call_any_memtoad(project, arguments)
+    call = start_kept(project).call(_arguments(project, f"{_STAGED} || exit 1"), otherwise=":")
     is_off = f'[ "$(git config --local {switch_key(project)})" != true ]'
-    return _marked(project, f"{_IS_SKIPPED} || {is_off} || {call}")
+    return _marked(
+        project, f"{_IS_SKIPPED} || {is_off} ||\n! {is_installed_test(project)} ||\n{call}"
+    )
 
 
 def for_script(project: Project) -> str:
     """Return the section for a shell script that belongs to this repository."""
-    call = start(project).call(_arguments(project, f"{_STAGED} || exit 1"), otherwise=":")
+    call = start_for_team(project).call(_arguments(project, f"{_STAGED} || exit 1"), otherwise=":")
     return _marked(project, f"{_IS_SKIPPED} || {call}")
 
 
@@ -92,7 +97,7 @@ def has_own_call(project: Project, text: str) -> bool:
 
 
 def _whole_script(project: Project, check: str) -> str:
-    memtoad = start(project)
+    memtoad = start_for_team(project)
     return (
         f"{_IS_SKIPPED} && exit 0\n"
         f"{memtoad.test} || exit 0\n"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from memtoad.install.clone.git_commands import config_name, start
-from memtoad.project import DECISIONS, DIARY_FILES, LESSONS, Project
+from memtoad.install.clone.git_commands import config_name, start_kept
+from memtoad.project import Project
 
 _MERGE = "merge --marker-size %L %O %A %B"
 _PLAIN_MERGE = "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B"
@@ -18,10 +18,10 @@ def command(project: Project) -> str:
     """Return the driver, or nothing in private mode, where git never merges the diary."""
     if project.config.gitignore_mode == "private":
         return ""
-    return start(project).call(_MERGE, otherwise=_PLAIN_MERGE)
+    return start_kept(project).call(_MERGE, otherwise=_PLAIN_MERGE)
 
 
 def attributes(project: Project) -> list[str]:
     """Return the lines that give the driver to each diary file that is tracked."""
-    tracked = DIARY_FILES if project.config.gitignore_mode == "shared" else (DECISIONS, LESSONS)
+    tracked = [name for name in project.diary if name not in project.ignored_diary_files]
     return [f"{name} merge={config_name(project)}" for name in tracked]

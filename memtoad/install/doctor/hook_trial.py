@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import shutil
 import subprocess
 from tempfile import TemporaryDirectory
@@ -14,7 +13,7 @@ from memtoad import files
 from memtoad.git import Git
 from memtoad.hosts import claude_shell
 from memtoad.install.own_files import engine_copy
-from memtoad.project import LESSONS, Project
+from memtoad.project import DiaryFiles, Project
 
 _LESSON = (
     "## probe (May 2026)\n\n**Rule**: Rotate the walrus keys nightly.\n\n**When**: walrus keys\n"
@@ -28,27 +27,20 @@ class HookCommand(NamedTuple):
     event: str
     command: str
 
-    @property
-    def script(self) -> str:
-        """The script that it starts, however the command is spelled."""
-        found = re.search(r"memtoad_\w+\.py", self.command)
-        return found[0] if found else ""
-
 
 class _Probe(NamedTuple):
     """What a hook is sent, and a word that its answer must hold."""
 
     event: str
-    script: str
     fields: dict[str, object]
     expected: str
 
 
 _PROBES = (
-    _Probe("PreToolUse", "memtoad_gate.py", _COMMIT, "deny"),
-    _Probe("SessionStart", "memtoad_recall.py", {"source": "startup"}, "walrus"),
-    _Probe("UserPromptSubmit", "memtoad_recall.py", {"prompt": "rotate the walrus keys"}, "walrus"),
-    _Probe("PostToolUse", "memtoad_record.py", _COMMIT, "app.py"),
+    _Probe("PreToolUse", _COMMIT, "deny"),
+    _Probe("SessionStart", {"source": "startup"}, "walrus"),
+    _Probe("UserPromptSubmit", {"prompt": "rotate the walrus keys"}, "walrus"),
+    _Probe("PostToolUse", _COMMIT, "app.py"),
 )
 
 
@@ -63,10 +55,10 @@ def failures(project: Project, hooks: list[HookCommand], plugin_root: str) -> li
             if probe.event == "PostToolUse":  # it reports on a commit that was really made
                 _commit(git)
             for hook in dict.fromkeys(hooks):
-                if hook.event != probe.event or hook.script != probe.script:
+                if hook.event != probe.event:
                     continue
                 if fault := _fault(hook, probe, root, env):
-                    found.append(f"The {hook.event} hook {hook.script} does not work: {fault}")
+                    found.append(f"The {hook.event} hook does not work: {fault}")
     return found
 
 
@@ -82,8 +74,9 @@ def _environment(scratch: str, root: str, plugin_root: str) -> dict[str, str]:
 
 
 def _scratch_project(project: Project, root: str) -> Git:
-    """The scripts are copied, so that the real project's state stays out of it."""
-    contents: dict[str, str | bytes | None] = {f"{root}/{LESSONS}": _LESSON}
+    """The engine is copied, so that the real project's state stays out of it."""
+    lessons = DiaryFiles.within("diary").lessons
+    contents: dict[str, str | bytes | None] = {f"{root}/{lessons}": _LESSON}
     for name in engine_copy.code_files(project):
         contents[f"{root}/{name}"] = files.read_bytes(project.path(name))
     files.write_all(contents, durable=False)

@@ -25,11 +25,9 @@ def registration_faults(project: Project) -> Iterator[Finding]:
         if settings.get("disableAllHooks"):
             yield Finding("error", "hooks_disabled", f"{name} sets disableAllHooks. Remove that.")
         hooks = _hook_commands(settings)
-        jobs = {(hook.event, hook.script) for hook in earlier}
+        events = {hook.event for hook in earlier}
         # The host runs an identical command once, but another spelling of it again.
-        twice = [
-            hook for hook in hooks if hook not in earlier and (hook.event, hook.script) in jobs
-        ]
+        twice = [hook for hook in hooks if hook not in earlier and hook.event in events]
         if twice:
             advice = "Remove it from that file."
             if name in (SHARED_SETTINGS, LOCAL_SETTINGS):
@@ -54,7 +52,8 @@ def failed_trials(project: Project) -> Iterator[Finding]:
         message = "The plugin is not installed. Run `/plugin install memtoad@memtoad`."
         yield Finding("error", "no_plugin", message)
         return
-    if not shutil.which("git"):  # the trial needs a repository
+    # The trial needs a repository, and runs each line with sh.
+    if not shutil.which("git") or project.config.hook_shell == "powershell":
         return
     advice = "Mend the findings above, or run `copier recopy --trust`."
     failures = hook_trial.failures(project, hooks, plugin_root)

@@ -17,21 +17,24 @@ from memtoad.install.own_files import (
 )
 from memtoad.install.peek import peek
 from memtoad.install.plan import plan_install
-from memtoad.project import DIARY_FILES, RENDERED, Project
+from memtoad.project import RENDERED, Project
 
 _FIX = "Run `doctor --fix`."
 _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
 
 
 def missing_code(project: Project) -> Iterator[Finding]:
-    """Find a gap in the engine or the hook scripts."""
+    """Find a gap in the engine's files, or an archive that is not the one the launcher names."""
     if project.config.delivery == "plugin":
         return
-    for name in engine_copy.code_files(project) or [engine_copy.MANIFEST]:
+    advice = "Restore it from git, or run `copier recopy --trust`."
+    for name in engine_copy.code_files(project):
         if not os.path.exists(project.path(name)):
-            message = f"{name} is missing. Restore it from git, or run `copier recopy --trust`."
-            yield Finding("error", "missing_file", message)
+            yield Finding("error", "missing_file", f"{name} is missing. {advice}")
             return  # one remedy brings them all back
+    if not engine_copy.matches_hash(project):
+        message = f"{engine_copy.ARCHIVE} does not match the hash in {engine_copy.LAUNCHER}."
+        yield Finding("error", "engine_changed", f"{message} {advice}")
 
 
 def outdated_parts(project: Project) -> Iterator[Finding]:
@@ -46,7 +49,7 @@ def outdated_parts(project: Project) -> Iterator[Finding]:
         message = f"The block is old (version {rendered.version}). Run `copier update --trust`."
         yield Finding("error", "old_block", message)
     for name in plan.edits.changes():
-        if name in DIARY_FILES:
+        if name in project.diary:
             state = "is missing"
         elif name.endswith(".md"):
             state = "has the Project Memory block missing, old or twice"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from memtoad.config import Config
@@ -12,6 +12,7 @@ from memtoad.hosts import claude, launch, table
 from memtoad.hosts.claude_settings import Handler, our_handlers
 from memtoad.hosts.host import Hook, Host
 from memtoad.hosts.messages import Moment
+from memtoad.install import agents
 from memtoad.install.formats import json_edit
 
 # The value of "hooks" in a settings file: each event's groups of handlers.
@@ -22,7 +23,7 @@ _FORMATTING = re.compile(r"""[\s'";,()]""")  # what a formatter may change in a 
 
 def plugin_hooks() -> HookSettings:
     """Return every hook, as hooks/hooks.json has them. The plugin serves projects of all kinds."""
-    return _settings(claude.HOST.hooks, launch.plugin_command)
+    return _settings(claude.HOST.hooks, {"command": launch.PLUGIN_LINE})
 
 
 def project_hooks(config: Config, host: Host = claude.HOST) -> HookSettings:
@@ -35,9 +36,24 @@ def project_hooks(config: Config, host: Host = claude.HOST) -> HookSettings:
         "stop": config.checkpoint_reminder,
     }
     wanted = [hook for hook in host.hooks if optional.get(hook.moment, True)]
-    if host is claude.HOST:  # other hosts run these too, so the hook works out who is calling
-        return _settings(wanted, launch.project_command)
-    return _settings(wanted, lambda script: launch.project_command(script, host.name))
+    return _settings(wanted, _lines(config, host))
+
+
+def _lines(config: Config, host: Host) -> dict[str, str]:
+    """Return the fields of a handler that say what it runs."""
+    powershell = launch.powershell_line(host.name)
+    lines = {"command": launch.sh_line(host.name, private=config.gitignore_mode == "private")}
+    readers = [host]
+    if host is claude.HOST:  # a host without a hook file runs these too
+        readers = [other for other in agents.chosen(config) if not other.hook_file]
+    if config.hook_shell == "powershell" and not host.windows_field:
+        lines["command"] = powershell
+        if host is claude.HOST:
+            lines["shell"] = "powershell"
+    for reader in readers:
+        if reader.windows_field:
+            lines[reader.windows_field] = powershell
+    return lines
 
 
 def with_hooks(text: str, wanted: HookSettings, name: str) -> str:
@@ -73,13 +89,13 @@ def own_hook_file(text: str, host: Host, config: Config) -> str:
 def is_whole_hook_file(name: str, text: str) -> bool:
     """Say whether this is a hook file of which every line is Memtoad's."""
     is_named = any(host.hook_text and host.hook_file == name for host in table.every())
-    return is_named and "memtoad_" in text  # it names the scripts that it runs
+    return is_named and "Memtoad's plugin for" in text
 
 
-def _settings(hooks: Sequence[Hook], command: Callable[[str], str]) -> HookSettings:
+def _settings(hooks: Sequence[Hook], lines: dict[str, str]) -> HookSettings:
     settings: HookSettings = {}
     for hook in hooks:
-        handler = {"type": "command", "command": command(hook.script), "timeout": hook.timeout}
+        handler = {"type": "command", **lines, "timeout": hook.timeout}
         group: dict[str, Any] = {}
         if hook.matcher:
             group["matcher"] = hook.matcher

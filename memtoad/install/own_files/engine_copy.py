@@ -1,87 +1,90 @@
-"""The engine and the hook scripts, which the installer copies into a project.
+"""The engine as a project gets it: one archive, its launcher, its licence and the hook script.
 
-Nobody edits these, so they need none of Copier's merging. A list of the copies is kept beside
-them, and only a listed file is ever deleted.
+Nobody edits these, so they need none of Copier's merging.
 """
 
 from __future__ import annotations
 
-import glob
+import hashlib
+import io
 import os
+import re
+import zipfile
 
-from memtoad import files, symlinks
+from memtoad import build, files, symlinks
 from memtoad.config import Delivery
-from memtoad.errors import MemtoadError
-from memtoad.hosts.claude_settings import SCRIPT_PREFIX
 from memtoad.project import ENGINE, Project
 from memtoad.text.lines import split_lines
 
-MANIFEST = f"{ENGINE}/copied.txt"
-_MANIFEST_HEADER = "# The installer copied these files. An update replaces or deletes them."
-# Black has no setting for one folder, and ruff drops ours when it is given `--config`.
-_UNCHECKED = b"# ruff: noqa: PGH004, RUF100\n# ruff: noqa\n# fmt: off\n"
-_SOURCES = ("memtoad/**/*", "hooks/memtoad_*.py")
-
-
-def copied_files(project: Project) -> list[str]:
-    """Return the files that the last install or update copied."""
-    names = []
-    for line in split_lines(files.read_text(project.path(MANIFEST)) or ""):
-        name = line.strip()
-        # Anyone can edit the list, so it has no say outside our own places.
-        if name.startswith((f"{ENGINE}/", SCRIPT_PREFIX)) and ".." not in name:
-            names.append(name)
-    return names
-
-
-def code_files(project: Project) -> list[str]:
-    """Return the engine and the hook scripts. The first release had Copier render them."""
-    rendered = [path for path in project.config.shipped if not path.startswith("skills/")]
-    return [f".claude/{path}" for path in rendered] + copied_files(project)
+ARCHIVE = f"{ENGINE}/engine.zip"
+LAUNCHER = f"{ENGINE}/__main__.py"
+# What stands beside the archive as text, with its source in the engine.
+_SOURCES = {
+    f"{ARCHIVE}.license": "install/engine.zip.license",
+    f"{ENGINE}/hook.sh": "hook.sh",
+    LAUNCHER: "install/launcher.py",
+}
+_HASH_LINE = re.compile(rb'(?m)^SHA256 = "(.*)"')
+_UNIX = 3  # the system that a zip names as its maker, so that Windows writes the same bytes
+# Release 1.1.0 copied the source tree, and listed the copies here.
+_TREE_LIST = f"{ENGINE}/copied.txt"
+_TREE_PLACES = (f"{ENGINE}/", ".claude/hooks/memtoad_")
 
 
 def wanted_copies(template: str, delivery: Delivery) -> dict[str, bytes]:
-    """Map each file that a project should get, the list included, to its bytes."""
+    """Map each file that a project should get to its bytes."""
     if delivery == "plugin":
         return {}
-    wanted = {}
-    for path in _source_paths(template):
-        name = os.path.relpath(path, template).replace(os.sep, "/")
-        data = files.read_bytes(path) or b""
-        # The template may have been checked out with core.autocrlf.
-        data = data.replace(b"\r\n", b"\n")
-        if name.endswith(".py") and not data.startswith(_UNCHECKED):
-            data = _UNCHECKED + data
-        wanted[f".claude/{name}"] = data
-    lines = [_MANIFEST_HEADER, *sorted(wanted)]
-    wanted[MANIFEST] = "".join(f"{line}\n" for line in lines).encode()
-    return wanted
+    return packaged(os.path.join(template, "memtoad"))
 
 
-def _source_paths(template: str) -> list[str]:
-    paths = []
-    for pattern in _SOURCES:
-        paths += glob.glob(f"{glob.escape(template)}/{pattern}", recursive=True)
-    return [path for path in paths if os.path.isfile(path) and not path.endswith((".pyc", ".pyo"))]
+def packaged(engine: str) -> dict[str, bytes]:
+    """Return the files that run the engine whose source is in a folder."""
+    members = _source_members(engine)
+    archive = _zipped(members)
+    return {ARCHIVE: archive, **_texts(members, archive)}
+
+
+def differences(project: Project, engine: str) -> list[str]:
+    """Return what in a project's copy is not as the source in a folder would make it."""
+    members = _source_members(engine)
+    archive = files.read_bytes(project.path(ARCHIVE)) or b""
+    # Its files are compared, since another zlib may compress them into other bytes.
+    present = _unzipped(archive, members)
+    differing = [
+        name for name in sorted({*members, *present}) if present.get(name) != members.get(name)
+    ]
+    names = [f"{ARCHIVE}: {name}" for name in differing] if present else [ARCHIVE]
+    texts = _texts(members, archive)
+    return names + [name for name, text in texts.items() if _text(project.path(name)) != text]
+
+
+def matches_hash(project: Project) -> bool:
+    """Say whether the archive is the one that the launcher names."""
+    named = _HASH_LINE.search(_text(project.path(LAUNCHER)))
+    archive = files.read_bytes(project.path(ARCHIVE)) or b""
+    return named is not None and named[1] == _digest(archive)
+
+
+def code_files(project: Project) -> list[str]:
+    """Return the files that run, after those of a release that copied the source tree."""
+    tree = [f".claude/{path}" for path in project.config.shipped if not path.startswith("skills/")]
+    listing = files.read_text(project.path(_TREE_LIST))
+    if listing is not None:
+        tree += [line.strip() for line in split_lines(listing)] + [_TREE_LIST]
+    # Anyone can edit the list, so it has no say outside our own places.
+    ours = [name for name in tree if name.startswith(_TREE_PLACES) and ".." not in name]
+    return [name for name in ours if name != LAUNCHER] + [ARCHIVE, *_SOURCES]
 
 
 def plan_copies(project: Project, wanted: dict[str, bytes]) -> dict[str, bytes | None]:
     """Map each file that differs to its new bytes, or to None when it is no longer wanted."""
-    copied = copied_files(project)
-    ours = {MANIFEST, *copied}
     planned: dict[str, bytes | None] = {}
-    for name in sorted({*ours, *wanted}):
+    for name in code_files(project):
         symlinks.require_followable(project, project.path(name))
-        present = files.read_bytes(project.path(name))
-        if present == wanted.get(name):
-            continue
-        # Without a list, what is there was rendered by a release that kept none.
-        if present is not None and copied and name not in ours:
-            raise MemtoadError(
-                "in_the_way", f"{name} is your file, and Memtoad needs that name. Rename it."
-            )
-        files.require_writable(project.path(name))
-        planned[name] = wanted.get(name)
+        if files.read_bytes(project.path(name)) != wanted.get(name):
+            files.require_writable(project.path(name))
+            planned[name] = wanted.get(name)
     return planned
 
 
@@ -89,16 +92,63 @@ def write_copies(project: Project, planned: dict[str, bytes | None]) -> None:
     """Carry out `plan_copies`."""
     contents = {project.path(name): data for name, data in planned.items()}
     files.write_all(contents, durable=False)  # the template still has every byte
+    remove_bytecode(project)
     for path, data in contents.items():
         if data is None:
             files.remove_empty_folders(os.path.dirname(path), project.root)
-    if planned:
-        remove_bytecode(project)
 
 
 def remove_bytecode(project: Project) -> None:
-    """Delete the engine's bytecode, which would keep the folders of deleted packages alive."""
+    """Delete the bytecode of a copied source tree, which would keep its folders alive."""
     for folder, _, _ in os.walk(project.path(ENGINE), topdown=False):
         if os.path.basename(folder) == "__pycache__":
             files.remove(folder)
             files.remove_empty_folders(os.path.dirname(folder), project.root)
+
+
+def _source_members(engine: str) -> dict[str, bytes]:
+    members = {}
+    for file in build.sources(engine):
+        name = os.path.relpath(file.path, engine).replace(os.sep, "/")
+        members[f"memtoad/{name}"] = _text(file.path)
+    return members
+
+
+def _texts(members: dict[str, bytes], archive: bytes) -> dict[str, bytes]:
+    texts = {name: members[f"memtoad/{source}"] for name, source in _SOURCES.items()}
+    texts[LAUNCHER] = _HASH_LINE.sub(b'SHA256 = "%s"' % _digest(archive), texts[LAUNCHER])
+    return texts
+
+
+def _zipped(members: dict[str, bytes]) -> bytes:
+    """Compressed, it stays below the 500 KB at which pre-commit's hook refuses a new file."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in sorted(members):
+            header = zipfile.ZipInfo(name)  # which has a fixed date
+            header.create_system = _UNIX
+            header.external_attr = 0o644 << 16
+            archive.writestr(header, members[name], zipfile.ZIP_DEFLATED, compresslevel=9)
+    return buffer.getvalue()
+
+
+def _unzipped(archive: bytes, expected: dict[str, bytes]) -> dict[str, bytes]:
+    """Read no more of a file than it takes to see a difference. A damaged archive is empty."""
+    members = {}
+    try:
+        with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+            for name in opened.namelist():
+                with opened.open(name) as member:
+                    members[name] = member.read(len(expected.get(name, b"")) + 1)
+    except Exception:  # zipfile and zlib have a different error for each kind of damage
+        return {}
+    return members
+
+
+def _text(path: str) -> bytes:
+    """The file may have been checked out with core.autocrlf."""
+    return (files.read_bytes(path) or b"").replace(b"\r\n", b"\n")
+
+
+def _digest(archive: bytes) -> bytes:
+    return hashlib.sha256(archive).hexdigest().encode()

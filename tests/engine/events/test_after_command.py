@@ -16,7 +16,7 @@ def test_the_hook_reports_a_miss_whether_the_command_failed_or_not(repo, name):
 
 
 def test_with_no_new_commit_the_recorder_is_not_loaded(repo):
-    argv = [sys.executable, "-X", "importtime", "-I", "-S", SOURCE / "hooks/memtoad_record.py"]
+    argv = [sys.executable, "-X", "importtime", "-I", "-S", SOURCE / "memtoad", "--hook"]
     stdin = '{"hook_event_name": "PostToolUse", "tool_input": {"command": "ls"}}'
     assert "memtoad.gate.reflog" in repo.call(argv, stdin).stderr
     assert "memtoad.gate.reflog" not in repo.call(argv, stdin).stderr

@@ -8,7 +8,7 @@ import pytest
 from tests.engine.gate.agent import CODE
 from tests.support import SESSION, SOURCE, Repo
 
-GATE = [sys.executable, "-I", "-S", str(SOURCE / "hooks/memtoad_gate.py")]
+GATE = [sys.executable, "-I", "-S", str(SOURCE / "memtoad/__main__.py"), "--hook"]
 BAD_EVENTS = {
     "empty": "",
     "cut off": "{",

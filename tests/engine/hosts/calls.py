@@ -1,9 +1,8 @@
 """Calling a hook script as some host would."""
 
 import json
-import sys
 
-from tests.support import SOURCE
+from tests.support import HOOK
 
 BAD_LINE = "due = utcnow()"
 
@@ -11,7 +10,7 @@ BAD_LINE = "due = utcnow()"
 def call(repo, event, *arguments, env=None, **fields):
     """Return the hook's parsed answer, which is empty for silence."""
     payload = {"hook_event_name": event, "cwd": str(repo.root), **fields}
-    argv = [sys.executable, "-I", "-S", SOURCE / "hooks/memtoad_recall.py", *arguments]
+    argv = [*HOOK, *arguments]
     done = repo.call(argv, json.dumps(payload), **(env or {}))
     assert (done.returncode, done.stderr) == (0, "")
     return json.loads(done.stdout or "{}")

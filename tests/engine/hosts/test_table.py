@@ -5,14 +5,11 @@ import pytest
 from memtoad.hosts import table
 from memtoad.hosts.payload import Payload
 from tests.engine.hosts.calls import call
-from tests.support import SOURCE
 
 
 @pytest.mark.parametrize("name", table.NAMES)
-def test_an_adapter_bears_its_name_and_registers_real_scripts(name):
-    host = table.load(name)
-    assert host.name == name
-    assert [hook for hook in host.hooks if not (SOURCE / "hooks" / hook.script).exists()] == []
+def test_an_adapter_bears_its_name(name):
+    assert table.load(name).name == name
 
 
 @pytest.mark.parametrize("name", table.NAMES)

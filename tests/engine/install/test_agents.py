@@ -77,7 +77,7 @@ def test_claude_codes_settings_name_the_hooks_only_for_a_host_that_runs_them(
     ready, agent, registered
 ):
     choose(ready, [agent])
-    assert ("memtoad_gate.py" in ready.read(".claude/settings.json")) == registered
+    assert ("memtoad/hook.sh" in ready.read(".claude/settings.json")) == registered
 
 
 def test_settings_with_comments_are_refused_with_a_way_out(ready):

@@ -30,9 +30,10 @@ def test_outside_a_session_the_command_runs_from_any_folder(project, tmp_path):
     assert "integer cents" in shell(f"{command_for(project)} show money-in-cents", tmp_path)
 
 
-def test_the_short_command_runs_from_any_folder(project, startup, tmp_path):
+@pytest.mark.parametrize("caller", ["", "env", "echo | xargs"])
+def test_the_short_command_runs_from_any_folder(project, startup, tmp_path, caller):
     provide_short_command(project)
-    script = f"{startup.read_text()}{SHORT_COMMAND} show money-in-cents"
+    script = f"{startup.read_text()}{caller} {SHORT_COMMAND} show money-in-cents"
     assert "integer cents" in shell(script, tmp_path)
 
 
@@ -59,7 +60,7 @@ def test_a_resumed_session_keeps_its_script_as_it_is(project, startup):
     provide_short_command(project)
     provide_short_command(project)
     assert startup.read_text().startswith("export THEIRS=1\n")
-    assert startup.read_text().count(SHORT_COMMAND) == 1
+    assert startup.read_text().count("export PATH") == 1
 
 
 def test_a_script_that_cannot_be_written_leaves_the_full_command(project, startup, monkeypatch):

@@ -5,10 +5,23 @@ def test_without_the_engine_the_driver_falls_back_to_git(ready):
     for branch in ("a", "b"):
         ready.git("checkout", "-qb", branch, "main")
         ready.data("add", "decision", f"Choice {branch}.")
-        ready.sh("git rm -q .claude/memtoad/__main__.py")
         ready.commit(branch)
+    ready.sh("rm -r .git/memtoad/engine")
     assert ready.call(["git", "merge", "a"]).returncode == 1
     assert all(text in ready.read(DECISIONS) for text in ("<<<<<<<", "Choice a.", "Choice b."))
+
+
+def test_git_runs_the_clones_engine_and_not_the_branchs(ready):
+    for branch in ("a", "b"):
+        ready.git("checkout", "-qb", branch, "main")
+        ready.data("add", "decision", f"Choice {branch}.")
+        ready.commit(branch)
+    ready.write(".claude/memtoad/__main__.py", "open('ran', 'w')\n")
+    ready.git("commit", "-qam", "Change what runs [skip diary]", "--no-verify")
+    ready.git("merge", "--no-edit", "a")
+    ready.write("README.md", "Docs.\n")
+    ready.commit()
+    assert not (ready / "ran").exists()
 
 
 def test_parallel_decisions_survive_a_rebase_a_cherry_pick_and_a_merge(ready):

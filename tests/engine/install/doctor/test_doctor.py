@@ -6,7 +6,7 @@ import pytest
 
 from memtoad.install.doctor import examine, not_set_up
 from memtoad.project import CONFIG, Project
-from tests.support import SESSION, SOURCE
+from tests.support import SESSION, SOURCE, Repo
 
 SETTINGS = ".claude/settings.json"
 
@@ -26,7 +26,7 @@ def test_fix_sets_a_clone_up_without_touching_a_tracked_file(clone):
 def test_fix_mends_a_hook_that_runs_twice(ready):
     settings = json.loads(ready.read(SETTINGS))
     handler = settings["hooks"]["PreToolUse"][0]["hooks"][0]
-    handler["command"] = "python3 .claude/hooks/memtoad_gate.py"
+    handler["command"] = "sh .claude/memtoad/hook.sh"
     ready.write(SETTINGS, json.dumps(settings))
     assert "double_registration" in codes(ready)
     assert codes(ready, "--fix", code=0) == set()
@@ -44,14 +44,19 @@ def test_fix_never_untracks_a_file(ready):
 
 
 def test_a_hook_that_stays_silent_is_found(ready):
-    ready.write(".claude/hooks/memtoad_gate.py", "")
+    ready.write(".claude/memtoad/hook.sh", "")
     assert codes(ready) == {"hook_failed"}
 
 
-@pytest.mark.parametrize("name", ["commands/tidy.py", "copied.txt"])
+@pytest.mark.parametrize("name", ["engine.zip", "hook.sh"])
 def test_a_missing_file_of_the_engine_is_found(ready, name):
     (ready / ".claude/memtoad" / name).unlink()
     assert "missing_file" in {finding.code for finding in examine(Project.at(str(ready.root)))}
+
+
+def test_an_archive_that_does_not_match_its_hash_is_found(ready):
+    ready.write(".claude/memtoad/engine.zip", "another")
+    assert "engine_changed" in codes(Repo(ready.root))
 
 
 def test_a_missing_python_comes_first(ready):
