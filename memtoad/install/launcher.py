@@ -32,12 +32,17 @@ def read(path: str) -> bytes:
 
 
 def check(archive: bytes) -> None:
-    import hashlib
-    if hashlib.sha256(archive).hexdigest() != SHA256:
-        print(f"memtoad: {ARCHIVE} is missing, or does not match its hash. "
-              "Restore it from git, or run `copier recopy --trust`.",
-              file=sys.stderr)
-        sys.exit(3)
+    import hashlib, json
+    if hashlib.sha256(archive).hexdigest() == SHA256:
+        return
+    message = (f"{ARCHIVE} is missing, or does not match its hash. "
+               "Restore it from git, or run `copier recopy --trust`.")
+    if "--json" in sys.argv:
+        error = {"code": "engine_changed", "message": message}
+        print(json.dumps({"data": None, "error": error}))
+    else:
+        print(f"memtoad: {message}", file=sys.stderr)
+    sys.exit(3 if "--hook" in sys.argv else 1)  # hook.sh explains a 3
 
 
 def unpack(archive: bytes) -> None:

@@ -47,9 +47,8 @@ def for_git(project: Project) -> str:
     """
     call = start_kept(project).call(_arguments(project, f"{_STAGED} || exit 1"), otherwise=":")
     is_off = f'[ "$(git config --local {switch_key(project)})" != true ]'
-    return _marked(
-        project, f"{_IS_SKIPPED} || {is_off} ||\n! {is_installed_test(project)} ||\n{call}"
-    )
+    exits = [_IS_SKIPPED, is_off, f"! {is_installed_test(project)}"]
+    return _marked(project, " ||\n".join([*exits, call]))
 
 
 def for_script(project: Project) -> str:

@@ -106,6 +106,7 @@ def _fault(hook: HookCommand, probe: _Probe, root: str, env: dict[str, str]) -> 
         done = subprocess.run(
             [_sh(), "-c", hook.command],
             input=json.dumps(payload),
+            cwd=root,
             env=env,
             capture_output=True,
             encoding="utf-8",

@@ -55,8 +55,7 @@ def test_a_damaged_archive_is_named_and_blocks_nothing(clone, warm, damage):
     if warm:
         clone.data("list")
     clone.sh(f"{damage} {ARCHIVE}")
-    done = clone.run("doctor")
-    assert (done.returncode, "Restore it from git" in done.stderr) == (3, True)
+    assert "Restore it from git" in clone.error("doctor")["message"]
     reply = fire(clone, "PreToolUse", tool_input={"command": "git commit -am x"})
     assert list(reply) == ["systemMessage"]
     assert "engine.zip is missing or damaged" in reply["systemMessage"]

@@ -151,6 +151,7 @@ def test_uninstall_leaves_a_shared_hooks_folder_to_the_others(clone, origin, tmp
 
 
 def test_the_variable_gets_past_an_engine_that_crashes(ready):
-    ready.write(".claude/memtoad/__main__.py", "import sys; sys.exit('check' in sys.argv)")
+    ready.write(".git/memtoad/engine/__main__.py", "import sys; sys.exit('check' in sys.argv)")
+    ready.append("CLAUDE.md", "More.\n")
     ready.sh("! git commit -qam x && MEMTOAD_SKIP=1 git commit -qam x")
     assert ready.git("status", "--porcelain") == ""
