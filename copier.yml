@@ -1,11 +1,12 @@
-# Copier renders the skills, the configuration, and fragments under .claude/memtoad/rendered/.
-# The installer copies the engine, and it alone touches files that the user owns: `copier update`
+# Copier renders the skills, the configuration, and .claude/memtoad/fragments.txt.
+# The installer writes the engine, and it alone touches files that the user owns: `copier update`
 # resets or deletes a rendered file that git ignores or that a later version drops, so the diary
 # and CLAUDE.md are never rendered.
 _min_copier_version: "9.19.1"
 _subdirectory: template
 _exclude:
   - /refusal # refusal.jinja is included below, and is no file of the project
+  - /parts # of fragments.txt
   - __pycache__ # _subdirectory turns the default excludes off
   - "*.py[co]"
 
@@ -52,7 +53,7 @@ leave_no_trace:
 
 more_options:
   type: bool
-  help: More options? (agents, components, gate, recall, permissions, git hook, MCP server, AGENTS.md)
+  help: More options? (diary folder, agents, components, gate, recall, permissions, git hook, MCP server, AGENTS.md)
   default: false
   ask: "{{ not foreign_answers }}"
 
@@ -62,6 +63,14 @@ components:
   help: Folders that get a block in their own CLAUDE.md, such as [api, web/app]
   default: []
   ask: &more "{{ more_options }}"
+
+# Jinja cannot read the project's build files. So the installer chooses for an empty answer, and
+# writes its choice into the answers file and config.json, the only two that hold the folder.
+diary_dir:
+  type: str
+  help: Folder of the diary (if empty, diary, or docs/diary where that would disturb the project)
+  default: ""
+  ask: *more
 
 # Copier's `multiselect` would meet `-d agents=claude,codex`, or a misspelt name, with a traceback.
 agents:
@@ -177,11 +186,11 @@ agent_names:
   default: >-
     {{ (agents or '') | string | lower | regex_findall('[\\w-]+') | unique | list | to_json }}
 
-# A block's links depend only on how deep its folder lies.
-depths:
-  type: json
+# The answer without a leading `./` or a closing slash.
+diary_folder:
+  type: str
   when: false
-  default: "{{ ([0] + folders | map('regex_findall', '[^/]+') | map('length') | list) | unique | list | to_json }}"
+  default: "{{ diary_dir | trim | replace('\\\\', '/') | regex_replace('^(\\\\./)+(?=.)|(?<=.)/+$', '') }}"
 
 # The skills, straight from their one source. `fileglob` has no `**`.
 skill_files:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from memtoad.config import Config
-from memtoad.install import agents, hand_kept, prerequisites
+from memtoad.install import agents, builds, diary_place, hand_kept, prerequisites
 from memtoad.install.changes import Changes, change_lines
 from memtoad.install.modes import no_trace, tracking
 from memtoad.install.own_files import ignored_engine
@@ -39,7 +39,8 @@ def state_notices(project: Project, were_ignored: list[str]) -> list[str]:
     """Say what needs attention once everything is written."""
     config = project.config
     notices = tracking.mismatches(project) + no_trace.problems(project)
-    notices += [finding.message for finding in prerequisites.python_findings()]
+    findings = [*diary_place.findings(project), *builds.findings(project)]
+    notices += [finding.message for finding in (*findings, *prerequisites.python_findings())]
     if ignored_engine.is_ignored(project):
         notices.append(ignored_engine.notice(project))
     if exposed := tracking.exposed(project, were_ignored):

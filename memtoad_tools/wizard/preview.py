@@ -14,11 +14,12 @@ from copier.errors import CopierError
 
 from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.install import diary_place
 from memtoad.install.changes import Changes, verb_for
 from memtoad.install.modes import tracking
-from memtoad.install.own_files import engine_copy, ignored_engine, skills
+from memtoad.install.own_files import engine_copy, fragments, ignored_engine, skills
 from memtoad.install.plan import plan_install
-from memtoad.project import ENGINE, RENDERED, Project
+from memtoad.project import ENGINE, Project
 from memtoad.text.lines import one_line
 from memtoad_tools.wizard import checks
 from memtoad_tools.wizard.job import Job
@@ -56,11 +57,15 @@ class _AsRendered(Project):
 def preview_run(job: Job, data: Answers) -> Preview:
     """Render into a scratch folder, and plan the installer's edits against the real files."""
     project = job.project
-    for name in (job.answers_file, f"{RENDERED}/gitignore"):
+    for name in (job.answers_file, fragments.FILE):
         checks.require_room(project, name)
     answers = _render(job, Path(project.root), data, pretend=True)
     if answers["refusal"]:
         raise MemtoadError("refused", one_line(answers["refusal"]))
+    reason = ""
+    if answers.get("diary_dir") == "":  # as the installer will
+        answers["diary_dir"], reason = diary_place.choose(project)
+        del answers["diary_folder"]
     rendered = Path(tempfile.mkdtemp(dir=job.scratch))
     _render(job, rendered, answers, pretend=False)
     future = _AsRendered(project, rendered)
@@ -75,7 +80,7 @@ def preview_run(job: Job, data: Answers) -> Preview:
     for name in [*own, *plan.edits.changes()]:  # an update also rewrites files that stay the same
         checks.require_room(project, name)
 
-    notices = list(plan.notices)
+    notices = [reason, *plan.notices] if reason else list(plan.notices)
     if not job.first:
         notices += tracking.mismatches(future)
     notices += [f"The project's own skill {name} would be kept." for name in answers["kept_skills"]]
@@ -117,7 +122,11 @@ def _read_rendered(rendered: Path) -> dict[str, bytes | None]:
 def _rendered_before(project: Project) -> list[str]:
     """Return the files of the last run that depend on its answers or its version."""
     names = [f".claude/{path}" for path in checks.old_config(project).shipped]
-    names += [f"{RENDERED}/{path.name}" for path in Path(project.path(RENDERED)).glob("block-*.md")]
+    # Releases up to 1.1.0 rendered these too.
+    names += [
+        f"{ENGINE}/rendered/{path.name}" for path in Path(project.path(ENGINE)).glob("rendered/*")
+    ]
+    names.append(f"{ENGINE}/ruff.toml")
     return [name for name in names if ".." not in name and os.path.isfile(project.path(name))]
 
 

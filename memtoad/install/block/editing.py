@@ -9,6 +9,7 @@ from memtoad.install.block.markers import (
     AGENTS_IMPORT,
     FINGERPRINTS_LINE,
     HEADING,
+    LINT_AGAIN,
     RULES_END,
     RULES_START,
     VERSION_LINE,
@@ -75,11 +76,13 @@ def without_rules_section(text: str) -> str:
 def _wanted_lines(fragment: str, import_agents: bool) -> list[str]:
     """A block lists its own fingerprints, so that a later release can tell the user's lines."""
     heading, *body, end = with_newline(fragment).strip().split("\n")
+    # The list is a long line, so it stands where markdownlint is still off.
+    closing = [body.pop()] if LINT_AGAIN in body[-1:] else []
     if import_agents:
         body += [AGENTS_IMPORT, ""]
-    text = [line for line in body if line and not VERSION_LINE.fullmatch(line)]
+    text = [line for line in body + closing if line and not VERSION_LINE.fullmatch(line)]
     fingerprints = " ".join(map(fingerprint, text))
-    return [heading, *body, f"<!-- memtoad:lines {fingerprints} -->", end]
+    return [heading, *body, f"<!-- memtoad:lines {fingerprints} -->", *closing, end]
 
 
 def _words(lines: list[str]) -> list[str]:

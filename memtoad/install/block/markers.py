@@ -7,6 +7,7 @@ HEADING = re.compile(r"##[ \t]+project memory", re.I)
 VERSION_LINE = re.compile(r"<!-- *memtoad:version:(\d{1,6}) *-->")
 FINGERPRINTS_LINE = re.compile(r"<!-- memtoad:lines ([0-9a-f ]*)-->")
 END = "<!-- memtoad:end -->"
+LINT_AGAIN = "<!-- markdownlint-restore -->"  # the line above END
 RULES_START = "<!-- memtoad:rules:start -->"
 RULES_END = "<!-- memtoad:rules:end -->"
 AGENTS_IMPORT = "@AGENTS.md"

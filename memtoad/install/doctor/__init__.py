@@ -12,7 +12,7 @@ from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
 from memtoad.hosts import plugins
-from memtoad.install import agents, prerequisites
+from memtoad.install import agents, builds, diary_place, prerequisites
 from memtoad.install.changes import Changes
 from memtoad.install.doctor import hooks, installed_files, subfolders
 from memtoad.install.modes import no_trace, tracking
@@ -66,6 +66,8 @@ def examine(project: Project) -> list[Finding]:
         *_source(project),
         *_agents(project),
         *_mode(project),
+        *diary_place.findings(project),
+        *builds.findings(project),
         *subfolders.findings(project),
         *_unread_text(project),
     ]

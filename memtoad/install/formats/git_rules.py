@@ -1,4 +1,4 @@
-"""Memtoad's lines in `.gitignore` and `.gitattributes`."""
+"""Memtoad's lines in `.gitignore`, `.gitattributes`, `.npmignore` and `MANIFEST.in`."""
 
 from __future__ import annotations
 
@@ -10,8 +10,6 @@ from memtoad.text.lines import BOM, blank_line_after, newline_of, split_lines, w
 
 END = "# End Memtoad"
 LF_ENDINGS = "text=auto eol=lf"
-# GitHub folds such files in a pull request, and leaves them out of the language statistics.
-NOT_FOR_REVIEW = "linguist-generated linguist-vendored"
 _HEADER = re.compile(r"# Memtoad(?: \[[^\]]*\])?")
 _REWORDED_HEADER = re.compile(r"#(?! End Memtoad).*memtoad", re.I)
 # The original Memtoad's rules, which had no end marker.
@@ -24,18 +22,26 @@ _OLD_RULES = (
 _RULES = (
     *_OLD_RULES,
     r"# Nothing is ignored in shared mode\.",
+    r"# For build tools that read only this file\..*",
+    r"(?:exclude )?\S*(?:session_context|architectural_decisions|lessons_learned)\.md",
+    r"exclude (?:.*/)?CLAUDE(?:\.local)?\.md",
+    r"prune \.claude/memtoad",
+    r"/\.gitattributes",
+    r"/\.claude/settings\.json",
     r"/\.copier-answers.*",
     r"/AGENTS\.md",
     r"/\.mcp\.json",
     r"/(?:.*/)?CLAUDE(?:\.local)?\.md",
     r"/(?:.*/)?\.claude/rules/memtoad\.md",
     r"/(?:.*/)?\.claude/settings\.local\.json",
-    r"/\.claude/(?:memtoad/|hooks/memtoad_\*\.py|skills/[a-z-]+/)",
+    r"/\.claude/(?:memtoad/\*?|hooks/memtoad_\*\.py|skills/[a-z-]+/)",
     *(re.escape(f"/{name}") for name in agents.files_of(table.every())),
     *(rf"/{re.escape(name)}/[a-z-]+/SKILL\.md" for name in agents.skill_folders(table.every())),
-    r"/?diary/\S+ merge=memtoad\S*",
-    rf"/\.claude/(?:memtoad|hooks/memtoad|skills/)\S+ {LF_ENDINGS}(?: {NOT_FOR_REVIEW})?",
+    r"\S+\.md merge=memtoad\S*",
+    rf"/\.claude/(?:memtoad|hooks/memtoad|skills/)\S+ {LF_ENDINGS}(?: linguist-.*)?",
 )
+# The diary's folder can have any name, so its rule is known by its neighbours.
+_PRIVATE_START = re.compile(r"# Memtoad \[mode: private\]\n/\S+/\n/CLAUDE\.md")
 _OLD_RULE = re.compile("|".join(_OLD_RULES))
 _RULE = re.compile("|".join(_RULES))
 
@@ -91,6 +97,8 @@ def _our_indexes(lines: list[str]) -> set[int]:
             ours.add(index)
             if header is not None:
                 ours.update(i for i in range(header, index) if _RULE.fullmatch(bare[i]))
+                if _PRIVATE_START.fullmatch("\n".join(bare[header : header + 3])):
+                    ours.add(header + 1)
             header = None
         elif index > 0 and _OLD_RULE.fullmatch(line):
             above = bare[index - 1]

@@ -9,7 +9,7 @@ from memtoad.install.own_files import portable_skills, skills
 from memtoad.install.shared_files.edits import Edits
 from memtoad.install.shared_files.names import RULE_FILE
 from memtoad.install.shared_files.our_part import holds_ours
-from memtoad.project import DIARY_FILES, ENGINE, Project
+from memtoad.project import ENGINE, Project
 
 
 def untouchable(project: Project, edits: Edits, names: list[str]) -> list[str]:
@@ -59,7 +59,7 @@ def _lacks_hooks(project: Project) -> bool:
 
 
 def _visible_files(project: Project) -> list[str]:
-    names = [*DIARY_FILES, ENGINE, project.config.answers_file, *skills.installed_files(project)]
+    names = [*project.diary, ENGINE, project.config.answers_file, *skills.installed_files(project)]
     others = agents.private_files(project.config) + portable_skills.present(project)
     for name in (LOCAL_SETTINGS, "CLAUDE.md", "CLAUDE.local.md", RULE_FILE, *others):
         if holds_ours(project, name):

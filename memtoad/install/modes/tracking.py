@@ -7,7 +7,7 @@ import shlex
 
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS
 from memtoad.install.own_files import engine_copy, skills
-from memtoad.project import DIARY_FILES, ENGINE, IGNORED_FILES, Project
+from memtoad.project import ENGINE, Project
 
 _PERSONAL_FILES = ("CLAUDE.md", "CLAUDE.local.md", "settings.local.json")
 
@@ -26,7 +26,7 @@ def mismatches(project: Project) -> list[str]:
 
 def _wrongly_tracked(project: Project) -> list[str]:
     mode = project.config.gitignore_mode
-    unwanted = list(IGNORED_FILES[mode])
+    unwanted = list(project.ignored_diary_files)
     if mode == "private":
         unwanted += [ENGINE, project.config.answers_file]
         unwanted += skills.installed_files(project) + engine_copy.code_files(project)
@@ -42,7 +42,7 @@ def _wrongly_tracked(project: Project) -> list[str]:
 
 def _wrongly_ignored(project: Project) -> list[str]:
     mode = project.config.gitignore_mode
-    wanted = [name for name in DIARY_FILES if name not in IGNORED_FILES[mode]]
+    wanted = [name for name in project.diary if name not in project.ignored_diary_files]
     messages = []
     for name in project.git.ignored(wanted):
         rule, _, _ = project.git.ask("check-ignore", "-v", name).partition("\t")
@@ -57,7 +57,7 @@ def ignored_writing(project: Project) -> list[str]:
     """Return the ignored files that hold someone's own words, to see later if that changed."""
     ignored = project.git.paths("ls-files", "-oi", "--exclude-standard", "--directory")
     personal = [name for name in ignored if name.endswith(_PERSONAL_FILES)]
-    names = dict.fromkeys([*DIARY_FILES, LOCAL_SETTINGS, *personal])
+    names = dict.fromkeys([*project.diary, LOCAL_SETTINGS, *personal])
     return _ignored(project, _existing(project, list(names)))
 
 

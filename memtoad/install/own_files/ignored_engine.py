@@ -11,7 +11,7 @@ from memtoad.config import Config
 from memtoad.install.block import markers
 from memtoad.install.own_files import fragments
 from memtoad.install.peek import peek
-from memtoad.project import CONFIG, ENGINE, RENDERED, Project
+from memtoad.project import CONFIG, ENGINE, Project
 
 
 def is_ignored(project: Project) -> bool:
@@ -48,14 +48,15 @@ def notice(project: Project) -> str:
 
 
 def tell_teammates(project: Project) -> None:
-    """Keep the command in the root's block for as long as it is needed."""
+    """Keep the command in the block for as long as it is needed."""
     line = (
         "Git ignores `.claude/` here. In a clone without `.claude/memtoad/`, set Memtoad up with "
         f"`{restore_command(project.config.answers_file)}`."
     )
-    fragment = fragments.read(project, fragments.ROOT_BLOCK)
+    path = project.path(fragments.FILE)
+    fragment = files.read_text(path) or ""
     wanted = fragment.replace(f"{line}\n\n", "")
     if is_ignored(project):  # then so is the fragment, and an update cannot conflict on it
-        wanted = wanted.replace(markers.END, f"{line}\n\n{markers.END}")
+        wanted = wanted.replace(markers.LINT_AGAIN, f"{line}\n\n{markers.LINT_AGAIN}")
     if wanted != fragment:
-        files.write_all({project.path(f"{RENDERED}/{fragments.ROOT_BLOCK}"): wanted})
+        files.write_all({path: wanted})

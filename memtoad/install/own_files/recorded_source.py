@@ -1,7 +1,7 @@
-"""The template's location and commit in Copier's answers file, which every later update needs.
+"""What every later update needs from Copier's answers file, and Copier could not know.
 
 Copier records the path that it was given, which a teammate does not have, and for a clone with
-local changes a commit that exists nowhere.
+local changes a commit that exists nowhere. It leaves the diary's folder open.
 """
 
 from __future__ import annotations
@@ -13,10 +13,12 @@ from typing import NamedTuple
 
 from memtoad import files
 from memtoad.git import Git, GitError
-from memtoad.project import Project
+from memtoad.install import diary_place
+from memtoad.project import CONFIG, Project
 
 _LOCATION = "_src_path"
 _COMMIT = "_commit"
+_DIARY_DIR = "diary_dir"
 # YAML folds a long value onto indented lines.
 _ANSWER = r"(?m)^%s: +([^\r\n]*(?:\r?\n +[^\r\n]+)*)"
 _ALIASES = {"gh": "https://github.com", "gl": "https://gitlab.com"}
@@ -39,7 +41,28 @@ def read(project: Project) -> RecordedSource:
 
 
 def settle(project: Project, template: str) -> list[str]:
-    """Replace what Copier recorded of a local clone with what lasts. Returns notices."""
+    """Complete the answers file. Returns notices."""
+    return _settle_diary_dir(project) + _settle_source(project, template)
+
+
+def _settle_diary_dir(project: Project) -> list[str]:
+    """Fill in an empty answer, so that both files are what Copier would render from it."""
+    if _answer(files.read_text(project.path(project.config.answers_file)) or "", _DIARY_DIR):
+        return []
+    folder, reason = diary_place.choose(project)
+    if folder != project.config.diary_dir:
+        path = project.path(CONFIG)
+        old, new = (f'"{_DIARY_DIR}": "{name}"' for name in (project.config.diary_dir, folder))
+        files.write_all({path: (files.read_text(path) or "").replace(old, new)})
+        # Whatever the project has worked out so far rests on the old folder.
+        for cached in set(vars(project)) - {"root", "top", "git_dir"}:
+            delattr(project, cached)
+    _record(project, _DIARY_DIR, folder)  # last, so that a killed run chooses again
+    return [reason] if reason else []
+
+
+def _settle_source(project: Project, template: str) -> list[str]:
+    """Replace what Copier recorded of a local clone with what lasts."""
     location, commit = read(project)
     if not commit or git_url(location):
         return []

@@ -13,7 +13,7 @@ from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
 from memtoad.install.own_files import fragments, skills
-from memtoad.project import CONFIG, DIARY_FILES, RENDERED, Project
+from memtoad.project import CONFIG, Project
 
 _KEPT = "edited-skills"
 # Renders only the files that are missing, and runs no installer.
@@ -62,8 +62,7 @@ def merge_edits_back(project: Project) -> list[str]:
 def _lacks_ignored_files(project: Project) -> bool:
     if not os.path.exists(project.path(CONFIG)):
         return True
-    rendered = [fragments.IGNORE_RULES, fragments.ROOT_BLOCK, *map(os.path.basename, DIARY_FILES)]
-    names = skills.installed_files(project) + [f"{RENDERED}/{name}" for name in rendered]
+    names = [*skills.installed_files(project), fragments.FILE]
     missing = [name for name in names if not os.path.exists(project.path(name))]
     return bool(missing and project.git.ignored(missing))
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from memtoad.diary import access
 from memtoad.errors import MemtoadError
+from memtoad.install import diary_place
 from memtoad.install.changes import Changes
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
 from memtoad.install.modes import no_trace, tracking
@@ -21,7 +22,7 @@ from memtoad.install.plan.draft import Draft
 from memtoad.install.shared_files.edits import Edits, start_edits
 from memtoad.install.shared_files.names import shared_names
 from memtoad.install.shared_files.our_part import holds_ours
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 
 
 class InstallPlan(NamedTuple):
@@ -61,6 +62,7 @@ def plan_install(
     settings.plan_for_others(draft)
     _portable_skills(draft)
     settings.plan_mcp_server(draft)
+    git_files.plan_packages(draft, shared)
     clone = plan_clone(project, git_files.exclude_rules(draft))
     draft.notices.extend(clone.hook.advice)
     _leftovers(draft, shared)
@@ -78,11 +80,13 @@ def write_install(plan: InstallPlan) -> None:
 
 def _starters(draft: Draft, first: bool) -> None:
     project = draft.project
-    if os.path.isfile(project.path("diary")):
-        raise MemtoadError("in_the_way", "diary is a file, not a folder. Rename it.")
-    missing = [name for name in DIARY_FILES if not os.path.lexists(project.path(name))]
+    if file := diary_place.file_in_the_way(project, project.config.diary_dir):
+        raise MemtoadError(
+            "in_the_way", f"{file} is a file, not a folder. Rename it, or give another diary_dir."
+        )
+    missing = [name for name in project.diary if not os.path.lexists(project.diary_path(name))]
     # A file that the user deleted stays deleted, and `save` creates one when it needs it.
-    if first or len(missing) == len(DIARY_FILES):
+    if first or len(missing) == len(project.diary):
         for name in missing:
             draft.edits.put(name, fragments.read(project, posixpath.basename(name)))
 

@@ -1,13 +1,17 @@
-"""Memtoad's rules in `.gitignore`, `.gitattributes` and the clone's exclude file."""
+"""Memtoad's rules for git, and for the tools that would put its files into a package."""
 
 from __future__ import annotations
 
+import os
+import posixpath
+
 from memtoad import exclude, files
-from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SCRIPT_PREFIX
-from memtoad.install import agents
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS
+from memtoad.install import agents, builds
 from memtoad.install.clone import merge_driver
 from memtoad.install.formats import git_rules
 from memtoad.install.own_files import fragments, portable_skills, skills
+from memtoad.install.peek import peek
 from memtoad.install.plan.draft import Draft
 from memtoad.project import ENGINE, Project
 
@@ -19,7 +23,7 @@ def plan_gitignore(draft: Draft) -> None:
 
 
 def plan_attributes(draft: Draft) -> None:
-    """Tell git how to merge, check out and show the files that it tracks."""
+    """Tell git how to merge and check out the files that it tracks."""
     project = draft.project
     if draft.is_private:
         return
@@ -27,9 +31,41 @@ def plan_attributes(draft: Draft) -> None:
     # Our files are written with LF, so with core.autocrlf every update would leave them dirty.
     for name in (project.config.answers_file, *skills.installed_files(project)):
         lines.append(f"/{name} {git_rules.LF_ENDINGS}")
-    for pattern in (f"{ENGINE}/**", f"{SCRIPT_PREFIX}*"):
-        lines.append(f"/{pattern} {git_rules.LF_ENDINGS} {git_rules.NOT_FOR_REVIEW}")
     _put_rules(draft, ".gitattributes", git_rules.section(lines))
+
+
+def plan_packages(draft: Draft, shared: list[str]) -> None:
+    """Keep private text and the engine out of packages. Call once the rest is planned."""
+    project = draft.project
+    if project.config.is_traceless:  # its diary is out of their reach, and their files out of ours
+        return
+    if os.path.isfile(project.path(builds.NPM_IGNORE)):  # a new one would switch .gitignore off
+        _put_rules(draft, builds.NPM_IGNORE, git_rules.section(_npm_rules(draft, shared)))
+    if project.ignored_diary_files:
+        # Only in a subfolder does this file outrank the list `files` of package.json.
+        rules = [f"/{posixpath.basename(name)}" for name in project.diary]
+        name = f"{project.config.diary_dir}/{builds.NPM_IGNORE}"
+        _put_rules(draft, name, git_rules.section(rules))
+    theirs = git_rules.without_rules(peek(project, builds.MANIFEST))
+    taken = [name for name in builds.private_files(project) if builds.in_manifest(theirs, name)]
+    rules = [f"exclude {name}" for name in taken]
+    if builds.in_manifest(theirs, f"{ENGINE}/__main__.py"):
+        rules.append(f"prune {ENGINE}")
+    if rules:
+        _put_rules(draft, builds.MANIFEST, git_rules.section(rules))
+
+
+def _npm_rules(draft: Draft, shared: list[str]) -> list[str]:
+    """Name what Memtoad added. A file that the project had before is packed as before."""
+    project = draft.project
+    listed = draft.edits.read(builds.NPM_IGNORE).splitlines()
+    added = [name for name, verb in draft.edits.changes().items() if verb == "created"]
+    added += [name for name in shared if f"/{exclude.literal(name)}" in listed]
+    names = {name for name in added if draft.edits.is_planned(name) and name != ".gitignore"}
+    names |= {*project.diary, *builds.private_files(project)}
+    names |= {LOCAL_SETTINGS, project.config.answers_file}
+    names |= {f"{skills.folder_of(name)}/" for name in skills.installed_files(project)}
+    return [f"/{exclude.literal(name)}" for name in sorted(names)]
 
 
 def exclude_rules(draft: Draft) -> list[str]:

@@ -47,7 +47,8 @@ def plan_for_others(draft: Draft) -> None:
         if draft.may_edit(name) and not draft.edits.is_planned(name):
             fragment = fragments.read(project, fragments.ROOT_BLOCK)
             if only_claude_md and name == "AGENTS.md":
-                fragment = fragment.replace(markers.END, f"{_READ_CLAUDE_MD}\n\n{markers.END}")
+                last = markers.LINT_AGAIN
+                fragment = fragment.replace(last, f"{_READ_CLAUDE_MD}\n\n{last}")
             draft.edits.put(name, editing.with_block(draft.edits.read(name), fragment, name))
 
 
@@ -88,9 +89,7 @@ def _would_silence_agents_md(project: Project, folder: str) -> bool:
 
 
 def _put_block(draft: Draft, name: str, *, import_agents: bool) -> None:
-    depth = name.removesuffix(RULE_FILE).count("/")
-    fragment = fragments.read(draft.project, f"block-{depth}.md")
-    if name.endswith(RULE_FILE):
-        fragment = fragment.replace("](", "](../../")
+    up = "../" * name.count("/")
+    fragment = fragments.read(draft.project, fragments.ROOT_BLOCK).replace("](", f"]({up}")
     text = editing.with_block(draft.edits.read(name), fragment, name, import_agents=import_agents)
     draft.edits.put(name, text)

@@ -14,7 +14,7 @@ from memtoad import files, symlinks
 from memtoad.install.block import markers
 from memtoad.install.changes import Changes, verb_for
 from memtoad.install.shared_files.our_part import without_ours
-from memtoad.project import DIARY_FILES, Project
+from memtoad.project import Project
 
 _LEDGER = "originals.json"
 
@@ -91,13 +91,15 @@ class Edits:
             return
         first_install = not any(markers.END in (text or "") for text in self._before.values())
         for name in names:
-            if name not in DIARY_FILES:  # the diary is never taken out again
+            if name not in self._project.diary:  # the diary is never taken out again
                 self._ledger[name] = self._record(name, first_install)
         files.write_all({self._path(name): self._after[name] for name in names})
         files.write_state(self._project.clone_path(_LEDGER), self._ledger)
         for name in names:
-            # An empty `.codex` would pass for a sign that the project uses that host.
-            if self._after[name] is None and name.startswith("."):
+            is_in_our_folder = name.startswith(".") or name.endswith("/.npmignore")
+            # An empty `.codex` would pass for a sign that the project uses that host, and
+            # the folder that a diary has left for one of its packages.
+            if self._after[name] is None and is_in_our_folder:
                 folder = os.path.dirname(self._project.path(name))
                 files.remove_empty_folders(folder, self._project.root)
 
@@ -136,6 +138,8 @@ class Edits:
         return self._name_by_real_path.setdefault(self._real_path(name), name)
 
     def _path(self, name: str) -> str:
+        if name in self._project.ignored_diary_files:
+            return self._project.diary_path(name)
         return symlinks.through_text_links(self._project, self._project.path(name))
 
     def _real_path(self, name: str) -> str:

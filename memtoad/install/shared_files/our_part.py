@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
+
 from memtoad.hosts.claude_settings import SCRIPT_PREFIX
 from memtoad.install.block import editing, markers, reading
 from memtoad.install.formats import allow_rules, git_rules, hook_settings, mcp_settings
 from memtoad.install.own_files import portable_skills
 from memtoad.install.peek import peek
-from memtoad.project import SESSION, Project
+from memtoad.project import Project
 
+_SESSION_LINK = re.compile(r"\]\(((?:\.\./)*)[\w./-]+/session_context\.md\)")
 _SIGNS = (SCRIPT_PREFIX, allow_rules.FIRST_RULE, '"memtoad"', git_rules.END)
 
 
@@ -28,8 +31,8 @@ def holds_ours(project: Project, name: str) -> bool:
     if not name.endswith(".md"):
         return any(sign in text for sign in _SIGNS)
     # A block that links to another diary belongs to another project.
-    up = "../" * name.count("/")
-    if f"]({up}{SESSION})" not in text or markers.END not in text:
+    ups = _SESSION_LINK.findall(text)
+    if (ups and "../" * name.count("/") not in ups) or markers.END not in text:
         return False
     return reading.find_block(text, name) is not None
 
