@@ -15,12 +15,15 @@ from collections.abc import Iterator
 
 from memtoad.findings import Finding, Level
 from memtoad.install.peek import peek
-from memtoad.project import ENGINE, Project
+from memtoad.project import CONFIG, ENGINE, Project
 from memtoad.text.lines import BOM
 
 NPM_IGNORE = ".npmignore"
 MANIFEST = "MANIFEST.in"
 _PYPROJECT = "pyproject.toml"
+_HATCH_CURE = 'In pyproject.toml, add "/{}" to `exclude` of [tool.hatch.build.targets.sdist]'
+# These outrank every exclusion.
+_FORCES = re.compile(r"tool\.poetry\.include(?:\.path)?|tool\.hatch\..*\.artifacts")
 # The folders that setuptools' automatic discovery passes over.
 _NO_PACKAGES = """
     benchmark benchmarks bin build changelog ci debian dist doc docs documentation env example
@@ -33,6 +36,8 @@ _LISTS_PACKAGES_IN_SETUP = re.compile(
 )
 _TOML_TABLE = re.compile(r"""\[\[?([\w.\- "']+)\]\]?\s*(?:#.*)?""")
 _TOML_KEY = re.compile(r"""([\w.\-/ "']+)=(.*)""")
+# Memtoad's own block is no secret.
+_BLOCK_ALONE = re.compile(r"## Project Memory.*memtoad:end -->\s*", re.S)
 _STRING = re.compile(r"""["']([^"'\n]+)["']""")
 
 
@@ -51,18 +56,14 @@ def findings(project: Project) -> Iterator[Finding]:
     """Find what would be published although the installer has done what it safely can."""
     for name in private_files(project):
         if os.path.exists(project.path(name)):
-            # Memtoad's own block is no secret.
-            is_block = re.fullmatch(
-                r"(?s)## Project Memory.*memtoad:end -->\s*", peek(project, name)
-            )
-            level: Level = "warning" if is_block else "error"
+            level: Level = "warning" if _BLOCK_ALONE.fullmatch(peek(project, name)) else "error"
             for tool, cure in _packers(project, name):
                 message = f"{tool} would publish {name}, which is private. {cure}."
                 yield Finding(level, "published", message)
-    if project.config.is_traceless and _backend(_pyproject(project)) == "hatchling":
-        if not _is_listed(project, ".gitignore", f"{ENGINE}/config.json"):
-            message = f"hatchling would publish {ENGINE}/. Add `/.claude/` to .gitignore."
-            yield Finding("warning", "published", message)
+    settings = _pyproject(project)
+    if _backend(settings) == "hatchling" and _hatchling_takes(project, settings, CONFIG):
+        message = f"hatchling would publish {ENGINE}/. {_HATCH_CURE.format(ENGINE)}."
+        yield Finding("warning", "published", message)
 
 
 def setuptools_discovers(project: Project, folder: str) -> bool:
@@ -104,15 +105,13 @@ def _packers(project: Project, name: str) -> Iterator[tuple[str, str]]:
     settings = _pyproject(project)
     backend = _backend(settings)
     if backend == "hatchling" and _hatchling_takes(project, settings, name):
-        yield backend, f'In {_PYPROJECT}, add "/{name}" to `exclude` of [tool.hatch.build]'
+        yield backend, _HATCH_CURE.format(name)
     flit = "tool.flit.sdist"
-    if _names(settings, f"{flit}.include", name) and not _names(settings, f"{flit}.exclude", name):
+    if lists(settings, f"{flit}.include", name) and not lists(settings, f"{flit}.exclude", name):
         yield "flit", f'In {_PYPROJECT}, add "{name}" to `exclude` of [{flit}]'
-    # These outrank every exclusion.
-    for key in settings:
-        if re.fullmatch(r"tool\.poetry\.include(\.path)?|tool\.hatch\..*\.artifacts", key):
-            if _names(settings, key, name, at_any_depth=key.endswith("artifacts")):
-                yield backend, f"In {_PYPROJECT}, narrow {key} so that it leaves that file out"
+    for key in filter(_FORCES.fullmatch, settings):
+        if lists(settings, key, name, at_any_depth=key.endswith("artifacts")):
+            yield backend, f"In {_PYPROJECT}, narrow {key} so that it leaves that file out"
 
 
 def _npm_cure(project: Project, name: str) -> str:
@@ -131,11 +130,11 @@ def _npm_cure(project: Project, name: str) -> str:
 def _hatchling_takes(project: Project, settings: dict[str, str], name: str) -> bool:
     """It reads the root's .gitignore, and not the clone's exclude file."""
     sdist = ("tool.hatch.build", "tool.hatch.build.targets.sdist")
-    if any(_names(settings, f"{table}.exclude", name, at_any_depth=True) for table in sdist):
+    if any(lists(settings, f"{table}.exclude", name, at_any_depth=True) for table in sdist):
         return False
-    lists = [f"{table}.{key}" for table in sdist for key in ("include", "only-include", "packages")]
-    lists = [key for key in lists if key in settings]
-    if lists and not any(_names(settings, key, name, at_any_depth=True) for key in lists):
+    keys = [f"{table}.{key}" for table in sdist for key in ("include", "only-include", "packages")]
+    keys = [key for key in keys if key in settings]
+    if keys and not any(lists(settings, key, name, at_any_depth=True) for key in keys):
         return False
     ignores_git = any("true" in settings.get(f"{table}.ignore-vcs", "") for table in sdist)
     return ignores_git or not _is_listed(project, ".gitignore", name)
@@ -145,7 +144,8 @@ def _is_listed(project: Project, ignore_file: str, name: str) -> bool:
     return _last_match(peek(project, ignore_file).split(), name, at_any_depth=True)
 
 
-def _names(settings: dict[str, str], key: str, name: str, *, at_any_depth: bool = False) -> bool:
+def lists(settings: dict[str, str], key: str, name: str, *, at_any_depth: bool = False) -> bool:
+    """Say whether the patterns under a key of `toml_values` cover a file."""
     return _last_match(_STRING.findall(settings.get(key, "")), name, at_any_depth=at_any_depth)
 
 
@@ -180,11 +180,15 @@ def _backend(settings: dict[str, str]) -> str:
 
 
 def _pyproject(project: Project) -> dict[str, str]:
+    return toml_values(peek(project, _PYPROJECT))
+
+
+def toml_values(text: str) -> dict[str, str]:
     """Map each dotted key and table to the text of its value. Python 3.9 has no TOML parser."""
     settings = {"": ""}
     table = key = ""
     open_lists = 0
-    for line in peek(project, _PYPROJECT).removeprefix(BOM).splitlines():
+    for line in text.removeprefix(BOM).splitlines():
         value = line.strip()
         if value.startswith("#"):
             continue

@@ -18,7 +18,9 @@ SETTINGS = ".claude/settings.json"
 def remote(template, tmp_path):
     """A bare repository that has the template's commit."""
     bare = tmp_path / "our remote"
-    template.git("init", "-q", "--bare", "-b", template.git("branch", "--show-current").strip(), bare)
+    template.git(
+        "init", "-q", "--bare", "-b", template.git("branch", "--show-current").strip(), bare
+    )
     template.git("remote", "add", "origin", bare)
     template.git("push", "-q", "origin", "HEAD")
     return bare

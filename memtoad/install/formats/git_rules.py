@@ -1,4 +1,4 @@
-"""Memtoad's lines in `.gitignore`, `.gitattributes`, `.npmignore` and `MANIFEST.in`."""
+"""Memtoad's lines in `.gitignore`, and in the other files that have its kind of comment."""
 
 from __future__ import annotations
 
@@ -26,6 +26,7 @@ _RULES = (
     r"(?:exclude )?\S*(?:session_context|architectural_decisions|lessons_learned)\.md",
     r"exclude (?:.*/)?CLAUDE(?:\.local)?\.md",
     r"prune \.claude/memtoad",
+    r'\[\[annotations\]\]|path = \[.*|".*",?|\]|SPDX-[\w-]+ = .*',  # of REUSE.toml
     r"/\.gitattributes",
     r"/\.claude/settings\.json",
     r"/\.copier-answers.*",

@@ -12,6 +12,7 @@ FILE = f"{ENGINE}/fragments.txt"
 # A diary file's starter has the name of that file.
 ROOT_BLOCK = "block.md"
 IGNORE_RULES = "gitignore"
+LICENCE = "licence"
 
 
 def read(project: Project, name: str) -> str:

@@ -17,7 +17,7 @@ from memtoad.install.changes import Changes
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
 from memtoad.install.modes import no_trace, tracking
 from memtoad.install.own_files import fragments, portable_skills, recorded_source
-from memtoad.install.plan import git_files, instructions, invitation, settings
+from memtoad.install.plan import git_files, instructions, invitation, licensing, settings
 from memtoad.install.plan.draft import Draft
 from memtoad.install.shared_files.edits import Edits, start_edits
 from memtoad.install.shared_files.names import shared_names
@@ -62,7 +62,8 @@ def plan_install(
     settings.plan_for_others(draft)
     _portable_skills(draft)
     settings.plan_mcp_server(draft)
-    git_files.plan_packages(draft, shared)
+    git_files.plan_packages(draft)
+    licensing.plan_licences(draft, first)
     clone = plan_clone(project, git_files.exclude_rules(draft))
     draft.notices.extend(clone.hook.advice)
     _leftovers(draft, shared)

@@ -34,13 +34,13 @@ def plan_attributes(draft: Draft) -> None:
     _put_rules(draft, ".gitattributes", git_rules.section(lines))
 
 
-def plan_packages(draft: Draft, shared: list[str]) -> None:
+def plan_packages(draft: Draft) -> None:
     """Keep private text and the engine out of packages. Call once the rest is planned."""
     project = draft.project
     if project.config.is_traceless:  # its diary is out of their reach, and their files out of ours
         return
     if os.path.isfile(project.path(builds.NPM_IGNORE)):  # a new one would switch .gitignore off
-        _put_rules(draft, builds.NPM_IGNORE, git_rules.section(_npm_rules(draft, shared)))
+        _put_rules(draft, builds.NPM_IGNORE, git_rules.section(_npm_rules(draft)))
     if project.ignored_diary_files:
         # Only in a subfolder does this file outrank the list `files` of package.json.
         rules = [f"/{posixpath.basename(name)}" for name in project.diary]
@@ -55,13 +55,16 @@ def plan_packages(draft: Draft, shared: list[str]) -> None:
         _put_rules(draft, builds.MANIFEST, git_rules.section(rules))
 
 
-def _npm_rules(draft: Draft, shared: list[str]) -> list[str]:
+def _npm_rules(draft: Draft) -> list[str]:
     """Name what Memtoad added. A file that the project had before is packed as before."""
     project = draft.project
     listed = draft.edits.read(builds.NPM_IGNORE).splitlines()
-    added = [name for name, verb in draft.edits.changes().items() if verb == "created"]
-    added += [name for name in shared if f"/{exclude.literal(name)}" in listed]
-    names = {name for name in added if draft.edits.is_planned(name) and name != ".gitignore"}
+    changes = draft.edits.changes()
+    names = set()
+    for name in draft.edits.planned():
+        is_ours = changes.get(name) == "created" or f"/{exclude.literal(name)}" in listed
+        if is_ours and name != ".gitignore":  # which npm never packs
+            names.add(name)
     names |= {*project.diary, *builds.private_files(project)}
     names |= {LOCAL_SETTINGS, project.config.answers_file}
     names |= {f"{skills.folder_of(name)}/" for name in skills.installed_files(project)}

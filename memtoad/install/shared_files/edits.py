@@ -46,6 +46,10 @@ class Edits:
         """Say whether this file, under any of its names, has been dealt with."""
         return self._name_by_real_path.get(self._real_path(name)) in self._after
 
+    def planned(self) -> list[str]:
+        """Return the files that have been dealt with and stay, changed or not."""
+        return [name for name, text in self._after.items() if text is not None]
+
     def is_link(self, name: str) -> bool:
         """Say whether a name is a link, even one that git checked out as text."""
         path = self._project.path(name)

@@ -12,6 +12,8 @@ from memtoad.install.own_files import portable_skills
 from memtoad.project import CONFIG, DiaryFiles, Project
 
 RULE_FILE = ".claude/rules/memtoad.md"
+ANNOTATIONS = "REUSE.toml"
+MIT_TEXT = "LICENSES/MIT.txt"
 _INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", RULE_FILE)
 _IN_THE_ROOT = (
     *_INSTRUCTIONS,
@@ -20,6 +22,8 @@ _IN_THE_ROOT = (
     ".gitattributes",
     builds.NPM_IGNORE,
     builds.MANIFEST,
+    ANNOTATIONS,
+    MIT_TEXT,
     mcp_settings.FILE,
     SHARED_SETTINGS,
     LOCAL_SETTINGS,

@@ -9,6 +9,7 @@ from memtoad.install.block import editing, markers, reading
 from memtoad.install.formats import allow_rules, git_rules, hook_settings, mcp_settings
 from memtoad.install.own_files import portable_skills
 from memtoad.install.peek import peek
+from memtoad.install.shared_files.names import MIT_TEXT
 from memtoad.project import Project
 
 _SESSION_LINK = re.compile(r"\]\(((?:\.\./)*)[\w./-]+/session_context\.md\)")
@@ -60,4 +61,6 @@ def without_ours(name: str, text: str) -> str | None:
 
 
 def _is_ours_alone(name: str, text: str) -> bool:
+    if name == MIT_TEXT:
+        return text.count("Copyright") == 1 and "The Memtoad authors" in text
     return portable_skills.is_copy(name, text) or hook_settings.is_whole_hook_file(name, text)

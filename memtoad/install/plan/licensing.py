@@ -1,0 +1,74 @@
+"""What a project that follows REUSE needs, so that `reuse lint` passes with Memtoad's files."""
+
+from __future__ import annotations
+
+import glob
+import json
+import os
+import re
+
+from memtoad.install import builds
+from memtoad.install.formats import git_rules
+from memtoad.install.own_files import fragments
+from memtoad.install.peek import peek
+from memtoad.install.plan.draft import Draft
+from memtoad.install.shared_files.names import ANNOTATIONS, MIT_TEXT
+from memtoad.install.shared_files.our_part import holds_ours
+from memtoad.project import CONFIG, Project
+
+
+def plan_licences(draft: Draft, first: bool) -> None:
+    """Add the text of our licence, and annotate the files without a header. Call this last."""
+    project = draft.project
+    if draft.is_private or not os.path.isdir(project.path(os.path.dirname(MIT_TEXT))):
+        return
+    names = _without_annotation(draft)
+    if holds_ours(project, MIT_TEXT) or not _found(project, "LICENSES/MIT.*"):
+        draft.edits.put(MIT_TEXT, fragments.read(project, fragments.LICENCE))
+    if not names:
+        return
+    # The diary is the project's own prose, so it can only have terms that the project chose.
+    readme = "".join(peek(project, name) for name in _found(project, "README*"))
+    holder, licence = _tag(readme, "FileCopyrightText"), _tag(readme, "License-Identifier")
+    if not (holder and licence and os.path.isfile(project.path(ANNOTATIONS))):
+        if first:
+            draft.notices.append(f"For `reuse lint`, choose a licence for: {', '.join(names)}.")
+        return
+    if not holds_ours(project, ANNOTATIONS):
+        draft.notices.append(
+            f"{ANNOTATIONS} gives the diary and the new settings your README's licence, {licence}. "
+            "To choose another, annotate them yourself and run `doctor --fix`."
+        )
+    lines = ["[[annotations]]", "path = [", *(f"  {_quoted(name)}," for name in names), "]"]
+    lines.append(f"SPDX-FileCopyrightText = {_quoted(holder)}")
+    lines.append(f"SPDX-License-Identifier = {_quoted(licence)}")
+    text = git_rules.with_rules(draft.edits.read(ANNOTATIONS), git_rules.section(lines))
+    draft.edits.put(ANNOTATIONS, text)
+
+
+def _without_annotation(draft: Draft) -> list[str]:
+    """Of two annotations the later wins, so ours must leave out whatever the project's cover."""
+    project = draft.project
+    theirs = builds.toml_values(git_rules.without_rules(peek(project, ANNOTATIONS)))
+    names = {*draft.edits.planned(), *project.diary, CONFIG, project.config.answers_file}
+    names -= {*project.ignored_diary_files, ".claude/settings.local.json"}
+    return [
+        name
+        for name in sorted(names)
+        if not builds.lists(theirs, "annotations.path", name)
+        and not _tag(draft.edits.read(name), "License-Identifier")
+    ]
+
+
+def _found(project: Project, pattern: str) -> list[str]:
+    paths = glob.glob(f"{glob.escape(project.root)}/{pattern}")
+    return sorted(os.path.relpath(path, project.root) for path in paths if os.path.isfile(path))
+
+
+def _tag(text: str, name: str) -> str:
+    found = re.search(rf"SPDX-{name}:(.*)", text)
+    return found[1].strip().removesuffix("-->").strip() if found else ""
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
