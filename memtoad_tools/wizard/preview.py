@@ -123,8 +123,8 @@ def _rendered_before(project: Project) -> list[str]:
     """Return the files of the last run that depend on its answers or its version."""
     names = [f".claude/{path}" for path in checks.old_config(project).shipped]
     # Releases up to 1.1.0 rendered these too.
-    for path in Path(project.path(ENGINE)).glob("rendered/*"):
-        names.append(f"{ENGINE}/rendered/{path.name}")
+    for path in Path(project.path(fragments.OLD_FOLDER)).glob("*"):
+        names.append(f"{fragments.OLD_FOLDER}/{path.name}")
     names.append(f"{ENGINE}/ruff.toml")
     return [name for name in names if ".." not in name and os.path.isfile(project.path(name))]
 

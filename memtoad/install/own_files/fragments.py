@@ -9,6 +9,7 @@ from memtoad.errors import MemtoadError
 from memtoad.project import ENGINE, Project
 
 FILE = f"{ENGINE}/fragments.txt"
+OLD_FOLDER = f"{ENGINE}/rendered"  # where releases up to 1.1.0 had a file for each
 # A diary file's starter has the name of that file.
 ROOT_BLOCK = "block.md"
 IGNORE_RULES = "gitignore"
@@ -27,13 +28,18 @@ def read(project: Project, name: str) -> str:
 
 def find(project: Project, name: str) -> str:
     """Return a fragment, or nothing for a diary that Copier did not set up."""
-    path = project.installation.path(FILE)
-    symlinks.require_followable(project.installation, path)
-    found = re.search(
-        rf"^=== {re.escape(name)}\r?\n(.*?)(?=^=== |\Z)", files.read_text(path) or "", re.M | re.S
-    )
+    text = _text(project.installation, FILE)
+    if not text:  # an update begins with a trial on what the last release left
+        old_name = "block-0.md" if name == ROOT_BLOCK else name
+        return _text(project.installation, f"{OLD_FOLDER}/{old_name}")
+    found = re.search(rf"(?ms)^=== {re.escape(name)}\r?\n(.*?)(?=^=== |\Z)", text)
     if not found:
         return ""
     if name in (ROOT_BLOCK, IGNORE_RULES):
         return found[1].replace("<diary>", project.config.diary_dir)
     return found[1]
+
+
+def _text(project: Project, name: str) -> str:
+    symlinks.require_followable(project, project.path(name))
+    return files.read_text(project.path(name)) or ""

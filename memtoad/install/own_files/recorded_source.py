@@ -58,7 +58,7 @@ def _settle_diary_dir(project: Project) -> list[str]:
         for cached in set(vars(project)) - {"root", "top", "git_dir"}:
             delattr(project, cached)
     _record(project, _DIARY_DIR, folder)  # last, so that a killed run chooses again
-    return [reason] if reason else []
+    return [reason] if reason and not project.config.is_traceless else []
 
 
 def _settle_source(project: Project, template: str) -> list[str]:

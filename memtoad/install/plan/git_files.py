@@ -74,9 +74,10 @@ def _npm_rules(draft: Draft) -> list[str]:
 def exclude_rules(draft: Draft) -> list[str]:
     """Return the rules that have to hold on every branch. Ask once the settings are planned."""
     project = draft.project
-    if draft.is_private:
-        return [line for line in _ignore_lines(draft) if line.startswith("/")]
     rules = exclude.diary_rules(project)
+    if draft.is_private:
+        rules += [line for line in _ignore_lines(draft) if line.startswith("/")]
+        return list(dict.fromkeys(rules))
     is_hidden = files.is_masked(project.path(LOCAL_SETTINGS))
     was_ignored = is_hidden and f"/{LOCAL_SETTINGS}" in exclude.read_rules(project)
     if draft.edits.is_planned(LOCAL_SETTINGS) or was_ignored:

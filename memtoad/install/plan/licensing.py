@@ -24,7 +24,8 @@ def plan_licences(draft: Draft, first: bool) -> None:
         return
     names = _without_annotation(draft)
     if holds_ours(project, MIT_TEXT) or not _found(project, "LICENSES/MIT.*"):
-        draft.edits.put(MIT_TEXT, fragments.read(project, fragments.LICENCE))
+        text = draft.edits.read(MIT_TEXT) or fragments.find(project, fragments.LICENCE)
+        draft.edits.put(MIT_TEXT, text)
     if not names:
         return
     # The diary is the project's own prose, so it can only have terms that the project chose.
