@@ -14,13 +14,13 @@ def project(tmp_path):
 
 @pytest.mark.parametrize(
     "path",
-    ["a/B.MD", "a/.gitignore", "diary/x", ".claude/x.py", ".copier-answers.yml", "docs/a.rst"],
+    ["a/B.MD", "a/.gitignore", "diary/x.md", ".claude/x.py", ".copier-answers.yml", "docs/a.rst"],
 )
 def test_documentation_needs_no_update(project, path):
     assert judge(project, {path: "M"}) is None
 
 
-@pytest.mark.parametrize("path", ["a.py", ".bashrc", ".mcp.json", "docs/a.py", "src/diary/x"])
+@pytest.mark.parametrize("path", ["a.py", ".bashrc", ".mcp.json", "docs/a.py", "diary/x"])
 def test_anything_else_does(project, path):
     assert judge(project, {path: "M", "README.md": "M"}).code == [path]
 

@@ -10,7 +10,7 @@ SMALL_SLUGS = ["money-in-cents", "one-database", "no-naive-datetimes"]
 def lists(repo, revisions="main..HEAD", **options):
     """Return the slugs in each list that has any."""
     data = repo.data("diff", revisions, **options)
-    del data["range"], data["notes"]
+    del data["range"], data["notes"], data["runs_changed"]
     return {name: [item["slug"] for item in items] for name, items in data.items() if items}
 
 
