@@ -45,7 +45,8 @@ def test_any_other_match_offends(before, after, lines):
 
 
 @pytest.mark.parametrize(
-    ("path", "covered"), [("src/a.py", True), ("tests/a.py", False), ("diary/a.md", False)]
+    ("path", "covered"),
+    [("src/a.py", True), ("tests/a.py", False), ("diary/lessons_learned.md", False)],
 )
 def test_a_guard_watches_its_files_but_never_the_diary(path, covered):
     assert Guard("g", ["**", "!tests/"], "x").covers(path) == covered
