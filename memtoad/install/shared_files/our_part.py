@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from memtoad.hosts.claude_settings import SCRIPT_PREFIX
+from memtoad.hosts.claude_settings import is_our_command
 from memtoad.install.block import editing, markers, reading
 from memtoad.install.formats import allow_rules, git_rules, hook_settings, mcp_settings
 from memtoad.install.own_files import portable_skills
@@ -13,7 +13,7 @@ from memtoad.install.shared_files.names import MIT_TEXT
 from memtoad.project import Project
 
 _SESSION_LINK = re.compile(r"\]\(((?:\.\./)*)[\w./-]+/session_context\.md\)")
-_SIGNS = (SCRIPT_PREFIX, allow_rules.FIRST_RULE, '"memtoad"', git_rules.END)
+_SIGNS = (allow_rules.FIRST_RULE, '"memtoad"', git_rules.END)
 
 
 def has_users_text(project: Project, name: str) -> bool:
@@ -30,7 +30,7 @@ def holds_ours(project: Project, name: str) -> bool:
     if _is_ours_alone(name, text):
         return True
     if not name.endswith(".md"):
-        return any(sign in text for sign in _SIGNS)
+        return is_our_command(text) or any(sign in text for sign in _SIGNS)
     # A block that links to another diary belongs to another project.
     ups = _SESSION_LINK.findall(text)
     if (ups and "../" * name.count("/") not in ups) or markers.END not in text:
@@ -51,7 +51,7 @@ def without_ours(name: str, text: str) -> str | None:
     elif name.endswith(".json"):
         if allow_rules.FIRST_RULE in text:
             rest = allow_rules.with_rules(rest, [], name)
-        if SCRIPT_PREFIX in text:
+        if is_our_command(text):
             rest = hook_settings.with_hooks(rest, {}, name)
     else:
         rest = git_rules.without_rules(text)
