@@ -10,7 +10,7 @@ import pytest
 from tests.support import SOURCE
 
 RULE = ".claude/rules/memtoad.md"
-STYLE = {"proseWrap": "always", "singleQuote": True}
+STYLE = {"proseWrap": "always", "singleQuote": True, "printWidth": 88}
 
 
 def tool(name):
@@ -39,7 +39,7 @@ def test_python_formatters_pass_on_the_engine(installed):
 
 def test_doctor_passes_after_a_formatter_that_heeds_no_marker(installed):
     mdformat = tool("mdformat")
-    installed.sh(f"{mdformat} --wrap 50 CLAUDE.md .claude/memtoad/rendered/block-0.md")
+    installed.sh(f"{mdformat} --wrap 50 CLAUDE.md")
     assert installed.data("doctor")["ok"]
 
 
@@ -89,7 +89,7 @@ def test_a_rule_file_stays_out_of_git_and_leaves_with_uninstall(copier, project)
     project.write("api/AGENTS.md", "Use tabs.\n")
     project.commit()
     copier.copy(project.root, gitignore_mode="private", leave_no_trace=True, components=["api"])
-    assert "](../../../diary/" in project.read(f"api/{RULE}")
+    assert "- session_context.md: " in project.read(f"api/{RULE}")
     assert project.git("status", "--porcelain") == ""
     assert project.data("doctor")["ok"]
     project.data("uninstall")

@@ -53,17 +53,14 @@ def test_each_mode_installs_and_uninstalls(copier, project, mode, ignored):
 
 def test_shipped_bytes_are_the_source_bytes(copier, project):
     copier.copy(project.root, memory_tidy=True)
-    sources = Repo(SOURCE / "memtoad"), Repo(SOURCE / "skills"), Repo(SOURCE / "hooks")
-    for source in sources:
-        for name, data in source.snapshot().items():
-            if name not in ("hooks.json", "pre_commit.sh", ".prettierrc"):
-                copied = (project / ".claude" / source.root.name / name).read_bytes()
-                assert data in (copied, copied.partition(b"# fmt: off\n")[2]), name
+    for name, data in Repo(SOURCE / "skills").snapshot().items():
+        if name != ".prettierrc":
+            assert (project / ".claude/skills" / name).read_bytes() == data, name
 
 
 def test_files_that_repeat_the_engine_agree_with_it():
     assert json.loads((SOURCE / ".claude-plugin/plugin.json").read_text())["version"] == __version__
-    fragment = next((SOURCE / "template").rglob("*block-*")).read_text()
+    fragment = (SOURCE / "template/parts/block.md.jinja").read_text()
     assert f"memtoad:version:{markers.VERSION} " in fragment
 
 
@@ -202,7 +199,7 @@ def test_the_registered_command_never_blocks_by_accident(installed):
     assert '"deny"' in run("src").stdout
     assert installed.git("status", "--porcelain") == "M src/app.py"
     assert run(PATH="/nowhere").returncode == 0  # on Copilot, even 1 would deny the tool
-    (installed / ".claude/hooks/memtoad_gate.py").unlink()
+    (installed / ".claude/memtoad/hook.sh").unlink()
     assert (run().returncode, run().stdout, run().stderr) == (0, "", "")
 
 

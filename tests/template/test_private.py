@@ -15,7 +15,6 @@ def test_a_branch_from_before_memtoad_shows_none_of_its_files(copier, project, m
     project.git("branch", "old")
     copier.copy(project.root, gitignore_mode=mode)
     project.commit()
-    project.write(".claude/memtoad/diary/__pycache__/model.pyc", "")
     project.git("checkout", "-q", "old")
     assert ((project / SESSION).exists(), status(project)) == (True, "")
 
@@ -79,8 +78,8 @@ def test_a_refused_update_changes_nothing(installed):
 
 
 def test_a_refusal_that_only_the_questions_find_deletes_nothing(installed, tmp_path):
-    (installed / ".claude/hooks").rename(tmp_path / "hooks")
-    (installed / ".claude/hooks").symlink_to(tmp_path / "hooks")
+    (installed / ".claude/skills").rename(tmp_path / "skills")
+    (installed / ".claude/skills").symlink_to(tmp_path / "skills")
     installed.commit()
     assert "leads out of the project" in installed.copier("update", code=1)
     assert status(installed) == ""

@@ -9,14 +9,6 @@ def test_an_update_leaves_a_crlf_clone_clean(clone):
 
 
 @pytest.mark.parametrize("attribute", ["linguist-generated", "linguist-vendored"])
-@pytest.mark.parametrize(
-    ("name", "state"),
-    [
-        (".claude/memtoad/diary/read/entries.py", "set"),
-        (".claude/hooks/memtoad_gate.py", "set"),
-        (".claude/hooks/mine.py", "unspecified"),
-        (".claude/skills/tidy/SKILL.md", "unspecified"),
-    ],
-)
-def test_only_copied_files_are_folded_away_in_a_review(origin, attribute, name, state):
-    assert origin.git("check-attr", attribute, name).endswith(f": {state}")
+@pytest.mark.parametrize("name", ["memtoad/hook.sh", "memtoad/engine.zip", "skills/tidy/SKILL.md"])
+def test_nothing_that_runs_is_folded_away_in_a_review(origin, attribute, name):
+    assert not origin.git("check-attr", attribute, f".claude/{name}").endswith(": set")
