@@ -29,13 +29,13 @@ def test_a_refusal_leaves_nothing_behind(project, plain, memtoad, name, text, sa
     ) == before
 
 
-def test_a_dry_run_names_the_engine_files_that_come_and_go(project, plain, memtoad):
+def test_a_dry_run_names_the_archive_when_the_engine_changes(project, plain, memtoad):
     plain.write("memtoad/dropped.py", "")
     memtoad("init", "--source", plain.root, "--defaults")
     project.commit()
     (plain / "memtoad/dropped.py").rename(plain / "memtoad/added.py")
-    assert memtoad("update", "--dry-run")["changes"] == {
-        ".claude/memtoad/added.py": "created",
-        ".claude/memtoad/copied.txt": "updated",
-        ".claude/memtoad/dropped.py": "removed",
+    changes = memtoad("update", "--dry-run")["changes"]
+    assert {name: verb for name, verb in changes.items() if name.startswith(".claude")} == {
+        ".claude/memtoad/__main__.py": "updated",
+        ".claude/memtoad/engine.zip": "updated",
     }
