@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -10,7 +11,7 @@ from memtoad.diary.backups import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.install.changes import change_lines
 from memtoad.install.uninstall import Removal, plan_removal, write_removal
-from memtoad.project import current_project
+from memtoad.project import Project, find_project, find_repository
 from memtoad.text.printing import printable
 
 
@@ -20,7 +21,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Result:
-    removal = plan_removal(current_project().installation)
+    folder = os.getcwd()
+    top, _ = find_repository(folder) or (folder, "")
+    # A teammate's uninstall may have taken every sign of the project with it.
+    removal = plan_removal((find_project(folder) or Project.at(top)).installation)
     data = {
         "changes": removal.changes(),
         "kept": removal.edited_skills,
@@ -42,7 +46,9 @@ def run(args: Namespace) -> Result:
 
 
 def _describe(removal: Removal) -> list[str]:
-    kept = dict.fromkeys(["diary/", *removal.edited_skills], "kept")
+    project = removal.project
+    folder = os.path.dirname(project.diary_path(project.diary.lessons))
+    kept = dict.fromkeys([f"{project.relative(folder) or folder}/", *removal.edited_skills], "kept")
     lines = change_lines(removal.changes()) + change_lines(kept)
     if removal.still_ignored:
         lines.append(

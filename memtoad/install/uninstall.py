@@ -11,24 +11,19 @@ from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
 from memtoad.hosts import claude_folders
 from memtoad.install.changes import Changes
-from memtoad.install.clone import CloneEdits, plan_clone, write_clone
+from memtoad.install.clone import CloneEdits, git_commands, plan_clone, write_clone
 from memtoad.install.modes import no_trace, tracking
 from memtoad.install.own_files import engine_copy, skills
 from memtoad.install.plan import invitation
 from memtoad.install.shared_files.edits import Edits, start_edits
 from memtoad.install.shared_files.names import shared_names
 from memtoad.install.shared_files.our_part import holds_ours
-from memtoad.project import CONFIG, DIARY_FILES, ENGINE, RENDERED, Project
+from memtoad.project import ENGINE, PLACES, DiaryFiles, Project
 from memtoad.text.lines import blank_line_after
 
-_BESIDE_THE_ENGINE = (
-    CONFIG,
-    RENDERED,
-    f"{ENGINE}/.gitignore",
-    f"{ENGINE}/.gitattributes",
-    f"{ENGINE}/.prettierrc",
-    f"{ENGINE}/ruff.toml",
-)
+_ENGINE_RULES = f"{ENGINE}/.gitignore"
+_RENDERED_FILES = ("config.json", "fragments.txt", ".gitattributes", ".npmignore", ".prettierrc")
+_KEEP_IGNORED = "# These notes were never meant to be committed.\n"
 
 
 class Removal(NamedTuple):
@@ -57,40 +52,49 @@ class Removal(NamedTuple):
 
 
 def plan_removal(project: Project) -> Removal:
-    """Work out what goes and what stays. Nothing is written yet."""
-    if not project.config.installed:
-        raise MemtoadError("not_installed", "Memtoad is not installed here; nothing to remove.")
+    """Work out what goes and what stays. Nothing is written yet.
+
+    Once a teammate's uninstall is pulled there is no config, and only the clone's part is left.
+    """
     edits = _restore_shared_files(project)
     edited_skills = skills.edited_folders(project)
     still_ignored = _still_ignored(project, edits)
     if project.config.is_traceless:
         still_ignored += edited_skills
-    return Removal(
-        project,
-        edits,
-        plan_clone(project, [], installed=False),
-        _own_files(project, edited_skills),
-        edited_skills,
-        still_ignored,
+    clone = plan_clone(project, [], installed=False)
+    removal = Removal(
+        project, edits, clone, _own_files(project, edited_skills), edited_skills, still_ignored
     )
+    if not removal.changes():
+        raise MemtoadError("not_installed", "Memtoad is not installed here; nothing to remove.")
+    return removal
 
 
 def write_removal(removal: Removal) -> None:
-    """Carry out `plan_removal`."""
+    """Carry out `plan_removal`, in an order that lets a second run finish one that was killed."""
     project = removal.project
     for name in removal.own_files:
         symlinks.require_followable(project, os.path.dirname(project.path(name)))
     recovery.before_uninstall(project)
-    write_clone(project, removal.clone)
-    removal.edits.write()
     _keep_ignored(project, removal.still_ignored)
-    for name in removal.own_files:
-        files.remove(project.path(name))
+    engine = [name for name in removal.own_files if name.startswith(ENGINE)]
+    _remove_files(project, [name for name in removal.own_files if name not in engine])
+    if project.config.gitignore_mode == "private":  # the engine outlasts the rules that hide it
+        files.write_all({project.path(_ENGINE_RULES): "*\n"})
+    removal.edits.write()
+    write_clone(project, removal.clone)
+    _remove_state(project)
     engine_copy.remove_bytecode(project)
-    for name in [*removal.own_files, *removal.edits.changes()]:
+    _remove_files(project, [*engine, _ENGINE_RULES])
+    for name in removal.edits.changes():
         if ".claude/" in name:
             files.remove_empty_folders(os.path.dirname(project.path(name)), project.root)
-    _remove_state(project)
+
+
+def _remove_files(project: Project, names: list[str]) -> None:
+    for name in names:
+        files.remove(project.path(name))
+        files.remove_empty_folders(os.path.dirname(project.path(name)), project.root)
 
 
 def _restore_shared_files(project: Project) -> Edits:
@@ -98,6 +102,8 @@ def _restore_shared_files(project: Project) -> Edits:
     edited = edits.edited_before()
     shared = shared_names(project, edited)
     untouchable = no_trace.untouchable(project, edits, shared)
+    if not project.config.installed:  # what git tracks is the team's business
+        untouchable = tracking.tracked(project, shared)
     for name in shared:
         if name in untouchable or edits.is_planned(name):
             continue
@@ -115,46 +121,57 @@ def _own_files(project: Project, edited_skills: list[str]) -> list[str]:
         # An edited skill is the user's from here on, and their formatter may have it.
         if skills.folder_of(name) not in edited_skills or name.endswith("/.prettierrc"):
             names.append(name)
-    names += [*engine_copy.code_files(project), *_BESIDE_THE_ENGINE, project.config.answers_file]
+    if project.config.installed:  # otherwise the answers may be another template's
+        names.append(project.config.answers_file)
+    names += [f"{ENGINE}/{name}" for name in _RENDERED_FILES]
+    # What runs goes last, so that it can be run again.
+    running = (engine_copy.ARCHIVE, engine_copy.LAUNCHER)
+    names += sorted(engine_copy.code_files(project), key=lambda name: name in running)
     return [name for name in names if os.path.lexists(project.path(name))]
 
 
 def _still_ignored(project: Project, edits: Edits) -> list[str]:
     """Return the ignored files that stay and hold the user's own words."""
     changes = edits.changes()
-    names = []
+    diary = [name for folder in project.diary_folders for name in DiaryFiles.within(folder)]
+    names = project.git.ignored([name for name in diary if os.path.exists(project.path(name))])
     for name in tracking.ignored_writing(project):
-        stays = changes.get(name) != "removed"
-        if name in DIARY_FILES or (stays and edits.was_edited_since(name)):
+        if changes.get(name) != "removed" and edits.was_edited_since(name):
             names.append(name)
     return names
 
 
 def _keep_ignored(project: Project, still_ignored: list[str]) -> None:
     """With our ignore rules gone, a private diary would be one `git add` from public."""
-    names = tracking.exposed(project, still_ignored)
-    if not names:
+    if not still_ignored or not project.git_dir:
         return
-    others = [name for name in names if name not in DIARY_FILES]
-    if project.config.gitignore_mode == "private" and others != names:
-        names = ["diary/", *others]
+    names = list(still_ignored)
+    if project.config.gitignore_mode == "private" and set(names) & set(project.diary):
+        names = [f"{project.diary.folder}/", *(name for name in names if name not in project.diary)]
     path = exclude.file_path(project)
     text = os.fsdecode(files.read_bytes(path) or b"")
-    text += blank_line_after(text, "\n") + "# These notes were never meant to be committed.\n"
-    for name in names:
-        text += f"/{exclude.literal(project.prefix + name)}\n"
-    files.write_all({path: os.fsencode(text)})
+    _, _, kept_before = text.partition(_KEEP_IGNORED)
+    rules = [f"/{exclude.literal(project.prefix + name)}\n" for name in names]
+    # A block of ours may follow, and its rules are about to go.
+    missing = [rule for rule in rules if rule not in kept_before.partition("# Memtoad")[0]]
+    if missing:
+        text += blank_line_after(text, "\n") + _KEEP_IGNORED + "".join(missing)
+        files.write_all({path: os.fsencode(text)})
 
 
 def _remove_state(project: Project) -> None:
-    """Delete the state and the caches that live outside the work tree."""
+    """Delete the state and the caches outside the work tree, but no text of the diary's."""
+    kept = [versions.folder(project)]
+    if os.path.isdir(project.spare_home):
+        kept += [project.common_path("home"), project.common_path(PLACES)]
     state = os.path.normpath(project.clone_path(""))
     if os.path.isdir(state):
         for name in os.listdir(state):
             path = os.path.join(state, name)
             is_of_subfolder = name.endswith("%")  # the state of another project
-            if not is_of_subfolder and path != versions.folder(project):
+            if not is_of_subfolder and path not in kept:
                 files.remove(path)
+    files.remove(project.common_path(git_commands.KEPT))
     files.remove_empty_folders(state, project.git_dir or os.path.dirname(state))
     files.remove(project.cache_path(""))
     for name in (*recorder.STATE_FILES, inventory.STATE_FILE):

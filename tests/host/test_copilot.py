@@ -31,6 +31,7 @@ def test_a_session_is_briefed_reminded_guarded_and_gated(copilot, shop):
     run = drive("copilot", copilot, shop.root, agents.PROMPT, steps)
     _, edit, creation, _, denied, *_ = run.tool_results()
     assert agents.first_told(run, agents.STATE) == 0
+    assert str(run.requests[0]).count(agents.STATE) == 1  # though both settings files have the hook
     assert agents.first_told(run, agents.FOR_THE_PROMPT) == 0
     assert agents.first_told(run, agents.FOR_THE_LEDGER) == 1
     assert agents.BY_THE_GUARD in edit
@@ -58,7 +59,7 @@ def test_the_whole_briefing_is_back_after_a_compaction(copilot, shop):
 
 
 def test_a_broken_engine_blocks_nothing(copilot, shop):
-    shop.write(".claude/memtoad/hook.py", "raise SystemExit(1)\n")
+    shop.write(".claude/memtoad/engine.zip", "broken")
     drive("copilot", copilot, shop.root, "Go on.", [{"shell": "touch ran"}])
     assert (shop / "ran").exists()
 

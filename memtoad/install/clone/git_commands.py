@@ -15,7 +15,7 @@ from memtoad import build, files, interpreter
 from memtoad.install.own_files import engine_copy
 from memtoad.project import CONFIG, ENGINE, Project
 
-_KEPT = "engine"
+KEPT = "engine"  # in the clone's state
 _RUNNING = (engine_copy.ARCHIVE, engine_copy.LAUNCHER)
 
 
@@ -82,12 +82,12 @@ def keep_engine(project: Project) -> None:
 
 
 def _kept_path(project: Project, name: str) -> str:
-    return os.path.join(project.common_path(_KEPT), os.path.basename(name))
+    return os.path.join(project.common_path(KEPT), os.path.basename(name))
 
 
 def _kept_folder(project: Project) -> str:
     """The clone may be moved, so git is asked where it is."""
-    within = os.path.relpath(project.common_path(_KEPT), project.common_git_dir)
+    within = os.path.relpath(project.common_path(KEPT), project.common_git_dir)
     return f'"$(git rev-parse --git-common-dir)"/{shlex.quote(within.replace(os.sep, "/"))}'
 
 

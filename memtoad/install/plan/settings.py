@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SHARED_SETTINGS
 from memtoad.install import agents
 from memtoad.install.formats import allow_rules, hook_settings, json_edit, mcp_settings
@@ -16,7 +18,8 @@ def plan_for_claude(draft: Draft, subfolders: bool) -> None:
     rules = allow_rules.wanted_rules(config) if "claude" in config.agents else []
     if not hooks and not rules:
         return
-    for name in _settings_files(draft, subfolders):
+    names = _settings_files(draft, subfolders)
+    for name in names:
         if config.is_traceless and not draft.may_edit(name):
             continue
         if not draft.can_see(name):
@@ -24,9 +27,10 @@ def plan_for_claude(draft: Draft, subfolders: bool) -> None:
         before = draft.edits.read(name)
         # Changed hooks are written again at the end, so only this order keeps a diff small.
         text = allow_rules.with_rules(before, rules, name)
-        text = hook_settings.with_hooks(text, hooks, name)
+        is_repeat = name != names[0]
+        text = hook_settings.with_hooks(text, _repeated(hooks) if is_repeat else hooks, name)
         draft.edits.put(name, text)
-        if rules and allow_rules.FIRST_RULE not in before:
+        if rules and not is_repeat and allow_rules.FIRST_RULE not in before:
             draft.notices.append(_rules_notice(name))
         if json_edit.load(text, name).get("disableAllHooks"):
             draft.notices.append(f"{name} sets disableAllHooks, so no Memtoad hook will run.")
@@ -56,6 +60,15 @@ def _settings_files(draft: Draft, subfolders: bool) -> list[str]:
     if subfolders or all(holds_ours(draft.project, name) for name in both):
         return both  # the host runs identical hooks once
     return [SHARED_SETTINGS]
+
+
+def _repeated(hooks: hook_settings.HookSettings) -> hook_settings.HookSettings:
+    """Copilot would run a hook once for each file. It prefers these fields, and Claude Code not."""
+    repeated = copy.deepcopy(hooks)
+    for groups in repeated.values():
+        for group in groups:
+            group["hooks"][0].update(bash="exit 0", powershell="exit 0")
+    return repeated
 
 
 def _rules_notice(name: str) -> str:

@@ -1,4 +1,9 @@
 import json
+import sys
+
+import pytest
+
+from tests.support import SESSION, Repo
 
 SETTINGS = ".claude/settings.json"
 
@@ -36,3 +41,32 @@ def test_only_the_users_files_and_edited_skills_stay(ready):
 def test_the_clone_forgets_memtoad(ready):
     ready.data("uninstall")
     assert "memtoad" not in (ready.read(".git/config") + ready.read(".git/info/exclude")).lower()
+
+
+@pytest.fixture
+def left_over(ready, tmp_path):
+    """A clone with private notes, which has pulled a teammate's uninstall."""
+    ready.data("note", "Mine alone.")
+    root = tmp_path / "teammate"
+    ready.git("clone", "-q", ".", root)
+    teammate = Repo(root, (sys.executable, root / ".claude/memtoad"))
+    teammate.data("uninstall")
+    teammate.write(".copier-answers.yml", "_src_path: another template\n")
+    teammate.commit()
+    ready.git("pull", "-q", root, "main")
+    return Repo(ready.root)
+
+
+def test_a_pulled_uninstall_ends_the_git_hook_at_once(left_over):
+    left_over.write("src/app.py", "more = 1\n")
+    assert left_over.call(["git", "commit", "-qam", "Code"]).returncode == 0
+
+
+def test_after_a_pulled_uninstall_the_clone_is_cleared(left_over):
+    left_over.data("uninstall")
+    assert "memtoad" not in left_over.read(".git/config").lower()
+    for name in (".claude/settings.local.json", ".git/hooks/pre-commit", ".git/memtoad/engine"):
+        assert not (left_over / name).exists()
+    assert "Mine alone." in left_over.read(SESSION)
+    assert left_over.git("status", "--porcelain") == ""
+    assert left_over.error("uninstall")["code"] == "not_installed"
