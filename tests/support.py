@@ -190,6 +190,14 @@ class Repo:
         assert (done.returncode, done.stderr) == (0, "")
         return json.loads(done.stdout) if done.stdout.startswith("{") else done.stdout or None
 
+    def fire(self, event, **fields):
+        """Send an event to the line that the project registers for it, and return the reply."""
+        settings = json.loads(min((self / ".claude").glob("settings*.json")).read_bytes())
+        payload = json.dumps({"hook_event_name": event, "cwd": str(self.root), **fields})
+        done = self.call(["sh", "-c", settings["hooks"][event][0]["hooks"][0]["command"]], payload)
+        assert done.returncode == 0
+        return json.loads(done.stdout or "{}")
+
     def gate(self, command, cwd=""):
         """Return `deny` or `allow`."""
         reply = self.hook("gate", "PreToolUse", cwd, tool_input={"command": command})

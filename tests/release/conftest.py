@@ -1,4 +1,4 @@
-"""These tests hold the working tree to what the latest release promised."""
+"""These tests hold the working tree to what the releases promised."""
 
 import shutil
 
@@ -6,16 +6,16 @@ import pytest
 
 from tests.support import SOURCE, TEMPLATE_PATHS, Repo
 
-RELEASE = "d2db7a6"
+RELEASES = {"1.0.0": "d2db7a6", "1.1.0": "66989c3"}
 
 
-@pytest.fixture(scope="session")
-def release(tmp_path_factory):
-    """A checkout of the release."""
-    if Repo(SOURCE).call(["git", "cat-file", "-e", RELEASE]).returncode:
-        pytest.skip(f"needs commit {RELEASE}; run `git fetch --unshallow`")
+@pytest.fixture(scope="session", params=RELEASES.values(), ids=RELEASES)
+def release(request, tmp_path_factory):
+    """A checkout of a release."""
+    if Repo(SOURCE).call(["git", "cat-file", "-e", request.param]).returncode:
+        pytest.skip(f"needs commit {request.param}; run `git fetch --unshallow`")
     folder = Repo(tmp_path_factory.mktemp("release"))
-    Repo(SOURCE).sh(f"git archive {RELEASE} | tar -x -C '{folder.root}'")
+    Repo(SOURCE).sh(f"git archive {request.param} | tar -x -C '{folder.root}'")
     return folder.root
 
 

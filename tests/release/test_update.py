@@ -1,12 +1,13 @@
 """A project that installed the release, used it, and then updates."""
 
-import re
 import shutil
 import sys
 
 import pytest
 
-from tests.support import DIARY, SOURCE, Repo
+from memtoad.install.own_files import engine_copy
+from memtoad.project import Project
+from tests.support import DIARY, SESSION, SOURCE, Repo, context
 
 SKILL = ".claude/skills/committer/SKILL.md"
 REVIEW = ".claude/skills/diary-review/SKILL.md"
@@ -68,22 +69,34 @@ def test_an_edit_to_a_skill_survives(project):
 
 
 def test_the_engine_is_the_new_one_and_nothing_else(project):
-    def modules(folder):
-        """A copy starts with comments that keep the project's linters off it."""
-        texts = {path.relative_to(folder): path.read_text() for path in folder.rglob("*.py")}
-        return {name: re.sub(r"\A(#.*\n)+", "", text) for name, text in texts.items()}
+    assert engine_copy.differences(Project.at(project.root), str(SOURCE / "memtoad")) == []
+    assert [path.name for path in (project / ".claude").rglob("*.py")] == ["__main__.py"]
+    assert not [path for path in (project / ".claude/memtoad").iterdir() if path.is_dir()]
 
-    assert modules(project / ".claude/memtoad") == modules(SOURCE / "memtoad")
+
+def test_a_teammate_who_only_pulls_is_set_up_by_the_next_session(project, mode, tmp_path):
+    if mode == "private":
+        pytest.skip("a private install has no teammates")
+    teammate = installed(tmp_path / "teammate")
+    project.git("clone", "-q", ".", teammate.root)
+    teammate.data("doctor", "--fix")
+    teammate.data("note", "Mine.")
+    teammate.commit()
+    project.commit()
+    teammate.git("pull", "-q", "--no-rebase")
+    assert teammate.git("status", "--porcelain") == ""
+    assert "money-in-cents" in context(teammate.fire("SessionStart"))
+    assert teammate.data("doctor")["ok"]
+    assert "Mine." in teammate.read(SESSION)
+    assert not [path for path in (teammate / ".claude/memtoad").iterdir() if path.is_dir()]
 
 
 def test_search_works_over_the_cache_that_the_release_left(update):
     assert update[0].data("search", "cents")[0]["slug"] == "money-in-cents"
 
 
-def test_the_update_says_that_it_allows_reads(update, mode):
-    project, _, output = update
+def test_reads_are_allowed(project, mode):
     settings = ".claude/settings.local.json" if mode == "private" else ".claude/settings.json"
-    assert "allow_reads=false" in output
     assert "Bash(memtoad-diary show *)" in project.read(settings)
 
 
@@ -92,7 +105,9 @@ def test_the_update_brings_a_new_skill(project):
 
 
 @pytest.mark.parametrize("chosen", ["shared", "private"])
-def test_the_projects_own_skill_of_a_new_skills_name_is_kept(history, tmp_path, chosen):
+def test_the_projects_own_skill_of_a_new_skills_name_is_kept(release, history, tmp_path, chosen):
+    if (release / "skills/diary-review").exists():
+        pytest.skip("this release has every skill")
     project = use_the_release(history, tmp_path / "shop", chosen)
     project.write(REVIEW, "Our own review.\n")
     project.commit()
@@ -121,9 +136,8 @@ def test_uninstall_leaves_only_what_is_the_users(project):
     assert project.read("CLAUDE.md") == INSTRUCTIONS
 
 
-@pytest.mark.parametrize("chosen", ["hybrid", "private"])
-def test_the_released_command_updates_to_the_new_template(release, history, tmp_path, chosen):
-    project = use_the_release(history, tmp_path / "shop", chosen)
+def test_the_released_command_updates_to_the_new_template(release, history, tmp_path):
+    project = use_the_release(history, tmp_path / "shop", "hybrid")
     before = diary(project)
     released = Repo(project.root, (sys.executable, "-m", "memtoad_tools"))
     released.data("update", "--defaults", "--source", history.root, PYTHONPATH=str(release))

@@ -14,15 +14,6 @@ def engines(home):
     return home / ".cache/memtoad/engines"
 
 
-def fire(repo, event, **fields):
-    """Send an event to the line that the project registers for it."""
-    [group] = json.loads(repo.read(".claude/settings.json"))["hooks"][event]
-    payload = json.dumps({"hook_event_name": event, "cwd": str(repo.root), **fields})
-    done = repo.call(["sh", "-c", group["hooks"][0]["command"]], payload)
-    assert done.returncode == 0
-    return json.loads(done.stdout or "{}")
-
-
 def every_file(repo):
     return {path for path in repo.root.rglob("*") if ".git" not in path.parts}
 
@@ -30,7 +21,7 @@ def every_file(repo):
 def test_commands_and_hooks_leave_nothing_in_the_work_tree(ready):
     before = every_file(ready)
     ready.data("list", PYTHONDONTWRITEBYTECODE="")
-    fire(ready, "PreToolUse", tool_input={"command": "git commit -m x"})
+    ready.fire("PreToolUse", tool_input={"command": "git commit -m x"})
     assert every_file(ready) == before
 
 
@@ -56,7 +47,7 @@ def test_a_damaged_archive_is_named_and_blocks_nothing(clone, warm, damage):
         clone.data("list")
     clone.sh(f"{damage} {ARCHIVE}")
     assert "Restore it from git" in clone.error("doctor")["message"]
-    reply = fire(clone, "PreToolUse", tool_input={"command": "git commit -am x"})
+    reply = clone.fire("PreToolUse", tool_input={"command": "git commit -am x"})
     assert list(reply) == ["systemMessage"]
     assert "engine.zip is missing or damaged" in reply["systemMessage"]
 
@@ -91,14 +82,14 @@ def test_only_a_few_engines_are_kept(clone, engines):
 
 
 def test_the_first_session_sets_the_clone_up_and_says_so_once(clone):
-    [line] = fire(clone, "SessionStart")["systemMessage"].splitlines()
+    [line] = clone.fire("SessionStart")["systemMessage"].splitlines()
     assert "This clone is now set up" in line
     assert (clone.data("doctor")["findings"], clone.git("status", "--porcelain")) == ([], "")
-    assert "systemMessage" not in fire(clone, "SessionStart")
+    assert "systemMessage" not in clone.fire("SessionStart")
 
 
 def test_the_first_session_leaves_tracked_files_to_the_user(clone):
     clone.write("CLAUDE.md", "# Shop\n")
     clone.commit()
-    fire(clone, "SessionStart")
+    clone.fire("SessionStart")
     assert clone.git("status", "--porcelain") == ""
