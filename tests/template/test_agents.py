@@ -14,7 +14,7 @@ def test_a_dropped_agent_leaves_the_users_files_as_they_were(template, project):
         project.write(name, text)
     project.commit()
     project.copier("copy", template.root, ".", "-d", "agents=claude,codex")
-    assert "memtoad_gate.py" in project.read(".codex/hooks.json")
+    assert "memtoad/hook.sh" in project.read(".codex/hooks.json")
     project.commit()
     project.copier("update", "-d", "agents=[claude]")
     left = project.snapshot()

@@ -19,7 +19,7 @@ def test_the_install_command_and_the_example(template, project):
     edit = {"file_path": "src/billing/due.py", "content": "due = datetime.utcnow()\n"}
     event = {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": edit}
     reply = json.loads(
-        project.sh("python3 .claude/hooks/memtoad_recall.py", stdin=json.dumps(event))
+        project.sh("sh .claude/memtoad/hook.sh", stdin=json.dumps(event))
     )
     assert reply["hookSpecificOutput"]["permissionDecisionReason"] == denial
 
@@ -29,7 +29,7 @@ def test_the_briefing_is_what_the_example_diary_gives(project, tmp_path):
     project.commit()
     session = {"CLAUDE_CODE_SESSION_ID": "s", "CLAUDE_ENV_FILE": str(tmp_path / "env")}
     event = json.dumps({"hook_event_name": "SessionStart", "source": "startup", "session_id": "s"})
-    reply = project.sh(f"python3 {SOURCE}/hooks/memtoad_recall.py", stdin=event, **session)
+    reply = project.sh(f"sh {SOURCE}/memtoad/hook.sh", stdin=event, **session)
     age = r"\(updated .*\)"
     assert re.sub(age, "", context(json.loads(reply))) == re.sub(age, "", BLOCKS[2])
 

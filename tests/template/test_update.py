@@ -1,5 +1,6 @@
 import itertools
 import json
+import zipfile
 
 import pytest
 
@@ -25,7 +26,7 @@ def blocks(project):
 
 
 def release(template, tag=None):
-    fragment = next(template.root.rglob("*block-*"))
+    fragment = template / "template/parts/block.md.jinja"
     text = fragment.read_text().replace("version:4", "version:5").replace("seems odd", "is strange")
     fragment.write_text(text)
     template.append("skills/startup/SKILL.md", "\nA new last line.\n")
@@ -54,7 +55,8 @@ def test_any_mode_switches_to_any_other(copier, project, old, new):
     registered = [
         n for n, data in project.snapshot().items() if b"PreCompact" in data and n[-1] == "n"
     ]
-    assert registered == [f".claude/settings{'.local' * (new == 'private')}.json"]
+    shared = set() if new == "private" else {".claude/settings.json"}
+    assert set(registered) == {".claude/settings.local.json", *shared}
     assert project.data("status")["commit_gate"] == "warn"
     assert plan_install(Project.at(str(project.root))).changes() == {}
 
@@ -94,8 +96,10 @@ def test_a_new_release_refreshes_what_is_ours(template, project, mode, rules, ta
     assert "seems odd" not in text
     assert "A new last line." in project.read(SKILL)
     assert "in French" in project.read(SKILL)
-    changed = {".claude/memtoad/added.py", ".claude/memtoad/commands/tidy.py"}
-    assert set(project.snapshot()) ^ names == changed
+    assert set(project.snapshot()) == names
+    with zipfile.ZipFile(project / ".claude/memtoad/engine.zip") as archive:
+        assert "memtoad/added.py" in archive.namelist()
+        assert "memtoad/commands/tidy.py" not in archive.namelist()
 
 
 def test_a_users_skill_stays_theirs_until_they_remove_it(template, project):

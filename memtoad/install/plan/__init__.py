@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from memtoad.diary import access
 from memtoad.errors import MemtoadError
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS
 from memtoad.install import diary_place
 from memtoad.install.changes import Changes
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
@@ -57,7 +58,8 @@ def plan_install(
     instructions.plan_for_claude(draft, first)
     git_files.plan_gitignore(draft)
     git_files.plan_attributes(draft)
-    settings.plan_for_claude(draft, subfolders)
+    # On the way out of private mode, the local hooks stay and serve subfolders.
+    settings.plan_for_claude(draft, subfolders or holds_ours(project, LOCAL_SETTINGS))
     instructions.plan_for_others(draft)
     settings.plan_for_others(draft)
     _portable_skills(draft)
