@@ -20,7 +20,6 @@ LESSONS = "diary/lessons_learned.md"
 DIARY_FILES = (SESSION, DECISIONS, LESSONS)
 IGNORED_FILES = {"shared": (), "hybrid": (SESSION,), "private": DIARY_FILES}
 ENGINE = ".claude/memtoad"
-RENDERED = f"{ENGINE}/rendered"
 CONFIG = f"{ENGINE}/config.json"
 PLACES = "places.json"  # in the clone's state: where the diary has been
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from memtoad import files, work_trees
+from memtoad import files, fragments, work_trees
 from memtoad.diary import authorship
 from memtoad.diary.carry.strays import own_copy
 from memtoad.gate.reflog import read_reflog
-from memtoad.project import RENDERED, Project
+from memtoad.project import Project
 
 _LARGEST_STARTER = 4096  # bytes; a larger file need not be read to know that someone wrote in it
 
@@ -70,9 +70,6 @@ def _update_times(project: Project, name: str) -> list[float]:
 def _is_starter(project: Project, path: str) -> bool:
     if os.path.getsize(path) > _LARGEST_STARTER:
         return False
-    starter = project.installation.path(f"{RENDERED}/{os.path.basename(path)}")
-    return _words(path) == _words(starter)  # words, because a checkout may change line endings
-
-
-def _words(path: str) -> list[bytes]:
-    return (files.read_bytes(path) or b"").split()
+    starter = fragments.find(project, os.path.basename(path)).encode()
+    # By words, because a checkout may change line endings.
+    return (files.read_bytes(path) or b"").split() == starter.split()

@@ -12,12 +12,12 @@ from pathlib import Path
 import copier
 from copier.errors import CopierError
 
-from memtoad import files
+from memtoad import files, fragments
 from memtoad.errors import MemtoadError
 from memtoad.install import diary_place
 from memtoad.install.changes import Changes, verb_for
 from memtoad.install.modes import tracking
-from memtoad.install.own_files import engine_copy, fragments, ignored_engine, skills
+from memtoad.install.own_files import engine_copy, ignored_engine, skills
 from memtoad.install.plan import plan_install
 from memtoad.project import ENGINE, Project
 from memtoad.text.lines import one_line

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from memtoad import files, symlinks
+from memtoad import files, fragments
 from memtoad.diary import authorship
 from memtoad.diary.backups.recovery import bring_back
 from memtoad.diary.store import Diary
@@ -19,7 +19,7 @@ from memtoad.diary.write.session_editor import edit_session
 from memtoad.diary.write.session_file import BLANK
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding
-from memtoad.project import RENDERED, USUAL_FILES, DiaryFiles, Project
+from memtoad.project import USUAL_FILES, DiaryFiles, Project
 from memtoad.text.secrets import mark_secrets
 
 _NO_BACKUP = (
@@ -82,9 +82,8 @@ def _plan(project: Project, batch: Batch, report: Report) -> list[Revision]:
     before = disk.read_for_writing(project)
     texts = dict(before)
     if not texts.get(project.diary.session):  # a fresh clone lacks it where git ignores it
-        starter = project.installation.path(f"{RENDERED}/{os.path.basename(project.diary.session)}")
-        symlinks.require_followable(project, starter)
-        texts[project.diary.session] = files.read_text(starter) or ""
+        starter = os.path.basename(project.diary.session)
+        texts[project.diary.session] = fragments.find(project, starter)
     revisions = []
     # Hybrid mode is for teams, whose branches would all add their entries at the same place.
     by_slug = project.config.installed and project.config.gitignore_mode == "hybrid"

@@ -6,18 +6,15 @@ import os
 import re
 from collections.abc import Iterator
 
+from memtoad import fragments
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
 from memtoad.install.block import markers, reading
 from memtoad.install.clone import exclude_name
-from memtoad.install.own_files import (
-    engine_copy,
-    fragments,
-    skills,
-)
+from memtoad.install.own_files import engine_copy, skills
 from memtoad.install.peek import peek
 from memtoad.install.plan import plan_install
-from memtoad.project import RENDERED, Project
+from memtoad.project import Project
 
 _FIX = "Run `doctor --fix`."
 _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
@@ -41,7 +38,7 @@ def outdated_parts(project: Project) -> Iterator[Finding]:
     """Find whatever `doctor --fix` or an update would change."""
     try:
         plan = plan_install(project)
-        rendered = reading.find_block(fragments.read(project, fragments.ROOT_BLOCK), RENDERED)
+        rendered = reading.find_block(fragments.read(project, fragments.ROOT_BLOCK), fragments.FILE)
     except MemtoadError as error:
         yield Finding("error", error.code, error.message)
         return

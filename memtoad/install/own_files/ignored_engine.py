@@ -6,10 +6,9 @@ import glob
 import os
 import shlex
 
-from memtoad import files
+from memtoad import files, fragments
 from memtoad.config import Config
 from memtoad.install.block import markers
-from memtoad.install.own_files import fragments
 from memtoad.install.peek import peek
 from memtoad.project import CONFIG, ENGINE, Project
 

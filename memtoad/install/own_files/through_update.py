@@ -9,10 +9,10 @@ import os
 import subprocess
 import sys
 
-from memtoad import files
+from memtoad import files, fragments
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
-from memtoad.install.own_files import fragments, skills
+from memtoad.install.own_files import skills
 from memtoad.project import CONFIG, Project
 
 _KEPT = "edited-skills"

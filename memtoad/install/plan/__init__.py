@@ -10,6 +10,7 @@ import os
 import posixpath
 from typing import NamedTuple
 
+from memtoad import fragments
 from memtoad.diary import access
 from memtoad.errors import MemtoadError
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS
@@ -17,7 +18,7 @@ from memtoad.install import diary_place
 from memtoad.install.changes import Changes
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
 from memtoad.install.modes import no_trace, tracking
-from memtoad.install.own_files import fragments, portable_skills, recorded_source
+from memtoad.install.own_files import portable_skills, recorded_source
 from memtoad.install.plan import git_files, instructions, invitation, licensing, settings
 from memtoad.install.plan.draft import Draft
 from memtoad.install.shared_files.edits import Edits, start_edits

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import posixpath
 
-from memtoad import exclude, files
+from memtoad import exclude, files, fragments
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS
 from memtoad.install import agents, builds
 from memtoad.install.clone import merge_driver
 from memtoad.install.formats import git_rules
-from memtoad.install.own_files import fragments, portable_skills, skills
+from memtoad.install.own_files import portable_skills, skills
 from memtoad.install.peek import peek
 from memtoad.install.plan.draft import Draft
 from memtoad.project import ENGINE, Project

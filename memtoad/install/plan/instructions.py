@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import posixpath
 
+from memtoad import fragments
 from memtoad.install import agents
 from memtoad.install.block import editing, markers, reading
-from memtoad.install.own_files import fragments
 from memtoad.install.plan.draft import Draft
 from memtoad.install.shared_files.names import RULE_FILE
 from memtoad.install.shared_files.our_part import has_users_text, holds_ours

@@ -7,9 +7,9 @@ import json
 import os
 import re
 
+from memtoad import fragments
 from memtoad.install import builds
 from memtoad.install.formats import git_rules
-from memtoad.install.own_files import fragments
 from memtoad.install.peek import peek
 from memtoad.install.plan.draft import Draft
 from memtoad.install.shared_files.names import ANNOTATIONS, MIT_TEXT

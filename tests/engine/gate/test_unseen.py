@@ -2,8 +2,8 @@ import os
 
 import pytest
 
+from memtoad import fragments
 from memtoad.gate.unseen import unseen_files, unseen_updates
-from memtoad.project import RENDERED
 from tests.engine.gate.agent import project
 from tests.support import DIARY, LESSONS, SESSION, Repo
 
@@ -21,7 +21,9 @@ def test_an_update_lies_between_the_two_times(hybrid, written, found):
 
 
 def test_a_starter_is_no_update(hybrid):
-    hybrid.write(f"{RENDERED}/session_context.md", hybrid.read(SESSION).replace("\n", "\r\n"))
+    hybrid.write(
+        fragments.FILE, f"=== session_context.md\n{hybrid.read(SESSION)}".replace("\n", "\r\n")
+    )
     assert unseen_updates(project(hybrid), 0) == []
 
 

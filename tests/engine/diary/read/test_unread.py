@@ -51,7 +51,7 @@ def test_text_that_is_passed_over_is_found(name, text, expected, newline):
 
 @pytest.mark.parametrize("name", DIARY)
 def test_a_starter_and_a_tidy_file_are_read_whole(name):
-    [starter] = SOURCE.glob(f"template/*/memtoad/rendered/{name.removeprefix('diary/')}.jinja")
+    [starter] = SOURCE.glob(f"template/parts/{name.removeprefix('diary/')}.jinja")
     assert lines(name, starter.read_text()) == lines(name, SMALL_DIARY[name]) == []
 
 

@@ -82,7 +82,7 @@ def test_a_file_may_not_outgrow_its_limit(project, monkeypatch):
 
 def test_a_missing_session_file_is_made_from_its_starter(repo, project):
     (repo / SESSION).unlink()
-    repo.write(".claude/memtoad/rendered/session_context.md", "# Sessions of the shop\n")
+    repo.write(".claude/memtoad/fragments.txt", "=== session_context.md\n# Sessions of the shop\n")
     save(project, {"note": "First."})
     assert repo.read(SESSION).startswith("# Sessions of the shop\n")
 
