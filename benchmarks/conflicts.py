@@ -6,7 +6,7 @@ import subprocess
 from benchmarks.workspace import Workspace, table, write
 from memtoad.diary.write.report import Report
 from memtoad.diary.write.save import edited_texts
-from memtoad.project import DECISIONS
+from memtoad.project import USUAL_FILES
 
 _ENTRIES_A_MONTH = (5, 20, 50)
 _TRIALS = 300
@@ -47,6 +47,6 @@ def _added(text: str, chance: random.Random, count: int, month: str, *, by_slug:
             {"slug": slug, "text": f"Do {slug}.", "why": f"For {slug}.", "date": month}
         )
     batch = {"decisions": decisions}
-    return edited_texts({DECISIONS: text}, batch, "", Report(), by_slug=by_slug).get(
-        DECISIONS, text
+    return edited_texts({USUAL_FILES.decisions: text}, batch, "", Report(), by_slug=by_slug).get(
+        USUAL_FILES.decisions, text
     )

@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.diaries import PROMPT, diary
 from benchmarks.timing import FLOOR, Job, interpreter_starts
 from benchmarks.workspace import Workspace, commit, hook_command, run, table, write
-from memtoad.project import DECISIONS
+from memtoad.project import USUAL_FILES
 
 ENGINE = ("python3", ".claude/memtoad")
 _LARGE_REPOSITORY = 50_000
@@ -104,7 +104,7 @@ def _commands(root: Path) -> Iterator[tuple[str, Job]]:
     restore = ["git", "checkout", "-q", "diary"]
     yield "`save`", Job([*ENGINE, "save"], root, batch, lambda: run(restore, root), "added")
     yield "`check`", Job([*ENGINE, "check"], root)
-    base = (root / DECISIONS).read_text(encoding="utf-8")
+    base = (root / USUAL_FILES.decisions).read_text(encoding="utf-8")
     sides = {
         side: base.replace("\n## ", f"\n## {side}-x (May 2026)\n\nText.\n\n## ", 1)
         for side in ("ours", "theirs")

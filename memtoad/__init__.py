@@ -9,4 +9,4 @@ import sys
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("Memtoad needs Python 3.9 or later.")
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

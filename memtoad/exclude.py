@@ -12,13 +12,14 @@ import re
 
 from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.project import ENGINE, DiaryFiles, Project
+from memtoad.project import DiaryFiles, Project
 from memtoad.text.lines import BOM, newline_of, split_lines
 
 _END = "# End Memtoad"
+_SPARE_FILES = "/**/.*.memtoad-tmp"  # a killed write leaves one, with the text of a private file
 # Any other line between our markers is the user's, and stays.
 _OUR_RULE = re.compile(
-    r"/.*/session_context\.md"
+    r"/.*/session_context\.md|/.*\.memtoad-tmp"
     r"|/(?:.*/)?CLAUDE(?:\.local)?\.md|/AGENTS\.md|/\.mcp\.json"
     r"|/(?:.*/)?\.claude/rules/memtoad\.md"
     r"|/\.claude/(?:memtoad/.*|hooks/memtoad_.*|skills/[a-z-]+/|settings\.local\.json)"
@@ -34,15 +35,14 @@ def diary_rules(project: Project) -> list[str]:
     """Return the least that the project's mode needs."""
     mode = project.config.gitignore_mode
     if mode == "shared":
-        return []
+        return [_SPARE_FILES]
     today, *former = map(DiaryFiles.within, project.diary_folders)
     # What a move has yet to take, or does not take, stays hidden.
     if mode == "hybrid":
         left = [names for names in former if os.path.exists(project.path(names.session))]
-        # The engine's own .gitignore leaves with the engine, but its bytecode does not.
-        return [*map(_session_rule, [today, *left]), f"/{ENGINE}/**/__pycache__/"]
+        return [*map(_session_rule, [today, *left]), _SPARE_FILES]
     left = [names for names in former if _holds_private_text(project, names)]
-    return [_folder_rule(names.folder) for names in (today, *left)]
+    return [*(_folder_rule(names.folder) for names in (today, *left)), _SPARE_FILES]
 
 
 def _holds_private_text(project: Project, names: DiaryFiles) -> bool:

@@ -121,11 +121,14 @@ def require_writable(path: str) -> None:
         )
 
 
-def write_all(changes: Mapping[str, str | bytes | None], *, durable: bool = True) -> None:
+def write_all(
+    changes: Mapping[str, str | bytes | None], *, durable: bool = True, writer: str = ""
+) -> None:
     """Replace files, or delete those mapped to None, keeping symlinks and permissions.
 
     Every new file is complete on disk before the first old one is replaced, so a kill or a full
-    disk leaves the old files whole. `durable` also waits for the disk.
+    disk leaves the old files whole. `durable` also waits for the disk. A `writer` that never runs
+    twice at once names itself, so that its next run reuses the spare files of a killed one.
     """
     staged: dict[str, str] = {}
     path = ""
@@ -135,7 +138,7 @@ def write_all(changes: Mapping[str, str | bytes | None], *, durable: bool = True
         for path, content in changes.items():
             if content is not None:
                 target = os.path.realpath(path)
-                staged[target] = spare_name(target, os.urandom(4).hex())
+                staged[target] = spare_name(target, writer or os.urandom(4).hex())
                 write_spare(staged[target], target, content, durable=durable)
         for path in list(staged):
             move(staged[path], path)

@@ -14,11 +14,6 @@ from memtoad.errors import MemtoadError
 from memtoad.git import Git
 from memtoad.text import path_forms
 
-SESSION = "diary/session_context.md"
-DECISIONS = "diary/architectural_decisions.md"
-LESSONS = "diary/lessons_learned.md"
-DIARY_FILES = (SESSION, DECISIONS, LESSONS)
-IGNORED_FILES = {"shared": (), "hybrid": (SESSION,), "private": DIARY_FILES}
 ENGINE = ".claude/memtoad"
 CONFIG = f"{ENGINE}/config.json"
 PLACES = "places.json"  # in the clone's state: where the diary has been
@@ -92,6 +87,12 @@ class Project:
     def diary_path(self, name: str) -> str:
         """Return where a diary file is. One that git ignores is shared by all work trees."""
         return self._places.get(name) or self.path(name)
+
+    @property
+    def diary_place(self) -> str:
+        """The folder in which the entries really are, as someone in the root would name it."""
+        folder = os.path.dirname(self.diary_path(self.diary.lessons))
+        return self.relative(folder) or folder
 
     @property
     def diary_folders(self) -> list[str]:

@@ -182,8 +182,8 @@ class Repo:
     def save(self, **batch):
         return self.data("save", stdin=json.dumps(batch))
 
-    def hook(self, script, event, cwd="", **fields):
-        """Send an event to one of the hooks, and return its JSON or text, or None for silence."""
+    def hook(self, event, cwd="", **fields):
+        """Send an event to the hook, and return its JSON or text, or None for silence."""
         payload = {"hook_event_name": event, "session_id": "s", "cwd": str(self.root / cwd)}
         stdin = json.dumps({**payload, **fields})
         done = self.call(HOOK, stdin, CLAUDE_PROJECT_DIR=str(self.root))
@@ -200,7 +200,7 @@ class Repo:
 
     def gate(self, command, cwd=""):
         """Return `deny` or `allow`."""
-        reply = self.hook("gate", "PreToolUse", cwd, tool_input={"command": command})
+        reply = self.hook("PreToolUse", cwd, tool_input={"command": command})
         assert reply is None or "systemMessage" not in reply, reply
         return reply["hookSpecificOutput"]["permissionDecision"] if reply else "allow"
 

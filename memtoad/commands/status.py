@@ -23,6 +23,7 @@ class _Status(NamedTuple):
     """The fields are published as JSON."""
 
     root: str
+    folder: str  # of the diary, from the root
     installed: bool
     gitignore_mode: str
     commit_gate: str
@@ -54,6 +55,7 @@ def _status_of(project: Project, diary: Diary) -> _Status:
     size = sum(os.path.getsize(project.diary_path(name)) for name in diary.texts)
     return _Status(
         root=project.root,
+        folder=project.diary_place,
         installed=project.config.installed,
         gitignore_mode=project.config.gitignore_mode,
         commit_gate=project.config.commit_gate,
@@ -79,7 +81,7 @@ def _described(status: _Status, state_age: str) -> str:
     lines = [
         f"Decisions: {status.decisions}. Lessons: {status.lessons}. Of these, superseded or "
         f"retired: {status.history}. Notes: {status.notes}.",
-        f"At {status.bytes // 1000 + 1} KB the diary is {advice}.",
+        f"At {status.bytes // 1000 + 1} KB the diary in {status.folder}/ is {advice}.",
     ]
     if status.installed:
         lines.append(

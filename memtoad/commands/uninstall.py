@@ -46,9 +46,7 @@ def run(args: Namespace) -> Result:
 
 
 def _describe(removal: Removal) -> list[str]:
-    project = removal.project
-    folder = os.path.dirname(project.diary_path(project.diary.lessons))
-    kept = dict.fromkeys([f"{project.relative(folder) or folder}/", *removal.edited_skills], "kept")
+    kept = dict.fromkeys([f"{removal.project.diary_place}/", *removal.edited_skills], "kept")
     lines = change_lines(removal.changes()) + change_lines(kept)
     if removal.still_ignored:
         lines.append(

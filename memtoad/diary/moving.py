@@ -26,6 +26,15 @@ from memtoad.project import PLACES, USUAL_FILES, DiaryFiles, Project
 _RELATIVE_LINK = re.compile(r"\]\(<?\.\.?/")
 
 
+def gather(project: Project) -> list[str]:
+    """Move the diary from wherever it was before the answers changed. Returns notices."""
+    today, *former = project.diary_folders
+    for folder in former:
+        if any(os.path.isfile(project.path(name)) for name in DiaryFiles.within(folder)):
+            return move_diary(project, folder)
+    return move_diary(project, today)
+
+
 def require_movable(project: Project, old_dir: str, new_dir: str) -> None:
     """Refuse a move that could lose or hide text. Nothing is written."""
     if old_dir == new_dir:

@@ -13,7 +13,6 @@ from memtoad.project import ENGINE, Project
 SHARED_SETTINGS = ".claude/settings.json"
 LOCAL_SETTINGS = ".claude/settings.local.json"
 HOOK_SCRIPT = f"{ENGINE}/hook.sh"
-SCRIPT_PREFIX = HOOK_SCRIPT
 # In our line for sh, in that for PowerShell, and in those that earlier releases wrote.
 _SIGNS = (HOOK_SCRIPT, f"$f='{ENGINE}'", ".claude/hooks/memtoad_")
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from memtoad.diary import access, moving
 from memtoad.diary.backups import keeping, recovery
 from memtoad.errors import MemtoadError
 from memtoad.install import hand_kept, report
-from memtoad.install.doctor import subfolders
 from memtoad.install.modes import tracking
 from memtoad.install.own_files import engine_copy, ignored_engine, recorded_source, through_update
 from memtoad.install.plan import plan_install, write_install
@@ -20,6 +20,7 @@ def prepare_update(project: Project, template: str) -> None:
     """Meet a damaged file before Copier starts an update, which it cannot roll back."""
     try:
         keeping.catch_up(project)
+        access.remember_place(project, project.diary.folder)  # the answer may be about to change
         wanted = engine_copy.wanted_copies(template, project.config.delivery)
         engine_copy.plan_copies(project, wanted)
         plan_install(project)
@@ -40,10 +41,10 @@ def install(project: Project, template: str, *, first: bool) -> report.InstallRe
     skill_notices = through_update.merge_edits_back(project)
     ignored_engine.tell_teammates(project)
 
-    restored = recovery.before_install(project)
+    restored = moving.gather(project) + recovery.before_install(project)
     had_diary = project.has_diary()
     were_ignored = tracking.ignored_writing(project)
-    plan = plan_install(project, first=first, subfolders=subfolders.are_missed(project))
+    plan = plan_install(project, first=first)
     try:
         write_install(plan)
         notices = restored + plan.notices + skill_notices

@@ -79,13 +79,14 @@ def write_removal(removal: Removal) -> None:
     _keep_ignored(project, removal.still_ignored)
     engine = [name for name in removal.own_files if name.startswith(ENGINE)]
     _remove_files(project, [name for name in removal.own_files if name not in engine])
-    if project.config.gitignore_mode == "private":  # the engine outlasts the rules that hide it
-        files.write_all({project.path(_ENGINE_RULES): "*\n"})
+    # The engine outlasts the rules that hide it.
+    if project.config.gitignore_mode == "private" and _ENGINE_RULES in engine:
+        files.write_all({project.path(_ENGINE_RULES): "*\n"}, writer="install")
     removal.edits.write()
     write_clone(project, removal.clone)
     _remove_state(project)
     engine_copy.remove_bytecode(project)
-    _remove_files(project, [*engine, _ENGINE_RULES])
+    _remove_files(project, engine)
     for name in removal.edits.changes():
         if ".claude/" in name:
             files.remove_empty_folders(os.path.dirname(project.path(name)), project.root)
@@ -127,6 +128,7 @@ def _own_files(project: Project, edited_skills: list[str]) -> list[str]:
     # What runs goes last, so that it can be run again.
     running = (engine_copy.ARCHIVE, engine_copy.LAUNCHER)
     names += sorted(engine_copy.code_files(project), key=lambda name: name in running)
+    names.append(_ENGINE_RULES)
     return [name for name in names if os.path.lexists(project.path(name))]
 
 

@@ -110,5 +110,5 @@ def test_a_guard_applies_to_a_file_of_another_work_tree(main):
     guard = "**Rule**: No eval.\n**Why**: It ran input.\n**Applies to**: `src/**`\n"
     side.append(LESSONS, f"\n---\n\n## no-eval (March 2026)\n\n{guard}**Forbid**: `eval`\n")
     edit = {"file_path": str(side / "src/new.py"), "content": "eval(x)\n"}
-    reply = main.hook("recall", "PreToolUse", tool_name="Write", tool_input=edit)
+    reply = main.hook("PreToolUse", tool_name="Write", tool_input=edit)
     assert reply["hookSpecificOutput"]["permissionDecision"] == "deny"

@@ -169,3 +169,19 @@ def test_the_delivery_switches_to_the_plugin_and_back(copier, installed):
     installed.commit()
     copier.update(installed.root, delivery="project")
     assert installed.snapshot() == before
+
+
+@pytest.mark.parametrize("mode", ["hybrid", "private"])
+def test_another_diary_dir_moves_the_diary_and_its_versions(project, template, mode):
+    project.copier("copy", "-d", f"gitignore_mode={mode}", template.root, ".")
+    project.save(note="Mine alone.", lessons=[{"slug": "feed-it", "rule": "Feed it."}])
+    project.commit()
+    before = [project.read(name) for name in DIARY]
+    project.copier("update", "-d", "diary_dir=docs/diary")
+    project.commit()
+    assert project.data("doctor")["ok"]
+    project.git("clean", "-xdfq", "docs")
+    project.data("status")
+    assert [project.read(f"docs/{name}") for name in DIARY] == before
+    assert not (project / "diary").exists()
+    assert "session_context" not in project.git("ls-files")

@@ -21,12 +21,12 @@ COUNTS = ".git/memtoad/counts.jsonl"
 
 
 def ask(repo, **fields):
-    return context(repo.hook("recall", "UserPromptSubmit", prompt=PROMPT, **fields))
+    return context(repo.hook("UserPromptSubmit", prompt=PROMPT, **fields))
 
 
 def write_forbidden_line(repo):
     tool_input = {"file_path": str(repo / "src/billing/due.py"), "content": "okapi = utcnow()\n"}
-    reply = repo.hook("recall", "PreToolUse", tool_name="Write", tool_input=tool_input)
+    reply = repo.hook("PreToolUse", tool_name="Write", tool_input=tool_input)
     return reply["hookSpecificOutput"]["permissionDecisionReason"]
 
 
@@ -43,7 +43,7 @@ def test_an_entry_counts_as_offered_once_for_each_time_that_it_is_given(repo):
 
 def test_a_pinned_entry_is_offered_by_the_briefing_and_one_that_is_named_is_not(repo):
     repo.save(amend=[{"slug": "one-database", "pinned": True}])
-    assert "money-in-cents" in context(repo.hook("recall", "SessionStart", source="startup"))
+    assert "money-in-cents" in context(repo.hook("SessionStart", source="startup"))
     assert repo.data("stats")["offered"] == {"one-database": 1}
 
 
@@ -85,7 +85,7 @@ def test_the_git_hook_counts_a_denial_and_a_check_by_hand_does_not(repo):
 
 
 def test_each_session_has_the_characters_that_its_model_was_given(repo):
-    first = len(context(repo.hook("recall", "SessionStart", source="startup")))
+    first = len(context(repo.hook("SessionStart", source="startup")))
     first += len(write_forbidden_line(repo))
     second = len(ask(repo, session_id="second"))
     sessions = {session["id"]: session["characters"] for session in repo.data("stats")["sessions"]}
@@ -136,7 +136,7 @@ def test_no_word_of_a_prompt_or_of_code_is_kept(repo):
 def test_a_hook_that_cannot_count_answers_as_usual(repo, obstruct):
     (repo / ".git/memtoad").mkdir()
     obstruct(repo / COUNTS)
-    reply = repo.hook("recall", "UserPromptSubmit", prompt=PROMPT)
+    reply = repo.hook("UserPromptSubmit", prompt=PROMPT)
     assert LESSON in context(reply)
     assert "systemMessage" not in reply
 

@@ -7,6 +7,7 @@ import shlex
 import shutil
 from collections.abc import Iterator
 
+from memtoad.diary import moving
 from memtoad.diary.read.unread import unread_text
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
@@ -14,7 +15,7 @@ from memtoad.findings import Finding, Level
 from memtoad.hosts import plugins
 from memtoad.install import agents, builds, diary_place, prerequisites
 from memtoad.install.changes import Changes
-from memtoad.install.doctor import hooks, installed_files, subfolders
+from memtoad.install.doctor import hooks, installed_files
 from memtoad.install.modes import no_trace, tracking
 from memtoad.install.own_files import (
     ignored_engine,
@@ -46,7 +47,8 @@ def not_set_up() -> Finding:
 
 def mend(project: Project) -> Changes:
     """Bring the shared files and this clone in line, and return what changed."""
-    plan = plan_install(project, subfolders=subfolders.are_missed(project))
+    moving.gather(project)
+    plan = plan_install(project)
     write_install(plan)
     return plan.changes()
 
@@ -68,7 +70,6 @@ def examine(project: Project) -> list[Finding]:
         *_mode(project),
         *diary_place.findings(project),
         *builds.findings(project),
-        *subfolders.findings(project),
         *_unread_text(project),
     ]
 

@@ -6,14 +6,16 @@ import os
 import re
 from collections.abc import Iterator
 
-from memtoad import fragments
+from memtoad import files, fragments
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS
 from memtoad.install.block import markers, reading
 from memtoad.install.clone import exclude_name
 from memtoad.install.own_files import engine_copy, skills
 from memtoad.install.peek import peek
 from memtoad.install.plan import plan_install
+from memtoad.install.shared_files.our_part import holds_ours
 from memtoad.project import Project
 
 _FIX = "Run `doctor --fix`."
@@ -45,7 +47,14 @@ def outdated_parts(project: Project) -> Iterator[Finding]:
     if rendered and rendered.version < markers.VERSION:
         message = f"The block is old (version {rendered.version}). Run `copier update --trust`."
         yield Finding("error", "old_block", message)
+    if files.is_masked(project.path(LOCAL_SETTINGS)):
+        yield Finding("note", "sandbox", f"A sandbox hides {LOCAL_SETTINGS}, so it is unchecked.")
     for name in plan.edits.changes():
+        is_repeat = name == LOCAL_SETTINGS and project.config.gitignore_mode != "private"
+        if is_repeat and not holds_ours(project, name):
+            message = f"Launched in a subfolder, Claude Code has no hooks until {name} has them."
+            yield Finding("note", "subfolder", f"{message} {_FIX}")
+            continue
         if name in project.diary:
             state = "is missing"
         elif name.endswith(".md"):

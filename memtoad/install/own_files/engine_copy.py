@@ -91,7 +91,7 @@ def plan_copies(project: Project, wanted: dict[str, bytes]) -> dict[str, bytes |
 def write_copies(project: Project, planned: dict[str, bytes | None]) -> None:
     """Carry out `plan_copies`."""
     contents = {project.path(name): data for name, data in planned.items()}
-    files.write_all(contents, durable=False)  # the template still has every byte
+    files.write_all(contents, writer="install")
     remove_bytecode(project)
     for path, data in contents.items():
         if data is None:

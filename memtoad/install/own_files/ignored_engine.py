@@ -58,4 +58,4 @@ def tell_teammates(project: Project) -> None:
     if is_ignored(project):  # then so is the fragment, and an update cannot conflict on it
         wanted = wanted.replace(markers.LINT_AGAIN, f"{line}\n\n{markers.LINT_AGAIN}")
     if wanted != fragment:
-        files.write_all({path: wanted})
+        files.write_all({path: wanted}, writer="install")

@@ -53,7 +53,7 @@ def _settle_diary_dir(project: Project) -> list[str]:
     if folder != project.config.diary_dir:
         path = project.path(CONFIG)
         old, new = (f'"{_DIARY_DIR}": "{name}"' for name in (project.config.diary_dir, folder))
-        files.write_all({path: (files.read_text(path) or "").replace(old, new)})
+        files.write_all({path: (files.read_text(path) or "").replace(old, new)}, writer="install")
         # Whatever the project has worked out so far rests on the old folder.
         for cached in set(vars(project)) - {"root", "top", "git_dir"}:
             delattr(project, cached)
@@ -173,4 +173,4 @@ def _record(project: Project, key: str, value: str) -> None:
         value = "'" + value.replace("'", "''") + "'"
     path = project.path(project.config.answers_file)
     text = re.sub(_ANSWER % key, lambda _: f"{key}: {value}", files.read_text(path) or "")
-    files.write_all({path: text})
+    files.write_all({path: text}, writer="install")

@@ -13,7 +13,6 @@ from typing import NamedTuple
 from memtoad import fragments
 from memtoad.diary import access
 from memtoad.errors import MemtoadError
-from memtoad.hosts.claude_settings import LOCAL_SETTINGS
 from memtoad.install import diary_place
 from memtoad.install.changes import Changes
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
@@ -41,12 +40,9 @@ class InstallPlan(NamedTuple):
         return self.edits.changes() | self.clone.changes(self.project)
 
 
-def plan_install(
-    project: Project, *, first: bool = False, subfolders: bool = False, source: str = ""
-) -> InstallPlan:
+def plan_install(project: Project, *, first: bool = False, source: str = "") -> InstallPlan:
     """Plan every part, and refuse what could not be written. Nothing is written yet.
 
-    `subfolders` also makes the hooks and rules count when Claude Code starts in a subfolder.
     `source` is the template's location, while the answers file does not have it yet.
     """
     access.prepare(project)
@@ -60,7 +56,7 @@ def plan_install(
     git_files.plan_gitignore(draft)
     git_files.plan_attributes(draft)
     # On the way out of private mode, the local hooks stay and serve subfolders.
-    settings.plan_for_claude(draft, subfolders or holds_ours(project, LOCAL_SETTINGS))
+    settings.plan_for_claude(draft)
     instructions.plan_for_others(draft)
     settings.plan_for_others(draft)
     _portable_skills(draft)
@@ -78,8 +74,8 @@ def plan_install(
 
 def write_install(plan: InstallPlan) -> None:
     """Carry out `plan_install`."""
+    write_clone(plan.project, plan.clone)  # first, so that git never sees an ignored file
     plan.edits.write()
-    write_clone(plan.project, plan.clone)
 
 
 def _starters(draft: Draft, first: bool) -> None:

@@ -8,17 +8,16 @@ from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SHARED_SETTINGS
 from memtoad.install import agents
 from memtoad.install.formats import allow_rules, hook_settings, json_edit, mcp_settings
 from memtoad.install.plan.draft import Draft
-from memtoad.install.shared_files.our_part import holds_ours
 
 
-def plan_for_claude(draft: Draft, subfolders: bool) -> None:
+def plan_for_claude(draft: Draft) -> None:
     """Register the hooks and the allow rules with Claude Code."""
     config = draft.project.config
     hooks = hook_settings.project_hooks(config) if agents.needs_claude_hooks(config) else {}
     rules = allow_rules.wanted_rules(config) if "claude" in config.agents else []
     if not hooks and not rules:
         return
-    names = _settings_files(draft, subfolders)
+    names = _settings_files(draft)
     for name in names:
         if config.is_traceless and not draft.may_edit(name):
             continue
@@ -53,13 +52,15 @@ def plan_mcp_server(draft: Draft) -> None:
         draft.edits.put(name, mcp_settings.with_server(draft.edits.read(name), name))
 
 
-def _settings_files(draft: Draft, subfolders: bool) -> list[str]:
+def _settings_files(draft: Draft) -> list[str]:
     if draft.is_private:
         return [LOCAL_SETTINGS]
-    both = [SHARED_SETTINGS, LOCAL_SETTINGS]
-    if subfolders or all(holds_ours(draft.project, name) for name in both):
-        return both  # the host runs identical hooks once
-    return [SHARED_SETTINGS]
+    project = draft.project
+    # From a subfolder, Claude Code reads only the local settings of the repository's root.
+    serves_subfolders = "claude" in project.config.agents and project.git_dir and not project.prefix
+    if not serves_subfolders or project.tracks(LOCAL_SETTINGS):
+        return [SHARED_SETTINGS]
+    return [SHARED_SETTINGS, LOCAL_SETTINGS]  # it runs identical hooks once
 
 
 def _repeated(hooks: hook_settings.HookSettings) -> hook_settings.HookSettings:

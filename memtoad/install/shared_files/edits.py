@@ -97,7 +97,7 @@ class Edits:
         for name in names:
             if name not in self._project.diary:  # the diary is never taken out again
                 self._ledger[name] = self._record(name, first_install)
-        files.write_all({self._path(name): self._after[name] for name in names})
+        files.write_all({self._path(name): self._after[name] for name in names}, writer="install")
         files.write_state(self._project.clone_path(_LEDGER), self._ledger)
         for name in names:
             is_in_our_folder = name.startswith(".") or name.endswith("/.npmignore")

@@ -23,7 +23,7 @@ def test_latest_takes_nothing_back_from_a_file_that_is_whole(hybrid):
 
 def test_latest_passes_over_a_version_that_is_the_damage_itself(hybrid):
     hybrid.write(SESSION, "Oops.\n")
-    hybrid.hook("recall", "SessionStart")
+    hybrid.hook("SessionStart")
     hybrid.data("restore", "session", "latest")
     assert "Coupons wait" in hybrid.read(SESSION)
 

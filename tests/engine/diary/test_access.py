@@ -30,7 +30,5 @@ def test_only_a_regular_file_is_read(repo, make):
 def test_a_hook_says_once_that_a_file_is_a_pipe(repo):
     repo.git("rm", "-q", LESSONS)
     os.mkfifo(repo / LESSONS)
-    assert (
-        "not a regular file" in repo.hook("recall", "UserPromptSubmit", prompt="a")["systemMessage"]
-    )
-    assert repo.hook("recall", "UserPromptSubmit", prompt="a") is None
+    assert "not a regular file" in repo.hook("UserPromptSubmit", prompt="a")["systemMessage"]
+    assert repo.hook("UserPromptSubmit", prompt="a") is None

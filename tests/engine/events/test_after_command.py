@@ -10,9 +10,9 @@ from tests.support import SOURCE, context
 
 @pytest.mark.parametrize("name", ["PostToolUse", "PostToolUseFailure"])
 def test_the_hook_reports_a_miss_whether_the_command_failed_or_not(repo, name):
-    repo.hook("record", "PostToolUse", tool_input={"command": "ls"})
+    repo.hook("PostToolUse", tool_input={"command": "ls"})
     repo.sh(f"{CODE}; git commit -qam x")
-    assert "src/app.py" in context(repo.hook("record", name, tool_input={"command": "make"}))
+    assert "src/app.py" in context(repo.hook(name, tool_input={"command": "make"}))
 
 
 def test_with_no_new_commit_the_recorder_is_not_loaded(repo):

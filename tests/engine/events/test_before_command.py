@@ -41,8 +41,8 @@ def test_a_broken_hook_says_so_once(repo):
     repo.sh(CODE)
     repo.write(".claude/memtoad/config.json", "{")
     tool_input = {"command": "git commit -am x"}
-    assert list(repo.hook("gate", "PreToolUse", tool_input=tool_input)) == ["systemMessage"]
-    assert repo.hook("gate", "PreToolUse", tool_input=tool_input) is None
+    assert list(repo.hook("PreToolUse", tool_input=tool_input)) == ["systemMessage"]
+    assert repo.hook("PreToolUse", tool_input=tool_input) is None
 
 
 def test_an_unrelated_command_does_not_load_the_predictor(repo):

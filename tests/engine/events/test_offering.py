@@ -6,17 +6,17 @@ PROMPT = "computing a due date"
 
 
 def on_prompt(repo, **fields):
-    return context(repo.hook("recall", "UserPromptSubmit", prompt=PROMPT, **fields))
+    return context(repo.hook("UserPromptSubmit", prompt=PROMPT, **fields))
 
 
 def on_read(repo, path="src/billing/a.py", **fields):
     tool_input = {"file_path": str(repo / path)}
-    reply = repo.hook("recall", "PreToolUse", tool_name="Read", tool_input=tool_input, **fields)
+    reply = repo.hook("PreToolUse", tool_name="Read", tool_input=tool_input, **fields)
     return context(reply)
 
 
 def on_start(repo, source="startup"):
-    return context(repo.hook("recall", "SessionStart", source=source))
+    return context(repo.hook("SessionStart", source=source))
 
 
 def test_a_file_brings_the_rule_with_its_why(repo):
@@ -67,4 +67,4 @@ def test_an_unfilled_diary_points_to_bootstrap(repo):
 
 
 def test_the_summariser_is_told_in_plain_text(repo):
-    assert "not yet recorded" in repo.hook("recall", "PreCompact")
+    assert "not yet recorded" in repo.hook("PreCompact")

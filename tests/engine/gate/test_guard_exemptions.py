@@ -72,5 +72,5 @@ def test_a_commit_that_finishes_later_is_reported(repo, monkeypatch, background,
 
 def test_a_tasks_notice_brings_the_report(repo):
     repo.sh(f"{BAD}; {COMMIT}")
-    reply = repo.hook("recall", "UserPromptSubmit", prompt="<task-notification>")
+    reply = repo.hook("UserPromptSubmit", prompt="<task-notification>")
     assert "due.py:2" in context(reply)

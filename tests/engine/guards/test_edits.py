@@ -86,7 +86,7 @@ def test_a_broken_pattern_is_reported_once(judge, pattern):
 )
 def test_the_hook_denies_each_of_the_hosts_editing_tools(repo, tool, fields):
     tool_input = {"file_path": str(repo.write("src/billing/due date.py", OLD)), **fields}
-    reply = repo.hook("recall", "PreToolUse", tool_name=tool, tool_input=tool_input)
+    reply = repo.hook("PreToolUse", tool_name=tool, tool_input=tool_input)
     assert reply["hookSpecificOutput"]["permissionDecision"] == "deny"
 
 

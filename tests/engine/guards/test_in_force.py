@@ -95,5 +95,5 @@ def test_an_unreadable_diary_with_a_command_guard_leaves_the_gate_at_work(repo):
 
 def test_an_unreadable_diary_is_reported_after_the_command(repo):
     repo.write(LESSONS, GUARDED.encode() + b"caf\xe9\n")
-    reply = repo.hook("record", "PostToolUse", tool_input={"command": "make client"})
+    reply = repo.hook("PostToolUse", tool_input={"command": "make client"})
     assert LESSONS in reply["systemMessage"]

@@ -10,7 +10,7 @@ GUARD = "\n## no-force (May 2026)\n\n**Rule**: Never.\n\n**Forbid command**: `gi
 
 
 def send(repo, command, script="gate", event="PreToolUse"):
-    return repo.hook(script, event, tool_name="PowerShell", tool_input={"command": command})
+    return repo.hook(event, tool_name="PowerShell", tool_input={"command": command})
 
 
 def is_denied(repo, command):
@@ -72,7 +72,7 @@ def test_an_unpredicted_commit_is_reported_afterwards(repo):
     repo.append("src/app.py", "x = 1\n")
     assert not is_denied(repo, command)
     repo.commit()
-    assert "--amend" in context(send(repo, command, "record", "PostToolUse"))
+    assert "--amend" in context(send(repo, command, "PostToolUse"))
 
 
 @given(st.text("ab '\"$`;|&#(){}<>@\n", min_size=1))

@@ -16,7 +16,7 @@ def test_a_guard_holds_in_another_unicode_form(repo, written, given):
     repo.save(lessons=[lesson])
     path = unicodedata.normalize(given, str(repo / "src/café/a.py"))
     tool_input = {"file_path": path, "content": "eval"}
-    reply = repo.hook("recall", "PreToolUse", tool_name="Write", tool_input=tool_input)
+    reply = repo.hook("PreToolUse", tool_name="Write", tool_input=tool_input)
     assert reply["hookSpecificOutput"]["permissionDecision"] == "deny"
 
 
@@ -25,7 +25,7 @@ def test_a_cited_file_is_recalled_in_another_unicode_form(repo, written, given):
     rule = unicodedata.normalize(written, "Keep `src/café.py` sorted.")
     repo.save(lessons=[{"slug": "x", "rule": rule, "why": "So."}])
     tool_input = {"file_path": unicodedata.normalize(given, str(repo / "src/café.py"))}
-    reply = repo.hook("recall", "PreToolUse", tool_name="Read", tool_input=tool_input)
+    reply = repo.hook("PreToolUse", tool_name="Read", tool_input=tool_input)
     assert "sorted" in context(reply)
 
 

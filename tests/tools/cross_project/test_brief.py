@@ -31,11 +31,11 @@ def test_the_briefing_keeps_its_budget(repo, blog, budget):
 
 def test_hooks_never_draw_on_other_projects(repo, blog):
     blog.data("projects", "add")
-    briefing = context(repo.hook("recall", "SessionStart", source="startup"))
+    briefing = context(repo.hook("SessionStart", source="startup"))
     assert "money-in-cents" in briefing
     assert "webhook" not in briefing
     prompt = "verify the signature of every webhook before parsing it"
-    assert repo.hook("recall", "UserPromptSubmit", prompt=prompt) is None
+    assert repo.hook("UserPromptSubmit", prompt=prompt) is None
 
 
 @pytest.mark.parametrize("words", [["search", "cents"], ["brief"]])

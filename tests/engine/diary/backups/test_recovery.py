@@ -21,7 +21,7 @@ def template(tmp_path_factory):
 
 
 def start_session(repo):
-    return repo.hook("recall", "SessionStart")
+    return repo.hook("SessionStart")
 
 
 def test_a_command_restores_a_cleaned_file_and_says_so(hybrid):

@@ -70,7 +70,7 @@ def test_a_damaged_answer_is_found_out_again(shop):
 def test_a_prompt_brings_the_mark_with_the_entry(shop):
     shop.record(RULE)
     shop.sh("rm src/tax.py")
-    assert GONE in context(shop.hook("recall", "UserPromptSubmit", prompt="rounding invoices"))
+    assert GONE in context(shop.hook("UserPromptSubmit", prompt="rounding invoices"))
 
 
 def test_search_gives_the_mark(shop):

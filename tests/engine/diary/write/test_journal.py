@@ -99,7 +99,7 @@ def test_a_recovery_can_be_killed_too(repo):
 
 def test_a_hook_settles_a_killed_save(repo):
     kill_between_the_files(repo)
-    repo.hook("recall", "UserPromptSubmit", prompt="Hello")
+    repo.hook("UserPromptSubmit", prompt="Hello")
     assert repo.git("status", "--porcelain") == ""
 
 
@@ -159,6 +159,6 @@ def test_a_session_start_after_a_kill_keeps_no_half_of_the_save(tmp_path):
     private = Repo.with_diary(tmp_path / "shop", "private")
     before = private.read(LESSONS)
     kill_between_the_files(private)
-    private.hook("recall", "SessionStart", source="startup")
+    private.hook("SessionStart", source="startup")
     kept = versions.versions_of(project(private), LESSONS)
     assert [version.read().decode() for version in kept] == [before]
