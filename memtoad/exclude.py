@@ -102,11 +102,11 @@ def follow_mode(project: Project) -> None:
     # A save matters more than a second copy of the rules, and `doctor` names the trouble.
     with contextlib.suppress(MemtoadError):
         present = read_rules(project)
-        missing = [rule for rule in diary_rules(project) if rule not in present]
-        if missing:
-            write_rules(project, present + missing)
-        elif _hides_shared_notes(project, present):
-            write_rules(project, [rule for rule in present if rule != _session_rule(project.diary)])
+        rules = present + [rule for rule in diary_rules(project) if rule not in present]
+        if _hides_shared_notes(project, present):
+            rules.remove(_session_rule(project.diary))
+        if rules != present:
+            write_rules(project, rules)
 
 
 def _hides_shared_notes(project: Project, present: list[str]) -> bool:

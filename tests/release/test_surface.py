@@ -1,4 +1,4 @@
-"""Every command, flag, JSON field, answer, hook script and MCP tool of the release still exists.
+"""Every command, flag, JSON field, answer, skill and MCP tool of the release still exists.
 
 Nothing is listed here that could be forgotten: the release itself is asked what it has.
 """
@@ -11,7 +11,6 @@ import shlex
 import shutil
 import sys
 
-import pytest
 import yaml
 from mcp import Client, StdioServerParameters
 
@@ -155,9 +154,8 @@ def test_every_answer_exists(release):
     assert answers(release) - answers(SOURCE) == set()
 
 
-@pytest.mark.parametrize("pattern", ["hooks/*", "skills/*/SKILL.md"])
-def test_every_hook_script_and_skill_exists(release, pattern):
-    names = [path.relative_to(release) for path in release.glob(pattern)]
+def test_every_skill_exists(release):
+    names = [path.relative_to(release) for path in release.glob("skills/*/SKILL.md")]
     assert [name for name in names if (SOURCE / name).exists()] == names != []
 
 

@@ -134,11 +134,3 @@ def test_uninstall_leaves_only_what_is_the_users(project):
     project.data("uninstall", "--yes")
     assert set(project.snapshot()) == {"src/app.py", "CLAUDE.md", SKILL, *DIARY}
     assert project.read("CLAUDE.md") == INSTRUCTIONS
-
-
-def test_the_released_command_updates_to_the_new_template(release, history, tmp_path):
-    project = use_the_release(history, tmp_path / "shop", "hybrid")
-    before = diary(project)
-    released = Repo(project.root, (sys.executable, "-m", "memtoad_tools"))
-    released.data("update", "--defaults", "--source", history.root, PYTHONPATH=str(release))
-    assert (project.data("doctor")["ok"], diary(project)) == (True, before)

@@ -67,7 +67,7 @@ def test_another_mode_refuses_the_answer(copier_template, project):
 def test_a_switch_to_another_mode_says_that_the_answer_is_idle(copier_template, project):
     project.copier("copy", copier_template, ".", *NO_TRACE)
     assert "no effect in shared mode" in project.copier("update", "-d", "gitignore_mode=shared")
-    assert "Memtoad" not in project.read(".git/info/exclude")
+    assert "diary" not in project.read(".git/info/exclude")
 
 
 def test_a_refused_update_changes_nothing(installed):

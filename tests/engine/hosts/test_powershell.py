@@ -9,7 +9,7 @@ from tests.support import LESSONS, SESSION, context
 GUARD = "\n## no-force (May 2026)\n\n**Rule**: Never.\n\n**Forbid command**: `git push --force`\n"
 
 
-def send(repo, command, script="gate", event="PreToolUse"):
+def send(repo, command, event="PreToolUse"):
     return repo.hook(event, tool_name="PowerShell", tool_input={"command": command})
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from memtoad.install import hand_kept
 from memtoad.install.report import InstallReport
-from memtoad.project import DIARY_FILES
+from memtoad.project import USUAL_FILES
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_the_installer_gives_a_command_that_a_shell_can_run():
 
 
 def test_status_names_the_memory_until_the_diary_has_an_entry(repo):
-    for name in DIARY_FILES:
+    for name in USUAL_FILES:
         repo.write(name, "")
     repo.write("GOTCHAS.md", "- Keep money in cents.\n")
     assert repo.data("status")["hand_kept"] == ["GOTCHAS.md"]

@@ -20,7 +20,11 @@ def test_init_does_what_its_dry_run_said_and_copier_can_update_it(project, templ
     done = memtoad("init", *options, "--defaults")
     written = {name for name, data in project.snapshot().items() if before.get(name) != data}
     assert done["changes"] == planned["changes"]
-    assert set(done["changes"]) == written | {"this clone's merge driver", ".git/info/exclude"}
+    assert set(done["changes"]) == written | {
+        "this clone's merge driver",
+        "this clone's copy of the engine",
+        ".git/info/exclude",
+    }
     assert "$(a) {{ b }}" in project.read("diary/session_context.md")
     assert project.read("CLAUDE.md").startswith("# Shop\r\n\r\nBe brief.\r\n\r\n## Project")
     assert memtoad("init", *options, "--defaults", code=1)["code"] == "already_installed"
