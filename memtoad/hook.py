@@ -19,7 +19,7 @@ from memtoad.hosts.host import Host
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.hosts.payload import Payload
 from memtoad.project import find_project
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 from memtoad.text.path_forms import native
 from memtoad.text.printing import printable
 
@@ -91,7 +91,7 @@ def _handle(host: Host, event: Event) -> Reply:
 
 def _is_briefing_due(event: Event) -> bool:
     """Take note of a compaction, and say yes at the first event after it that the model hears."""
-    shown = Shown(event.session, event.agent)
+    shown = SessionFacts(event.session, event.agent)
     if event.moment == "before_compaction":
         shown.clear()
         shown.add_new(["was compacted"])
@@ -134,7 +134,7 @@ def _is_second_copy(event: Event) -> bool:
 def _apology(event: Event, error: Exception) -> Reply:
     """Tell the user of a failure, once in a session."""
     cause = error.message if isinstance(error, MemtoadError) else f"{error!r}."
-    if not Shown(event.session, event.agent).add_new([f"apology {cause}"]):
+    if not SessionFacts(event.session, event.agent).add_new([f"apology {cause}"]):
         return SILENCE
     return Reply(notice=f"Memtoad let this through unchecked: {cause} `doctor` can tell more.")
 

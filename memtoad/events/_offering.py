@@ -11,8 +11,8 @@ from memtoad.project import Project
 from memtoad.recall.advertised import command_for
 from memtoad.recall.excerpts import described, hinted, stale_line
 from memtoad.recall.index import with_index
-from memtoad.recall.shown import Shown
 from memtoad.recall.unprompted import Offer
+from memtoad.session_facts import SessionFacts
 
 _AT_ONCE = 5  # more would pass the host's cap; the rest come with the file's next use
 _HINTS_AT_ONCE = 3
@@ -23,7 +23,7 @@ class Expected:
     """The entries that a context's prompts pointed to. Nothing of a prompt itself is kept."""
 
     def __init__(self, event: Event) -> None:
-        self._record = Shown(event.session, event.agent)
+        self._record = SessionFacts(event.session, event.agent)
 
     def __contains__(self, slug: object) -> bool:
         return f"expected {slug}" in self._record
@@ -40,7 +40,7 @@ def names_within(project: Project, paths: Iterable[str]) -> list[str]:
 
 def offered(event: Event, project: Project, offers: list[Offer], subject: str) -> Reply:
     """Show the entries that this context has not seen. One that had a line may still come whole."""
-    shown = Shown(event.session, event.agent)
+    shown = SessionFacts(event.session, event.agent)
     clear = {offer.entry.slug: offer for offer in offers if offer.is_clear}
     whole = [clear[slug] for slug in _claim(shown, clear, _AT_ONCE)]
     moderate = {}
@@ -68,7 +68,7 @@ def offered(event: Event, project: Project, offers: list[Offer], subject: str) -
     return Reply(context="\n".join(lines))
 
 
-def _claim(shown: Shown, keys: Iterable[str], limit: int) -> list[str]:
+def _claim(shown: SessionFacts, keys: Iterable[str], limit: int) -> list[str]:
     """Return the first keys that are new to the context, and record them."""
     unseen = [key for key in keys if key not in shown]
     return shown.add_new(unseen[:limit])

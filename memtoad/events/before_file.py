@@ -12,7 +12,7 @@ from memtoad.hosts.messages import SILENCE, Event, FileUse, Reply
 from memtoad.project import Project, find_project
 from memtoad.recall import unprompted
 from memtoad.recall.index import Index, with_index
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 
 def handle(event: Event) -> Reply:
@@ -59,7 +59,7 @@ def _examine(
     # No read and few edits meet a guard, and this takes a fifth of an interpreter start.
     from memtoad.guards.edits import judge_edit
 
-    shown = Shown(event.session, event.agent)
+    shown = SessionFacts(event.session, event.agent)
     return judge_edit(project, shown, file, path, guarding), offers
 
 

@@ -8,7 +8,7 @@ from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.recall import unprompted
 from memtoad.recall.briefing.unnamed import unnamed_for_prompt
 from memtoad.recall.index import Index, with_index
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 
 def handle(event: Event) -> Reply:
@@ -26,6 +26,6 @@ def handle(event: Event) -> Reply:
     Expected(event).add(reading.likely())
     reply = offered(event, project, unprompted.for_prompt(reading) + for_files, "this request")
     # This comes last, so that it does not name what was just given.
-    shown = Shown(event.session, event.agent)
+    shown = SessionFacts(event.session, event.agent)
     unnamed = with_index(project, lambda index: unnamed_for_prompt(index, shown, reading))
     return Reply(context=f"{reply.context}\n{unnamed}".strip())

@@ -13,7 +13,7 @@ from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.recall.advertised import provide_short_command
 from memtoad.recall.briefing.delivery import brief_session
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 _LOCK_SECONDS = 3  # the user is waiting, and whoever holds the lock takes versions too
 
@@ -63,7 +63,7 @@ def _briefing(event: Event) -> Reply:
     if project is None:
         return SILENCE
     authorship.record_hand_edits(project)
-    shown = Shown(event.session, event.agent)
+    shown = SessionFacts(event.session, event.agent)
     if not event.resumed:
         shown.clear()
     if project.config.recall == "off":

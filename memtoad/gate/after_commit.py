@@ -15,7 +15,7 @@ from memtoad.guards.lines import violations
 from memtoad.guards.timed_search import Budget
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 _ASSUMED_SECONDS = 60  # for a command whose duration the host does not give
 _SLACK_SECONDS = 5  # the hook starts a little late, and the reflog rounds down
@@ -55,7 +55,7 @@ def _by_guards(event: Event, project: Project, news: News, budget: Budget) -> Re
         changed += patches.of_commit(project.git, commit)
     # Taken as one change, a line that a later commit removed counts as moved.
     found = violations(guards, changed, budget)
-    reply = wording.complaints(Shown(event.session, event.agent), guards)
+    reply = wording.complaints(SessionFacts(event.session, event.agent), guards)
     if not found:
         return reply
     count_entries(project, "fired", [violation.guard.slug for violation in found])

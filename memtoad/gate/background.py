@@ -8,7 +8,7 @@ import time
 from memtoad.gate.exemptions import sets_skip_variable
 from memtoad.gate.may_commit import may_commit
 from memtoad.hosts.messages import Event
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 # The hooks are not always told when one ends, and a person's later commit is not the agent's.
 _COMMITTING_SECONDS = 3600
@@ -33,7 +33,7 @@ def expect_commit(event: Event) -> None:
     earlier_start, earlier_end = _period(event)
     if now < earlier_end:
         start = min(start, earlier_start)
-    Shown(event.session, event.agent).keep(_SUBJECT, f"{start} {max(end, earlier_end)}")
+    SessionFacts(event.session, event.agent).keep(_SUBJECT, f"{start} {max(end, earlier_end)}")
 
 
 def running_since(event: Event) -> float | None:
@@ -43,7 +43,7 @@ def running_since(event: Event) -> float | None:
 
 
 def _period(event: Event) -> tuple[float, float]:
-    start, _, end = (Shown(event.session, event.agent).kept(_SUBJECT) or "").partition(" ")
+    start, _, end = (SessionFacts(event.session, event.agent).kept(_SUBJECT) or "").partition(" ")
     try:
         return float(start), float(end)
     except ValueError:  # there was no such command

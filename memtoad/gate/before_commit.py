@@ -14,7 +14,7 @@ from memtoad.guards.lines import violations
 from memtoad.guards.timed_search import Budget
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 
 def judge_command(event: Event, project: Project | None, budget: Budget) -> Reply:
@@ -51,7 +51,7 @@ def _by_guards(event: Event, commit: PredictedCommit, budget: Budget) -> Reply:
     if guard_exemptions.is_waived(event.command, commit.project):
         return SILENCE
     found = violations(commit.guards, commit.patches, budget)
-    reply = wording.complaints(Shown(event.session, event.agent), commit.guards)
+    reply = wording.complaints(SessionFacts(event.session, event.agent), commit.guards)
     if not found:
         return reply
     count_entries(commit.project, "fired", [violation.guard.slug for violation in found])

@@ -9,7 +9,7 @@ from memtoad.gate import rule
 from memtoad.gate.uncommitted import uncommitted_changes
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 _MINUTES = 30
 _REMINDER = (
@@ -26,7 +26,7 @@ def remind(event: Event, project: Project) -> Reply:
     checkpoint = _last_written(project)
     if time.time() - checkpoint < _MINUTES * 60:
         return SILENCE
-    shown = Shown(event.session, event.agent)
+    shown = SessionFacts(event.session, event.agent)
     key = f"checkpoint {checkpoint}"
     if key in shown or not _code_changed(project, checkpoint):
         return SILENCE

@@ -7,7 +7,7 @@ import re
 from memtoad.gate import exemptions
 from memtoad.hosts.messages import Event
 from memtoad.project import Project
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 # These stage other commits' lines, and the reflog takes what follows for an ordinary commit.
 _REPLAYING = (
@@ -31,12 +31,14 @@ def is_waived(command: str, project: Project) -> bool:
 def note_operation(event: Event, project: Project) -> None:
     """Remember that the next commit concludes an operation, of which git then keeps no trace."""
     if exemptions.concludes_operation(project):
-        Shown(event.session, event.agent).add_new([_concluding(project.git.commit_id("HEAD"))])
+        facts = SessionFacts(event.session, event.agent)
+        facts.add_new([_concluding(project.git.commit_id("HEAD"))])
 
 
 def is_replayed(event: Event, parent: str, message: str) -> bool:
     """Say whether a commit that has been made only brought in other commits' lines."""
-    return exemptions.is_replay(message) or _concluding(parent) in Shown(event.session, event.agent)
+    facts = SessionFacts(event.session, event.agent)
+    return exemptions.is_replay(message) or _concluding(parent) in facts
 
 
 def _concluding(parent: str) -> str:

@@ -12,7 +12,7 @@ from memtoad.guards.invocations import Invocation, invocations
 from memtoad.guards.timed_search import Budget
 from memtoad.hosts.messages import Event, Reply
 from memtoad.project import Project
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 # How a pattern, or one of its alternatives, begins.
 _OPTION_FIRST = re.compile(r"(?:^|\|)(?:\\s|\?i\)|[(?:^ +])*\\?-")
@@ -36,7 +36,7 @@ def judge_shell_command(event: Event, project: Project, budget: Budget) -> Reply
     """Return a denial, word of the patterns that were skipped, both or nothing."""
     guards: list[Guard] = [CommandGuard(**stored) for stored in in_force.on_commands(project)]
     found = offences(guards, event.command, budget)
-    reply = wording.complaints(Shown(event.session, event.agent), guards)
+    reply = wording.complaints(SessionFacts(event.session, event.agent), guards)
     if found:
         count_entries(project, "fired", [found[0].guard.slug])
         return reply._replace(denial=_denial(found[0]))

@@ -14,11 +14,11 @@ from memtoad.guards.patches import FilePatch
 from memtoad.guards.timed_search import Budget
 from memtoad.hosts.messages import FileUse, Reply
 from memtoad.project import Project
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 
 def judge_edit(
-    project: Project, shown: Shown, file: FileUse, name: str, entries: list[Entry]
+    project: Project, shown: SessionFacts, file: FileUse, name: str, entries: list[Entry]
 ) -> Reply:
     """Return a denial, word of the patterns that were skipped, both or nothing."""
     guards = active_guards(entries)

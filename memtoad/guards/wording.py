@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from memtoad.guards.guard import Guard
 from memtoad.hosts.messages import SILENCE, Reply
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 # How much a message quotes.
 TEXT_LENGTH = 200
@@ -21,7 +21,7 @@ def rule_and_reason(guard: Guard) -> str:
     return f"Rule: {guard.rule[:_FIELD_LENGTH]}\nWhy: {why}"
 
 
-def complaints(shown: Shown, guards: Iterable[Guard]) -> Reply:
+def complaints(shown: SessionFacts, guards: Iterable[Guard]) -> Reply:
     """Tell the user and the model of the guards that failed to judge something, once each."""
     troubled = {guard.complaint(): guard.slug for guard in guards if guard.problem}
     new = shown.add_new(list(troubled))

@@ -14,7 +14,7 @@ from memtoad import build, interpreter
 from memtoad.errors import MemtoadError
 from memtoad.hosts import claude_shell
 from memtoad.project import CONFIG, ENGINE, Project
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 # Not `memtoad`, which would hide the installed command.
 SHORT_COMMAND = "memtoad-diary"
@@ -65,9 +65,9 @@ def _engine_command(project: Project) -> str:
     return f"{interpreter.command()} {shlex.quote(engine)}"
 
 
-def _shell_record() -> Shown:
+def _shell_record() -> SessionFacts:
     """Later hooks cannot see the shell, so they learn here what it was given."""
-    return Shown(claude_shell.session(), "shell")
+    return SessionFacts(claude_shell.session(), "shell")
 
 
 def _key(project: Project) -> str:

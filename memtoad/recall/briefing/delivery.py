@@ -8,10 +8,10 @@ from memtoad.recall.briefing import changes, snapshot
 from memtoad.recall.briefing.compose import Briefing, Request, brief, compose
 from memtoad.recall.briefing.snapshot import Snapshot
 from memtoad.recall.index import Index, with_index
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 
-def brief_session(project: Project, cwd: str, shown: Shown) -> str:
+def brief_session(project: Project, cwd: str, shown: SessionFacts) -> str:
     """Return what changed since a session was last briefed, or else the whole briefing."""
     before = snapshot.kept(shown)
 
@@ -30,14 +30,14 @@ def brief_session(project: Project, cwd: str, shown: Shown) -> str:
     return briefing.text
 
 
-def brief_subagent(project: Project, cwd: str, shown: Shown) -> str:
+def brief_subagent(project: Project, cwd: str, shown: SessionFacts) -> str:
     """Return the briefing without the notes, which tell of other work than its task."""
     briefing = brief(project, Request(cwd, with_notes=False))
     _record(project, briefing, shown)
     return briefing.text
 
 
-def _record(project: Project, briefing: Briefing, shown: Shown) -> None:
+def _record(project: Project, briefing: Briefing, shown: SessionFacts) -> None:
     count_entries(project, "offered", briefing.in_full)
     shown.add_new(list(briefing.in_full))
     known = shown.names()

@@ -6,7 +6,7 @@ import json
 from typing import NamedTuple
 
 from memtoad.recall.index import Index
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 
 
 class Snapshot(NamedTuple):
@@ -33,12 +33,12 @@ def take(index: Index) -> Snapshot:
     )
 
 
-def keep(shown: Shown, snapshot: Snapshot) -> None:
+def keep(shown: SessionFacts, snapshot: Snapshot) -> None:
     """Store a context's snapshot."""
     shown.keep("snapshot", json.dumps(snapshot))
 
 
-def kept(shown: Shown) -> Snapshot | None:
+def kept(shown: SessionFacts) -> Snapshot | None:
     """Return a context's snapshot. One that is damaged, or of another shape, counts as none."""
     try:
         return Snapshot(*json.loads(shown.kept("snapshot") or ""))
@@ -59,6 +59,6 @@ def kept_versions(snapshot: Snapshot) -> str | None:
     return _versions_record(snapshot.edition).kept("versions")
 
 
-def _versions_record(edition: str) -> Shown:
+def _versions_record(edition: str) -> SessionFacts:
     """Lying among the sessions' records, it is cleared away with them."""
-    return Shown("edition", edition)
+    return SessionFacts("edition", edition)

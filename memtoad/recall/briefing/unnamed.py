@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from memtoad.recall.advertised import command_for
 from memtoad.recall.index import Index
-from memtoad.recall.shown import Shown
 from memtoad.recall.unprompted import Reading
+from memtoad.session_facts import SessionFacts
 
 _NAMES = 10  # twice as many find the entry only a little more often
 _CANDIDATES = 3 * _NAMES  # some will turn out to be history, or known already
 
 
-def unnamed_for_prompt(index: Index, shown: Shown, prompt: Reading) -> str:
+def unnamed_for_prompt(index: Index, shown: SessionFacts, prompt: Reading) -> str:
     """Return a line that names likely entries which this context has not heard of, or ""."""
     known = shown.names()
     if known is None:

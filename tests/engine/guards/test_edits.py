@@ -6,7 +6,7 @@ from memtoad.diary.read.entries import parse_entries
 from memtoad.guards.edits import judge_edit
 from memtoad.hosts.messages import SILENCE, FileUse, Replacement
 from memtoad.project import Project
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 from tests.support import LESSONS, SMALL_DIARY
 
 LESSON = SMALL_DIARY[LESSONS]
@@ -21,7 +21,7 @@ def judge(tmp_path):
         path.write_bytes(text.encode())
         entries = parse_entries("lesson", lesson)
         file = FileUse(str(path), action, **fields)
-        return judge_edit(Project.at(str(tmp_path)), Shown("s", ""), file, name, entries)
+        return judge_edit(Project.at(str(tmp_path)), SessionFacts("s", ""), file, name, entries)
 
     return judge
 

@@ -1,7 +1,7 @@
 import pytest
 
 from memtoad.recall.briefing.delivery import brief_session, brief_subagent
-from memtoad.recall.shown import Shown
+from memtoad.session_facts import SessionFacts
 from tests.support import DECISIONS, LESSONS, SESSION
 
 SHOWN = ("s", "")
@@ -9,7 +9,7 @@ SHOWN = ("s", "")
 
 @pytest.fixture
 def start(project):
-    return lambda: brief_session(project, project.root, Shown(*SHOWN))
+    return lambda: brief_session(project, project.root, SessionFacts(*SHOWN))
 
 
 def edit(shop, name, old, new):
@@ -66,7 +66,7 @@ def test_a_change_too_large_to_list_brings_the_whole_briefing(start, learn):
 
 def test_a_damaged_record_brings_the_whole_briefing(start):
     start()
-    Shown(*SHOWN).keep("snapshot", "[1,")
+    SessionFacts(*SHOWN).keep("snapshot", "[1,")
     assert "takes orders" in start()
 
 
@@ -74,18 +74,18 @@ def test_only_an_entry_given_with_its_why_counts_as_shown(start, learn):
     learn("stay-offline", "No network.\n\n**Why**: Ships.\n\n**Pinned**: yes")
     start()
     slugs = ["stay-offline", "money-in-cents"]
-    assert [slug for slug in slugs if slug in Shown(*SHOWN)] == ["stay-offline"]
+    assert [slug for slug in slugs if slug in SessionFacts(*SHOWN)] == ["stay-offline"]
 
 
 def test_an_entry_that_changed_and_was_only_named_may_be_shown_again(shop, start):
     start()
-    Shown(*SHOWN).add_new(["money-in-cents"])
+    SessionFacts(*SHOWN).add_new(["money-in-cents"])
     edit(shop, DECISIONS, "Amounts are", "Long. " * 2000)
     assert "money-in-cents" in start()
-    assert "money-in-cents" not in Shown(*SHOWN)
+    assert "money-in-cents" not in SessionFacts(*SHOWN)
 
 
 def test_a_subagent_gets_all_but_the_notes(project):
-    text = brief_subagent(project, project.root, Shown("s", "sub"))
+    text = brief_subagent(project, project.root, SessionFacts("s", "sub"))
     parts = ["takes orders", "Split the cart", "Add coupons", "money-in-cents"]
     assert [part for part in parts if part not in text] == ["Split the cart"]

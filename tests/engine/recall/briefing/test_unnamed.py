@@ -3,8 +3,8 @@ import pytest
 from memtoad.recall.briefing.delivery import brief_session
 from memtoad.recall.briefing.unnamed import unnamed_for_prompt
 from memtoad.recall.index import with_index
-from memtoad.recall.shown import Shown
 from memtoad.recall.unprompted import read
+from memtoad.session_facts import SessionFacts
 from tests.support import LESSONS
 
 
@@ -13,7 +13,7 @@ def ask(project):
     """Brief a session, and return what its prompts get."""
 
     def run(*prompts):
-        shown = Shown("s", "")
+        shown = SessionFacts("s", "")
         brief_session(project, project.root, shown)
         return with_index(
             project,

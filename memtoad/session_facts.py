@@ -1,4 +1,4 @@
-"""What one context has been told already."""
+"""What is known of one context of an agent, such as what it has been told already."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _KEPT_SECONDS = 14 * 24 * 3600  # a session that is resumed later merely hears t
 _NAME_LENGTH = 120  # well within what any file system allows
 
 
-class Shown:
+class SessionFacts:
     """One empty file per thing said, so that parallel hooks cannot both say it.
 
     A subagent has its own context, and so its own record.
