@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import os
-
 from memtoad import files
-from memtoad.diary import authorship
 from memtoad.diary.backups import recovery
 from memtoad.diary.carry.strays import Stray
 from memtoad.diary.carry.union import union
@@ -19,10 +16,8 @@ def transfer(stray: Stray) -> None:
     if stray.name in recovery.lost_files(project):
         return  # the copy must not take the place of a file that is about to be restored
     stamp = files.stamp(stray.path)  # first, so that an edit made meanwhile is carried next time
-    written = os.path.getmtime(stray.path)
     copy = files.read_text(stray.path) or ""
-    if disk.change(project, lambda: _plan(stray, copy), undoable=False):
-        authorship.record_save(project, stray.name, written)
+    disk.change(project, lambda: _plan(stray, copy), undoable=False)
     files.write_all({f"{stray.record}.base": copy, f"{stray.record}.stamp": stamp})
     # Left in the spare home, it would be out of date when that is next needed. A missing file
     # is restored from the latest version.
@@ -35,10 +30,6 @@ def _plan(stray: Stray, copy: str) -> list[Revision]:
     shared = disk.read_for_writing(project).get(stray.name)
     if not shared:
         return [Revision(stray.name, shared, copy)]
-    # `.worktreeinclude` copies a known version. The spare home's versions are known too, but new.
-    in_work_tree = stray.path == project.path(stray.name)
-    if in_work_tree and authorship.is_known(project, stray.name, copy.encode()):
-        return []
     base = files.read_text(f"{stray.record}.base") or ""
     text = union(base, shared, copy, project.git.branch())
     if text == shared:

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from memtoad import files, fragments
-from memtoad.diary import authorship
 from memtoad.diary.backups.recovery import bring_back
 from memtoad.diary.store import Diary
 from memtoad.diary.write import changes, disk
@@ -41,8 +40,7 @@ def save(project: Project, batch: Any, *, dry_run: bool = False) -> Report:
         plan()
     else:
         notices = bring_back(project)
-        for revision in disk.change(project, plan, undoable=True):
-            authorship.record_save(project, revision.name)
+        disk.change(project, plan, undoable=True)
         reports[-1].warnings += [Finding("warning", "restored", notice) for notice in notices]
         if reports[-1].diff and not project.can_keep_state:
             reports[-1].warnings.append(Finding("warning", "no_backup", _NO_BACKUP))
