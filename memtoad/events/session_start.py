@@ -5,7 +5,6 @@ from __future__ import annotations
 import zlib
 
 from memtoad import build, files
-from memtoad.diary import authorship
 from memtoad.diary.backups import keeping, recovery
 from memtoad.errors import MemtoadError
 from memtoad.events import project_of
@@ -62,7 +61,6 @@ def _briefing(event: Event) -> Reply:
     project = project_of(event)
     if project is None:
         return SILENCE
-    authorship.record_hand_edits(project)
     shown = SessionFacts(event.session, event.agent)
     if not event.resumed:
         shown.clear()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from memtoad import exclude, files, symlinks
-from memtoad.diary import access, authorship, lock
+from memtoad.diary import access, lock
 from memtoad.diary.backups import keeping
 from memtoad.diary.store import Diary
 from memtoad.diary.write import checkouts, journal
@@ -26,7 +26,6 @@ def locked(project: Project) -> Iterator[None]:
     """Keep other commands, in every work tree of the clone, from writing the diary."""
     with lock.locked(project):
         _before_reading(project)
-        authorship.record_hand_edits(project)
         yield
 
 
