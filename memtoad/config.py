@@ -3,9 +3,9 @@
 # No `from __future__ import annotations`: every hook would wait while NamedTuple compiles them.
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from memtoad import files
 from memtoad.errors import MemtoadError
@@ -15,6 +15,8 @@ GateMode = Literal["deny", "warn", "off"]
 RecallMode = Literal["full", "briefing", "off"]
 Delivery = Literal["project", "plugin"]
 HookShell = Literal["sh", "powershell"]
+
+_CURE = "Correct it, restore it from git, or run `copier recopy --trust`."
 
 
 class Config(NamedTuple):
@@ -48,14 +50,43 @@ class Config(NamedTuple):
 
 
 def read_config(path: str) -> Config:
-    """Read the file. Keys that a later release added are passed over."""
+    """Read and check the file. Keys that a later release added are passed over."""
     if not os.path.exists(path):
         return Config()
     values = files.read_state(path)
     if not values:
-        raise MemtoadError(
-            "bad_config",
-            f"{path} is damaged. Restore it from git, or run `copier recopy --trust`.",
-        )
-    known = {name: value for name, value in values.items() if name in Config._fields}
+        raise MemtoadError("bad_config", f"{path} is damaged. {_CURE}")
+    known = {name: _checked(path, name, values[name]) for name in Config._fields if name in values}
     return Config(**known)._replace(installed=True)
+
+
+def _checked(path: str, name: str, value: object) -> Any:
+    """Return a value in its usual spelling, if it has the type that `Config` gives its field."""
+    kind = Config.__annotations__[name]
+    if get_origin(kind) is Literal:
+        if isinstance(value, str):
+            value = value.strip().lower()
+        fits, wanted = value in get_args(kind), f"one of {', '.join(get_args(kind))}"
+    elif get_origin(kind) is Sequence:
+        fits, wanted = isinstance(value, list) and _all_text(value), 'a list, like ["a", "b"]'
+        if name == "agents" and isinstance(value, list) and fits:
+            value = [agent.lower() for agent in value]
+    elif get_origin(kind) is Mapping:
+        fits, wanted = isinstance(value, dict) and _all_text(value.values()), "an object of texts"
+    elif kind is bool:
+        fits, wanted = isinstance(value, bool), "true or false"
+    else:
+        fits, wanted = _is_inner_path(value), "a relative path inside the project"
+    if not fits:
+        raise MemtoadError("bad_config", f'{path}: "{name}" must be {wanted}. {_CURE}')
+    return value
+
+
+def _all_text(values: Iterable[object]) -> bool:
+    return all(isinstance(value, str) for value in values)
+
+
+def _is_inner_path(value: object) -> bool:
+    if not isinstance(value, str) or os.path.isabs(value):
+        return False
+    return os.path.normpath(value).split(os.sep)[0] not in (".", "..")

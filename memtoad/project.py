@@ -187,7 +187,7 @@ class Project:
             return self
         main = self._main_project
         for other in [main] if main else self.linked_projects():
-            if files.read_state(other.path(CONFIG)).get("gitignore_mode") == "private":
+            if read_config(other.path(CONFIG)).gitignore_mode == "private":
                 return other
         return self
 

@@ -13,7 +13,6 @@ from memtoad.errors import MemtoadError
 from memtoad.git import Git
 from memtoad.project import Project, find_repository
 
-_LINK_MODE = "120000"
 _LONGEST_LINK = 4096  # bytes
 
 
@@ -41,7 +40,7 @@ def text_link_target(path: str) -> str | None:
         return None
     folder, name = os.path.split(path)
     git = Git(folder)
-    if not git.ask("ls-files", "--stage", "--", f":(literal){name}").startswith(_LINK_MODE):
+    if not any(entry.is_link for entry in git.index_entries(f":(literal){name}")):
         return None
     if git.ask("config", "--bool", "core.symlinks") != "false":  # a file has replaced the link
         return None

@@ -12,7 +12,7 @@ from memtoad.diary.stale import Gone, stale_marks
 from memtoad.diary.stale.gone import caution
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
-from memtoad.git import GitError
+from memtoad.git import GitError, UnusableRepositoryError
 from memtoad.project import Project, current_project
 
 
@@ -43,7 +43,7 @@ def show(project: Project, diary: Diary, slugs: list[str]) -> Result:
         raise MemtoadError("not_found", " ".join(miss.text for miss in misses.values()))
     count_entries(project, "opened", [entry.slug for entry in entries.values()])
     marks = {}
-    with contextlib.suppress(GitError):  # `check` reports that, and the entries are still wanted
+    with contextlib.suppress(GitError, UnusableRepositoryError):  # `check` reports those
         marks = stale_marks(project, entries.values())
 
     results = []

@@ -72,11 +72,8 @@ def _blobs_at(project: Project, revision: str, prefix: str, names: DiaryFiles) -
 
 def staged(project: Project) -> Reading:
     """Read what would be committed. A file without staged text comes from the work tree."""
-    blobs = {}
-    for record in project.git.paths("ls-files", "--stage", "--", *project.diary):
-        mode, blob, stage, name = record.split(maxsplit=3)
-        if mode != _LINK_MODE and stage == "0":  # the other stages are the sides of a conflict
-            blobs[name] = blob
+    entries = project.git.index_entries(*project.diary)
+    blobs = {entry.path: entry.blob for entry in entries if not (entry.is_link or entry.stage)}
     return _read(project, project.diary, blobs, project.diary)
 
 

@@ -10,10 +10,8 @@ from memtoad.project import Project
 def uncommitted_changes(project: Project) -> Changes:
     """Map the changed and the untracked files to A, M or D."""
     changes = {}
-    for line in project.git.paths("status", "--porcelain", "-uall", "--no-renames", "--", "."):
-        # A letter for the index, one for the work tree, a space, and the path from the top.
-        letters = line[:2]
-        path = line[3:].removeprefix(project.prefix)
+    _, lines = project.git.status(project.prefix)
+    for letters, path in lines:
         if files.is_masked(project.path(path)):
             continue
         if "D" in letters:

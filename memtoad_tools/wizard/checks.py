@@ -76,8 +76,8 @@ def recorded_answers(project: Project, name: str) -> Answers | None:
 
 def require_clean(project: Project) -> None:
     """Refuse uncommitted work, which an update's changes could not be told from."""
-    status = project.git.run("status", "--porcelain", "-z", "--no-renames", "--", ".")
-    if names := [line[3:] for line in status.split("\0") if line]:
+    _, lines = project.git.status(project.prefix)
+    if names := [line.path for line in lines]:
         more = f" and {len(names) - 3} more" if len(names) > 3 else ""
         raise MemtoadError(
             "dirty_tree",

@@ -31,11 +31,7 @@ def staged_blobs(project: Project) -> dict[str, str]:
     if not project.git_dir:
         return {}
     wait_for_git(project)
-    blobs = {}
-    for line in project.git.paths("ls-files", "--stage", "--", *project.diary):
-        _mode, blob, _stage, name = line.split(maxsplit=3)
-        blobs[name] = blob
-    return blobs
+    return {entry.path: entry.blob for entry in project.git.index_entries(*project.diary)}
 
 
 def checked_out(project: Project, name: str, blob: str | None) -> bytes | None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.git import UnusableRepositoryError
 from memtoad.project import Project
 from memtoad.recall.index import Index
 
@@ -47,15 +48,11 @@ def _status(project: Project) -> tuple[str, list[str]]:
     """Return the branch and the files with uncommitted changes, from one run of git."""
     if not project.git_dir:
         return "", []
-    options = ("--porcelain", "--branch", "--no-ahead-behind", "-uall", "--no-renames")
-    lines = project.git.paths("status", *options, "--", ".")
-    if not lines:  # git failed
+    try:
+        branch, lines = project.git.status(project.prefix)
+    except UnusableRepositoryError:  # the diary is still wanted, and the gate gives the reason
         return "", []
-    header, *changes = lines
-    branch = header.removeprefix("## ").removeprefix("No commits yet on ").partition("...")[0]
-    # Two letters of status and a space come first, and the path starts at the repository's top.
-    start = len("XY ") + len(project.prefix)
-    return branch, [change[start:] for change in changes]
+    return branch, [line.path for line in lines]
 
 
 def _fork_point(project: Project, branch: str) -> str | None:
