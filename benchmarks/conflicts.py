@@ -4,9 +4,11 @@ import random
 import subprocess
 
 from benchmarks.workspace import Workspace, table, write
+from memtoad.diary.write.changes import Occasion
 from memtoad.diary.write.report import Report
 from memtoad.diary.write.save import edited_texts
 from memtoad.project import USUAL_FILES
+from memtoad.text.dates import today
 
 _ENTRIES_A_MONTH = (5, 20, 50)
 _TRIALS = 300
@@ -47,6 +49,6 @@ def _added(text: str, chance: random.Random, count: int, month: str, *, by_slug:
             {"slug": slug, "text": f"Do {slug}.", "why": f"For {slug}.", "date": month}
         )
     batch = {"decisions": decisions}
-    return edited_texts({USUAL_FILES.decisions: text}, batch, "", Report(), by_slug=by_slug).get(
-        USUAL_FILES.decisions, text
-    )
+    return edited_texts(
+        {USUAL_FILES.decisions: text}, batch, Occasion(today()), Report(), by_slug=by_slug
+    ).get(USUAL_FILES.decisions, text)

@@ -12,9 +12,8 @@ from typing import Any, NamedTuple, NoReturn
 
 from memtoad import __version__
 from memtoad.commands import Result, needs_install
-from memtoad.diary import access
+from memtoad.diary import access, arrivals
 from memtoad.diary.backups import recovery
-from memtoad.diary.carry import carry_over
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import Project
 from memtoad.text import path_forms
@@ -138,7 +137,7 @@ def _call(args: argparse.Namespace) -> Result:
 
 
 def _recover(*, dry_run: bool) -> None:
-    """Bring back lost and stray text. The notices go to the error stream, to leave JSON alone."""
+    """Bring in lost and waiting text. The notices go to the error stream, to leave JSON alone."""
     project = recovery.find_even_if_wiped(os.getcwd())
     if project is None:
         return
@@ -146,7 +145,7 @@ def _recover(*, dry_run: bool) -> None:
         lost = recovery.lost_files(project)
         notices = [f"{name} is missing. A real run restores it first." for name in lost]
     else:
-        notices = recovery.bring_back(project) + carry_over(project)
+        notices = recovery.bring_back(project) + arrivals.take_in(project)
     for notice in notices:
         print(f"memtoad: {notice}", file=sys.stderr)
 

@@ -13,6 +13,7 @@ import sys
 from memtoad import build
 from memtoad.counts import count_characters
 from memtoad.errors import MemtoadError
+from memtoad.events import take_in_arrivals
 from memtoad.files import MEGABYTE
 from memtoad.hosts import claude_shell, table
 from memtoad.hosts.host import Host
@@ -101,9 +102,10 @@ def _is_briefing_due(event: Event) -> bool:
 
 
 def _dispatch(event: Event) -> Reply:
+    arrived = take_in_arrivals(event)
     # Each moment loads only its own code, because the host waits for every import.
     reply: Reply = importlib.import_module(f"memtoad.events.{event.moment}").handle(event)
-    return reply
+    return reply.joined(arrived)
 
 
 def _without_slash_commands(text: str) -> str:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from memtoad import build, files, interpreter, work_trees
+from memtoad import build, files, interpreter
 from memtoad.config import Config, read_config
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
@@ -17,6 +18,7 @@ from memtoad.text import path_forms
 ENGINE = ".claude/memtoad"
 CONFIG = f"{ENGINE}/config.json"
 PLACES = "places.json"  # in the clone's state: where the diary has been
+WAITING = ".memtoad-waiting"  # in the work tree: batches that a sandbox kept from the diary
 
 _LABEL_LENGTH = 40  # of a cache folder's name, which is only there for people to recognise
 
@@ -113,8 +115,12 @@ class Project:
         """The path of each diary file that this work tree takes from elsewhere."""
         if not self.is_linked and not (self.git_dir and self.config.is_traceless):
             return {}
-        shared = [name for name in self.ignored_diary_files if not self.tracks(name)]
-        return {name: self._place_of(name) for name in shared}
+        places = {}
+        for name in self.ignored_diary_files:
+            # Seldom is there a file to ask git about, and every hook would wait for the answer.
+            if not os.path.lexists(self.path(name)) or not self.tracks(name):
+                places[name] = self._place_of(name)
+        return places
 
     def _place_of(self, name: str) -> str:
         main = self._main_project
@@ -160,14 +166,14 @@ class Project:
     def _main_project(self) -> Project | None:
         if not self.is_linked:
             return self
-        top = work_trees.main_top(self.common_git_dir)
+        top = find_main_top(self.common_git_dir)
         if not top:
             return None
         return Project(os.path.normpath(os.path.join(top, self.prefix)), top, self.common_git_dir)
 
     def linked_projects(self) -> list[Project]:
         """Return this project in each linked work tree of its clone."""
-        tops = work_trees.linked_tops(self.common_git_dir)
+        tops = _linked_tops(self.common_git_dir)
         return [Project.at(os.path.join(top, self.prefix)) for top in tops]
 
     def is_same_clone(self, other: Project) -> bool:
@@ -177,8 +183,28 @@ class Project:
         return self.spare_home == other.spare_home
 
     def tracks(self, name: str) -> bool:
-        """Say whether git tracks a file in this work tree."""
-        return work_trees.is_tracked(self.top, self.git_dir, self.prefix + name)
+        """Say whether git tracks a file, or anything in a folder, in this work tree."""
+        if not self.git_dir:
+            return False
+        # Within a git hook, the inherited variables name the work tree that is committing.
+        place = {
+            "GIT_DIR": self.git_dir,
+            "GIT_WORK_TREE": self.top,
+            "GIT_INDEX_FILE": os.path.join(self.git_dir, "index"),
+        }
+        return bool(Git(self.top, place).run("ls-files", "--", f":(literal){self.prefix}{name}"))
+
+    @property
+    def head(self) -> str:
+        """The branch, or git's name for this work tree's detached HEAD. Outside git, nothing."""
+        if not self.git_dir:
+            return ""
+        pointer = files.read_bytes(os.path.join(self.git_dir, "HEAD")) or b""
+        branch = pointer.decode(errors="replace").strip().partition("refs/heads/")[2]
+        if branch == ".invalid":  # the refs are in a reftable, which only git can read
+            branch = self.git.branch()
+        tree = f"worktrees/{os.path.basename(self.git_dir)}" if self.is_linked else "main-worktree"
+        return branch or f"{tree}/HEAD"
 
     @cached_property
     def installation(self) -> Project:
@@ -290,6 +316,31 @@ def find_repository(start: str) -> tuple[str, str] | None:
             target = os.fsdecode(files.read_bytes(entry) or b"").removeprefix("gitdir:").strip()
             return folder, os.path.normpath(os.path.join(folder, target))
     return None
+
+
+def find_main_top(common_git_dir: str) -> str:
+    """Return the top of the main work tree, or nothing when the git folder names none."""
+    config = os.fsdecode(files.read_bytes(os.path.join(common_git_dir, "config")) or b"")
+    if re.search(r"(?im)^\s*bare\s*=\s*true", config):
+        return ""
+    if named := re.search(r'(?im)^\s*worktree\s*=\s*"?([^"\r\n]+)', config):  # a submodule
+        return os.path.realpath(os.path.join(common_git_dir, named[1]))
+    parent, name = os.path.split(common_git_dir)
+    return os.path.realpath(parent) if name == ".git" else ""
+
+
+def _linked_tops(common_git_dir: str) -> list[str]:
+    """Return the top of each linked work tree that is still there."""
+    folder = os.path.join(common_git_dir, "worktrees")
+    if not os.path.isdir(folder):
+        return []
+    tops = []
+    for name in sorted(os.listdir(folder)):
+        pointer = files.read_bytes(os.path.join(folder, name, "gitdir")) or b""
+        entry = os.path.join(folder, name, os.fsdecode(pointer).strip())
+        if os.path.isfile(entry):
+            tops.append(os.path.realpath(os.path.dirname(entry)))
+    return tops
 
 
 def find_project(start: str) -> Project | None:

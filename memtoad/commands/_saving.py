@@ -57,6 +57,10 @@ def save_batch(args: Namespace, batch: object) -> Result:
         )
         report.warnings.append(Finding("warning", "not_staged", message))
         is_ready = False
+    if late := [name for name in report.waiting if name in names]:
+        message = f"Nothing that waits is staged. Next, run: {staging.add_command(project, late)}"
+        report.warnings.append(Finding("warning", "not_staged", message))
+        is_ready = False
     if not is_ready:  # in `note --stage WHY && git commit`, the commit must not go ahead
         return described(report)._replace(code=1)
     return described(report)

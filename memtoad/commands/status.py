@@ -8,11 +8,12 @@ from collections import Counter
 from typing import NamedTuple
 
 from memtoad.commands import Result
+from memtoad.diary.model import Session
 from memtoad.diary.read.starter import is_starter
 from memtoad.diary.store import Diary
 from memtoad.install import hand_kept
 from memtoad.project import Project, current_project
-from memtoad.recall.briefing.wording import age
+from memtoad.recall.briefing.wording import age, newer_state_title
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
 
@@ -47,7 +48,7 @@ def run(args: Namespace) -> Result:
     project = current_project()
     diary = Diary.read(project)
     status = _status_of(project, diary)
-    return Result(status._asdict(), _described(status, age(diary.session.state_updated)))
+    return Result(status._asdict(), _described(status, diary.session))
 
 
 def _status_of(project: Project, diary: Diary) -> _Status:
@@ -76,7 +77,7 @@ def _status_of(project: Project, diary: Diary) -> _Status:
     )
 
 
-def _described(status: _Status, state_age: str) -> str:
+def _described(status: _Status, session: Session) -> str:
     advice = "small enough to read whole" if status.small else "large, so use `brief` and `search`"
     lines = [
         f"Decisions: {status.decisions}. Lessons: {status.lessons}. Of these, superseded or "
@@ -99,9 +100,11 @@ def _described(status: _Status, state_age: str) -> str:
     if status.hand_kept:
         lines.append(hand_kept.offer(status.hand_kept))
     if status.state:
-        lines.append(f"\nState ({state_age}): {status.state}")
-    else:
+        lines.append(f"\nState ({age(session.state_updated)}): {status.state}")
+    elif not session.newer_state.text:
         lines.append("\nNo state yet.")
+    if session.newer_state.text:
+        lines.append(f"\n{newer_state_title(session.newer_state)}: {session.newer_state.text}")
     lines.append("\nOpen items:" if status.open_items else "\nNo open items.")
     for number, item in enumerate(status.open_items, 1):
         lines.append(f"{number}. {one_line(item)}")

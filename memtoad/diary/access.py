@@ -55,14 +55,15 @@ def remember_place(project: Project, folder: str) -> None:
 def left_behind(project: Project) -> list[tuple[str, str]]:
     """Return the path of each ignored file that lies in a former place, and its name today."""
     found = []
-    for names in map(DiaryFiles.within, project.diary_folders):
-        for name in project.ignored_diary_files:
-            former = names.counterpart(name)
-            path = project.path(former)
-            if not os.path.isfile(path) or path == project.diary_path(name):
+    for name in project.ignored_diary_files:
+        formers = [DiaryFiles.within(folder).counterpart(name) for folder in project.diary_folders]
+        # Linked work trees write in the spare home while the main one cannot hold the file.
+        for path in (*map(project.path, formers), project.spare_path(name)):
+            if path == project.diary_path(name) or not os.path.isfile(path):
                 continue
             # What lies behind a link may be the file of today, or another clone's too.
             is_own = os.path.realpath(path) == path != os.path.realpath(project.diary_path(name))
+            former = project.relative(path) or name
             if is_own and not project.tracks(former) and not project.tracks(name):
                 found.append((path, name))
     return found

@@ -97,6 +97,24 @@ class Note(NamedTuple):
     tags: Sequence[str] = ()
 
 
+class State(NamedTuple):
+    """Where the work stands. Only a file that all branches share says on which."""
+
+    text: str = ""
+    day: Date = UNDATED
+    branch: str = ""
+
+
+def own_and_newer(states: Sequence[State], head: str) -> tuple[State, State]:
+    """Return a branch's own state, and the newest if that is another's. Either may be empty."""
+    if not states:
+        return State(), State()
+    newest = states[0]
+    if not head or newest.branch in ("", head):
+        return newest, State()
+    return next((state for state in states if state.branch == head), State()), newest
+
+
 class Session(NamedTuple):
     """The session file's content. A starter's placeholders read as nothing."""
 
@@ -105,3 +123,5 @@ class Session(NamedTuple):
     state_updated: Date
     notes: list[Note]
     open_items: list[str]
+    states: Sequence[State] = ()  # of all branches, Current State first
+    newer_state: State = State()  # the newest, when `state` is not that

@@ -12,8 +12,7 @@ import shutil
 
 from memtoad import exclude, files, symlinks
 from memtoad.diary import access
-from memtoad.diary.backups import keeping, versions
-from memtoad.diary.carry.union import union
+from memtoad.diary.backups import versions
 from memtoad.diary.lock import locked
 from memtoad.diary.read.entries import parse_entries
 from memtoad.diary.read.session import parse_session
@@ -104,15 +103,18 @@ def _move(project: Project, source: str, name: str) -> list[str]:
         os.remove(source)
         notices = []
     elif there:  # an older release, on an older branch, went on writing in the old place
-        _join(project, name, moving, there)
+        versions.add(project, name, moving.encode(), "local")
         os.remove(source)
-        notices.append(f"Both had text, so they are joined. `{project.command} restore` has each.")
+        notices = [
+            f"{_shown(project, source)} had other text than {_shown(project, target)}, which "
+            f"stays as it is. That text is kept as a version: see `{project.command} restore`."
+        ]
     else:
         files.make_folder(os.path.dirname(target))
         shutil.move(source, target)  # the git folder may be on another drive
     if notices and _RELATIVE_LINK.search(moving):
         notices.append(f"{name} has links that start from its old folder. Correct them.")
-    if project.relative(source):
+    if project.relative(source) and source != project.spare_path(name):
         files.remove_empty_folders(os.path.dirname(source), project.root)
     return notices
 
@@ -120,14 +122,6 @@ def _move(project: Project, source: str, name: str) -> list[str]:
 def _require_ignored(project: Project, name: str) -> None:
     if project.git_dir and not project.tracks(name) and not project.git.ignored([name]):
         raise _refusal(f"Git would not ignore {name}. Remove the `!` rule that lets it in")
-
-
-def _join(project: Project, name: str, moving: str, there: str) -> None:
-    for text in (moving, there):
-        versions.add(project, name, text.encode(), keeping.kind_of(project, name))
-    joined = union("", there, moving, project.git.branch())
-    files.write_all({project.diary_path(name): joined})
-    keeping.keep_written(project, name, joined)
 
 
 def _take_sandbox_undo(project: Project, folder: str) -> None:

@@ -23,9 +23,12 @@ _SLUG_LENGTH = 200  # the longest that `save` accepts
 class Diary:
     """The three files at one moment. `texts` lacks the files that do not exist."""
 
-    def __init__(self, texts: Mapping[str, str], names: DiaryFiles = USUAL_FILES) -> None:
+    def __init__(
+        self, texts: Mapping[str, str], names: DiaryFiles = USUAL_FILES, head: str = ""
+    ) -> None:
         self.texts = texts
         self.names = names
+        self._head = head
 
     @classmethod
     def read(cls, project: Project) -> Diary:
@@ -36,12 +39,12 @@ class Diary:
             text = files.read_text(project.diary_path(name))
             if text is not None:
                 texts[name] = text
-        return cls(texts, project.diary)
+        return cls(texts, project.diary, project.head)
 
     @cached_property
     def session(self) -> Session:
         """The state, notes and open items."""
-        return parse_session(self.texts.get(self.names.session, ""))
+        return parse_session(self.texts.get(self.names.session, ""), self._head)
 
     @cached_property
     def entries(self) -> list[Entry]:

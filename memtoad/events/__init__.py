@@ -5,9 +5,11 @@ They hold no policy: they find the project, call the packages below, and word th
 
 from __future__ import annotations
 
-from memtoad.diary import access
-from memtoad.diary.carry import carry_over
-from memtoad.hosts.messages import Event
+import contextlib
+
+from memtoad.diary import access, arrivals
+from memtoad.errors import MemtoadError
+from memtoad.hosts.messages import Event, Reply
 from memtoad.project import Project, find_project
 
 
@@ -16,5 +18,20 @@ def project_of(event: Event) -> Project | None:
     project = find_project(event.cwd) or find_project(event.launch_folder)
     if project:
         access.prepare(project)
-        carry_over(project)  # a failure must not turn the hooks off, and each command reports it
+        # A failure must not turn the hooks off, and each command reports it.
+        with contextlib.suppress(MemtoadError, OSError):
+            access.follow_move(project)
     return project if project and project.has_diary() else None
+
+
+def take_in_arrivals(event: Event) -> Reply:
+    """Bring the diary up to date with the work tree, before any moment's own code reads it."""
+    project = find_project(event.cwd) or find_project(event.launch_folder)
+    if project is None:
+        return Reply()
+    # `git worktree remove` would take another work tree's stray copy with it.
+    notices = arrivals.take_in(project, all_trees="worktree" in event.command)
+    text = "\n".join(f"Memtoad: {notice}" for notice in notices)
+    if event.moment in ("stop", "before_compaction"):  # the model hears nothing then
+        return Reply(notice=text)
+    return Reply(context=text)

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from memtoad import files, fragments, work_trees
+from memtoad import files, fragments
 from memtoad.diary import authorship
-from memtoad.diary.carry.strays import own_copy
 from memtoad.gate.reflog import read_reflog
 from memtoad.project import Project
 
@@ -29,7 +28,7 @@ def _lies_elsewhere(project: Project, name: str) -> bool:
 
 def _is_in_index(project: Project, name: str) -> bool:
     """Git ignores no file that it tracks, so it need not be asked about those."""
-    return bool(project.git_dir and work_trees.index_holds(project.git_dir, project.prefix + name))
+    return project.tracks(name)
 
 
 def has_unseen_update(project: Project, *, amending: bool) -> bool:
@@ -59,11 +58,6 @@ def _update_times(project: Project, name: str) -> list[float]:
     # Installing is not an update. A file that `git clean` took comes back, so its updates count.
     if not (os.path.exists(path) and _is_starter(project, path)):
         times += authorship.update_times(project, name)
-    copy = own_copy(project, name)
-    if not copy.has_changed() or _is_starter(project, copy.path):
-        return times
-    if not authorship.is_known(project, name, files.read_bytes(copy.path) or b""):
-        times.append(os.path.getmtime(copy.path))  # it is yet to be carried over
     return times
 
 

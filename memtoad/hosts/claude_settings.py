@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memtoad import files, work_trees
+from memtoad import files
 from memtoad.hosts.payload import Payload
-from memtoad.project import ENGINE, Project
+from memtoad.project import ENGINE, Project, find_main_top
 
 SHARED_SETTINGS = ".claude/settings.json"
 LOCAL_SETTINGS = ".claude/settings.local.json"
@@ -47,7 +47,7 @@ def is_registered(launch_folder: str, event: str) -> bool:
     top = place.top or launch_folder
     main_top = top
     if place.is_linked:
-        main_top = work_trees.main_top(place.common_git_dir) or top
+        main_top = find_main_top(place.common_git_dir) or top
     copies = [f"{folder}/{ENGINE}/__main__.py" for folder in (launch_folder, top, main_top)]
     if not any(map(os.path.isfile, copies)):
         return False

@@ -10,9 +10,8 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from memtoad import __version__
-from memtoad.diary import access
+from memtoad.diary import access, arrivals
 from memtoad.diary.backups import recovery
-from memtoad.diary.carry import carry_over
 from memtoad.errors import MemtoadError
 from memtoad.text.printing import printable
 from memtoad_tools.mcp.roots import working_folder
@@ -104,5 +103,5 @@ def _answer(name: str, arguments: dict[str, Any], folder: str) -> str:
         )
     notices = recovery.bring_back(project)
     access.prepare(project)
-    notices += carry_over(project)
+    notices += arrivals.take_in(project)
     return "\n\n".join([*notices, call.run(project, folder)])

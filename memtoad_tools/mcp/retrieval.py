@@ -37,7 +37,8 @@ def briefing(project: Project, folder: str, with_session_state: bool) -> str:
 def matches(project: Project, query: str, with_session_state: bool) -> str:
     """Return the matching entries, and the open items and notes, which search does not cover."""
     lines = _matching_entries(project, query)
-    session = parse_session(files.read_text(project.diary_path(project.diary.session)) or "")
+    written = files.read_text(project.diary_path(project.diary.session)) or ""
+    session = parse_session(written, project.head)
     wanted = terms(query)
     lines += _matching(
         project, "Open items", [_Passage(text, text) for text in session.open_items], wanted

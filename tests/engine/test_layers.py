@@ -9,7 +9,7 @@ from tests.support import SOURCE
 
 # Each may import only those before it.
 LAYERS = """
-    errors findings text files build git work_trees config interpreter project fragments counts
+    errors findings text files build git config interpreter project fragments counts
     session_facts symlinks
     exclude hosts diary shell recall guards gate inventory install events hook commands cli __main__
 """.split()

@@ -66,16 +66,6 @@ def test_a_hand_edit_of_the_shared_file_counts(main):
     assert verdict(side, COMMIT) == "allow"
 
 
-def test_a_copy_is_carried_once_and_again_when_edited(main):
-    side = linked(main)
-    side.write(SESSION, "## Current State\n\nOvens.\n\n## Open Items\n\n- Fix the timer.\n")
-    main.data("status")
-    side.append(SESSION, "- Oil the door.\n")
-    main.data("status")
-    text = main.read(SESSION)
-    assert [text.count(part) for part in ("Ovens.", "Fix the timer.", "Oil the door.")] == [1, 1, 1]
-
-
 @pytest.mark.parametrize("version", ["2", "4"])
 def test_a_file_that_the_main_work_tree_tracks_is_not_written(main, version):
     side = linked(main)
@@ -112,3 +102,52 @@ def test_a_guard_applies_to_a_file_of_another_work_tree(main):
     edit = {"file_path": str(side / "src/new.py"), "content": "eval(x)\n"}
     reply = main.hook("PreToolUse", tool_name="Write", tool_input=edit)
     assert reply["hookSpecificOutput"]["permissionDecision"] == "deny"
+
+
+def test_each_branch_keeps_its_own_state(main):
+    main.save(state="Do not deploy.")
+    side = linked(main)
+    assert side.data("status")["state"] == ""
+    side.save(state="Restyling.")
+    main.save(note="A note moves no state.")
+    assert [tree.data("status")["state"] for tree in (main, side)] == [
+        "Do not deploy.",
+        "Restyling.",
+    ]
+    assert "Restyling." in main.run("brief").stdout.partition("another branch: `side`")[2]
+    assert "unread_text" not in main.run("check", "--json").stdout
+
+
+def test_a_state_that_names_no_branch_stays_the_trunks(main):
+    state = main.data("status")["state"]
+    main.git("switch", "-qc", "topic")
+    assert main.data("status")["state"] == state != ""
+    main.save(state="Restyling.")
+    main.git("switch", "-q", "-")
+    assert main.data("status")["state"] == state
+
+
+def test_a_deleted_branchs_state_lasts_until_the_next_is_saved(main):
+    main.git("switch", "-qc", "topic")
+    main.save(state="Restyled.")
+    main.sh("git switch -q -; git branch -qd topic")
+    assert "Restyled." in main.run("brief").stdout
+    main.save(state="Released.")
+    assert "Restyled." not in main.read(SESSION)
+    assert "## State on" not in main.read(SESSION)
+
+
+def test_a_detached_work_tree_has_its_own_state(main):
+    side = linked(main)
+    side.git("switch", "-q", "--detach")
+    side.save(state="Bisecting.")
+    main.save(state="Released.")
+    assert [tree.data("status")["state"] for tree in (main, side)] == ["Released.", "Bisecting."]
+
+
+def test_a_tracked_file_has_one_state(tmp_path):
+    repo = Repo.with_diary(tmp_path)
+    repo.git("switch", "-qc", "topic")
+    repo.save(state="Restyling.")
+    assert "`topic`" not in repo.read(SESSION)
+    assert "## State on" not in repo.read(SESSION)

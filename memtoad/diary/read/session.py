@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from typing import Literal
 
-from memtoad.diary.model import Note, Session
+from memtoad.diary.model import Note, Session, State, own_and_newer
 from memtoad.diary.read.starter import without_starter
-from memtoad.diary.read.state_stamp import STAMP, stamped_day
+from memtoad.diary.read.state_stamp import STAMP, branch_named_in, stamped_day
 from memtoad.text import markdown
 from memtoad.text.dates import UNDATED, Date, read_date
 from memtoad.text.lines import cut, one_line, split_lines, with_newline
 
 # What a section holds. `note` is a whole section for one sitting, as some teams write them.
-Role = Literal["state", "items", "notes", "note"]
+Role = Literal["state", "branch_state", "items", "notes", "note"]
 _NoteStyle = Literal["heading", "item", "paragraph"]
 
 UPDATED = re.compile(r"^\ufeff?[*_]*last updated[*_: \t]+([^\r\n]*)", re.I | re.M)
@@ -23,6 +23,7 @@ _OUR_NOTE = re.compile(
 )
 _ROLES: dict[Role, str] = {
     "state": r"current (?:state|status)\b",
+    "branch_state": r"state on `.*` \(.*\)$",
     "items": r"open (?:items|questions|issues)\b",
     "notes": r"(?:(?:most )?recent|previous|past|earlier) (?:sessions|work)\b|session log",
     "note": r"(?:(?:most )?recent |previous |prior |last |latest )?session(?![\w.-])",
@@ -32,11 +33,12 @@ _DATED_PARAGRAPH = 40
 _DATED_NOTE = 200
 
 
-def parse_session(text: str) -> Session:
-    """Read a session file, whichever headings it uses."""
+def parse_session(text: str, head: str = "") -> Session:
+    """Read a session file, whichever headings it uses. With a `head`, the state is its own."""
     text = without_starter(with_newline(text))
     notes: list[Note] = []
     items: list[str] = []
+    states: list[State] = []
     preamble, *sections = markdown.sections(text)
     state, state_day = read_state(sections)
     for section in sections:
@@ -46,14 +48,21 @@ def parse_session(text: str) -> Session:
             notes += map(read_note, note_pieces(body)[1:])
         elif holds == "note":
             notes.append(read_note(heading + body))
+        elif holds == "branch_state":
+            day = read_date(heading.rpartition("`")[2])
+            states.append(State(markdown.plain(body), day, branch_named_in(heading)))
         elif holds == "items":
             items += [item_text(piece) for piece in item_pieces(body) if ITEM.match(piece)]
     latest = max([state_day, *(note.day for note in notes)])
     updated = _stated_update(text) or latest
     state_updated = state_day or updated
+    branch = ""
     if stamp := STAMP.search(markdown.mask(preamble)):
         state_updated = max(state_day, stamped_day(stamp[0], state, updated))
-    return Session(updated, state, state_updated, notes, items)
+        branch = branch_named_in(stamp[0])
+    states.insert(0, State(state, state_updated, branch))
+    own, newer = own_and_newer(states, head)
+    return Session(updated, own.text, own.day, notes, items, states, newer)
 
 
 def read_state(sections: list[str]) -> tuple[str, Date]:

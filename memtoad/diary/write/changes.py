@@ -5,16 +5,32 @@ The batch has passed `validate`. `at` is a place in it, such as `lessons[2]`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from memtoad.diary.model import Kind, Note
+from memtoad.diary.model import Kind, Note, State
 from memtoad.diary.write.identity import status_slug
-from memtoad.text.dates import UNDATED, Date, read_date, today
+from memtoad.text.dates import UNDATED, Date, read_date
 
 _Fields = dict[str, Any]  # a batch or an object in it, as JSON gives it
 # Applied to all new text. Where a batch allows secrets, it marks their lines for `check`.
 Marker = Callable[[str], str]
+
+
+class Occasion(NamedTuple):
+    """When and where a batch was given, which for one that had to wait is not here and now."""
+
+    day: Date
+    branch: str = ""
+    head: str = ""  # as `Project.head` gives it
+
+
+class Heads(NamedTuple):
+    """The branches, as a session file that they all share has to know them."""
+
+    own: str = ""  # nothing for a tracked file, which follows its branch by itself
+    usual: str = ""  # whose a state is that names none
+    alive: Collection[str] = ()
 
 
 class ShortValues(NamedTuple):
@@ -38,6 +54,7 @@ class Draft(NamedTuple):
     at: str = ""
     slug: str = ""
     day: Date = UNDATED
+    saved_on: Date = UNDATED  # dates a new entry that gives no day
     reverses: str = ""
     replace: bool = False
     short: ShortValues = ShortValues()
@@ -100,13 +117,13 @@ class EntryChanges(NamedTuple):
 class SessionChanges(NamedTuple):
     """The part of a batch that concerns the session file."""
 
-    state: str | None
+    state: State | None
     notes: list[NewNote]
     to_close: list[ItemText]
     to_open: list[ItemText]
 
 
-def entry_changes(batch: _Fields) -> EntryChanges:
+def entry_changes(batch: _Fields, saved_on: Date) -> EntryChanges:
     """Return what the batch asks of the decisions and lessons."""
     changes = EntryChanges(drafts=[], amendments=[], retirements=[], folds=[])
     for at, fields in _listed(batch, "decisions"):
@@ -118,22 +135,22 @@ def entry_changes(batch: _Fields) -> EntryChanges:
     for at, fields in _listed(batch, "amend"):
         changes.amendments.append(_amendment(at, fields))
     for at, fields in _listed(batch, "retire"):
-        day = _given_day(fields) or today()
+        day = _given_day(fields) or saved_on
         changes.retirements.append(Retirement(at, fields["slug"], day, fields.get("reason", "")))
     for at, fields in _listed(batch, "fold"):
         changes.folds.append(Fold(at, fields["slug"], fields["into"], fields.get("clause")))
-    return changes
+    return changes._replace(drafts=[draft._replace(saved_on=saved_on) for draft in changes.drafts])
 
 
-def session_changes(batch: _Fields, branch: str) -> SessionChanges:
-    """Return what the batch asks of the session file, when it is saved on `branch`."""
+def session_changes(batch: _Fields, occasion: Occasion) -> SessionChanges:
+    """Return what the batch asks of the session file."""
     notes = []
     if "note" in batch:
-        notes.append(NewNote("note", Note(batch["note"], today(), branch)))
+        notes.append(NewNote("note", Note(batch["note"], occasion.day, occasion.branch)))
     for at, fields in _listed(batch, "notes"):
-        notes.append(NewNote(at, _note(fields, branch)))
+        notes.append(NewNote(at, _note(fields, occasion)))
     return SessionChanges(
-        state=batch.get("state"),
+        state=State(batch["state"], occasion.day) if "state" in batch else None,
         notes=notes,
         to_close=[ItemText(at, text) for at, text in _listed(batch, "close_items")],
         to_open=[ItemText(at, text) for at, text in _listed(batch, "open_items")],
@@ -188,8 +205,8 @@ def _entity_drafts(at: str, fields: _Fields) -> Iterator[Draft]:
         yield Draft("decision", fact, at=f"{at}.{place}", day=day, short=short)
 
 
-def _note(fields: _Fields, current_branch: str) -> Note:
+def _note(fields: _Fields, occasion: Occasion) -> Note:
     tags = fields.get("tags", [])
     if day := _given_day(fields):  # the branch of today says nothing about another day
         return Note(fields["text"], day, fields.get("branch", ""), tags)
-    return Note(fields["text"], today(), fields.get("branch", current_branch), tags)
+    return Note(fields["text"], occasion.day, fields.get("branch", occasion.branch), tags)

@@ -58,7 +58,7 @@ class DraftWriter:
     def _composed(self, draft: Draft) -> Entry:
         body = self._body(draft)
         slug = draft.slug or self._free_slug(draft.text, body)
-        day = draft.day or today().without_day()
+        day = draft.day or (draft.saved_on or today()).without_day()
         return parse_entry(draft.kind, f"## {slug} ({day.spelled()})\n\n{body}")
 
     def _free_slug(self, text: str, body: str) -> str:

@@ -28,6 +28,7 @@ class Report:
         self.warnings: list[Finding] = []
         self.diff = ""
         self.staged: list[str] = []
+        self.waiting: list[str] = []  # the files that change once the batch is out of a sandbox
         self.dry_run = dry_run
 
     def record(self, at: str, name: str, outcome: Outcome, reason: str = "") -> None:

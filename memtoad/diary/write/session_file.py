@@ -53,14 +53,24 @@ class SessionFile:
         """Return the section that takes new text, which is made if there is none."""
         if present := self.holding(part):
             return present[0]
-        index = len(self._sections)
-        section = f"## {_HEADINGS[part]}{self.newline}"
-        if followers := self.holding(*_FOLLOWERS[part]):
-            index = followers[0]
-            section += self.newline
+        index = min(self.holding(*_FOLLOWERS[part]), default=len(self._sections))
+        self.insert(index, f"## {_HEADINGS[part]}")
+        return index
+
+    def insert(self, index: int, section: str) -> None:
+        """Add a section, which has no line ending of its own yet."""
+        section += self.newline * (2 if index < len(self._sections) else 1)
         self._sections[index - 1] += blank_line_after(self._sections[index - 1], self.newline)
         self._sections.insert(index, section)
-        return index
+
+    def remove(self, index: int) -> None:
+        """Take a section out."""
+        del self._sections[index]
+        self.changed = True
+
+    def heading(self, index: int) -> str:
+        """Return a section's heading."""
+        return markdown.split_heading(self._sections[index])[0]
 
     def body(self, index: int) -> str:
         """Return a section from its heading's line ending on, without the gap that follows it."""

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memtoad.diary.model import KINDS
+from memtoad.diary.model import KINDS, State
 from memtoad.project import Project
 from memtoad.recall.advertised import command_for
 from memtoad.recall.briefing import mentions, progress, wording
@@ -109,7 +109,7 @@ def compose(index: Index, request: Request) -> Briefing:
 
 def _wanted_part(session: SessionSummary, request: Request) -> SessionSummary:
     if not request.with_state:
-        session = session._replace(state="")
+        session = session._replace(state="", newer_state=State())
     if not request.with_notes:
         session = session._replace(notes=[], note_count=0)
     return session
@@ -121,6 +121,8 @@ def _totals(index: Index, session: SessionSummary) -> dict[str, int]:
         "note": session.note_count,
         "open item": session.open_item_count,
     }
+    if session.newer_state.text:
+        totals["newer state"] = 1
     if index.arc():
         totals["arc"] = 1
     for kind in KINDS:

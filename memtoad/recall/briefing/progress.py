@@ -8,13 +8,14 @@ from memtoad.diary.model import Note
 from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, Item
 from memtoad.recall.briefing.room import Room, clipped, line_cost
 from memtoad.recall.briefing.surroundings import Surroundings
-from memtoad.recall.briefing.wording import age
+from memtoad.recall.briefing.wording import age, newer_state_title
 from memtoad.recall.index.records import SessionSummary
 
 LATEST_NOTES = 3  # older ones rarely bear on today's work
 _NAME_LENGTH = 50  # enough of a text to recognise it by
 # The most of this part's room that one text may take, so that it cannot crowd out the rest.
 _STATE_SHARE = 0.4
+_NEWER_STATE_SHARE = 0.25  # beside the branch's own
 _ARC_SHARE = 0.2
 _NOTE_SHARE = 0.12
 _OPEN_ITEM_SHARE = 0.1
@@ -24,6 +25,7 @@ def section_titles(session: SessionSummary) -> dict[str, str]:
     """Return the title for each kind of item, in the order of the sections."""
     return {
         "state": f"\n## Current state ({age(session.state_updated)})",
+        "newer state": f"\n## {newer_state_title(session.newer_state)}",
         "arc": "\n## Arc",
         "note": "\n## Latest notes",
         "open item": "\n## Open items",
@@ -36,6 +38,10 @@ def candidates(session: SessionSummary, arc: str, around: Surroundings, room: in
     if session.state:
         state = clipped(session.state, room * _STATE_SHARE)
         first.append(Item("state", "state", state, "always first"))
+    if session.newer_state.text:
+        share = _NEWER_STATE_SHARE if session.state else _STATE_SHARE
+        state = clipped(session.newer_state.text, room * share)
+        first.append(Item("newer state", "newer state", state, "the newest of any branch"))
     if arc:
         first.append(Item("arc", "arc", clipped(arc, room * _ARC_SHARE), "after the state"))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from memtoad.diary.model import State
 from memtoad.project import Project
 from memtoad.text.dates import Date
 
@@ -81,6 +82,11 @@ def footer(project: Project, left_out: dict[str, int]) -> str:
     if left_out["note"] or left_out["open item"]:
         text += f" See {_shown(project, project.diary.session)}."
     return text
+
+
+def newer_state_title(state: State) -> str:
+    """Introduce the newest state to a reader who is on another branch."""
+    return f"Newest state, saved on another branch: `{state.branch}` ({age(state.day)})"
 
 
 def age(day: Date) -> str:

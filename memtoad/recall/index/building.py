@@ -83,6 +83,7 @@ def _summarise_session(session: Session) -> SessionSummary:
         open_items=[item[:_KEPT_CHARACTERS] for item in session.open_items[:_KEPT_OPEN_ITEMS]],
         note_count=len(session.notes),
         open_item_count=len(session.open_items),
+        states=list(session.states),
     )
 
 

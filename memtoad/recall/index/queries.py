@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from memtoad.diary.model import KINDS, Entry, Kind, Status
+from memtoad.diary.model import KINDS, Entry, Kind, Status, own_and_newer
 from memtoad.diary.supersession import with_successor
 from memtoad.project import Project
 from memtoad.recall import paths
@@ -76,7 +76,8 @@ class Index:
     def session(self) -> SessionSummary:
         """Return the state, the latest notes and the first open items."""
         summary: SessionSummary = self._fact("session")
-        return summary
+        own, newer = own_and_newer(summary.states, self.project.head)
+        return summary._replace(state=own.text, state_updated=own.day, newer_state=newer)
 
     def arc(self) -> str:
         """Return the `Arc` sections of all three files."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any, NamedTuple
 
-from memtoad.diary.model import Entry, Kind, Note
+from memtoad.diary.model import Entry, Kind, Note, State
 from memtoad.text.dates import Date
 
 
@@ -18,6 +18,8 @@ class SessionSummary(NamedTuple):
     open_items: list[str]
     note_count: int  # of the whole file
     open_item_count: int
+    states: list[State]  # of all branches
+    newer_state: State = State()
 
 
 class Name(NamedTuple):
@@ -44,7 +46,9 @@ class Ending(NamedTuple):
     hash: str
 
 
-_TYPES = {record.__name__: record for record in (Count, Date, Ending, Entry, Note, SessionSummary)}
+_TYPES = {
+    record.__name__: record for record in (Count, Date, Ending, Entry, Note, SessionSummary, State)
+}
 
 
 def encode(value: object) -> str:

@@ -6,9 +6,11 @@ import pytest
 
 from memtoad.diary.store import Diary
 from memtoad.diary.write.batch import validate
+from memtoad.diary.write.changes import Occasion
 from memtoad.diary.write.report import Report
 from memtoad.diary.write.save import edited_texts
 from memtoad.errors import MemtoadError
+from memtoad.text.dates import today
 from tests.support import SMALL_DIARY
 
 KEY = "AKIA" + "Q7" * 8
@@ -44,7 +46,9 @@ def saved(texts=None, branch="main", **batch):
     before = {**SMALL_DIARY, **(texts or {})}
     report = Report()
     validate(batch)
-    return Saved({**before, **edited_texts(before, batch, branch, report)}, report)
+    return Saved(
+        {**before, **edited_texts(before, batch, Occasion(today(), branch), report)}, report
+    )
 
 
 def refusal(texts=None, **batch):

@@ -158,13 +158,14 @@ def test_the_ignored_file_follows_a_pull_and_an_older_branch(pulled):
         assert pulled.git("status", "--porcelain") == ""
 
 
-def test_notes_in_both_places_are_joined(pulled):
+def test_of_text_in_both_places_the_older_places_is_kept_as_a_version(pulled):
     mine = pulled.read(OLD.session)
     pulled.data("note", "In the new place.")
     pulled.write(OLD.session, mine.replace("Mine alone.", "In the old place."))
-    pulled.data("status")
-    for note in ("Mine alone.", "In the new place.", "In the old place."):
-        assert note in pulled.read(NEW.session)
+    assert "kept as a version" in pulled.run("status").stderr
+    assert "In the new place." in pulled.read(NEW.session)
+    kept = (pulled / ".git/memtoad").rglob("*.md")
+    assert any("In the old place." in path.read_text() for path in kept)
 
 
 def test_a_work_tree_on_an_older_branch_shares_the_moved_file(pulled, tmp_path):

@@ -3,8 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtoad.diary.store import Diary
+from memtoad.diary.write.changes import Occasion
 from memtoad.diary.write.report import Report
 from memtoad.diary.write.save import edited_texts
+from memtoad.text.dates import today
 from tests.engine.diary.saving import DIGEST, REVERSAL, refusal, saved
 from tests.support import DECISIONS, LESSONS, SMALL_DIARY, SOURCE, Repo
 
@@ -74,7 +76,9 @@ def decision(slug, date="May 2026"):
 
 
 def added(texts, *decisions):
-    return texts | edited_texts(texts, {"decisions": list(decisions)}, "", Report(), by_slug=True)
+    return texts | edited_texts(
+        texts, {"decisions": list(decisions)}, Occasion(today()), Report(), by_slug=True
+    )
 
 
 def slugs(texts):

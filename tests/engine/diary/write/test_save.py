@@ -1,6 +1,7 @@
 import pytest
 
 from memtoad import files
+from memtoad.diary.model import State
 from memtoad.diary.read.state_stamp import stamp_for
 from memtoad.diary.store import Diary
 from memtoad.diary.write.save import save
@@ -22,7 +23,7 @@ BATCH = {
 def test_a_batch_changes_only_what_it_names(repo, project):
     save(project, BATCH)
     day = today().iso()
-    stamp = stamp_for("The shop takes refunds.", today())
+    stamp = stamp_for(State("The shop takes refunds.", today()))
     assert repo.read(DECISIONS) == SMALL_DIARY[DECISIONS].replace(
         "## money-in-cents (March 2026)",
         "## money-as-decimal (May 2026)\n\nAmounts are decimals.\n\n"

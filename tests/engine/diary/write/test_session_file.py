@@ -1,5 +1,6 @@
 import pytest
 
+from memtoad.diary.model import State
 from memtoad.diary.read.state_stamp import stamp_for
 from memtoad.text.dates import today
 from tests.engine.diary.saving import saved
@@ -8,7 +9,7 @@ from tests.support import SESSION, SMALL_DIARY
 
 def test_missing_sections_and_the_date_are_made_in_their_order():
     day = today().iso()
-    stamp = stamp_for("A.", today())
+    stamp = stamp_for(State("A.", today()))
     items = saved({SESSION: "# Session\n"}, open_items=["C."])
     assert saved(items.texts, state="A.", note="B.").texts[SESSION] == (
         f"# Session\n\n**Last Updated**: {day}\n\n{stamp}\n\n## Current State\n\nA.\n\n"
