@@ -78,7 +78,7 @@ def test_the_spare_home_is_carried_back(main):
     side = linked(main)
     main.git("add", "-f", SESSION)
     side.save(note="Half converted.")
-    main.git("rm", "--cached", SESSION)
+    main.git("rm", "-f", SESSION)  # as a checkout of a branch that ignores it does
     main.data("status")
     assert "Half converted." in main.read(SESSION)
 
