@@ -12,8 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from memtoad import __version__
 from memtoad.commands import Result, needs_install
-from memtoad.diary import access, arrivals
-from memtoad.diary.backups import recovery
+from memtoad.diary import access, arrivals, recovery
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import Project
 from memtoad.text import path_forms

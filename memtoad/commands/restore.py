@@ -6,10 +6,10 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result, positive
-from memtoad.diary.backups import versions
-from memtoad.diary.backups.recovery import find_even_if_wiped
-from memtoad.diary.backups.versions import Version
-from memtoad.diary.restore import find_version, restore
+from memtoad.diary import versions
+from memtoad.diary.recovery import find_even_if_wiped
+from memtoad.diary.restore import find_version, purge, restore
+from memtoad.diary.versions import Version
 from memtoad.errors import UsageError
 from memtoad.project import Project, current_project
 
@@ -27,10 +27,19 @@ def add_options(parser: ArgumentParser) -> None:
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--dry-run", action="store_true", help="show the diff and write nothing")
     instead.add_argument("--show", action="store_true", help="print the version and write nothing")
+    instead.add_argument(
+        "--purge", action="store_true", help="destroy every copy of old text, as after a secret"
+    )
 
 
 def run(args: Namespace) -> Result:
     project = find_even_if_wiped(os.getcwd()) or current_project()
+    if args.purge:
+        if args.file:
+            raise UsageError("--purge destroys the copies of all three files. Name none.")
+        purge(project)
+        text = "Destroyed every copy of the diary's old text. Git's own history is unchanged."
+        return Result({"purged": True}, text)
     if args.version is None:
         if args.show:
             raise UsageError("--show needs a file and a version, as in `restore lessons 3 --show`.")

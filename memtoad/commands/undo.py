@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
-from memtoad.diary.undo import undo
+from memtoad.diary.restore import undo
 from memtoad.gate import staging
 from memtoad.project import current_project
 

@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
-from memtoad.diary.backups import recovery, versions
+from memtoad.diary import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.install.changes import change_lines
 from memtoad.install.uninstall import Removal, plan_removal, write_removal

@@ -5,39 +5,30 @@ from __future__ import annotations
 import os
 
 from memtoad import files, symlinks
+from memtoad.diary import lock
 from memtoad.errors import MemtoadError
 from memtoad.project import PLACES, USUAL_FILES, DiaryFiles, Project
-
-JOURNAL = "journal"  # a folder in the clone's state, which exists only while a save is under way
 
 
 def prepare(project: Project) -> None:
     """Settle a save that was cut short, and refuse a diary that must not be opened."""
     require_reachable(project)
-    if has_journal(project):
+    if lock.has_journal(project):
         # Writing needs the diary's parsers, which take longer to import than most hooks run.
-        from memtoad.diary.write import disk
+        from memtoad.diary.write import journal
 
-        with disk.locked(project):
-            pass  # whoever takes the lock settles the journal
+        with lock.locked(project):
+            journal.settle(project)
 
 
-def follow_move(project: Project) -> list[str]:
-    """Fetch the ignored files that a pull or a checkout left in the diary's former folder.
-
-    Returns what the user has to be told.
-    """
+def due_to_move(project: Project) -> Project | None:
+    """Return the work tree in which a pull or a checkout has `left_behind` a file, if one has."""
     if project.is_linked and project.home != project.spare_home:
         project = Project.at(project.home)  # which holds the ignored files of all work trees
     if project.is_linked or not project.config.installed or not project.can_keep_state:
-        return []
+        return None
     remember_place(project, project.diary.folder)
-    if not left_behind(project):
-        return []
-    # Moving needs the diary's parsers, which take longer to import than most hooks run.
-    from memtoad.diary import moving
-
-    return moving.fetch_left_behind(project)
+    return project if left_behind(project) else None
 
 
 def remember_place(project: Project, folder: str) -> None:
@@ -67,21 +58,6 @@ def left_behind(project: Project) -> list[tuple[str, str]]:
             if is_own and not project.tracks(former) and not project.tracks(name):
                 found.append((path, name))
     return found
-
-
-def has_journal(project: Project) -> bool:
-    """Say whether a save is under way or was cut short, so that the files may hold half of it."""
-    return any(map(os.path.exists, (project.common_path(JOURNAL), sandbox_path(project, JOURNAL))))
-
-
-def sandbox_state(folder: str) -> str:
-    """Name the place of a sandbox's journal and undo record, which every command can reach."""
-    return f"{folder}/.memtoad"
-
-
-def sandbox_path(project: Project, name: str) -> str:
-    """Return the stand-in for a part of the clone's state."""
-    return project.path(f"{sandbox_state(project.diary.folder)}/{name}")
 
 
 def require_reachable(project: Project) -> None:

@@ -48,7 +48,7 @@ def _keep_stray(tree: Project, name: str) -> list[str]:
     shared = tree.diary_path(name)
     if shared == path:
         return []
-    from memtoad.diary.backups import versions
+    from memtoad.diary import versions
     from memtoad.diary.lock import locked
 
     with locked(tree):

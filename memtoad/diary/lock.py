@@ -1,4 +1,4 @@
-"""The diary's lock, which holds between processes inside and outside a sandbox."""
+"""The diary's lock, and the places that show a write under way, in a sandbox or outside."""
 
 from __future__ import annotations
 
@@ -12,9 +12,7 @@ from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 
-if sys.platform != "win32":
-    import fcntl
-
+JOURNAL = "journal"  # a folder in the clone's state, which exists only while a save is under way
 _POLL_SECONDS = 0.01
 
 
@@ -30,10 +28,27 @@ def locked(project: Project, seconds: float = 60) -> Iterator[None]:
         yield
 
 
+def has_journal(project: Project) -> bool:
+    """Say whether a save is under way or was cut short, so that the files may hold half of it."""
+    return any(map(os.path.exists, (project.common_path(JOURNAL), sandbox_path(project, JOURNAL))))
+
+
+def sandbox_state(folder: str) -> str:
+    """Name the place of a sandbox's journal and undo record, which every command can reach."""
+    return f"{folder}/.memtoad"
+
+
+def sandbox_path(project: Project, name: str) -> str:
+    """Return the stand-in for a part of the clone's state."""
+    return project.path(f"{sandbox_state(project.diary.folder)}/{name}")
+
+
 def _lock_folder(folder: str, seconds: float, held: contextlib.ExitStack) -> bool:
     """Lock a folder, which takes no right to write. Say whether the system can do that."""
     if sys.platform == "win32":
         return False
+    import fcntl  # a hook with nothing to do takes no lock, and should not load it
+
     deadline = time.monotonic() + seconds
     descriptor = os.open(folder, os.O_RDONLY)
     held.callback(os.close, descriptor)

@@ -11,8 +11,7 @@ import re
 import shutil
 
 from memtoad import exclude, files, symlinks
-from memtoad.diary import access
-from memtoad.diary.backups import versions
+from memtoad.diary import access, lock, versions
 from memtoad.diary.lock import locked
 from memtoad.diary.read.entries import parse_entries
 from memtoad.diary.read.session import parse_session
@@ -38,8 +37,8 @@ def require_movable(project: Project, old_dir: str, new_dir: str) -> None:
     """Refuse a move that could lose or hide text. Nothing is written."""
     if old_dir == new_dir:
         return
-    journal = project.path(f"{access.sandbox_state(old_dir)}/{access.JOURNAL}")
-    if os.path.exists(journal) or access.has_journal(project):
+    journal = project.path(f"{lock.sandbox_state(old_dir)}/{lock.JOURNAL}")
+    if os.path.exists(journal) or lock.has_journal(project):
         raise _refusal(f"A save was cut short. Run `{project.command} status` to settle it")
     for folder in _with_parents(new_dir):
         if os.path.lexists(project.path(folder)) and not os.path.isdir(project.path(folder)):
@@ -126,9 +125,9 @@ def _require_ignored(project: Project, name: str) -> None:
 
 def _take_sandbox_undo(project: Project, folder: str) -> None:
     """A sandbox's undo record lies beside the diary, and holds its text."""
-    state = access.sandbox_state(folder)
+    state = lock.sandbox_state(folder)
     undo = os.path.join(state, UNDO)
-    if not os.path.isdir(undo) or os.path.exists(os.path.join(state, access.JOURNAL)):
+    if not os.path.isdir(undo) or os.path.exists(os.path.join(state, lock.JOURNAL)):
         return
     if project.git.ask("ls-files", "--", state):  # it came with the repository, and is not ours
         return

@@ -1,17 +1,25 @@
-"""Putting a chosen version of a diary file back."""
+"""Going back: putting a version in place, taking back the last save, and destroying old text."""
 
 from __future__ import annotations
 
+import glob
+import os
 from typing import NamedTuple
 
 from memtoad import files
-from memtoad.diary import access
-from memtoad.diary.backups import keeping, versions
-from memtoad.diary.backups.versions import Version
-from memtoad.diary.write import disk
+from memtoad.diary import access, lock, versions
+from memtoad.diary.merge import merge_texts
+from memtoad.diary.read.starter import without_starter
+from memtoad.diary.versions import Version
+from memtoad.diary.write import disk, journal
+from memtoad.diary.write.journal import Revision
+from memtoad.diary.write.session_file import BLANK
 from memtoad.errors import MemtoadError
-from memtoad.project import Project
-from memtoad.text import diff
+from memtoad.project import USUAL_FILES, Project, cache_home
+from memtoad.text import diff, markdown
+
+# What holds or names diary text in a work tree's state. The last two are from 1.1.0.
+_COPIES = (journal.LAST_SAVE, versions.OLD_UNDO, "report.html", "carried", "authorship")
 
 
 class Restoration(NamedTuple):
@@ -25,7 +33,8 @@ def find_version(project: Project, name: str, number: int | None) -> Version:
     """Return a version by its number, or else the latest."""
     kept = versions.versions_of(project, name)
     if number is None:
-        return _latest(project, name, versions.of_kind(kept, keeping.kind_of(project, name)))
+        alike = versions.of_kind(kept, versions.kind_of(project, name))
+        return _latest(project, name, alike or kept)
     for version in kept:
         if version.number == number:
             return version
@@ -43,11 +52,48 @@ def restore(project: Project, version: Version, *, dry_run: bool) -> Restoration
         planned = _plan(project, version, content)
         if files.read_bytes(project.diary_path(name)) == content:
             return planned
-        kind = keeping.kind_of(project, name)
-        replaced = keeping.keep(project, name, kind)
+        replaced = versions.keep(project, name)
         files.write_all({project.diary_path(name): content})
-        keeping.keep(project, name, kind)
+        versions.keep(project, name)
     return planned._replace(replaced=replaced)
+
+
+def undo(project: Project, *, dry_run: bool = False) -> str:
+    """Take back the last save, keeping later edits to other text. Returns the diff."""
+    if dry_run:
+        with disk.locked(project):
+            return disk.unified_diff(_plan_undo(project))
+    return disk.unified_diff(disk.change(project, lambda: _plan_undo(project), undoable=False))
+
+
+def purge(project: Project) -> None:
+    """Destroy every copy of the diary's text, and then keep the present text afresh."""
+    if not project.can_keep_state:
+        raise MemtoadError("read_only", "The copies are read-only here. Purge outside the sandbox.")
+    with disk.locked(project):
+        copies = _copies(project)
+        for path in copies:
+            files.remove(path)
+        stuck = [path for path in copies if os.path.lexists(path)]
+        versions.keep_changes(project)
+    if stuck:
+        raise MemtoadError("write_failed", f"Cannot delete {', '.join(stuck)}. Delete it by hand.")
+
+
+def _copies(project: Project) -> list[str]:
+    trees = [project]
+    if project.git_dir:
+        trees += [Project.at(project.home), *project.linked_projects()]
+    paths = [versions.folder(project), *map(project.common_path, _COPIES)]
+    for tree in trees:
+        paths += [tree.cache_path(""), *map(tree.clone_path, _COPIES)]
+        paths.append(lock.sandbox_path(tree, journal.UNDO))
+    # Nothing says which clone a session served, or whose a removed work tree's index was. Both
+    # are made again when they are needed, so those of every project go.
+    caches = glob.escape(cache_home())
+    for pattern in ("sessions", "*/index*.sqlite*", "*/builds/*/index*.sqlite*"):
+        paths += glob.glob(os.path.join(caches, pattern))
+    return paths
 
 
 def _latest(project: Project, name: str, kept: list[Version]) -> Version:
@@ -55,14 +101,18 @@ def _latest(project: Project, name: str, kept: list[Version]) -> Version:
         raise MemtoadError("no_version", f"{name} has no latest version. `restore` lists them.")
     # The damage itself is the newest version when a session has started since.
     lost_half = len(kept) > 1 and kept[-1].size < kept[-2].size / 2
-    if lost_half and kept[-1].read() == files.read_bytes(project.diary_path(name)):
+    if lost_half and kept[-1].is_text_of(project.diary_path(name)):
         return kept[-2]
     return kept[-1]
 
 
 def _plan(project: Project, version: Version, content: bytes) -> Restoration:
     name = version.name
-    if version.kind == "ignored" and keeping.is_tracked(project, name):
+    if (
+        version.kind == "ignored"
+        and project.diary_path(name) == project.path(name)
+        and project.tracks(name)
+    ):
         raise MemtoadError(
             "tracked",
             f"Version {version.number} was kept out of git, and git tracks {name} here. "
@@ -73,3 +123,48 @@ def _plan(project: Project, version: Version, content: bytes) -> Restoration:
     before = now.decode(errors="replace")
     after = content.decode(errors="replace")
     return Restoration(diff.unified(name, before, after))
+
+
+def _plan_undo(project: Project) -> list[Revision]:
+    texts = disk.read_for_writing(project)
+    revisions = []
+    last = journal.last_save(project)
+    session = journal.current_session()
+    if last.revisions and session and last.session not in (None, session):
+        raise MemtoadError(
+            "other_session",
+            "The last save is not this session's, so nothing was taken back. Correct your own "
+            "text with another save. The user can still run `undo` in a terminal.",
+        )
+    for saved in last.revisions:
+        now = texts.get(saved.name)
+        revisions.append(Revision(saved.name, now, _reverted(saved, now or "")))
+    if not revisions:
+        raise MemtoadError(
+            "nothing_to_undo", "There is no save to undo. For older changes, use `restore` or git."
+        )
+    return revisions
+
+
+def _reverted(saved: Revision, now: str) -> str | None:
+    if now == saved.after:
+        return saved.before
+    # Both the later edits and the way back start from the saved text, so this is a merge.
+    target = without_starter(_text_before(saved))
+    text, conflicts = merge_texts(saved.after or "", now, target, strict=True)
+    if conflicts or text == now or not now:
+        raise MemtoadError(
+            "edited_since",
+            f"What the last save wrote in {saved.name} was edited since, so undoing it would lose "
+            "that edit. Change the file by hand.",
+        )
+    return text
+
+
+def _text_before(saved: Revision) -> str:
+    """A file that the save made has been edited since, so it is emptied and not removed."""
+    if saved.before is not None:
+        return saved.before
+    if USUAL_FILES.counterpart(saved.name) == USUAL_FILES.session:
+        return BLANK
+    return markdown.sections(saved.after or "")[0]

@@ -20,7 +20,10 @@ def project_of(event: Event) -> Project | None:
         access.prepare(project)
         # A failure must not turn the hooks off, and each command reports it.
         with contextlib.suppress(MemtoadError, OSError):
-            access.follow_move(project)
+            if holder := access.due_to_move(project):
+                from memtoad.diary import moving  # it loads the diary's parsers
+
+                moving.fetch_left_behind(holder)
     return project if project and project.has_diary() else None
 
 

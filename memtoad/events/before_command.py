@@ -37,10 +37,10 @@ def _may_destroy_ignored_files(command: str) -> bool:
 
 def _keep_hand_edits(project: Project) -> Reply:
     # Few commands come this far, and every one of them would wait for the import.
-    from memtoad.diary.backups import keeping
+    from memtoad.diary import versions
 
     try:
-        keeping.catch_up(project, _LOCK_SECONDS)
+        versions.catch_up(project, _LOCK_SECONDS)
     except (MemtoadError, OSError) as error:
         return Reply(notice=f"Memtoad: The diary's copies are not up to date. {error}")
     return SILENCE

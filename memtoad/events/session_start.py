@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 
 from memtoad import build, files
-from memtoad.diary.backups import keeping, recovery
+from memtoad.diary import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.events import project_of
 from memtoad.hosts.messages import SILENCE, Event, Reply
@@ -29,7 +29,7 @@ def _safeguard(event: Event) -> Reply:
     notices = []
     try:
         notices += recovery.bring_back(project, _LOCK_SECONDS)
-        keeping.catch_up(project, _LOCK_SECONDS)
+        versions.catch_up(project, _LOCK_SECONDS)
     except (MemtoadError, OSError) as error:  # the briefing is still worth giving
         notices.append(f"The diary's copies are not up to date. {error}")
     try:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from memtoad.diary import access, moving
-from memtoad.diary.backups import keeping, recovery
+from memtoad.diary import access, moving, recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.install import hand_kept, report
 from memtoad.install.modes import tracking
@@ -19,7 +18,7 @@ class UnfinishedError(MemtoadError):
 def prepare_update(project: Project, template: str) -> None:
     """Meet a damaged file before Copier starts an update, which it cannot roll back."""
     try:
-        keeping.catch_up(project)
+        versions.catch_up(project)
         access.remember_place(project, project.diary.folder)  # the answer may be about to change
         wanted = engine_copy.wanted_copies(template, project.config.delivery)
         engine_copy.plan_copies(project, wanted)

@@ -6,7 +6,7 @@ import os
 from typing import NamedTuple
 
 from memtoad import exclude, files, inventory, symlinks
-from memtoad.diary.backups import recovery, versions
+from memtoad.diary import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.gate import recorder
 from memtoad.hosts import claude_folders

@@ -10,8 +10,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from memtoad import __version__
-from memtoad.diary import access, arrivals
-from memtoad.diary.backups import recovery
+from memtoad.diary import access, arrivals, recovery
 from memtoad.errors import MemtoadError
 from memtoad.text.printing import printable
 from memtoad_tools.mcp.roots import working_folder

@@ -125,7 +125,7 @@ def test_undo_takes_back_a_save(shop):
 def test_a_kept_version_reads_back(shop, python):
     shop.write(".git/HEAD", "")  # versions are kept in the git folder
     program = """
-        from memtoad.diary.backups import versions
+        from memtoad.diary import versions
         from memtoad.project import SESSION, Project
         versions.add(Project.at("."), SESSION, b"Worth keeping.", "ignored")
         print(versions.versions_of(Project.at("."), SESSION)[0].read().decode())

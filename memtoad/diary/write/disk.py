@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from memtoad import exclude, files, symlinks
-from memtoad.diary import access, lock
-from memtoad.diary.backups import keeping
+from memtoad.diary import access, lock, recovery, versions
 from memtoad.diary.store import Diary
-from memtoad.diary.write import checkouts, journal
-from memtoad.diary.write.journal import Revision
-from memtoad.diary.write.swap import ChangedError
+from memtoad.diary.write import journal
+from memtoad.diary.write.journal import ChangedError, Revision
 from memtoad.errors import MemtoadError
 from memtoad.project import USUAL_FILES, Project
 from memtoad.text import diff, markdown
@@ -40,11 +38,16 @@ def change(
             "so nothing was saved. Run the command again outside the sandbox.",
         )
     with locked(project):
+        # One that is in a stash has not come back yet, and a save must not start it anew.
+        if lost := recovery.lost_files(project):
+            recovery.restore_latest(project, lost)
         for attempt in range(_ATTEMPTS):
-            record = journal.begin(project, checkouts.staged_blobs(project), undoable)
+            record = journal.begin(project, undoable)
             revisions = plan()
             if not revisions:  # a save of nothing new leaves the one before it to be undone
                 return []
+            if undoable:  # an undo or a merge brings no new text
+                _require_private(project, revisions)
             exclude.follow_mode(project)
             try:
                 journal.write(
@@ -56,7 +59,6 @@ def change(
                 raise files.write_failed(error.filename2 or "the diary", error) from None
             finally:
                 journal.settle(project)
-            _after_writing(project, revisions)
             return revisions
     raise MemtoadError(
         "kept_changing",
@@ -71,14 +73,19 @@ def _before_reading(project: Project) -> None:
         symlinks.require_no_text_link(project.diary_path(name))
     journal.settle(project)
     files.remove_spares(project.path(project.diary.folder))
-    keeping.keep_changes(project)
+    versions.keep_changes(project)
 
 
-def _after_writing(project: Project, revisions: list[Revision]) -> None:
-    """Follow up a write that is whole. The lock is still held."""
-    files.remove_spares(project.clone_path(journal.UNDO))
-    for written in revisions:
-        keeping.keep_written(project, written.name, written.after)
+def _require_private(project: Project, revisions: list[Revision]) -> None:
+    for name, _, _ in revisions:
+        is_here = project.diary_path(name) == project.path(name)
+        if is_here and name in project.ignored_diary_files and project.tracks(name):
+            raise MemtoadError(
+                "tracked",
+                f"In {project.config.gitignore_mode} mode {name} is private, but git tracks it "
+                f"here, so nothing was saved. Run `git rm --cached {name}` and save again, "
+                "or switch to shared mode.",
+            )
 
 
 def read_for_writing(project: Project) -> Mapping[str, str]:

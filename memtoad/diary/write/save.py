@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from memtoad import files, fragments
-from memtoad.diary.backups.recovery import bring_back
+from memtoad.diary.recovery import bring_back
 from memtoad.diary.store import Diary
 from memtoad.diary.write import changes, disk
 from memtoad.diary.write.batch import Batch, validate

@@ -16,7 +16,7 @@ from unittest import mock
 import pytest
 
 from memtoad import cli
-from memtoad.diary.backups import recovery
+from memtoad.diary import recovery
 from memtoad.events import session_start
 from memtoad.hosts.messages import Event
 from memtoad.project import CONFIG, IGNORED_FILES, Project

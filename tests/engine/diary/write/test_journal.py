@@ -5,9 +5,9 @@ import signal
 import pytest
 
 from memtoad import files
-from memtoad.diary.backups import versions
+from memtoad.diary import versions
+from memtoad.diary.restore import undo
 from memtoad.diary.store import Diary
-from memtoad.diary.undo import undo
 from memtoad.diary.write.save import save
 from memtoad.errors import MemtoadError
 from memtoad.project import Project

@@ -1,1 +1,0 @@
-"""Earlier versions of the diary's files, kept where no checkout or clean reaches them."""
