@@ -63,15 +63,16 @@ def read_config(path: str) -> Config:
 def _checked(path: str, name: str, value: object) -> Any:
     """Return a value in its usual spelling, if it has the type that `Config` gives its field."""
     kind = Config.__annotations__[name]
-    if get_origin(kind) is Literal:
+    origin: object = get_origin(kind)
+    if origin is Literal:
         if isinstance(value, str):
             value = value.strip().lower()
         fits, wanted = value in get_args(kind), f"one of {', '.join(get_args(kind))}"
-    elif get_origin(kind) is Sequence:
+    elif origin is Sequence:
         fits, wanted = isinstance(value, list) and _all_text(value), 'a list, like ["a", "b"]'
         if name == "agents" and isinstance(value, list) and fits:
             value = [agent.lower() for agent in value]
-    elif get_origin(kind) is Mapping:
+    elif origin is Mapping:
         fits, wanted = isinstance(value, dict) and _all_text(value.values()), "an object of texts"
     elif kind is bool:
         fits, wanted = isinstance(value, bool), "true or false"

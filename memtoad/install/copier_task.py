@@ -1,8 +1,6 @@
 """The script that Copier runs, from the template and in the project's root.
 
 Usage: copier_task.py copy|check|update ANSWERS_FILE [REFUSAL]
-
-An earlier release's `memtoad update` runs it too, so its path and its arguments have to stay.
 """
 
 from __future__ import annotations
@@ -18,8 +16,7 @@ if __name__ == "__main__":
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
-from memtoad.install import installer
-from memtoad.install.own_files import through_update
+from memtoad.install import installer, updating
 from memtoad.install.report import REPORT_VARIABLE
 from memtoad.project import Project
 from memtoad.text.printing import printable
@@ -50,7 +47,7 @@ def _run(step: str, answers_file: str) -> None:
         installer.prepare_update(Project.at("."), TEMPLATE)
         return
     if step == "update":
-        through_update.render_missing(Project.at("."), TEMPLATE, answers_file)
+        updating.render_missing(Project.at("."), TEMPLATE, answers_file)
     report = installer.install(Project.at("."), TEMPLATE, first=step == "copy")
     _leave_report(report._asdict())
     _say(str(report), sys.stdout)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from memtoad.diary import access, moving, recovery, versions
 from memtoad.errors import MemtoadError
-from memtoad.install import hand_kept, report
+from memtoad.install import hand_kept, report, updating
 from memtoad.install.modes import tracking
-from memtoad.install.own_files import engine_copy, ignored_engine, recorded_source, through_update
+from memtoad.install.own_files import engine_copy, ignored_engine, recorded_source
 from memtoad.install.plan import plan_install, write_install
 from memtoad.project import Project
 
@@ -26,18 +26,18 @@ def prepare_update(project: Project, template: str) -> None:
     except MemtoadError as error:
         if error.code not in ("not_installed", "bad_config"):  # the update mends these
             raise
-    else:
-        through_update.set_edits_aside(project, template)
+    updating.begin(project, template)
 
 
 def install(project: Project, template: str, *, first: bool) -> report.InstallReport:
     """Copy the engine, and bring the user's files and this clone in line."""
+    updating.remove_obsolete(project)
     # The engine goes first: if a file of the user's stops the rest, `doctor --fix` has to run.
     wanted = engine_copy.wanted_copies(template, project.config.delivery)
     engine_copy.write_copies(project, engine_copy.plan_copies(project, wanted))
 
     source_notices = recorded_source.settle(project, template)
-    skill_notices = through_update.merge_edits_back(project)
+    skill_notices = updating.put_edits_back(project)
     ignored_engine.tell_teammates(project)
 
     restored = moving.gather(project) + recovery.before_install(project)
@@ -50,6 +50,7 @@ def install(project: Project, template: str, *, first: bool) -> report.InstallRe
         notices += report.state_notices(project, were_ignored) + source_notices
     except MemtoadError as error:
         raise UnfinishedError(error.code, error.message) from None
+    updating.end(project, template)
     mode = project.config.gitignore_mode
     if first:
         headline = f"Memtoad is installed, in {mode} mode."

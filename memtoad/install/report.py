@@ -27,7 +27,6 @@ class InstallReport(NamedTuple):
 
     def __str__(self) -> str:
         lines = [self.headline, *change_lines(self.changes)]
-        # The first release's `memtoad update` finds these lines by their labels.
         lines += [f"Note: {notice}" for notice in self.notices]
         if self.found:
             lines.append(hand_kept.offer(self.found))

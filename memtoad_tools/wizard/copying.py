@@ -10,37 +10,36 @@ from pydantic import BaseModel
 
 from memtoad import files
 from memtoad.errors import MemtoadError
+from memtoad.install import updating
 from memtoad.install.report import REPORT_VARIABLE
-from memtoad.project import Project
 from memtoad_tools.wizard import checks
 from memtoad_tools.wizard.job import Job
-from memtoad_tools.wizard.preview import Preview
 from memtoad_tools.wizard.questions import Answers
-from memtoad_tools.wizard.skill_edits import remember_originals
 from memtoad_tools.wizard.source import INSTALLER
 
 
 class InstallerReply(BaseModel):
-    """What the installer left for us. That of the first release leaves nothing."""
+    """What the installer left for us."""
 
-    notices: list[str] | None = None
+    notices: list[str] = []
     next_step: str = ""
     error: str = ""
 
 
-def write_project(job: Job, data: Answers, preview: Preview) -> InstallerReply:
+def write_project(job: Job, data: Answers) -> InstallerReply:
     """Install or update, in whichever way the source allows."""
     if job.first:
         _copy(job, data)
     elif _copier_can_update(job):
-        _update(job, data, preview)
+        _copier(job, data, "update")
     else:
-        _copy_over(job, data, preview)
-    remember_originals(job.project, preview.rendered)
+        _copy_over(job, data)
     return _installer_reply(job)
 
 
 def _copier_can_update(job: Job) -> bool:
+    if updating.is_unfinished(job.project):  # Copier would take its own leftovers for edits
+        return False
     same_source = job.source.location == (job.recorded or {}).get("_src_path")
     # Copier would take a missing or damaged configuration for an edit, and keep it.
     return job.source.continues and same_source and checks.old_config(job.project).installed
@@ -50,34 +49,12 @@ def _copy(job: Job, data: Answers, *options: str) -> None:
     _copier(job, data, "copy", "--overwrite", *options, "--", job.source.location, ".")
 
 
-def _update(job: Job, data: Answers, preview: Preview) -> None:
-    """Run `copier update`, and put back the edits that it drops: to ignored or obsolete skills."""
-    edited = preview.skills.contents
-    ignored = job.project.git.ignored(list(edited))
-    dropped = {}
-    for name, content in edited.items():
-        if name in ignored or not (preview.rendered / name).exists():
-            dropped[name] = content
-    try:
-        _copier(job, data, "update")
-    finally:
-        _put_files(job.project, dropped)
-
-
-def _copy_over(job: Job, data: Answers, preview: Preview) -> None:
+def _copy_over(job: Job, data: Answers) -> None:
     """Update without the template's history, by copying over the old version."""
-    try:
-        _copy(job, data, "--skip-tasks")
-    finally:
-        _put_files(job.project, dict.fromkeys(preview.obsolete) | preview.skills.contents)
-    _python(job, "-IB", str(job.source.folder / INSTALLER), "update", job.answers_file)
-
-
-def _put_files(project: Project, contents: dict[str, bytes | None]) -> None:
-    by_path = {project.path(name): content for name, content in contents.items()}
-    files.write_all(by_path)
-    for path in by_path:
-        files.remove_empty_folders(os.path.dirname(path), project.root)
+    installer = ("-IB", str(job.source.folder / INSTALLER))
+    _python(job, *installer, "check", job.answers_file)
+    _copy(job, data, "--skip-tasks")
+    _python(job, *installer, "update", job.answers_file)
 
 
 def _copier(job: Job, data: Answers, command: str, *arguments: str) -> None:

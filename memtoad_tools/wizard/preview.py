@@ -14,7 +14,7 @@ from copier.errors import CopierError
 
 from memtoad import files, fragments
 from memtoad.errors import MemtoadError
-from memtoad.install import diary_place
+from memtoad.install import diary_place, updating
 from memtoad.install.changes import Changes, verb_for
 from memtoad.install.modes import tracking
 from memtoad.install.own_files import engine_copy, ignored_engine, skills
@@ -24,18 +24,15 @@ from memtoad.text.lines import one_line
 from memtoad_tools.wizard import checks
 from memtoad_tools.wizard.job import Job
 from memtoad_tools.wizard.questions import Answers
-from memtoad_tools.wizard.skill_edits import SkillEdits, carry_edits, with_lf
 
 
 @dataclass(frozen=True)
 class Preview:
-    """`rendered` holds what Copier renders, and `obsolete` names what it renders no more."""
+    """What a run would do. `conflicts` are the skills in which it would meet an edit."""
 
     answers: Answers
-    rendered: Path
     changes: Changes
-    obsolete: list[str]
-    skills: SkillEdits
+    conflicts: list[str]
     notices: list[str]
     warning: str  # what to hear before anything is written
 
@@ -71,12 +68,17 @@ def preview_run(job: Job, data: Answers) -> Preview:
     future = _AsRendered(project, rendered)
     ignored_engine.tell_teammates(future)
     plan = plan_install(future, first=job.first, source=job.source.lasting_location)
-    edited = SkillEdits() if job.first else carry_edits(project, rendered)
 
     copied = engine_copy.wanted_copies(str(job.source.folder), future.config.delivery)
-    own = _read_rendered(rendered) | copied | edited.contents
-    obsolete = [name for name in _rendered_before(project) if name not in own]
-    own |= dict.fromkeys(obsolete) | engine_copy.plan_copies(project, copied)
+    own: dict[str, bytes | None] = dict.fromkeys(updating.rendered_before(project))
+    own |= _read_rendered(rendered) | copied
+    merged = {}
+    if not job.first:
+        for name, edit in updating.edits(project, str(job.source.folder), list(own)).items():
+            merged[name] = updating.merge(name, edit, own.get(name))
+            own[name] = merged[name].text
+        own |= dict.fromkeys(updating.deleted_skills(project))
+    own |= engine_copy.plan_copies(project, copied)
     for name in [*own, *plan.edits.changes()]:  # an update also rewrites files that stay the same
         checks.require_room(project, name)
 
@@ -84,9 +86,11 @@ def preview_run(job: Job, data: Answers) -> Preview:
     if not job.first:
         notices += tracking.mismatches(future)
     notices += [f"The project's own skill {name} would be kept." for name in answers["kept_skills"]]
+    notices += [skill.notice for skill in merged.values() if skill.notice]
+    conflicts = [name for name, skill in merged.items() if skill.has_conflicts]
     changes = _differences(project, own) | plan.changes()
     warning = ignored_engine.notice(future) if ignored_engine.is_ignored(future) else ""
-    return Preview(answers, rendered, changes, obsolete, edited, notices, warning)
+    return Preview(answers, changes, conflicts, notices, warning)
 
 
 def _render(job: Job, folder: Path, data: Answers, *, pretend: bool) -> Answers:
@@ -119,21 +123,11 @@ def _read_rendered(rendered: Path) -> dict[str, bytes | None]:
     return {path.relative_to(rendered).as_posix(): path.read_bytes() for path in paths}
 
 
-def _rendered_before(project: Project) -> list[str]:
-    """Return the files of the last run that depend on its answers or its version."""
-    names = [f".claude/{path}" for path in checks.old_config(project).shipped]
-    # Releases up to 1.1.0 rendered these too.
-    for path in Path(project.path(fragments.OLD_FOLDER)).glob("*"):
-        names.append(f"{fragments.OLD_FOLDER}/{path.name}")
-    names.append(f"{ENGINE}/ruff.toml")
-    return [name for name in names if ".." not in name and os.path.isfile(project.path(name))]
-
-
 def _differences(project: Project, wanted: dict[str, bytes | None]) -> Changes:
     changes = {}
     for name, new in wanted.items():
         old = files.read_bytes(project.path(name))
-        if old is not None and new is not None and with_lf(old) == with_lf(new):
+        if old is not None and new is not None and skills.with_lf(old) == skills.with_lf(new):
             continue
         if old != new:
             changes[name] = verb_for(old, new)

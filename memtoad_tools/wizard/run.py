@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memtoad import files
 from memtoad.errors import MemtoadError, UsageError
+from memtoad.install import updating
 from memtoad.project import Project
 from memtoad_tools.importers.locations import stores_seen
 from memtoad_tools.wizard import checks, dialogue, source
@@ -68,7 +69,8 @@ def update(project: Project, request: Request) -> Summary:
             f"{project.path(name)} holds no answers of Memtoad's, so there is nothing to update. "
             "Run `memtoad init` on the project, or name the answers file with -a.",
         )
-    checks.require_clean(project)
+    if not updating.is_unfinished(project):
+        checks.require_clean(project)
     location = str(recorded.get("_src_path") or "")
     version = str(recorded.get("_commit") or "")
     if location.startswith("."):  # Copier records it as typed, and updates from the project's root
@@ -93,7 +95,6 @@ def _run(job: Job, request: Request) -> Summary:
     if job.first and AGENTS not in data and found.agents != preview.answers[AGENTS]:
         choice = ",".join(found.agents)
         notices.append(f"Other agents have files here. Serve them too with -d {AGENTS}={choice}.")
-    notices += preview.skills.notices
     if not job.source.commit:
         notices.append("This template has no git source, so update with `memtoad update`.")
 
@@ -106,13 +107,13 @@ def _run(job: Job, request: Request) -> Summary:
         answers={name: preview.answers[name] for name in questions},
         suggested={MODE: found.mode, "components": found.components, AGENTS: found.agents},
         changes=dict(preview.changes),
-        conflicts=preview.skills.conflicts,
+        conflicts=preview.conflicts,
         notices=notices,
     )
     if request.dry_run:
         _finish_dry_run(job, preview, summary)
     else:
-        _finish_for_real(job, data, preview, summary)
+        _finish_for_real(job, data, summary)
     return summary
 
 
@@ -151,11 +152,11 @@ def _finish_dry_run(job: Job, preview: Preview, summary: Summary) -> None:
         summary.changes[job.answers_file] = "updated"
 
 
-def _finish_for_real(job: Job, data: Answers, preview: Preview, summary: Summary) -> None:
+def _finish_for_real(job: Job, data: Answers, summary: Summary) -> None:
     answers_path = job.project.path(job.answers_file)
     before = files.read_bytes(answers_path)
-    reply = write_project(job, data, preview)
-    summary.notices += preview.notices if reply.notices is None else reply.notices
+    reply = write_project(job, data)
+    summary.notices += reply.notices
     summary.next_step = reply.next_step
     if job.first:
         summary.changes[job.answers_file] = "created"
