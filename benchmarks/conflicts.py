@@ -4,8 +4,7 @@ import random
 import subprocess
 
 from benchmarks.workspace import Workspace, table, write
-from memtoad.diary.write.changes import Occasion
-from memtoad.diary.write.report import Report
+from memtoad.diary.write.changes import Occasion, SaveReport
 from memtoad.diary.write.save import edited_texts
 from memtoad.project import USUAL_FILES
 from memtoad.text.dates import today
@@ -50,5 +49,5 @@ def _added(text: str, chance: random.Random, count: int, month: str, *, by_slug:
         )
     batch = {"decisions": decisions}
     return edited_texts(
-        {USUAL_FILES.decisions: text}, batch, Occasion(today()), Report(), by_slug=by_slug
+        {USUAL_FILES.decisions: text}, batch, Occasion(today()), SaveReport(), by_slug=by_slug
     ).get(USUAL_FILES.decisions, text)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
-from memtoad.diary.write.report import Effect, Outcome, Report
+from memtoad.diary.write.changes import Effect, Outcome, SaveReport
 from memtoad.diary.write.save import save
 from memtoad.findings import Finding
 from memtoad.gate import staging
@@ -66,11 +66,11 @@ def save_batch(args: Namespace, batch: object) -> Result:
     return described(report)
 
 
-def _only_repeats_a_note(report: Report) -> bool:
+def _only_repeats_a_note(report: SaveReport) -> bool:
     return not report.diff and any(effect.name.startswith("note: ") for effect in report.results)
 
 
-def described(report: Report) -> Result:
+def described(report: SaveReport) -> Result:
     """Return a save's result."""
     lines = [_line(effect, dry_run=report.dry_run) for effect in report.results]
     lines += [f"staged {name}" for name in report.staged]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from memtoad.project import USUAL_FILES, DiaryFiles
@@ -125,3 +125,28 @@ class Session(NamedTuple):
     open_items: list[str]
     states: Sequence[State] = ()  # of all branches, Current State first
     newer_state: State = State()  # the newest, when `state` is not that
+
+
+def replaced_keys(entry: Entry) -> list[str]:
+    """Return the keys of the entries that `entry` says it replaces."""
+    keys = [slug.casefold() for slug in (*entry.supersedes, *entry.reverses)]
+    return [key for key in dict.fromkeys(keys) if key != entry.key]
+
+
+def successors(entries: Iterable[Entry]) -> dict[str, str]:
+    """Map each replaced key to the slug of the first entry, in file order, that replaces it."""
+    found: dict[str, str] = {}
+    for entry in entries:
+        for key in replaced_keys(entry):
+            found.setdefault(key, entry.slug)
+    return found
+
+
+def with_successor(entry: Entry, successor: str | None) -> Entry:
+    """Return `entry` as it stands once `successor` has replaced it. Its own labels come first."""
+    if successor is None:
+        return entry
+    entry = entry._replace(superseded_by=entry.superseded_by or successor)
+    if entry.is_active:
+        return entry._replace(status="superseded")
+    return entry

@@ -13,7 +13,7 @@ from memtoad.diary.read.starter import without_starter
 from memtoad.diary.versions import Version
 from memtoad.diary.write import disk, journal
 from memtoad.diary.write.journal import Revision
-from memtoad.diary.write.session_file import BLANK
+from memtoad.diary.write.session_editor import BLANK
 from memtoad.errors import MemtoadError
 from memtoad.project import USUAL_FILES, Project, cache_home
 from memtoad.text import diff, markdown

@@ -8,11 +8,10 @@ from functools import cached_property
 
 from memtoad import files
 from memtoad.diary import access
-from memtoad.diary.model import Entry, Session, entry_files
+from memtoad.diary.model import Entry, Session, entry_files, successors, with_successor
 from memtoad.diary.read.entries import parse_entries, takes_slug_from
 from memtoad.diary.read.links import references
 from memtoad.diary.read.session import parse_session
-from memtoad.diary.supersession import successors, with_successor
 from memtoad.errors import MemtoadError
 from memtoad.project import USUAL_FILES, DiaryFiles, Project
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
-from memtoad.diary.write.folding import folded
+from memtoad.diary.write.history import folded
 from memtoad.project import Project
 
 _WHOLE_SLUG = r"\w(?:[\w.-]*\w)?"  # git also finds `one-database` in `one-database-per-tenant`

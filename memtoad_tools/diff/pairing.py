@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
-from memtoad.diary.read.folds import folded_into
+from memtoad.diary.read.entries import folded_into
 from memtoad.text.lines import one_line
 
 # From the surest sign of being one entry to the weakest. A slug can be used twice by mistake.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from memtoad.diary.slugs import derive_slug
 from memtoad.diary.store import Diary
-from memtoad.diary.write.naming import derive_slug
-from memtoad.diary.write.near_duplicates import NearDuplicates
+from memtoad.diary.write.identity import NearDuplicates
 from memtoad.text import dates
 from memtoad.text.printing import without_controls
 from memtoad.text.secrets import find_secret

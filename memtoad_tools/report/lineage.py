@@ -4,10 +4,9 @@ import graphlib
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from memtoad.diary.model import Entry
-from memtoad.diary.read.folds import folded_into
+from memtoad.diary.model import Entry, replaced_keys
+from memtoad.diary.read.entries import folded_into
 from memtoad.diary.store import Diary
-from memtoad.diary.supersession import replaced_keys
 from memtoad.text.dates import UNDATED, Date
 
 

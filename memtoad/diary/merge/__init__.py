@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from memtoad.diary.merge.dated_lines import merged_stamp
-from memtoad.diary.merge.merger import Merger
+from memtoad.diary.merge.merger import Merger, merged_stamp
 from memtoad.diary.merge.units import Sides
+from memtoad.diary.read.session import with_stamp, without_stamp
 from memtoad.diary.read.starter import is_starter, without_starter
-from memtoad.diary.write.stamping import with_stamp, without_stamp
 from memtoad.text.lines import newline_of, with_newline
 
 MARKER_SIZE = 7  # git's default

@@ -1,4 +1,4 @@
-"""Finding the decisions and lessons in a file."""
+"""Finding the decisions and lessons in a file, its digests and its arc."""
 
 from __future__ import annotations
 
@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from memtoad.diary.model import Entry, Kind, Status
 from memtoad.diary.read import links
-from memtoad.diary.read.digests import digests
 from memtoad.diary.read.fields import LABEL, read_fields, read_statement
 from memtoad.diary.read.headings import USUAL_HEADING, Heading, heading_parts, read_heading
 from memtoad.diary.read.links import SLUG
 from memtoad.text import markdown
-from memtoad.text.dates import read_date
-from memtoad.text.lines import with_newline
+from memtoad.text.dates import Date, read_date
+from memtoad.text.lines import cut, one_line, with_newline
 
 # Sections that are about the file itself.
 FRAME_SECTIONS = ("arc", "index", "contents", "table of contents", "key diary files")
@@ -27,6 +26,15 @@ _PREAMBLE = (
     rf"(?s){_OPENING.pattern}(?:(?!{_OPENING.pattern}).){{0,400}}?"
     r"(?:hard-won rules\.|non-obvious choices\.|Most recent (?:\w+ )?at top|Add an entry)"
 )
+
+# How write/history.py opens such a paragraph. A formatter may have wrapped it.
+_FOLD_OPENING = r"Before\s+that\s+\((?P<slug>[^\s,()]+),?(?P<date>[^()]*)\)"
+
+# `- **Money in cents (March 2026).** Text → `mem:diary/architectural_decisions#money-in-cents``
+_ITEM = r"[-*] +\*\*(?P<lead>.+?)\.?\*\*"
+_POINTER = rf"(?:→|->)?\s*`?mem:[^\s#`]*#(?P<slug>{SLUG})`?"
+# `**money-in-cents** (March 2026) Text`, or the same as a heading.
+_NAMED = rf"(?:#+ +|\*\*)`?(?P<name>{SLUG})`?(?:\*\*)?(?P<date> ?\([^)\n]*\))?(?:\*\*)?[ .:—-]*"
 
 
 class EntryText(NamedTuple):
@@ -148,3 +156,55 @@ def entry_content(section: str) -> str:
     if preamble := re.compile(_PREAMBLE).search(masked, last_label):
         masked = masked[: preamble.start()]
     return markdown.without_gap(section[: len(masked)])
+
+
+def folded_into(entry: Entry) -> dict[str, Date]:
+    """Return the folded entries' slugs and dates. A slug that was merely renamed is not here."""
+    return {
+        found["slug"]: read_date(found["date"]) for found in re.finditer(_FOLD_OPENING, entry.body)
+    }
+
+
+class Digest(NamedTuple):
+    """A digest, written out as an entry. `text` is empty for one that names no slug."""
+
+    text: str
+    line: int
+
+
+def digests(section: str, line: int) -> Iterator[Digest]:
+    """Read the region that a section starts with. `line` is the section's place in its file."""
+    region = section.partition(markdown.DIGESTS_END)[0]
+    _, title, listed = region.partition("**Digests**")
+    first = len(region) - len(listed) if title else 0  # the index above repeats the titles
+    leads = [
+        lead
+        for lead in re.compile(rf"(?m)^(?:{_ITEM}|{_NAMED})").finditer(region)
+        if "-" in (lead["name"] or "") or (lead["lead"] and lead.start() >= first)
+    ]
+    before, *pieces = cut(region, [lead.start() for lead in leads])
+    line += before.count("\n")
+    for lead, piece in zip(leads, pieces):
+        body = markdown.without_gap(piece[len(lead[0]) :]).strip()
+        if lead["name"]:
+            yield Digest(f"## {lead['name']} {(lead['date'] or '').strip()}\n\n{body}", line)
+        else:
+            yield Digest(_from_item(lead["lead"], one_line(body)), line)
+        line += piece.count("\n")
+
+
+def _from_item(lead: str, body: str) -> str:
+    pointers = list(re.finditer(_POINTER, body))
+    if not pointers:
+        return ""
+    own = pointers[-1]  # the text may point at other entries first
+    return f"## {own['slug']} — {lead}\n\n{body[: own.start()].strip()}"
+
+
+def read_arc(sections: list[markdown.Section]) -> str:
+    """Return the section's text, or "" when it is not among these."""
+    for section in sections:
+        heading, body = markdown.split_heading(section.text)
+        if "Arc" in heading and heading_parts(heading)[0] == "Arc":
+            return markdown.plain(markdown.without_gap(body)).strip()
+    return ""

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
+import zlib
 from typing import Literal
 
 from memtoad.diary.model import Note, Session, State, own_and_newer
 from memtoad.diary.read.starter import without_starter
-from memtoad.diary.read.state_stamp import STAMP, branch_named_in, stamped_day
 from memtoad.text import markdown
 from memtoad.text.dates import UNDATED, Date, read_date
-from memtoad.text.lines import cut, one_line, split_lines, with_newline
+from memtoad.text.lines import BOM, cut, newline_of, one_line, split_lines, with_newline
 
 # What a section holds. `note` is a whole section for one sitting, as some teams write them.
 Role = Literal["state", "branch_state", "items", "notes", "note"]
@@ -31,6 +31,13 @@ _ROLES: dict[Role, str] = {
 # A date further in than these belongs to the prose, and does not date a note.
 _DATED_PARAGRAPH = 40
 _DATED_NOTE = 200
+
+# The line above the first section that dates Current State, since Last Updated moves with every
+# note. Its comment is a checksum of the state that the date is about:
+#     **State Updated**: 2026-03-02 on `main` <!-- memtoad:state 4f2a9c1b -->
+STAMP = re.compile(r"(?:^|(?<=\ufeff))[*_]*state updated[*_]*:[^\r\n]*", re.I | re.M)
+_ON_BRANCH = r" on (?P<ticks>`+) ?(?P<branch>.+?) ?(?P=ticks)(?!`)"
+_CHECKSUM = r"<!-- memtoad:state (\w+) -->"
 
 
 def parse_session(text: str, head: str = "") -> Session:
@@ -160,3 +167,69 @@ def _hand_written_note(piece: str) -> Note:
         text = with_newline(markdown.without_gap(piece).lstrip("# "))
     first_line = text.partition("\n")[0]
     return Note(text, read_date(first_line[:_DATED_NOTE]))
+
+
+def stamp_for(state: State) -> str:
+    """Write the line that dates Current State."""
+    when = state.day.iso() or "unknown"
+    if state.branch:
+        when += f" on {markdown.code_span(state.branch)}"
+    return f"**State Updated**: {when} <!-- memtoad:state {_checksum(state.text)} -->"
+
+
+def branch_named_in(line: str) -> str:
+    """Return the branch that a stamp or a state's heading names, or nothing."""
+    found = re.search(_ON_BRANCH, line)
+    return found["branch"] if found else ""
+
+
+def stamped_day(stamp: str, state: str, updated: Date) -> Date:
+    """Return the date of `state`, in a file whose Last Updated is `updated`."""
+    day = read_date(re.sub(_ON_BRANCH, "", stamp))
+    recorded = re.search(_CHECKSUM, stamp)
+    if recorded and recorded[1] != _checksum(state):
+        # Every save renews the checksum, so this edit by hand came after the last one.
+        return max(day, updated)
+    return day
+
+
+def _checksum(state: str) -> str:
+    """Only the words count, so that a formatter does not make the state look new."""
+    words = re.findall(r"[^\W_]+", state)
+    return f"{zlib.crc32(' '.join(words).encode()):08x}"
+
+
+def stamp_in(text: str) -> str:
+    """Return a file's State Updated line, or nothing."""
+    found = STAMP.search(_masked_preamble(text))
+    return found[0] if found else ""
+
+
+def with_stamp(text: str, stamp: str) -> str:
+    """Replace the State Updated line, or add it below Last Updated."""
+    preamble = _masked_preamble(text)
+    if old := STAMP.search(preamble):
+        return text[: old.start()] + stamp + text[old.end() :]
+    gap = newline_of(text) * 2
+    place = len(preamble.rstrip("\r\n"))
+    if updated := UPDATED.search(preamble):
+        place = updated.end()
+    if text[:place] in ("", BOM):
+        return text[:place] + stamp + gap + text[place:]
+    return text[:place] + gap + stamp + text[place:]
+
+
+def without_stamp(text: str) -> str:
+    """Take out what `with_stamp` adds."""
+    found = STAMP.search(_masked_preamble(text))
+    if not found:
+        return text
+    above = re.sub(r"(?:\r?\n){1,2}\Z", "", text[: found.start()])
+    below = text[found.end() :]
+    if above in ("", BOM):
+        return above + below.lstrip("\r\n")
+    return above + below
+
+
+def _masked_preamble(text: str) -> str:
+    return markdown.mask(markdown.sections(text)[0])

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 
 from memtoad.diary.read import session
-from memtoad.diary.read.digests import digests
-from memtoad.diary.read.entries import FRAME_SECTIONS, entry_content, is_entry
+from memtoad.diary.read.entries import FRAME_SECTIONS, digests, entry_content, is_entry
 from memtoad.diary.read.headings import heading_parts
 from memtoad.diary.read.starter import is_starter
 from memtoad.findings import Finding

@@ -1,4 +1,4 @@
-"""What a batch asks for, as typed values. Past this point there is no JSON.
+"""What a batch asks for, as typed values, and what became of it. Past this point there is no JSON.
 
 The batch has passed `validate`. `at` is a place in it, such as `lessons[2]`.
 """
@@ -6,15 +6,20 @@ The batch has passed `validate`. `at` is a place in it, such as `lessons[2]`.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from memtoad.diary.model import Kind, Note, State
 from memtoad.diary.write.identity import status_slug
+from memtoad.findings import Finding
 from memtoad.text.dates import UNDATED, Date, read_date
+from memtoad.text.lines import one_line
 
 _Fields = dict[str, Any]  # a batch or an object in it, as JSON gives it
 # Applied to all new text. Where a batch allows secrets, it marks their lines for `check`.
 Marker = Callable[[str], str]
+
+Outcome = Literal["added", "updated", "skipped"]
+_EXCERPT = 60  # characters, so that a result fits one line of a terminal
 
 
 class Occasion(NamedTuple):
@@ -45,7 +50,7 @@ class ShortValues(NamedTuple):
     tags: Sequence[str] | None = None
 
 
-class Draft(NamedTuple):
+class EntryDraft(NamedTuple):
     """A decision or lesson that is to be written."""
 
     kind: Kind
@@ -108,7 +113,7 @@ class ItemText(NamedTuple):
 class EntryChanges(NamedTuple):
     """The part of a batch that concerns decisions and lessons."""
 
-    drafts: list[Draft]
+    drafts: list[EntryDraft]
     amendments: list[Amendment]
     retirements: list[Retirement]
     folds: list[Fold]
@@ -167,9 +172,9 @@ def _given_day(fields: _Fields) -> Date:
     return read_date(fields.get("date", ""))
 
 
-def _draft(at: str, kind: Kind, text: str, fields: _Fields) -> Draft:
-    draft = Draft(kind, text, at=at, day=_given_day(fields), short=_short_values(fields))
-    return draft._replace(**_among(fields, Draft._fields))
+def _draft(at: str, kind: Kind, text: str, fields: _Fields) -> EntryDraft:
+    draft = EntryDraft(kind, text, at=at, day=_given_day(fields), short=_short_values(fields))
+    return draft._replace(**_among(fields, EntryDraft._fields))
 
 
 def _amendment(at: str, fields: _Fields) -> Amendment:
@@ -186,12 +191,12 @@ def _among(fields: _Fields, names: Sequence[str]) -> _Fields:
     return {name: value for name, value in fields.items() if name in names}
 
 
-def _entity_drafts(at: str, fields: _Fields) -> Iterator[Draft]:
+def _entity_drafts(at: str, fields: _Fields) -> Iterator[EntryDraft]:
     """An entity is no more than a tag on decisions: one for its status, and one for each fact."""
     name = fields["name"].strip()
     day = _given_day(fields)
     if "status" in fields:
-        yield Draft(
+        yield EntryDraft(
             "decision",
             fields["status"],
             at=f"{at}.status",
@@ -202,7 +207,7 @@ def _entity_drafts(at: str, fields: _Fields) -> Iterator[Draft]:
         )
     for place, fact in _listed(fields, "facts"):
         short = ShortValues(tags=[name, "fact"])
-        yield Draft("decision", fact, at=f"{at}.{place}", day=day, short=short)
+        yield EntryDraft("decision", fact, at=f"{at}.{place}", day=day, short=short)
 
 
 def _note(fields: _Fields, occasion: Occasion) -> Note:
@@ -210,3 +215,51 @@ def _note(fields: _Fields, occasion: Occasion) -> Note:
     if day := _given_day(fields):  # the branch of today says nothing about another day
         return Note(fields["text"], day, fields.get("branch", ""), tags)
     return Note(fields["text"], occasion.day, fields.get("branch", occasion.branch), tags)
+
+
+class Effect(NamedTuple):
+    """`at` is the place in the batch, such as `lessons[2]`; `name` is a slug or a description."""
+
+    at: str
+    name: str
+    outcome: Outcome
+    reason: str
+
+
+class SaveReport:
+    """The answer to a save, which the editors fill in as they go."""
+
+    def __init__(self, *, dry_run: bool = False) -> None:
+        self.results: list[Effect] = []
+        self.warnings: list[Finding] = []
+        self.diff = ""
+        self.staged: list[str] = []
+        self.waiting: list[str] = []  # the files that change once the batch is out of a sandbox
+        self.dry_run = dry_run
+
+    def record(self, at: str, name: str, outcome: Outcome, reason: str = "") -> None:
+        """Note what became of one part of the batch."""
+        self.results.append(Effect(at, name, outcome, reason))
+
+    def warn(self, slug: str, code: str, remark: str) -> None:
+        """Note something about an entry that does not stop the save."""
+        self.warnings.append(Finding("warning", code, f"{slug} {remark}", subject=slug))
+
+    def published(self) -> dict[str, object]:
+        """Return the JSON form."""
+        names: dict[str, list[str]] = {outcome: [] for outcome in get_args(Outcome)}
+        for result in self.results:
+            names[result.outcome].append(result.name)
+        return {
+            **names,
+            "results": [result._asdict() for result in self.results],
+            "warnings": [warning.message for warning in self.warnings],
+            "diff": self.diff,
+            "staged": self.staged,
+            "dry_run": self.dry_run,
+        }
+
+
+def excerpt(text: str) -> str:
+    """Return the start of a note or an open item, which has no slug to go by."""
+    return one_line(text, _EXCERPT)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.read.headings import read_heading
-from memtoad.diary.write.changes import Draft
+from memtoad.diary.write.changes import EntryDraft
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
 
@@ -68,7 +68,7 @@ SHORT_FIELDS = (
 )
 
 
-def entry_body(draft: Draft) -> str:
+def entry_body(draft: EntryDraft) -> str:
     """Write an entry below its heading."""
     statement, why = _prose(draft)
     if draft.kind == "lesson":
@@ -79,7 +79,7 @@ def entry_body(draft: Draft) -> str:
     return "\n\n".join(paragraphs + _short_lines(draft))
 
 
-def _prose(draft: Draft) -> tuple[str, str]:
+def _prose(draft: EntryDraft) -> tuple[str, str]:
     """Return the statement and the Why, one of which names the entry that the draft reverses."""
     statement = markdown.escape(draft.text)
     why = markdown.escape(draft.why or "")
@@ -96,7 +96,7 @@ def _prose(draft: Draft) -> tuple[str, str]:
     return statement, f"{why} {sentence}"
 
 
-def _short_lines(draft: Draft) -> list[str]:
+def _short_lines(draft: EntryDraft) -> list[str]:
     lines = []
     for field in SHORT_FIELDS:
         if written := field.written(getattr(draft.short, field.name)):

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+import re
+
+from memtoad.diary.model import Entry
+from memtoad.diary.read import fields
 from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.read.headings import read_heading
 from memtoad.diary.write import compose
+from memtoad.diary.write.amending import with_longer_why
 from memtoad.diary.write.batch import require_entry_size
-from memtoad.diary.write.changes import Amendment, Fold, Marker, Retirement
-from memtoad.diary.write.entry_file import Slot
-from memtoad.diary.write.folding import folded
-from memtoad.diary.write.open_entries import OpenEntries
-from memtoad.diary.write.report import Report
+from memtoad.diary.write.changes import Amendment, Fold, Marker, Retirement, SaveReport
+from memtoad.diary.write.entry_file import OpenEntries, Slot
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
 from memtoad.text.dates import MONTHS
 from memtoad.text.lines import one_line
 
+_POINTER_LINE = r"(?im)^[ *_]*superseded by \(→ [^)]*\)[.*]*$"
 
-def supersede(entries: OpenEntries, at: str, slug: str, successor: Slot, report: Report) -> None:
+
+def supersede(
+    entries: OpenEntries, at: str, slug: str, successor: Slot, report: SaveReport
+) -> None:
     """Label the entry that `slug` names as superseded."""
     slot = entries.get(slug)
     if slot is successor:
@@ -37,7 +43,7 @@ def supersede(entries: OpenEntries, at: str, slug: str, successor: Slot, report:
         report.record(f"{at}.reverses", old.slug, "updated", label)
 
 
-def record_reversal(entries: OpenEntries, wanted: Amendment, report: Report) -> None:
+def record_reversal(entries: OpenEntries, wanted: Amendment, report: SaveReport) -> None:
     """Label an entry as superseded by another that was already there."""
     successor = entries.get(wanted.slug)
     reversed_slot = entries.get(wanted.reverses)
@@ -58,7 +64,7 @@ def record_reversal(entries: OpenEntries, wanted: Amendment, report: Report) -> 
     supersede(entries, wanted.at, wanted.reverses, successor, report)
 
 
-def retire(entries: OpenEntries, wanted: Retirement, report: Report, mark: Marker) -> None:
+def retire(entries: OpenEntries, wanted: Retirement, report: SaveReport, mark: Marker) -> None:
     """Label an entry as retired."""
     slot = entries.get(wanted.slug)
     entry = entries.read(slot)
@@ -85,7 +91,7 @@ def _retirement_label(wanted: Retirement) -> str:
     return label
 
 
-def fold(entries: OpenEntries, wanted: Fold, report: Report, mark: Marker) -> None:
+def fold(entries: OpenEntries, wanted: Fold, report: SaveReport, mark: Marker) -> None:
     """Move a reversed entry into the one that reverses it."""
     source = entries.get(wanted.slug)
     target = entries.get(wanted.into)
@@ -105,3 +111,27 @@ def fold(entries: OpenEntries, wanted: Fold, report: Report, mark: Marker) -> No
     entries.rewrite(target, mark(content))
     entries.remove(source, heir=target)
     report.record(wanted.at, new.slug, "updated", f"{old.slug} was folded into it")
+
+
+def folded(new: str, old: Entry, clause: str | None = None) -> str:
+    """Return entry `new` with `old`, or a clause that sums it up, in its Why and its heading."""
+    history = _as_prose(old)
+    if clause is not None:
+        history = markdown.escape(clause)
+    source = old.slug
+    if old.date:
+        source += f", {old.date}"
+    paragraph = markdown.hang(f"Before that ({source}):", history.strip())
+    new = new.replace(" " + compose.REVERSAL.format(old.slug), "", 1)  # the heading says it
+    heading, body = markdown.split_heading(new)
+    body = with_longer_why(body, paragraph)
+    return compose.with_former_slugs(heading + body, [old.slug, *old.supersedes])
+
+
+def _as_prose(old: Entry) -> str:
+    """Return a body without labels, which would become fields of the entry that takes it in."""
+    body = re.sub(_POINTER_LINE, "", old.body)
+    labels = fields.labels(markdown.mask(body))
+    for label in reversed(labels):  # from the end, so that the offsets stay true
+        body = f"{body[: label.start()]}Its {fields.name_of(label)}:{body[label.end() :]}"
+    return body

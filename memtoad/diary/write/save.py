@@ -13,12 +13,10 @@ from memtoad.diary.recovery import bring_back
 from memtoad.diary.store import Diary
 from memtoad.diary.write import changes, disk
 from memtoad.diary.write.batch import Batch, validate
-from memtoad.diary.write.changes import Heads, Occasion
+from memtoad.diary.write.changes import Heads, Occasion, SaveReport
 from memtoad.diary.write.entry_editor import edit_entries
 from memtoad.diary.write.journal import Revision
-from memtoad.diary.write.report import Report
-from memtoad.diary.write.session_editor import edit_session
-from memtoad.diary.write.session_file import BLANK
+from memtoad.diary.write.session_editor import BLANK, edit_session
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding
 from memtoad.project import USUAL_FILES, WAITING, DiaryFiles, Project
@@ -39,12 +37,12 @@ _PASSING_TROUBLE = ("locked", "kept_changing", "write_failed")  # no fault of th
 
 def save(
     project: Project, batch: Any, *, dry_run: bool = False, occasion: Occasion | None = None
-) -> Report:
+) -> SaveReport:
     """Apply a batch, as JSON gives it, whole; or refuse it and change nothing."""
     validate(batch)
     given = occasion or Occasion(today(), project.git.branch(), project.head)
     if not dry_run and (unreachable := _out_of_reach(project)):
-        report = Report()
+        report = SaveReport()
         report.waiting = [revision.name for revision in _plan(project, batch, given, report)]
         if any(name in unreachable for name in report.waiting):
             _leave_waiting(project, batch, given)
@@ -53,7 +51,7 @@ def save(
     reports = []  # one for each attempt, because a save starts again when a file changes under it
 
     def plan() -> list[Revision]:
-        reports.append(Report(dry_run=dry_run))
+        reports.append(SaveReport(dry_run=dry_run))
         return _plan(project, batch, given, reports[-1])
 
     if dry_run:
@@ -71,7 +69,7 @@ def edited_texts(
     texts: Mapping[str, str],
     batch: Batch,
     occasion: Occasion,
-    report: Report,
+    report: SaveReport,
     *,
     by_slug: bool = False,
     names: DiaryFiles = USUAL_FILES,
@@ -97,7 +95,7 @@ def _unchanged(text: str) -> str:
     return text
 
 
-def _plan(project: Project, batch: Batch, occasion: Occasion, report: Report) -> list[Revision]:
+def _plan(project: Project, batch: Batch, occasion: Occasion, report: SaveReport) -> list[Revision]:
     before = disk.read_for_writing(project)
     texts = dict(before)
     if not texts.get(project.diary.session):  # a fresh clone lacks it where git ignores it

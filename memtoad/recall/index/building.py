@@ -5,12 +5,10 @@ from __future__ import annotations
 import sqlite3
 
 from memtoad import files
-from memtoad.diary.model import KINDS, Kind, Note, Session, entry_files
-from memtoad.diary.read.arc import read_arc
-from memtoad.diary.read.entries import entries_in, parse_entry
+from memtoad.diary.model import KINDS, Kind, Note, Session, entry_files, successors
+from memtoad.diary.read.entries import entries_in, parse_entry, read_arc
 from memtoad.diary.read.session import parse_session
 from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, unread_in_session
-from memtoad.diary.supersession import successors
 from memtoad.recall.index.endings import NO_ENDING, ending_of, has_ending
 from memtoad.recall.index.queries import Index
 from memtoad.recall.index.records import Count, Ending, SessionSummary, encode

@@ -8,8 +8,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from memtoad.diary.model import KINDS, Entry, Kind, Status, own_and_newer
-from memtoad.diary.supersession import with_successor
+from memtoad.diary.model import KINDS, Entry, Kind, Status, own_and_newer, with_successor
 from memtoad.project import Project
 from memtoad.recall import paths
 from memtoad.recall.cues import Cue

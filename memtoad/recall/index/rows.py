@@ -8,10 +8,9 @@ import re
 import sqlite3
 from typing import NamedTuple
 
-from memtoad.diary.model import Entry
+from memtoad.diary.model import Entry, replaced_keys
 from memtoad.diary.read.links import cited_files, cited_identifiers
 from memtoad.diary.stale.citations import cited_paths
-from memtoad.diary.supersession import replaced_keys
 from memtoad.recall import paths
 from memtoad.recall.cues import cues
 from memtoad.recall.index.records import encode

@@ -6,7 +6,7 @@ from memtoad.diary.model import Entry, Kind
 from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.write import compose
 from memtoad.diary.write.batch import ENTRY_LIMIT
-from memtoad.diary.write.changes import Draft, ShortValues
+from memtoad.diary.write.changes import EntryDraft, ShortValues
 from memtoad.text.lines import one_line, split_lines, with_newline
 from memtoad.text.secrets import find_secret, mark_secrets
 from memtoad_tools.importers.parsing.fields import paragraphs
@@ -41,7 +41,7 @@ def prepare(record: Record, *, allow_secrets: bool) -> None:
 def _draft_body(record: Record) -> str:
     """Return the text that would stand below the record's heading."""
     short = ShortValues(when=record.when, applies_to=record.applies_to, tags=record.tags)
-    draft = Draft(_entry_kind(record), record.text, record.why, short=short)
+    draft = EntryDraft(_entry_kind(record), record.text, record.why, short=short)
     return compose.entry_body(draft)
 
 

@@ -2,8 +2,7 @@
 
 import re
 
-from memtoad.diary.slugs import says_little
-from memtoad.diary.write.naming import derive_slug, plain_words
+from memtoad.diary.slugs import derive_slug, plain_words, says_little
 from memtoad.text.words import STOPWORDS
 from memtoad_tools.importers.records import Record
 

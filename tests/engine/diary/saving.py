@@ -6,8 +6,7 @@ import pytest
 
 from memtoad.diary.store import Diary
 from memtoad.diary.write.batch import validate
-from memtoad.diary.write.changes import Occasion
-from memtoad.diary.write.report import Report
+from memtoad.diary.write.changes import Occasion, SaveReport
 from memtoad.diary.write.save import edited_texts
 from memtoad.errors import MemtoadError
 from memtoad.text.dates import today
@@ -30,7 +29,7 @@ DIGEST = """
 
 class Saved(NamedTuple):
     texts: dict
-    report: Report
+    report: SaveReport
 
     @property
     def diary(self):
@@ -44,7 +43,7 @@ class Saved(NamedTuple):
 def saved(texts=None, branch="main", **batch):
     """Apply a batch to the small diary, in which `texts` take the place of files."""
     before = {**SMALL_DIARY, **(texts or {})}
-    report = Report()
+    report = SaveReport()
     validate(batch)
     return Saved(
         {**before, **edited_texts(before, batch, Occasion(today(), branch), report)}, report

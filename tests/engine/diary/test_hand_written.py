@@ -2,7 +2,7 @@
 
 import pytest
 
-from memtoad.diary.write.stamping import without_stamp
+from memtoad.diary.read.session import without_stamp
 from tests.support import DECISIONS, SESSION, SMALL_DIARY
 
 NEWER = {"slug": "newer", "text": "Decimals.", "why": "Yen.", "reverses": "money-in-cents"}

@@ -1,6 +1,6 @@
 import pytest
 
-from memtoad.diary.slugs import says_little
+from memtoad.diary.slugs import derive_slug, says_little
 
 
 @pytest.mark.parametrize("slug", ["D-014", "2026-03-02", "adr-7", "entry-4f2a", "caching", "may-2"])
@@ -13,3 +13,22 @@ def test_an_id_a_date_or_a_topic_says_little(slug):
 )
 def test_a_claim_says_enough(slug):
     assert not says_little(slug)
+
+
+@pytest.mark.parametrize(
+    ("text", "slug"),
+    [
+        ("Finance files use semicolons, because Excel is German.", "finance-files-use-semicolons"),
+        ("We decided to use Postgres because it has row locks.", "use-postgres"),
+        ("The cache must not be shared. It leaks.", "cache-not-shared"),
+        ("When you change a model, never edit old migrations.", "never-edit-old-migrations"),
+        ("On Windows, paths need quotes.", "windows-paths-need-quotes"),
+        ("Don't poll the café at 20 ℃.", "dont-poll-cafe-20-c"),
+        ("Run every slow billing job only at night", "run-every-slow-billing-job"),
+        ("It is", "it-is"),
+        ("x" * 99, "x" * 60),
+        ("!?", "entry"),
+    ],
+)
+def test_a_slug_is_the_first_claim(text, slug):
+    assert derive_slug(text) == slug

@@ -5,9 +5,8 @@ from collections import Counter
 from dataclasses import replace
 
 from memtoad.diary.model import Kind
-from memtoad.diary.slugs import says_little
+from memtoad.diary.slugs import derive_slug, plain_words, says_little
 from memtoad.diary.write.identity import normalised
-from memtoad.diary.write.naming import derive_slug, plain_words
 from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import one_line
 from memtoad.text.secrets import find_secret

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from memtoad.diary.lint.entries import entry_findings
 from memtoad.diary.read.entries import parse_entries, parse_entry
-from memtoad.diary.write.changes import Occasion
-from memtoad.diary.write.report import Report
+from memtoad.diary.write.changes import Occasion, SaveReport
 from memtoad.diary.write.save import edited_texts
 from memtoad.text.dates import today
 from tests.support import LESSONS, Repo
@@ -27,7 +26,7 @@ FORMATTERS += ["prettier --prose-wrap never --parser markdown", "mdformat --wrap
 
 def saved(**fields):
     lesson = {"slug": "no-utcnow", "rule": "No utcnow.", "why": "It has no zone.", **fields}
-    return edited_texts({}, {"lessons": [lesson]}, Occasion(today()), Report())[LESSONS]
+    return edited_texts({}, {"lessons": [lesson]}, Occasion(today()), SaveReport())[LESSONS]
 
 
 def lesson(fields):

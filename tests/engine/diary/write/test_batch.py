@@ -3,7 +3,7 @@ import re
 import pytest
 
 from memtoad.diary.write.batch import parse_batch, schema, validate
-from memtoad.diary.write.changes import Draft, ShortValues
+from memtoad.diary.write.changes import EntryDraft, ShortValues
 from memtoad.errors import MemtoadError
 from tests.engine.diary.saving import KEY, refusal
 
@@ -69,4 +69,4 @@ def test_a_refusal_does_not_repeat_the_secret(batch):
 @pytest.mark.parametrize("name", ["decisions", "lessons"])
 def test_each_field_of_an_entry_reaches_its_draft(name):
     fields = schema()["properties"][name]["items"]["properties"]
-    assert set(fields) - {"rule", "date"} <= {*Draft._fields, *ShortValues._fields}
+    assert set(fields) - {"rule", "date"} <= {*EntryDraft._fields, *ShortValues._fields}

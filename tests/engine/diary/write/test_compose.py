@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtoad.diary.write import compose
-from memtoad.diary.write.changes import Draft
+from memtoad.diary.write.changes import EntryDraft
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
 from tests.engine.diary.saving import saved
@@ -33,7 +33,7 @@ def test_any_text_stays_inside_its_entry(text, why, names):
     ],
 )
 def test_a_reversal_is_said_once(why, body):
-    assert compose.entry_body(Draft("decision", "A.", why, reverses="old")) == body
+    assert compose.entry_body(EntryDraft("decision", "A.", why, reverses="old")) == body
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtoad.diary.store import Diary
-from memtoad.diary.write.changes import Occasion
-from memtoad.diary.write.report import Report
+from memtoad.diary.write.changes import Occasion, SaveReport
 from memtoad.diary.write.save import edited_texts
 from memtoad.text.dates import today
 from tests.engine.diary.saving import DIGEST, REVERSAL, refusal, saved
@@ -77,7 +76,7 @@ def decision(slug, date="May 2026"):
 
 def added(texts, *decisions):
     return texts | edited_texts(
-        texts, {"decisions": list(decisions)}, Occasion(today()), Report(), by_slug=True
+        texts, {"decisions": list(decisions)}, Occasion(today()), SaveReport(), by_slug=True
     )
 
 

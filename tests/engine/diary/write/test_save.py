@@ -2,7 +2,7 @@ import pytest
 
 from memtoad import files
 from memtoad.diary.model import State
-from memtoad.diary.read.state_stamp import stamp_for
+from memtoad.diary.read.session import stamp_for
 from memtoad.diary.store import Diary
 from memtoad.diary.write.save import save
 from memtoad.errors import MemtoadError
