@@ -7,7 +7,6 @@ import contextlib
 import importlib
 import json
 import os
-import re
 import sys
 
 from memtoad import build
@@ -15,10 +14,9 @@ from memtoad.counts import count_characters
 from memtoad.errors import MemtoadError
 from memtoad.events import take_in_arrivals
 from memtoad.files import MEGABYTE
-from memtoad.hosts import claude_shell, table
-from memtoad.hosts.host import Host
-from memtoad.hosts.messages import SILENCE, Event, Reply
-from memtoad.hosts.payload import Payload
+from memtoad.hosts import claude, table
+from memtoad.hosts.messages import SILENCE, Event, Payload, Reply
+from memtoad.hosts.table import Host
 from memtoad.project import find_project
 from memtoad.session_facts import SessionFacts
 from memtoad.text.path_forms import native
@@ -27,7 +25,6 @@ from memtoad.text.printing import printable
 _EVENT_LIMIT = 10 * MEGABYTE
 _STDIN_SECONDS = 1.5  # a host that never closes the pipe must not stall the session
 _HEARD_AT = ("prompt", "before_file", "before_command", "after_command")
-_SKILL_CALL = r"(?<=[Rr]un )/(committer|context-capture|bootstrap|session-historian)(?= )"
 
 
 def main(arguments: list[str]) -> None:
@@ -46,15 +43,13 @@ def _answer(arguments: list[str]) -> None:
     if event is None:
         return
     if host.name != table.DEFAULT:
-        claude_shell.leave()
+        claude.leave_shell()
     try:
         reply = _handle(host, _with_native_paths(event))
     except Exception as error:  # whatever broke, the user's action goes through
         if isinstance(error, ImportError) and str(error.name).startswith("memtoad"):
             raise  # the launcher mends its cache
         reply = _apology(event, error)
-    if host.name != table.DEFAULT:
-        reply = Reply(*map(_without_slash_commands, reply))
     reply = Reply(*map(printable, reply))
     sys.stdout.buffer.write(host.write_reply(event, reply).encode("utf-8", "replace"))
     _count(event, reply)
@@ -106,13 +101,6 @@ def _dispatch(event: Event) -> Reply:
     # Each moment loads only its own code, because the host waits for every import.
     reply: Reply = importlib.import_module(f"memtoad.events.{event.moment}").handle(event)
     return reply.joined(arrived)
-
-
-def _without_slash_commands(text: str) -> str:
-    """Only in Claude Code can a model run a skill as `/NAME`."""
-    if "un /" not in text:  # the host would wait for the pattern to be compiled
-        return text
-    return re.sub(_SKILL_CALL, r"the \1 skill", text)
 
 
 def _count(event: Event, reply: Reply) -> None:

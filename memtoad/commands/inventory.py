@@ -6,11 +6,10 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from memtoad import inventory
 from memtoad.commands import Result
 from memtoad.hosts import plugins
-from memtoad.inventory import review
-from memtoad.inventory.history import Sighting, remember
-from memtoad.inventory.skills import Skill, find_skills
+from memtoad.inventory import Sighting, Skill
 from memtoad.project import find_project
 from memtoad.text.lines import one_line
 
@@ -33,11 +32,11 @@ def run(args: Namespace) -> Result:
     project = find_project(os.getcwd())
     root = project.root if project else os.getcwd()
     installed = [plugin for plugin in plugins.installed() if plugin.project in ("", root)]
-    skills = find_skills(root, installed, args.built_in)
-    sightings, removed, is_recorded = remember(root, skills)
-    reports = [review.plugin_report(plugin) for plugin in installed]
-    overlaps = list(review.overlaps(skills))
-    lifecycle = review.lifecycle(skills)
+    skills = inventory.find_skills(root, installed, args.built_in)
+    sightings, removed, is_recorded = inventory.remember(root, skills)
+    reports = [inventory.plugin_report(plugin) for plugin in installed]
+    overlaps = list(inventory.overlaps(skills))
+    lifecycle = inventory.lifecycle(skills)
     gaps = [stage for stage, names in lifecycle.items() if not names]
 
     new = [skill for skill in skills if sightings[skill.key].status == "new"]

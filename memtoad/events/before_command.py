@@ -52,7 +52,7 @@ def _judge(event: Event, project: Project | None) -> Reply:
     if not guarded and not committing:
         return SILENCE
     # Few commands come this far, and each of the two parts takes an interpreter start to load.
-    from memtoad.guards.timed_search import Budget
+    from memtoad.guards.guard import Budget
 
     budget = Budget()
     reply = SILENCE

@@ -57,7 +57,7 @@ def _examine(
     if not guarding:
         return SILENCE, offers
     # No read and few edits meet a guard, and this takes a fifth of an interpreter start.
-    from memtoad.guards.edits import judge_edit
+    from memtoad.guards.lines import judge_edit
 
     shown = SessionFacts(event.session, event.agent)
     return judge_edit(project, shown, file, path, guarding), offers

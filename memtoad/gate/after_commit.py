@@ -11,8 +11,8 @@ from memtoad.gate import background, exemptions, guard_exemptions, recorder, rem
 from memtoad.gate.may_commit import may_commit
 from memtoad.gate.recorder import News
 from memtoad.guards import commits, patches, wording
+from memtoad.guards.guard import Budget
 from memtoad.guards.lines import violations
-from memtoad.guards.timed_search import Budget
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.session_facts import SessionFacts

@@ -10,8 +10,8 @@ from memtoad.gate import cursor, exemptions, guard_exemptions, remedy
 from memtoad.gate.predict import PredictedCommit, predict_commits
 from memtoad.gate.reflog import read_reflog
 from memtoad.guards import commits, wording
+from memtoad.guards.guard import Budget
 from memtoad.guards.lines import violations
-from memtoad.guards.timed_search import Budget
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.session_facts import SessionFacts

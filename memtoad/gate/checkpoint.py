@@ -14,7 +14,8 @@ from memtoad.session_facts import SessionFacts
 _MINUTES = 30
 _REMINDER = (
     f"Memtoad: code has changed and the last checkpoint is over {_MINUTES} minutes old. If there "
-    "is progress worth resuming from, run /context-capture with a summary. If not, just finish."
+    "is progress worth resuming from, run the context-capture skill with a summary. "
+    "If not, just finish."
 )
 
 

@@ -21,7 +21,9 @@ def before_retry(project: Project, folder: str) -> str:
         path = shlex.quote(f":/{project.prefix}{project.diary.session}")
         advice += f"\nIf `git commit` is given paths, add {path} to them."
     if _has_committer(project):
-        advice += "\nIf there is a decision, a lesson or a new state, run /committer instead."
+        advice += (
+            "\nIf there is a decision, a lesson or a new state, run the committer skill instead."
+        )
     return advice
 
 
@@ -29,7 +31,7 @@ def ways_to_update(project: Project, folder: str | None = None) -> str:
     """Finish a sentence that begins "Run". Without a `folder`, the command works from any."""
     command = f"`{_note_command(project, folder)}`"
     if _has_committer(project):
-        return f"/committer or {command}"
+        return f"the committer skill or {command}"
     return command
 
 

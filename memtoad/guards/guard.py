@@ -1,13 +1,16 @@
-"""A guard: an entry's pattern, with the rule and the reason that a denial quotes."""
+"""A guard: an entry's pattern, and matching it within a time limit, since it may never finish."""
 
 from __future__ import annotations
 
+import contextlib
+import marshal
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import signal
+import sys
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from memtoad.guards import timed_search
-from memtoad.guards.timed_search import Budget
 from memtoad.project import has_diary_name
 from memtoad.text import globs
 
@@ -23,6 +26,24 @@ _TOO_SLOW = (
 _FLAGS = r"(?:\(\?[a-zA-Z]+\))*"  # such as `(?i)`, which has to come first
 # A match may not stop within a word, so `make client` is not found in `make client-docs`.
 _WORD_END = r"(?:(?![\w./:-])|(?<=[\s=]))"
+
+# For each pattern, whether each text matches. A text that there was no time for is missing.
+Answers = dict[str, dict[str, bool]]
+
+_SECONDS = 1.7  # with the hook's own start, that makes two
+_SHARE = 0.8  # of the time that is left, so that a runaway does not starve a later search
+# Every pattern has a short turn before any has a long one, so that a sound one is soon done.
+_TURNS = (0.01, 0.2, _SECONDS)
+# On a longer text, `re` can go for seconds without looking for a signal.
+_INTERRUPTIBLE_LENGTH = 1000
+_CHILD_PROGRAM = """
+import marshal, re, sys
+answers = open(1, "wb", buffering=0)
+for pattern, texts in marshal.loads(sys.stdin.buffer.read()):
+    search = re.compile(pattern).search
+    for text in texts:
+        answers.write(b"y" if search(text) else b"n")
+"""
 
 
 class Guard:
@@ -117,7 +138,7 @@ def matches(wanted: Mapping[Guard, list[str]], budget: Budget) -> dict[Guard, di
     by_expression: dict[str, list[str]] = {}
     for guard in valid:
         by_expression.setdefault(guard.expression(), []).extend(wanted[guard])
-    answers = timed_search.search(by_expression, budget)
+    answers = timed_search(by_expression, budget)
     found: dict[Guard, dict[str, bool]] = {guard: {} for guard in wanted}
     for guard in valid:
         found[guard] = answers[guard.expression()]
@@ -142,3 +163,92 @@ def _compiles(guard: Guard) -> bool:
         )
         return False
     return True
+
+
+class Budget:
+    """The time that all the guards of one hook call, or of one `check`, have between them."""
+
+    def __init__(self) -> None:
+        self._seconds = _SECONDS
+        self._deadline = 0.0
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        """Let the clock run. It stands still in between, as while git works."""
+        self._deadline = time.monotonic() + self._seconds
+        try:
+            yield
+        finally:
+            self._seconds = self.left()
+
+    def left(self) -> float:
+        """Return the seconds that remain on the running clock."""
+        return max(0.0, self._deadline - time.monotonic())
+
+
+def timed_search(wanted: Mapping[str, list[str]], budget: Budget) -> Answers:
+    """Try each valid pattern on its texts, the shortest first, for as long as there is time."""
+    deadline = time.monotonic() + budget.left() * _SHARE
+    answers: Answers = {pattern: {} for pattern in wanted}
+    texts = {pattern: sorted(set(wanted[pattern]), key=len) for pattern in wanted}
+    # Windows has no such timer, and only the main thread may use it.
+    with contextlib.suppress(AttributeError, ValueError):
+        previous = signal.signal(signal.SIGALRM, _interrupt)
+        try:
+            for turn in _TURNS:
+                for pattern, found in answers.items():
+                    seconds = min(turn, deadline - time.monotonic())
+                    _search_here(pattern, texts[pattern][len(found) :], seconds, found)
+        finally:
+            signal.signal(signal.SIGALRM, previous)
+    waiting = [(pattern, texts[pattern][len(found) :]) for pattern, found in answers.items()]
+    _search_in_child([(pattern, rest) for pattern, rest in waiting if rest], deadline, answers)
+    return answers
+
+
+def _interrupt(_signal: int, _frame: object) -> None:
+    raise TimeoutError
+
+
+def _search_here(pattern: str, texts: list[str], seconds: float, found: dict[str, bool]) -> None:
+    if not texts or seconds <= 0:
+        return
+    search = re.compile(pattern).search
+    with contextlib.suppress(TimeoutError):
+        try:
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+            for text in texts:
+                if len(text) > _INTERRUPTIBLE_LENGTH:
+                    break
+                found[text] = bool(search(text))
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _search_in_child(queue: list[tuple[str, list[str]]], deadline: float, answers: Answers) -> None:
+    """A child that is stuck on a pattern is ended in time for another to take those after it."""
+    while queue and (seconds := deadline - time.monotonic()) > 0:
+        output = _run_child(queue, seconds / 2 if len(queue) > 1 else seconds)
+        while queue:
+            pattern, texts = queue.pop(0)
+            answers[pattern].update(zip(texts, output))
+            if len(output) < len(texts):
+                break
+            output = output[len(texts) :]
+
+
+def _run_child(searches: list[tuple[str, list[str]]], seconds: float) -> list[bool]:
+    """Return the answers in order, as far as the child came."""
+    import subprocess  # it costs half an interpreter start, and most edits never come here
+
+    try:
+        output = subprocess.run(
+            [sys.executable, "-I", "-S", "-c", _CHILD_PROGRAM],
+            input=marshal.dumps(searches),  # unlike `json`, it takes no time to import
+            capture_output=True,
+            timeout=seconds,
+            check=False,
+        ).stdout
+    except subprocess.TimeoutExpired as expired:
+        output = expired.stdout or b""
+    return [answer == ord("y") for answer in output]

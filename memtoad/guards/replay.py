@@ -9,10 +9,9 @@ from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.guards import patches
 from memtoad.guards.commands import offences
-from memtoad.guards.guard import CommandGuard, Guard
+from memtoad.guards.guard import Budget, CommandGuard, Guard
 from memtoad.guards.lines import Violation, violations
 from memtoad.guards.patches import FilePatch
-from memtoad.guards.timed_search import Budget
 from memtoad.project import Project
 
 _UNCOMMITTED = "uncommitted"

@@ -1,4 +1,4 @@
-"""Claude Code's hook protocol: from its payloads to our events, and from our replies to its own."""
+"""Claude Code: its hook protocol, and the shell in which it runs an agent's commands."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ import json
 import os
 import re
 
-from memtoad.hosts.host import Hook, Host
-from memtoad.hosts.messages import Event, FileUse, Moment, Replacement, Reply
-from memtoad.hosts.payload import Payload
+from memtoad import files
+from memtoad.hosts.messages import Event, FileFields, FileUse, Moment, Payload, Reply
+from memtoad.hosts.table import Hook, Host
 
 _MOMENTS: dict[str, Moment] = {
     "SessionStart": "session_start",
@@ -22,9 +22,14 @@ _MOMENTS: dict[str, Moment] = {
 }
 _SHELL_TOOLS = "Bash|Monitor|PowerShell"
 _FILE_TOOLS = "Read|Edit|MultiEdit|Write|NotebookEdit"
+_FILE_FIELDS = FileFields("file_path", "content", "old_string", "new_string", "replace_all")
 _TASK_NOTICE = "<task-notification>"  # the end of a background task arrives as a prompt
 _MENTION = r'(?<![^\s(])@(?:"([^"\n]+)"|([^\s#]+))'  # `@"a b.py"`, or `@a.py#L10-20`
 _MENTION_LIMIT = 50  # a pasted file may hold thousands of decorators
+
+# Names a script that the host runs before each command. Only a SessionStart hook is given it.
+STARTUP_VARIABLE = "CLAUDE_ENV_FILE"
+_SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
 
 
 def read_event(payload: Payload) -> Event | None:
@@ -34,8 +39,6 @@ def read_event(payload: Payload) -> Event | None:
         return None
     launch_folder = os.environ.get("CLAUDE_PROJECT_DIR", "")
     cwd = payload.text("cwd") or launch_folder or os.getcwd()
-    tool_input = payload.part("tool_input")
-    file = _file_use(payload.text("tool_name"), tool_input, cwd)
     milliseconds = payload.number("duration_ms")
     event = Event(
         moment=_MOMENTS[name],
@@ -53,8 +56,8 @@ def read_event(payload: Payload) -> Event | None:
         seconds=None if milliseconds is None else milliseconds / 1000,
         forced=payload.flag("stop_hook_active"),
     )
-    if name == "PreToolUse" and file:
-        return event._replace(moment="before_file", files=[file])
+    if name == "PreToolUse" and (used := _files(payload, cwd)):
+        return event._replace(moment="before_file", files=used)
     if event.prompt.lstrip().startswith(_TASK_NOTICE):  # the task may have made a commit
         return event._replace(moment="after_command", prompt="")
     if "@" in event.prompt:
@@ -96,24 +99,17 @@ def _output(payload: Payload) -> str:
     return "\n".join(filter(None, parts))
 
 
-def _file_use(tool: str, tool_input: Payload, cwd: str) -> FileUse | None:
-    named = tool_input.text("file_path") or tool_input.text("notebook_path")
-    if not named or "\0" in named:
-        return None
-    path = os.path.join(cwd, named)
-    if tool == "Read":
-        return FileUse(path, "read")
-    if tool_input.has_text("content"):
-        return FileUse(path, "write", tool_input.text("content"))
-    if tool_input.has_text("new_source"):
-        deleting = tool_input.text("edit_mode") == "delete"
-        source = "" if deleting else tool_input.text("new_source")
-        return FileUse(path, "write_cell", source, cell=tool_input.text("cell_id"))
-    replacements = [
-        Replacement(edit.text("old_string"), edit.text("new_string"), edit.flag("replace_all"))
-        for edit in tool_input.parts("edits") or [tool_input]
-    ]
-    return FileUse(path, "replace", replacements=replacements)
+def _files(payload: Payload, cwd: str) -> list[FileUse]:
+    arguments = payload.part("tool_input")
+    is_read = payload.text("tool_name") == "Read"
+    fields = _FILE_FIELDS
+    if arguments.text("notebook_path"):
+        fields = fields._replace(path="notebook_path")
+    uses = fields.uses(arguments, cwd, is_read=is_read)
+    if not arguments.has_text("new_source"):
+        return uses
+    source = "" if arguments.text("edit_mode") == "delete" else arguments.text("new_source")
+    return [FileUse(use.path, "write_cell", source, cell=arguments.text("cell_id")) for use in uses]
 
 
 def write_reply(event: Event, reply: Reply) -> str:
@@ -137,6 +133,34 @@ def write_reply(event: Event, reply: Reply) -> str:
             "additionalContext": reply.context,
         }
     return json.dumps(answer) + "\n" if answer else ""
+
+
+def shell_session() -> str:
+    """Return the session that started this process, or nothing outside one."""
+    return os.environ.get(_SESSION_VARIABLE, "")
+
+
+def leave_shell() -> None:
+    """Forget the session. Another agent that was started from its shell has a shell of its own."""
+    os.environ.pop(_SESSION_VARIABLE, None)
+
+
+def provide_command(name: str, script: str) -> bool:
+    """Put a command on the PATH of the session's shell, and say whether the host let us."""
+    import shlex  # every hook loads this module, and only a session's start comes here
+
+    startup = os.environ.get(STARTUP_VARIABLE)
+    if not startup:
+        return False
+    folder = f"{os.path.abspath(startup)}.bin"  # it lasts as long as the session's own files
+    command = os.path.join(folder, name)
+    files.write_all({command: os.fsencode(script)}, durable=False)
+    files.make_executable(command)
+    text = files.read_bytes(startup) or b""
+    addition = os.fsencode(f'\nexport PATH={shlex.quote(folder)}:"$PATH"\n')
+    if addition not in text:  # a resumed session has it already
+        files.write_all({startup: text + addition}, durable=False)
+    return True
 
 
 HOST = Host(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtoad import files
-from memtoad.hosts.payload import Payload
+from memtoad.hosts.messages import Payload
 from memtoad.project import ENGINE, Project, find_main_top
 
 SHARED_SETTINGS = ".claude/settings.json"

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from memtoad.hosts import apply_patch, claude
-from memtoad.hosts.host import Hook, Host
-from memtoad.hosts.messages import Event
-from memtoad.hosts.payload import Payload
+from memtoad.hosts.messages import Event, Payload
+from memtoad.hosts.table import Hook, Host
 
 # Codex cuts the middle out of a context that passes its limit, and takes four bytes for a token.
 # The usual limit suits a whole briefing in English. This one suits it in any script.

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 
 from memtoad.hosts import apply_patch, claude
-from memtoad.hosts.host import Host
-from memtoad.hosts.messages import Event, FileUse, Replacement, Reply
-from memtoad.hosts.payload import Payload
+from memtoad.hosts.messages import Event, FileFields, FileUse, Payload, Reply
+from memtoad.hosts.table import Host
 
 _FILE_TOOLS = ("Read", "Edit", "Write")
+_FILE_FIELDS = FileFields("path", "file_text", "old_str", "new_str")
 _ENDING = r"<[^<>]* exit code (-?\d+)>\s*\Z"  # as in `<shellId: 0 completed with exit code 1>`
 
 
@@ -36,17 +35,8 @@ def read_event(payload: Payload) -> Event | None:
 def _files(payload: Payload, cwd: str) -> list[FileUse]:
     if payload.has_text("tool_input"):  # from a GPT model
         return apply_patch.files_of(payload.text("tool_input"), cwd)
-    tool_input = payload.part("tool_input")
-    named = tool_input.text("path")
-    if not named or "\0" in named:
-        return []
-    path = os.path.join(cwd, named)
-    if payload.text("tool_name") == "Read":
-        return [FileUse(path, "read")]
-    if tool_input.has_text("file_text"):
-        return [FileUse(path, "write", tool_input.text("file_text"))]
-    change = Replacement(tool_input.text("old_str"), tool_input.text("new_str"))
-    return [FileUse(path, "replace", replacements=[change])]
+    is_read = payload.text("tool_name") == "Read"
+    return _FILE_FIELDS.uses(payload.part("tool_input"), cwd, is_read=is_read)
 
 
 def write_reply(event: Event, reply: Reply) -> str:

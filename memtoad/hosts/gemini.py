@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
 import sys
+import zlib
 
-from memtoad.hosts import held_context, powershell
-from memtoad.hosts.host import Hook, Host
-from memtoad.hosts.messages import Event, FileUse, Moment, Replacement, Reply
-from memtoad.hosts.payload import Payload
+from memtoad import files
+from memtoad.errors import MemtoadError
+from memtoad.hosts import powershell
+from memtoad.hosts.messages import Event, FileFields, FileUse, Moment, Payload, Reply
+from memtoad.hosts.table import Hook, Host
+from memtoad.project import cache_home
 
 # PreCompress is left out: it fires before every request, and cannot advise the summariser.
 _MOMENTS: dict[str, Moment] = {
@@ -23,6 +27,7 @@ _MOMENTS: dict[str, Moment] = {
 _SHELL = "run_shell_command"
 _READ = "read_file"
 _EDITS = "replace|write_file"
+_FILE_FIELDS = FileFields("file_path", "content", "old_string", "new_string", "allow_multiple")
 _TIMEOUT = 20_000  # milliseconds
 
 _OWN_CONTEXT = r"\A<hook_context>[^<]*</hook_context>"  # the host escapes each `<` within
@@ -80,23 +85,10 @@ def _with_command(event: Event, payload: Payload) -> Event:
 
 
 def _files(event: Event, payload: Payload) -> list[FileUse]:
-    tool_input = payload.part("tool_input")
-    named = tool_input.text("file_path")
-    if not named or "\0" in named:
-        return []
-    path = os.path.join(event.cwd, named)
-    if payload.text("tool_name") == _READ:
-        return [FileUse(path, "read")]
-    if event.name == "AfterTool":
+    is_read = payload.text("tool_name") == _READ
+    if event.name == "AfterTool" and not is_read:
         return []  # the edit was judged beforehand, and this call only delivers what was held
-    if tool_input.has_text("content"):
-        return [FileUse(path, "write", tool_input.text("content"))]
-    change = Replacement(
-        old=tool_input.text("old_string"),
-        new=tool_input.text("new_string"),
-        everywhere=tool_input.flag("allow_multiple"),
-    )
-    return [FileUse(path, "replace", replacements=[change])]
+    return _FILE_FIELDS.uses(payload.part("tool_input"), event.cwd, is_read=is_read)
 
 
 def write_reply(event: Event, reply: Reply) -> str:
@@ -107,16 +99,49 @@ def write_reply(event: Event, reply: Reply) -> str:
     if reply.denial:
         answer.update(decision="deny", reason=f"{reply.denial}\n\n{reply.context}".rstrip())
     elif event.name == "BeforeTool":
-        held_context.hold(event.session, reply.context)
+        _hold(event.session, reply.context)
     else:
         if event.name == "AfterTool":
-            reply = Reply(context=held_context.release(event.session)).joined(reply)
+            reply = Reply(context=_release(event.session)).joined(reply)
         if reply.context:
             answer["hookSpecificOutput"] = {
                 "hookEventName": event.name,
                 "additionalContext": reply.context,
             }
     return json.dumps(answer) + "\n" if answer else ""
+
+
+def _hold(session: str, text: str) -> None:
+    """Keep a text, in a file of its own since hooks run in parallel. Without a cache it is lost."""
+    if not text:
+        return
+    with contextlib.suppress(MemtoadError, OSError):
+        files.write_all(
+            {os.path.join(_held_folder(session), _short_hash(text)): text}, durable=False
+        )
+
+
+def _release(session: str) -> str:
+    """Return all that was held for a session, and forget it."""
+    folder = _held_folder(session)
+    texts = []
+    with contextlib.suppress(MemtoadError, OSError):  # most sessions have no such folder
+        for name in sorted(os.listdir(folder)):
+            if not name.isalnum():  # another hook is still writing it
+                continue
+            path = os.path.join(folder, name)
+            texts.append(files.read_text(path))
+            files.remove(path)
+    return "\n\n".join(filter(None, texts))
+
+
+def _held_folder(session: str) -> str:
+    # Whatever lies in `sessions` is removed after two weeks without use.
+    return os.path.join(cache_home(), "sessions", f"held-{_short_hash(session)}")
+
+
+def _short_hash(text: str) -> str:
+    return f"{zlib.crc32(text.encode('utf-8', 'replace')):08x}"
 
 
 HOST = Host(

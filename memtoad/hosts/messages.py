@@ -2,6 +2,7 @@
 
 # No `from __future__ import annotations`: every hook would wait while NamedTuple compiles them.
 
+import os
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Optional
 
@@ -16,6 +17,44 @@ Moment = Literal[
     "before_compaction",
     "stop",
 ]
+
+
+class Payload:
+    """A JSON object from a host. Hosts change, so a field of the wrong type reads as empty."""
+
+    def __init__(self, value: object) -> None:
+        self._fields: dict[str, object] = value if isinstance(value, dict) else {}
+
+    def names(self) -> list[str]:
+        """Return the names of all fields."""
+        return list(self._fields)
+
+    def has_text(self, name: str) -> bool:
+        """Tell an empty text from a missing one."""
+        return isinstance(self._fields.get(name), str)
+
+    def text(self, name: str) -> str:
+        """Return a text field."""
+        value = self._fields.get(name)
+        return value if isinstance(value, str) else ""
+
+    def number(self, name: str) -> Optional[float]:
+        """Return a number field."""
+        value = self._fields.get(name)
+        return value if isinstance(value, (int, float)) else None
+
+    def flag(self, name: str) -> bool:
+        """Say whether a field is set."""
+        return bool(self._fields.get(name))
+
+    def part(self, name: str) -> "Payload":
+        """Return an object field."""
+        return Payload(self._fields.get(name))
+
+    def parts(self, name: str) -> list["Payload"]:
+        """Return a field that lists objects."""
+        value = self._fields.get(name)
+        return [Payload(item) for item in value] if isinstance(value, list) else []
 
 
 class Replacement(NamedTuple):
@@ -79,3 +118,29 @@ class Reply(NamedTuple):
 
 
 SILENCE = Reply()
+
+
+class FileFields(NamedTuple):
+    """What a host's tools for reading, writing and editing a file call their arguments."""
+
+    path: str
+    content: str
+    old: str
+    new: str
+    everywhere: str = ""
+
+    def uses(self, arguments: Payload, cwd: str, *, is_read: bool) -> list[FileUse]:
+        """Return what a call of such a tool does to its file, if it names one."""
+        named = arguments.text(self.path)
+        if not named or "\0" in named:
+            return []
+        path = os.path.join(cwd, named)
+        if is_read:
+            return [FileUse(path, "read")]
+        if arguments.has_text(self.content):
+            return [FileUse(path, "write", arguments.text(self.content))]
+        replacements = [
+            Replacement(edit.text(self.old), edit.text(self.new), edit.flag(self.everywhere))
+            for edit in arguments.parts("edits") or [arguments]
+        ]
+        return [FileUse(path, "replace", replacements=replacements)]

@@ -10,9 +10,16 @@ import os
 
 from memtoad import build
 from memtoad.hosts import apply_patch
-from memtoad.hosts.host import Host
-from memtoad.hosts.messages import SILENCE, Event, FileUse, Moment, Replacement, Reply
-from memtoad.hosts.payload import Payload
+from memtoad.hosts.messages import (
+    SILENCE,
+    Event,
+    FileFields,
+    FileUse,
+    Moment,
+    Payload,
+    Reply,
+)
+from memtoad.hosts.table import Host
 
 _MOMENTS: dict[str, Moment] = {
     "experimental.chat.system.transform": "session_start",
@@ -21,6 +28,7 @@ _MOMENTS: dict[str, Moment] = {
     "tool.execute.after": "after_command",
     "experimental.session.compacting": "before_compaction",
 }
+_FILE_FIELDS = FileFields("filePath", "content", "oldString", "newString", "replaceAll")
 
 
 def read_event(payload: Payload) -> Event | None:
@@ -71,20 +79,7 @@ def _with_command(event: Event, arguments: Payload) -> Event:
 def _files(tool: str, arguments: Payload, cwd: str) -> list[FileUse]:
     if tool == "apply_patch":
         return apply_patch.files_of(arguments.text("patchText"), cwd)
-    named = arguments.text("filePath")
-    if not named or "\0" in named:
-        return []
-    path = os.path.join(cwd, named)
-    if tool == "read":
-        return [FileUse(path, "read")]
-    if tool == "write":
-        return [FileUse(path, "write", arguments.text("content"))]
-    change = Replacement(
-        old=arguments.text("oldString"),
-        new=arguments.text("newString"),
-        everywhere=arguments.flag("replaceAll"),
-    )
-    return [FileUse(path, "replace", replacements=[change])]
+    return _FILE_FIELDS.uses(arguments, cwd, is_read=tool == "read")
 
 
 def write_reply(_event: Event, reply: Reply) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memtoad import files
 from memtoad.git import Git
 from memtoad.hosts import claude_folders
-from memtoad.hosts.payload import Payload
+from memtoad.hosts.messages import Payload
 
 NAME = "memtoad"  # of the plugin, and of its marketplace
 KEY = f"{NAME}@{NAME}"
@@ -19,7 +19,7 @@ _ORIGINAL = "humantypo/memtoad"
 _ORIGINAL_FILES = ("hooks/check-diary-staged.sh", "commands/session-historian.md")
 
 
-class Revision(NamedTuple):
+class Release(NamedTuple):
     """What a plugin is at. Either part may be unknown."""
 
     version: str = ""
@@ -32,7 +32,7 @@ class Plugin(NamedTuple):
     name: str
     marketplace: str
     folder: str
-    revision: Revision
+    revision: Release
     project: str  # set when it is installed for one project only
     marketplace_folder: str  # the host's local copy
     marketplace_source: Payload
@@ -52,25 +52,25 @@ def installed() -> Iterator[Plugin]:
                 name=name,
                 marketplace=marketplace,
                 folder=record.text("installPath"),
-                revision=Revision(record.text("version"), record.text("gitCommitSha")),
+                revision=Release(record.text("version"), record.text("gitCommitSha")),
                 project=record.text("projectPath"),
                 marketplace_folder=known.text("installLocation") or usual_folder,
                 marketplace_source=known.part("source"),
             )
 
 
-def on_offer(plugin: Plugin) -> Revision:
+def on_offer(plugin: Plugin) -> Release:
     """Return what the local copy of the plugin's marketplace offers."""
     location = plugin.marketplace_folder
     listed = _read(location, ".claude-plugin/marketplace.json").parts("plugins")
     entry = next((entry for entry in listed if entry.text("name") == plugin.name), Payload(None))
     if entry.part("source").names():  # the plugin lives in another repository
-        return Revision(entry.text("version"))
+        return Release(entry.text("version"))
     manifest = _read(location, entry.text("source"), ".claude-plugin/plugin.json")
     version = manifest.text("version") or entry.text("version")
     if not os.path.exists(os.path.join(location, ".git")):
-        return Revision(version)
-    return Revision(version, Git(location).commit_id("HEAD"))
+        return Release(version)
+    return Release(version, Git(location).commit_id("HEAD"))
 
 
 def own_plugin() -> Plugin | None:

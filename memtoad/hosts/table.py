@@ -1,10 +1,12 @@
 """The hosts. To add one, write `memtoad/hosts/NAME.py` with a `HOST`, and name it here."""
 
-from __future__ import annotations
+# No `from __future__ import annotations`: every hook would wait while NamedTuple compiles them.
 
 import importlib
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, Optional
 
-from memtoad.hosts.host import Host
+from memtoad.hosts.messages import Event, Moment, Payload, Reply
 
 DEFAULT = "claude"
 NAMES = (
@@ -14,6 +16,35 @@ NAMES = (
     "copilot",
     "opencode",
 )
+
+
+class Hook(NamedTuple):
+    """One group in a host's JSON hook file. The installer words the command that it runs."""
+
+    moment: Moment  # by which the installer leaves out what a project's answers turn off
+    event: str  # the host's own name for it
+    matcher: str = ""
+    timeout: int = 20  # in the host's own unit
+    options: Mapping[str, int] = {}  # further fields, to stand beside the command
+
+
+class Host(NamedTuple):
+    """An agent that Memtoad works in. Paths are relative to the project."""
+
+    name: str  # in the `agents` answer, as a hook's argument, and of the adapter's module
+    title: str  # as people write it
+    read_event: Callable[[Payload], Optional[Event]]  # None: Memtoad has no part in this one
+    write_reply: Callable[[Event, Reply], str]  # returns what the hook prints
+    signs: Sequence[str]  # files and folders that show that a project uses it
+    skills_folder: str
+    instruction_file: str
+    falls_back_on_claude_md: bool = False  # so creating its own file would silence CLAUDE.md
+    hook_file: str = ""  # none when it runs the hooks of Claude Code
+    hooks: Sequence[Hook] = ()  # merged into the hook file, under "hooks"
+    windows_field: str = ""  # of a hook, for the line that it runs in place of ours on Windows
+    hook_text: str = ""  # in place of those: the whole of a hook file that is ours alone
+    forgets_briefing: bool = False  # a compaction drops it, and no session start follows
+    approval: str = ""  # what a user has to do before the hooks run, as a sentence
 
 
 def load(name: str) -> Host:

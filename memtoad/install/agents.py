@@ -5,7 +5,7 @@ from __future__ import annotations
 from memtoad.config import Config
 from memtoad.hosts import claude, table
 from memtoad.hosts.claude_settings import SHARED_SETTINGS
-from memtoad.hosts.host import Host
+from memtoad.hosts.table import Host
 
 _CLAUDE_MD = "CLAUDE.md"
 

@@ -12,7 +12,7 @@ import shlex
 
 from memtoad import build, interpreter
 from memtoad.errors import MemtoadError
-from memtoad.hosts import claude_shell
+from memtoad.hosts import claude
 from memtoad.project import CONFIG, ENGINE, Project
 from memtoad.session_facts import SessionFacts
 
@@ -30,7 +30,7 @@ exec {engine} -C "$root" "$@"
 
 def command_for(project: Project) -> str:
     """Return the words before `show` or `search`. They work from any folder."""
-    if claude_shell.session() and _key(project) in _shell_record():
+    if claude.shell_session() and _key(project) in _shell_record():
         return SHORT_COMMAND
     return full_command(project)
 
@@ -43,7 +43,7 @@ def full_command(project: Project) -> str:
 def provide_short_command(project: Project) -> None:
     """Provide the command to a session that is starting, if its host lets us."""
     # On Windows the agent may use PowerShell, which would not run the script.
-    if not claude_shell.session() or os.name == "nt":
+    if not claude.shell_session() or os.name == "nt":
         return
     is_private = project.config.gitignore_mode == "private"  # other work trees have no config
     script = _SCRIPT.format(
@@ -54,7 +54,7 @@ def provide_short_command(project: Project) -> None:
         engine=_engine_command(project),
     )
     with contextlib.suppress(MemtoadError, OSError):  # the full command is advertised instead
-        if claude_shell.provide(SHORT_COMMAND, script):
+        if claude.provide_command(SHORT_COMMAND, script):
             _shell_record().add_new([_key(project)])
 
 
@@ -67,7 +67,7 @@ def _engine_command(project: Project) -> str:
 
 def _shell_record() -> SessionFacts:
     """Later hooks cannot see the shell, so they learn here what it was given."""
-    return SessionFacts(claude_shell.session(), "shell")
+    return SessionFacts(claude.shell_session(), "shell")
 
 
 def _key(project: Project) -> str:

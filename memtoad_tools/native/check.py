@@ -16,14 +16,17 @@ from memtoad_tools.native.pointers import LONGEST
 Unit = Literal["bytes", "lines"]
 
 
-class Budget(NamedTuple):
+class SizeLimits(NamedTuple):
     """A warning past `soft`, an error past `hard`. Both leave room below the host's cut."""
 
     soft: int
     hard: int
 
 
-BUDGETS: dict[Unit, Budget] = {"bytes": Budget(15_000, 20_000), "lines": Budget(110, 135)}
+BUDGETS: dict[Unit, SizeLimits] = {
+    "bytes": SizeLimits(15_000, 20_000),
+    "lines": SizeLimits(110, 135),
+}
 
 
 def measure(memory: Memory) -> dict[Unit, int]:

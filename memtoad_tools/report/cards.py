@@ -7,8 +7,7 @@ from memtoad.diary.read.fields import PROSE_FIELDS, labels, name_of
 from memtoad.diary.read.links import cited_files, fixed_starts
 from memtoad.diary.stale import Gone
 from memtoad.diary.store import Diary
-from memtoad.guards.guard import active_guards, command_guards, try_hard_lines
-from memtoad.guards.timed_search import Budget
+from memtoad.guards.guard import Budget, active_guards, command_guards, try_hard_lines
 from memtoad.recall.paths import claims
 from memtoad.text import globs, markdown
 from memtoad.text.lines import cut

@@ -206,7 +206,7 @@ def test_the_reminder_forces_one_turn_and_compaction_is_advised(client, install,
         os.utime(project / name, (1e9, 1e9))
     project.write("src/app.py", "changed")
     result = drive(client, project.root, "hello", home=tmp_path / "home")
-    assert result.saw("/context-capture with a summary")
+    assert result.saw("context-capture skill with a summary")
     assert json.loads(result.stdout)["num_turns"] == 2
     result = drive(client, project.root, "/compact", args=["--continue"], home=tmp_path / "home")
     assert result.saw("not yet recorded in diary/")

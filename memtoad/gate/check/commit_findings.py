@@ -10,9 +10,8 @@ from memtoad.gate.check import history
 from memtoad.gate.check.net_change import guard_finding
 from memtoad.gate.unseen import has_unseen_update, unseen_files
 from memtoad.guards import patches
-from memtoad.guards.guard import Guard
+from memtoad.guards.guard import Budget, Guard
 from memtoad.guards.lines import violations
-from memtoad.guards.timed_search import Budget
 from memtoad.project import Project
 
 

@@ -10,9 +10,8 @@ from memtoad.gate.check.history import Range
 from memtoad.gate.exemptions import is_exempt_commit
 from memtoad.git import Git
 from memtoad.guards import patches
-from memtoad.guards.guard import Guard
+from memtoad.guards.guard import Budget, Guard
 from memtoad.guards.lines import Violation, violations
-from memtoad.guards.timed_search import Budget
 from memtoad.text.lines import one_line
 
 

@@ -19,8 +19,14 @@ from memtoad.gate.check.range_base import diary_at_base, renamed_files
 from memtoad.gate.check.what_runs import changes_to_what_runs
 from memtoad.gate.unseen import unseen_files
 from memtoad.git import GitError
-from memtoad.guards.guard import CommandGuard, Guard, active_guards, command_guards, try_hard_lines
-from memtoad.guards.timed_search import Budget
+from memtoad.guards.guard import (
+    Budget,
+    CommandGuard,
+    Guard,
+    active_guards,
+    command_guards,
+    try_hard_lines,
+)
 from memtoad.project import Project
 
 # Warnings that someone who is about to commit, or to merge, has to see.

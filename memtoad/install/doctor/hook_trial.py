@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from memtoad import files
 from memtoad.git import Git
-from memtoad.hosts import claude_shell
+from memtoad.hosts import claude
 from memtoad.install.own_files import engine_copy
 from memtoad.project import DiaryFiles, Project
 
@@ -67,7 +67,7 @@ def _environment(scratch: str, root: str, plugin_root: str) -> dict[str, str]:
     for name, value in os.environ.items():
         if not name.startswith(("GIT_", "MEMTOAD_")):  # these could redirect or silence a hook
             env[name] = value
-    env.pop(claude_shell.STARTUP_VARIABLE, None)  # a real shell must not learn of the scratch copy
+    env.pop(claude.STARTUP_VARIABLE, None)  # a real shell must not learn of the scratch copy
     env.update(CLAUDE_PROJECT_DIR=root, CLAUDE_PLUGIN_ROOT=plugin_root)
     env.update(CLAUDE_CONFIG_DIR=scratch, XDG_CACHE_HOME=scratch)
     return env

@@ -10,8 +10,8 @@ from memtoad.config import Config
 from memtoad.errors import MemtoadError
 from memtoad.hosts import claude, launch, table
 from memtoad.hosts.claude_settings import Handler, our_handlers
-from memtoad.hosts.host import Hook, Host
 from memtoad.hosts.messages import Moment
+from memtoad.hosts.table import Hook, Host
 from memtoad.install import agents
 from memtoad.install.formats import json_edit
 

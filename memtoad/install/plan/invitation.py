@@ -6,7 +6,7 @@ import re
 
 from memtoad.hosts import plugins
 from memtoad.hosts.claude_settings import SHARED_SETTINGS
-from memtoad.hosts.payload import Payload
+from memtoad.hosts.messages import Payload
 from memtoad.install.formats import json_edit
 from memtoad.install.own_files import recorded_source
 from memtoad.install.plan.draft import Draft

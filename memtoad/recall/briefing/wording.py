@@ -9,15 +9,17 @@ from memtoad.project import Project
 from memtoad.text.dates import Date
 
 CONFLICTS = "The diary has merge conflict markers; `merge` resolves them."
-_UNFILLED = "Memtoad: the project diary is empty. Run /bootstrap to write its first entries."
+_UNFILLED = (
+    "Memtoad: the project diary is empty. Run the bootstrap skill to write its first entries."
+)
 _NOTHING_SHARED = (
     "Memtoad: no decisions or lessons have been shared yet. The state and notes stay on each "
-    "person's machine, so this clone has none. Run /session-historian to start yours, and "
-    "run /bootstrap to record what the project is for everyone."
+    "person's machine, so this clone has none. Run the session-historian skill to start yours, and "
+    "run the bootstrap skill to record what the project is for everyone."
 )
 _NOT_ON_THIS_MACHINE = (
     "The state and notes stay on each person's machine, and this clone has none yet. "
-    "Run /session-historian to start them."
+    "Run the session-historian skill to start them."
 )
 
 

@@ -63,7 +63,7 @@ def test_a_repository_without_a_diary_gets_no_briefing(tmp_path):
 def test_an_unfilled_diary_points_to_bootstrap(repo):
     for name in DIARY:
         repo.write(name, "# Title\n\n<!-- memtoad:uninitialized -->\n")
-    assert "/bootstrap" in on_start(repo)
+    assert "the bootstrap skill" in on_start(repo)
 
 
 def test_the_summariser_is_told_in_plain_text(repo):

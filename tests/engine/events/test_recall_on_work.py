@@ -5,7 +5,7 @@ import importlib
 import pytest
 
 from memtoad.hosts import claude
-from memtoad.hosts.payload import Payload
+from memtoad.hosts.messages import Payload
 from tests.support import LESSONS, Repo
 
 WHY = "invoices moved by a day"

@@ -12,7 +12,7 @@ def test_a_commit_that_the_gate_could_not_see_is_reported(repo):
     runs(repo, "ls")
     repo.write("../ship.sh", COMMIT)
     said = runs(repo, "sh ../ship.sh")
-    assert "(src/app.py) with no diary update. Run /committer or `" in said
+    assert "(src/app.py) with no diary update. Run the committer skill or `" in said
     assert 'note --stage "WHY"`, then `git commit --amend' in said
 
 

@@ -18,7 +18,7 @@ def test_a_denial_says_what_to_do(tmp_path):
 
 def test_a_warning_reaches_agent_and_user_and_denies_nothing(tmp_path):
     context, denial, notice = reply(tmp_path, commit_gate="warn")
-    assert "/committer" in context
+    assert "committer skill" in context
     assert (denial, notice) == ("", context)
 
 
@@ -27,7 +27,7 @@ def test_a_gate_that_is_off_is_silent(tmp_path):
 
 
 def test_the_projects_own_committer_is_not_recommended(tmp_path):
-    assert "/committer" not in reply(tmp_path, kept_skills=["committer"]).denial
+    assert "committer skill" not in reply(tmp_path, kept_skills=["committer"]).denial
 
 
 def test_a_reset_gives_an_ignored_update_back(tmp_path):

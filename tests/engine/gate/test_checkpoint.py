@@ -15,7 +15,7 @@ def repo(tmp_path):
 
 
 def reminded(repo, **fields):
-    return "/context-capture" in stop.handle(event(repo, "stop", **fields)).denial
+    return "context-capture skill" in stop.handle(event(repo, "stop", **fields)).denial
 
 
 @pytest.mark.parametrize(

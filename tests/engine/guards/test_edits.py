@@ -3,7 +3,7 @@ import json
 import pytest
 
 from memtoad.diary.read.entries import parse_entries
-from memtoad.guards.edits import judge_edit
+from memtoad.guards.lines import judge_edit
 from memtoad.hosts.messages import SILENCE, FileUse, Replacement
 from memtoad.project import Project
 from memtoad.session_facts import SessionFacts

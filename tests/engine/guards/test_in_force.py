@@ -7,8 +7,8 @@ import pytest
 
 from memtoad import files
 from memtoad.guards import in_force
-from memtoad.project import LESSONS, Project
-from tests.support import SOURCE
+from memtoad.project import Project
+from tests.support import LESSONS, SOURCE
 
 PLAIN = "## use-docker (May 2026)\n\n**Rule**: Generate the client in Docker.\n"
 GUARDED = f"{PLAIN}\n**Forbid command**: `make client`\n"

@@ -1,9 +1,8 @@
 import pytest
 
 from memtoad.guards import patches
-from memtoad.guards.guard import Guard
+from memtoad.guards.guard import Budget, Guard
 from memtoad.guards.lines import violations
-from memtoad.guards.timed_search import Budget
 
 OLD = "start = datetime.utcnow()"
 

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from memtoad.hosts import gemini
-from memtoad.hosts.messages import SILENCE, FileUse, Replacement, Reply
-from memtoad.hosts.payload import Payload
+from memtoad.hosts.messages import SILENCE, FileUse, Payload, Replacement, Reply
 
 
 def event(name, session="s", **fields):

@@ -1,8 +1,7 @@
 import pytest
 
 from memtoad.hosts import opencode
-from memtoad.hosts.messages import FileUse, Replacement
-from memtoad.hosts.payload import Payload
+from memtoad.hosts.messages import FileUse, Payload, Replacement
 
 
 def event(name, **fields):

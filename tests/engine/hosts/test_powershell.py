@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad.guards.invocations import invocations
+from memtoad.guards.commands import invocations
 from memtoad.hosts.powershell import as_sh
 from tests.support import LESSONS, SESSION, context
 

@@ -3,7 +3,7 @@
 import pytest
 
 from memtoad.hosts import table
-from memtoad.hosts.payload import Payload
+from memtoad.hosts.messages import Payload
 from tests.engine.hosts.calls import call
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memtoad.guards.timed_search import Budget, search
+from memtoad.guards.guard import Budget, timed_search
 
 HARD = "a" * 60 + "!"
 
@@ -12,7 +12,7 @@ HARD = "a" * 60 + "!"
 def answers(wanted):
     budget = Budget()
     with budget.running():
-        return search(wanted, budget)
+        return timed_search(wanted, budget)
 
 
 @settings(max_examples=15)
@@ -38,3 +38,16 @@ def test_an_ordinary_search_starts_no_process(monkeypatch):
     monkeypatch.setattr("sys.executable", "/no/python")
     line = "password = " + "x" * 90
     assert answers({".*password.*=": [line]}) == {".*password.*=": {line: True}}
+
+
+def test_a_runaway_on_a_long_line_is_stopped_and_a_sound_pattern_still_reads_it():
+    line = "x" * 1_000_000 + "eval("
+    assert answers({".*secret": [line], "eval": [line]}) == {".*secret": {}, "eval": {line: True}}
+
+
+def test_where_there_is_no_timer_a_child_answers(monkeypatch):
+    monkeypatch.delattr("signal.SIGALRM", raising=False)
+    assert answers({"a": ["a", "b"], "b": ["b"]}) == {
+        "a": {"a": True, "b": False},
+        "b": {"b": True},
+    }
