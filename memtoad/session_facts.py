@@ -40,6 +40,7 @@ class SessionFacts:
         new = []
         for key in keys:
             try:
+                files.make_folder(self._folder, private=True)
                 if files.create(self._path(key)):
                     new.append(key)
             except OSError:
@@ -72,6 +73,7 @@ class SessionFacts:
     def keep(self, subject: str, text: str) -> None:
         """Store a text. Without a cache, the context merely hears things again."""
         with contextlib.suppress(MemtoadError, OSError):
+            files.make_folder(self._folder, private=True)  # a text may come from the diary
             files.write_all({os.path.join(self._folder, subject): text}, durable=False)
 
     def clear(self) -> None:

@@ -1,7 +1,9 @@
 """Which symlinks are followed.
 
 A link that git tracks came with the repository, so whoever wrote the repository chose where it
-leads, and it must stay inside the clone. Any other link is the user's own, and may lead anywhere.
+leads, and it must stay inside the clone. In a diary file's place it must lead to tracked markdown,
+or it could read an ignored file to the agent, or have a save write into a script. Any other link
+is the user's own, and may lead anywhere.
 """
 
 from __future__ import annotations
@@ -11,21 +13,28 @@ import os
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
-from memtoad.project import Project, find_repository
+from memtoad.project import Project, find_repository, has_diary_name
 
 _LONGEST_LINK = 4096  # bytes
 
 
 def require_followable(project: Project, path: str) -> None:
-    """Refuse a path that leaves the clone through a tracked link. Only a link costs a git call."""
+    """Refuse a path that a tracked link leads astray. Only a link costs a git call."""
     links: list[str] = []
     _collect_links(path, links)
     for link in links:
         target = os.path.realpath(link)
-        if _is_inside(project, link) and not _is_inside(project, target) and _is_tracked(link):
+        stands_for_diary = has_diary_name(path) and target == os.path.realpath(path)
+        if not _is_inside(project, target):
+            fault = f"out of the project, to {target}"
+        elif stands_for_diary and not _is_tracked_markdown(target):
+            fault = f"to {target}, which is not a markdown file that git tracks"
+        else:
+            continue
+        if _is_inside(project, link) and _is_tracked(link):
             raise MemtoadError(
                 "outside_project",
-                f"{link} is a link that git tracks, and it leads out of the project, to {target}. "
+                f"{link} is a link that git tracks, and it leads {fault}. "
                 "Put a real file or folder in its place, or, if you made the link yourself, "
                 "untrack it with `git rm --cached`.",
             )
@@ -99,3 +108,10 @@ def _is_tracked(link: str) -> bool:
     # system ignores letter case, `Diary` is opened as `diary`.
     folder, name = os.path.split(link)
     return bool(Git(folder).run("ls-files", "--", f":(literal,icase){name}"))
+
+
+def _is_tracked_markdown(path: str) -> bool:
+    folder, name = os.path.split(path)
+    if not name.lower().endswith((".md", ".markdown")) or not os.path.isdir(folder):
+        return False
+    return Project.at(folder).tracks(name)

@@ -75,7 +75,8 @@ def purge(project: Project) -> None:
         for path in copies:
             files.remove(path)
         stuck = [path for path in copies if os.path.lexists(path)]
-        versions.keep_changes(project)
+        for name in project.diary:
+            versions.keep(project, name)
     if stuck:
         raise MemtoadError("write_failed", f"Cannot delete {', '.join(stuck)}. Delete it by hand.")
 

@@ -121,7 +121,7 @@ def catch_up(project: Project, seconds: float = 60, names: Iterable[str] | None 
 
 
 def keep_changes(project: Project) -> None:
-    """Keep each edited file that git does not track."""
+    """Keep each edited file that git ignores."""
     if lock.has_journal(project):  # the files may hold half of a save
         return
     for name in project.diary:
@@ -173,7 +173,10 @@ def _is_unkept(project: Project, name: str) -> bool:
         return False
     if path == project.path(name) and project.tracks(name):
         return False
-    last = latest(project, name, kind_of(project, name))
+    kind = kind_of(project, name)
+    if kind == "local" and not project.git.ignored([name]):
+        return False
+    last = latest(project, name, kind)
     return last is None or not last.is_text_of(path)
 
 

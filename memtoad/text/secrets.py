@@ -1,4 +1,4 @@
-"""Spotting keys, tokens and passwords, which must not be committed with the diary.
+"""Spotting keys, passwords and card numbers, which must not be committed with the diary.
 
 A secret shows either by its issuer's prefix or by its place, as in `password = value`. No pattern
 reads a stretch of text more than a bounded number of times, so the search is linear.
@@ -22,6 +22,16 @@ _PLACES = (
     ("curl ", "a password for curl", r" (?:-u|--user) [\w.@-]{1,100}:(?P<value>[^\s`]{6,200})"),
 )
 _HEADER = r"(?i)(?:\bbearer|authorization: (?:basic|token)) ([\w.~+/-]{20,200})"
+# An AWS secret key has no prefix, so only the words before it give it away.
+_AWS_SECRET = r"(?i:aws[ _-]secret)[^\n]{0,60}?(?<![\w/+])([0-9A-Za-z/+]{40})(?![\w/+])"
+
+# Visa, Mastercard, Discover and JCB have 16 digits in fours, and American Express has 15.
+_CARD = (
+    r"(?<![\w./#-])(?<!\d )(?:(?:4\d|5[1-5]|2[2-7]|6[045]|35)\d\d([ -]?)\d{4}\1\d{4}\1\d{4}"
+    r"|3[47]\d\d([ -]?)\d{6}\2\d{5})(?!\w|[.-]\d)"
+)
+# The numbers that payment services publish for tests repeat themselves, but for these.
+_TEST_CARD = r"(\d)\1{4}|(\d\d)\2{3}|^(?:378282246310005|371449635398431|4000056655665556)$"
 
 _SETTING_WORDS = ("pass", "pwd", "secret", "token", "key")
 _SETTING = (
@@ -65,6 +75,8 @@ def find_secret(text: str) -> str | None:
     """Return what kind of secret the text seems to hold, never the secret itself."""
     if "-----BEGIN" in text and re.search(_PRIVATE_KEY, text):
         return "a private key"
+    if _has_card_number(text):
+        return "a card number"
     return _prefixed_token(text) or _placed_secret(text)
 
 
@@ -74,6 +86,18 @@ def mark_secrets(text: str) -> str:
         f"{line} {ALLOW_SECRET}" if find_secret(line) and ALLOW_SECRET not in line else line
         for line in text.split("\n")
     )
+
+
+def _has_card_number(text: str) -> bool:
+    numbers = (re.sub("[ -]", "", found[0]) for found in re.finditer(_CARD, text))
+    return any(_passes_luhn(number) and not re.search(_TEST_CARD, number) for number in numbers)
+
+
+def _passes_luhn(number: str) -> bool:
+    """Check a card's last digit: every second one from the right counts double."""
+    digits = [int(digit) for digit in reversed(number)]
+    doubled = [sum(divmod(2 * digit, 10)) for digit in digits[1::2]]
+    return (sum(digits[::2]) + sum(doubled)) % 10 == 0
 
 
 def _prefixed_token(text: str) -> str | None:
@@ -112,6 +136,8 @@ def _placed_secret(text: str) -> str | None:
             values = [found["value"] for found in re.finditer(pattern, text)]
             if not all(map(_is_stand_in, values)):
                 return kind
+    if "aws" in lowered and any(map(_is_aws_secret, re.findall(_AWS_SECRET, text))):
+        return "an AWS secret key"
     has_header = "bearer " in lowered or "authorization: " in lowered
     if has_header and any(map(_is_key, re.findall(_HEADER, text))):
         return "an authorization header"
@@ -119,6 +145,11 @@ def _placed_secret(text: str) -> str | None:
     if has_setting and any(map(_sets_secret, re.finditer(_SETTING, text))):
         return "a password or token"
     return None
+
+
+def _is_aws_secret(value: str) -> bool:
+    """A commit's id is as long, but has no capitals. A path is made of words."""
+    return not value.islower() and _is_jumbled(value) and not re.search(_DUMMY_TOKEN, value)
 
 
 def _sets_secret(setting: re.Match[str]) -> bool:

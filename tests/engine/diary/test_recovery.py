@@ -141,3 +141,50 @@ def test_uninstalling_keeps_the_versions_and_stops_restoring_unasked(hybrid):
     assert not (hybrid / SESSION).exists()
     hybrid.data("restore", "session", "latest")
     assert "Coupons wait" in hybrid.read(SESSION)
+
+
+def test_any_command_keeps_a_hand_edit(hybrid):
+    hybrid.append(SESSION, "3. Ask about gift cards.\n")
+    hybrid.data("status")
+    hybrid.git("clean", "-xdf")
+    assert "gift cards" in hybrid.run("status").stdout
+
+
+def test_a_secret_that_comes_back_is_reported(hybrid):
+    hybrid.append(SESSION, "3. Use ghp_" + "a1B2" * 9)
+    start_session(hybrid)
+    hybrid.git("clean", "-xdf")
+    assert "seems to hold a secret" in start_session(hybrid)["systemMessage"]
+
+
+def test_a_file_in_a_stash_waits_for_the_pop(hybrid):
+    hybrid.git("stash", "--all")
+    assert "git stash pop" in hybrid.run("status").stderr
+    hybrid.git("stash", "pop")
+    assert "Coupons wait" in hybrid.read(SESSION)
+
+
+def test_a_save_does_not_start_a_stashed_file_anew(hybrid):
+    hybrid.git("stash", "--all")
+    hybrid.data("note", "Refunds are next.")
+    assert "Coupons wait" in hybrid.read(SESSION)
+
+
+@pytest.mark.parametrize("is_replaced", [True, False])
+def test_text_that_a_tracked_file_replaced_is_reported_once(hybrid, is_replaced):
+    hybrid.write(SESSION, ("" if is_replaced else hybrid.read(SESSION)) + "The team's.\n")
+    hybrid.git("add", "-f", SESSION)
+    assert ("2 --show" in hybrid.run("status").stderr) == is_replaced
+    assert "--show" not in hybrid.run("status").stderr
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_versions_follow_a_renamed_project(hybrid, is_committed):
+    hybrid.sh("mkdir api && git mv .claude diary .gitignore api && git commit -qm Move")
+    hybrid.data("note", "Refunds are next.", cwd="api")
+    hybrid.git("mv", "api", "backend")
+    if is_committed:
+        hybrid.commit()
+        hybrid.git("clean", "-xdf")
+    assert len(hybrid.data("restore", cwd="backend")["versions"]) == 3
+    assert "Refunds are next" in hybrid.read(f"backend/{SESSION}")

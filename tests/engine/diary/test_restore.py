@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from memtoad.diary.restore import undo
@@ -128,3 +130,39 @@ def test_undo_refuses_when_its_text_was_edited(repo, project, name, old, new):
     with pytest.raises(MemtoadError, match="was edited since"):
         undo(project)
     assert repo.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    "variable", ["CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "COPILOT_AGENT_SESSION_ID"]
+)
+def test_a_session_takes_back_only_its_own_save(repo, variable):
+    repo.data("note", "By the first.", **{variable: "first"})
+    repo.data("note", "By the second.", **{variable: "second"})
+    assert repo.error("undo", **{variable: "first"})["code"] == "other_session"
+    repo.data("undo", **{variable: "second"})
+    assert "By the second" not in repo.read(SESSION)
+
+
+def test_a_person_takes_back_any_save(repo):
+    repo.data("note", "By an agent.", CODEX_THREAD_ID="first")
+    repo.data("undo", CLAUDE_CODE_SESSION_ID="", CODEX_THREAD_ID="", COPILOT_AGENT_SESSION_ID="")
+    assert repo.read(SESSION) == SMALL_DIARY[SESSION]
+
+
+def test_only_the_owner_can_open_old_text(hybrid):
+    assert os.stat(hybrid.data("restore")["folder"]).st_mode & 0o077 == 0
+
+
+def test_a_purge_leaves_no_copy_and_keeps_the_present_text(hybrid, tmp_path):
+    hybrid.append(SESSION, "3. Ask zebrafinch.\n")
+    for name in ("kept", "removed"):
+        hybrid.git("worktree", "add", tmp_path / name)
+        Repo(tmp_path / name).hook("SessionStart", session_id=name)
+        Repo(tmp_path / name).data("note", f"In the {name} tree.")
+    hybrid.git("worktree", "remove", tmp_path / "removed")
+    hybrid.write(SESSION, hybrid.read(SESSION).replace("zebrafinch", "finance"))
+    hybrid.data("restore", "--purge")
+    assert hybrid.call(["grep", "-rla", "zebrafinch", tmp_path, os.environ["HOME"]]).stdout == ""
+    hybrid.git("clean", "-xdf")
+    assert Repo(tmp_path / "kept").error("undo")["code"] == "nothing_to_undo"
+    assert "Ask finance" in hybrid.read(SESSION)

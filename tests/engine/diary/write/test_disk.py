@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support import DIARY, LESSONS, SESSION, SMALL_DIARY, SOURCE
+from tests.support import DIARY, LESSONS, SESSION, SMALL_DIARY, SOURCE, Repo
 
 
 @pytest.mark.parametrize(
@@ -39,3 +39,13 @@ def test_a_write_that_is_cut_short_leaves_the_old_files(repo, on_limit):
     assert {name: repo.read(name) for name in DIARY} == SMALL_DIARY
     repo.data("note", "Later.")
     assert repo.git("status", "--porcelain") == f"M {SESSION}"
+
+
+def test_private_text_is_not_saved_to_a_tracked_file(tmp_path):
+    hybrid = Repo.with_diary(tmp_path / "shop", "hybrid")
+    hybrid.git("add", "-f", SESSION)
+    before = hybrid.snapshot()
+    assert hybrid.error("note", "Mine alone.")["code"] == "tracked"
+    assert hybrid.snapshot() == before
+    hybrid.git("rm", "--cached", SESSION)
+    assert hybrid.save(note="Mine alone.")["added"]
