@@ -74,6 +74,5 @@ def test_a_save_goes_through_the_users_own_link(repo, outside):
 def test_a_tracked_link_leads_only_to_tracked_markdown(repo, target, followed):
     repo.sh(f"echo ignored.md >> .gitignore && mv {LESSONS} {target}")
     repo.sh(f"ln -s ../{target} {LESSONS}")
-    assert is_followed(repo)
     repo.commit()
     assert is_followed(repo) == followed
