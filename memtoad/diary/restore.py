@@ -19,7 +19,7 @@ from memtoad.project import USUAL_FILES, Project, cache_home
 from memtoad.text import diff, markdown
 
 # What holds or names diary text in a work tree's state. The last two are from 1.1.0.
-_COPIES = (journal.LAST_SAVE, versions.OLD_UNDO, "report.html", "carried", "authorship")
+_COPIES = ("refused", journal.LAST_SAVE, versions.OLD_UNDO, "report.html", "carried", "authorship")
 
 
 class Restoration(NamedTuple):

@@ -18,12 +18,6 @@ def project_of(event: Event) -> Project | None:
     project = find_project(event.cwd) or find_project(event.launch_folder)
     if project:
         access.prepare(project)
-        # A failure must not turn the hooks off, and each command reports it.
-        with contextlib.suppress(MemtoadError, OSError):
-            if holder := access.due_to_move(project):
-                from memtoad.diary import moving  # it loads the diary's parsers
-
-                moving.fetch_left_behind(holder)
     return project if project and project.has_diary() else None
 
 
@@ -32,9 +26,16 @@ def take_in_arrivals(event: Event) -> Reply:
     project = find_project(event.cwd) or find_project(event.launch_folder)
     if project is None:
         return Reply()
+    notices = []
+    # A failure must not turn the hooks off, and each command reports it.
+    with contextlib.suppress(MemtoadError, OSError):
+        if holder := access.due_to_move(project):
+            from memtoad.diary import moving  # it loads the diary's parsers
+
+            access.prepare(holder)
+            notices += moving.fetch_left_behind(holder)
     # `git worktree remove` would take another work tree's stray copy with it.
-    notices = arrivals.take_in(project, all_trees="worktree" in event.command)
+    notices += arrivals.take_in(project, all_trees="worktree" in event.command)
     text = "\n".join(f"Memtoad: {notice}" for notice in notices)
-    if event.moment in ("stop", "before_compaction"):  # the model hears nothing then
-        return Reply(notice=text)
-    return Reply(context=text)
+    is_heard = event.moment not in ("stop", "before_compaction")
+    return Reply(context=text if is_heard else "", notice=text)

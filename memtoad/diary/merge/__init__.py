@@ -6,7 +6,7 @@ from memtoad.diary.merge.merger import Merger, merged_stamp
 from memtoad.diary.merge.units import Sides
 from memtoad.diary.read.session import with_stamp, without_stamp
 from memtoad.diary.read.starter import is_starter, without_starter
-from memtoad.text.lines import newline_of, with_newline
+from memtoad.text.lines import BOM, newline_of, with_newline
 
 MARKER_SIZE = 7  # git's default
 
@@ -22,6 +22,9 @@ def merge_texts(
         return ours, 0
     if ours == base:
         return theirs, 0
+    # Like any other text, a BOM follows the side that changed it.
+    has_bom = (theirs if ours.startswith(BOM) == base.startswith(BOM) else ours).startswith(BOM)
+    base, ours, theirs = (side.removeprefix(BOM) for side in (base, ours, theirs))
     newline = newline_of(ours)
     texts = Sides(_converted(base, newline), ours, _converted(theirs, newline))
     if not (is_starter(texts.ours) and is_starter(texts.theirs)):
@@ -33,7 +36,7 @@ def merge_texts(
     text = merger.file(texts)
     if stamp:
         text = with_stamp(text, stamp)
-    return text, merger.conflicts
+    return BOM + text if has_bom else text, merger.conflicts
 
 
 def _converted(text: str, newline: str) -> str:

@@ -16,7 +16,7 @@ from memtoad.text.lines import BOM, cut, newline_of, one_line, split_lines, with
 Role = Literal["state", "branch_state", "items", "notes", "note"]
 _NoteStyle = Literal["heading", "item", "paragraph"]
 
-UPDATED = re.compile(r"^\ufeff?[*_]*last updated[*_: \t]+([^\r\n]*)", re.I | re.M)
+UPDATED = re.compile(r"^[*_]*last updated[*_: \t]+([^\r\n]*)", re.I | re.M)
 ITEM = re.compile(rf" ?{markdown.LIST_MARKER}(?:[ \t]|(?=[\r\n])|$)")
 _OUR_NOTE = re.compile(
     r"- \*\*(?P<date>\d{4}-\d\d(?:-\d\d)?)\*\*(?: on (?P<ticks>`+) ?(?P<branch>.+?) ?(?P=ticks))?:"
@@ -35,14 +35,14 @@ _DATED_NOTE = 200
 # The line above the first section that dates Current State, since Last Updated moves with every
 # note. Its comment is a checksum of the state that the date is about:
 #     **State Updated**: 2026-03-02 on `main` <!-- memtoad:state 4f2a9c1b -->
-STAMP = re.compile(r"(?:^|(?<=\ufeff))[*_]*state updated[*_]*:[^\r\n]*", re.I | re.M)
+STAMP = re.compile(r"^[*_]*state updated[*_]*:[^\r\n]*", re.I | re.M)
 _ON_BRANCH = r" on (?P<ticks>`+) ?(?P<branch>.+?) ?(?P=ticks)(?!`)"
 _CHECKSUM = r"<!-- memtoad:state (\w+) -->"
 
 
 def parse_session(text: str, head: str = "") -> Session:
     """Read a session file, whichever headings it uses. With a `head`, the state is its own."""
-    text = without_starter(with_newline(text))
+    text = without_starter(with_newline(text.removeprefix(BOM)))
     notes: list[Note] = []
     items: list[str] = []
     states: list[State] = []
@@ -214,8 +214,8 @@ def with_stamp(text: str, stamp: str) -> str:
     place = len(preamble.rstrip("\r\n"))
     if updated := UPDATED.search(preamble):
         place = updated.end()
-    if text[:place] in ("", BOM):
-        return text[:place] + stamp + gap + text[place:]
+    if not place:
+        return stamp + gap + text
     return text[:place] + gap + stamp + text[place:]
 
 
@@ -226,9 +226,7 @@ def without_stamp(text: str) -> str:
         return text
     above = re.sub(r"(?:\r?\n){1,2}\Z", "", text[: found.start()])
     below = text[found.end() :]
-    if above in ("", BOM):
-        return above + below.lstrip("\r\n")
-    return above + below
+    return above + below if above else below.lstrip("\r\n")
 
 
 def _masked_preamble(text: str) -> str:

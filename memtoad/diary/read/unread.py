@@ -39,6 +39,7 @@ _AS_NOTE = "Move it under Current State, Most Recent Sessions or, as a list item
 
 def unread_text(name: str, text: str) -> list[Finding]:
     """Return a warning for each stretch of a diary file that the reader passes over."""
+    text = text.removeprefix(BOM)
     preamble, *sections = markdown.numbered_sections(text)
     if USUAL_FILES.counterpart(name) == USUAL_FILES.session:
         places, advice = unread_in_session(preamble, sections), _AS_NOTE
@@ -46,7 +47,7 @@ def unread_text(name: str, text: str) -> list[Finding]:
         places, advice = unread_in_preamble(preamble, is_alone=not sections), _AS_ENTRY
         for section in sections:
             places += unread_among_entries(section)
-    lines = with_newline(text).removeprefix(BOM).split("\n")
+    lines = with_newline(text).split("\n")
     findings = []
     for line in places:
         start = one_line(lines[line - 1], _QUOTED)

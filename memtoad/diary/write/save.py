@@ -21,6 +21,7 @@ from memtoad.errors import MemtoadError
 from memtoad.findings import Finding
 from memtoad.project import USUAL_FILES, WAITING, DiaryFiles, Project
 from memtoad.text.dates import read_date, today
+from memtoad.text.lines import BOM
 from memtoad.text.secrets import mark_secrets
 
 _NO_BACKUP = (
@@ -44,7 +45,8 @@ def save(
     if not dry_run and (unreachable := _out_of_reach(project)):
         report = SaveReport()
         report.waiting = [revision.name for revision in _plan(project, batch, given, report)]
-        if any(name in unreachable for name in report.waiting):
+        is_behind_others = os.path.isdir(project.path(WAITING))  # batches keep their order
+        if is_behind_others or any(name in unreachable for name in report.waiting):
             _leave_waiting(project, batch, given)
             report.warnings.append(Finding("warning", "waiting", _WAITS))
             return report
@@ -79,6 +81,8 @@ def edited_texts(
     mark: changes.Marker = _unchanged
     if batch.get("allow_secrets"):
         mark = mark_secrets
+    with_bom = [name for name, text in texts.items() if text.startswith(BOM)]
+    texts = {name: text.removeprefix(BOM) for name, text in texts.items()}
     edited = {}
     entry_changes = changes.entry_changes(batch, occasion.day)
     if any(entry_changes):
@@ -88,7 +92,7 @@ def edited_texts(
         text = edit_session(texts.get(names.session) or BLANK, session_changes, report, mark, heads)
         if text is not None:
             edited[names.session] = text
-    return edited
+    return {name: BOM + text if name in with_bom else text for name, text in edited.items()}
 
 
 def _unchanged(text: str) -> str:

@@ -99,3 +99,11 @@ def test_a_stray_copy_is_kept_and_mentioned_once_for_each_edit(main, side):
         assert told(side) == ""
         assert line not in main.read(SESSION)
         assert any(line in path.read_text() for path in (main / ".git/memtoad").rglob("*.md"))
+
+
+def test_a_batch_that_could_be_saved_waits_behind_an_earlier_one(side, sandboxed):
+    side.save(lessons=[LESSON])
+    sandboxed(note="Half done.", amend=[{"slug": "oil-the-door", "why": "It creaked."}])
+    sandboxed(amend=[{"slug": "oil-the-door", "why": "It rusted."}])
+    side.data("status")
+    assert "It rusted." in side.read(LESSONS)

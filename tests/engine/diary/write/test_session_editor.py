@@ -136,3 +136,11 @@ def test_new_items_continue_the_list_in_its_style(old, new):
 
 def test_an_item_can_be_closed_and_opened_again_in_one_batch():
     assert items_after("1. A.\n2. B.", close_items=["a"], open_items=["A."]) == "1. B.\n2. A."
+
+
+@pytest.mark.parametrize("start", ["", "**Last Updated**: 2025-01-01\n\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_bom_stays_first_and_changes_nothing_else(start, newline):
+    text = (start + "## Current State\n\nOld.\n").replace("\n", newline)
+    plain, marked = (saved({SESSION: bom + text}, state="New.") for bom in ("", "\ufeff"))
+    assert marked.texts[SESSION] == "\ufeff" + plain.texts[SESSION]
