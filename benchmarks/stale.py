@@ -14,7 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memtoad.diary.model import Entry
-from memtoad.diary.stale import Gone, stale_marks
+from memtoad.diary.stale.marks import Gone
+from memtoad.diary.stale.survey import stale_marks
 from memtoad.diary.store import Diary
 from memtoad.project import Project
 

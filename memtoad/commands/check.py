@@ -36,9 +36,8 @@ def run(args: Namespace) -> Result:
     if args.quiet:
         lines = [str(finding) for finding in report.concerning_a_commit()]
     else:
-        # A path may be both dead and stale, in the same words.
-        warnings = set(map(str, report.at_level("warning")))
-        lines = list(dict.fromkeys(map(str, report.findings)))
+        warnings = report.at_level("warning")
+        lines = [str(finding) for finding in report.findings]
         lines.append(f"{report.entries} entries, {len(errors)} errors, {len(warnings)} warnings.")
     return Result(_published(report), "\n".join(lines), code=1 if errors else 0)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from memtoad.commands import Result, needs_install, positive
 from memtoad.commands._filtering import filter_of, filter_options
-from memtoad.diary.stale.gone import caution
+from memtoad.diary.stale.marks import caution
 from memtoad.errors import UsageError
 from memtoad.project import Project, current_project
 from memtoad.recall.filtering import Filter

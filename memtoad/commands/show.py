@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
 from memtoad.counts import count_entries
 from memtoad.diary.model import Entry
-from memtoad.diary.stale import Gone, stale_marks
-from memtoad.diary.stale.gone import caution
+from memtoad.diary.stale.marks import Gone, caution, read_marks
+from memtoad.diary.stale.paths import cited_paths
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
-from memtoad.git import GitError, UnusableRepositoryError
 from memtoad.project import Project, current_project
 
 
@@ -42,9 +40,8 @@ def show(project: Project, diary: Diary, slugs: list[str]) -> Result:
     if not entries:
         raise MemtoadError("not_found", " ".join(miss.text for miss in misses.values()))
     count_entries(project, "opened", [entry.slug for entry in entries.values()])
-    marks = {}
-    with contextlib.suppress(GitError, UnusableRepositoryError):  # `check` reports those
-        marks = stale_marks(project, entries.values())
+    cited = {entry.key: cited_paths(entry) for entry in entries.values()}
+    marks = read_marks(project, entries.values(), cited)
 
     results = []
     for slug in slugs:

@@ -7,23 +7,14 @@ from memtoad.hosts.messages import Event, Reply
 from memtoad.project import DiaryFiles, Project
 from memtoad.recall import unprompted
 from memtoad.recall.index import Index, with_index
-from memtoad.shell.programs import may_use_files
+from memtoad.shell.operands import files_used
 
 
 def offer_for_command(event: Event, project: Project) -> Reply:
     """Show the entries that the context has not seen."""
-    paths = _files_used(event, project)
+    paths = names_within(project, files_used(event.command, event.cwd, event.launch_folder))
     offers = with_index(project, lambda index: _offers(index, event, paths))
     return offered(event, project, offers, "this command")
-
-
-def _files_used(event: Event, project: Project) -> list[str]:
-    if not may_use_files(event.command):
-        return []
-    # The shell's parser takes a third of an interpreter start to load.
-    from memtoad.shell.operands import files_used
-
-    return names_within(project, files_used(event.command, event.cwd, event.launch_folder))
 
 
 def _offers(index: Index, event: Event, paths: list[str]) -> list[unprompted.Offer]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from memtoad.counts import count_entries
-from memtoad.diary.stale.remembered import remembered_marks
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.recall.advertised import command_for
@@ -55,8 +54,7 @@ def offered(event: Event, project: Project, offers: list[Offer], subject: str) -
 
     subject = subject[-_SUBJECT_LENGTH:]
     show = f"`{command_for(project)} show SLUG`"
-    doubtful = with_index(project, lambda index: index.possibly_stale(entries))
-    marks = remembered_marks(project, doubtful)
+    marks = with_index(project, lambda index: index.marks(entries))
     lines = []
     if whole:
         lines.append(f"Project memory that bears on {subject} ({show} has more):")

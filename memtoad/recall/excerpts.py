@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from memtoad.diary.model import Entry
-from memtoad.diary.stale.gone import Gone, caution
+from memtoad.diary.stale.marks import Gone, caution
 from memtoad.text.lines import one_line
 from memtoad.text.words import root
 

@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
-from memtoad.diary.stale.gone import Gone
-from memtoad.diary.stale.remembered import remembered_marks
+from memtoad.diary.stale.marks import Gone
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from memtoad.recall.excerpts import passage
@@ -19,7 +18,6 @@ from memtoad.recall.ranking import QUERY_LIMIT, rank, word_holders
 
 DEFAULT_LIMIT = 10  # a screenful
 _SCORE_DIGITS = 3  # any more would be noise
-_STALE_SECONDS = 3.0  # someone is waiting for the results
 
 
 class Origin(NamedTuple):
@@ -82,8 +80,7 @@ def search(
 
 def with_stale_marks(project: Project, hits: list[Hit]) -> list[Hit]:
     """Return hits from one project, each with what its entry cites that is gone."""
-    doubtful = with_index(project, lambda index: index.possibly_stale(hit.entry for hit in hits))
-    marks = remembered_marks(project, doubtful, _STALE_SECONDS)
+    marks = with_index(project, lambda index: index.marks([hit.entry for hit in hits]))
     return [hit._replace(stale=marks.get(hit.entry.key, ())) for hit in hits]
 
 

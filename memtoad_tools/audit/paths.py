@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from memtoad.diary.lint import KnownPaths
+from memtoad.diary.stale.paths import KnownPaths
 from memtoad.findings import Finding
 from memtoad.project import Project
 from memtoad.text.absence import without_absences

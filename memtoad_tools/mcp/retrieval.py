@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memtoad import files
 from memtoad.counts import count_entries
 from memtoad.diary.read.session import parse_session
-from memtoad.diary.stale.gone import caution
+from memtoad.diary.stale.marks import caution
 from memtoad.project import Project
 from memtoad.recall.briefing.compose import Request, brief
 from memtoad.recall.index.loose_texts import count_shared_words

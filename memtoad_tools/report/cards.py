@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memtoad.diary.model import Entry
 from memtoad.diary.read.fields import PROSE_FIELDS, labels, name_of
 from memtoad.diary.read.links import cited_files, fixed_starts
-from memtoad.diary.stale import Gone
+from memtoad.diary.stale.marks import Gone
 from memtoad.diary.store import Diary
 from memtoad.guards.guard import Budget, active_guards, command_guards, try_hard_lines
 from memtoad.recall.paths import claims

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from memtoad.diary.read.links import cited_files
 from memtoad.diary.read.unread import unread_text
-from memtoad.diary.stale import stale_marks
+from memtoad.diary.stale.survey import stale_marks
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.git import GitError

@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 import os
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_identifiers
-from memtoad.diary.stale.citations import cited_paths
-from memtoad.diary.stale.definitions import defines
-from memtoad.diary.stale.gone import Gone
-from memtoad.diary.stale.moves import Moves
-from memtoad.diary.stale.path_index import PathIndex
-from memtoad.diary.stale.repository import Repository
-from memtoad.diary.stale.writing import Commit, Writing
+from memtoad.diary.stale.history import Commit, Removal, Repository, Writing
+from memtoad.diary.stale.marks import Gone, Stored, is_relied_on, text_key
+from memtoad.diary.stale.paths import PathIndex, cited_paths
 from memtoad.project import Project, has_diary_name
-from memtoad.text.absence import without_absences, without_alternatives, without_rejections
 
-
-class Evidence(NamedTuple):
-    """What became of one citation. It holds until `path` comes or goes, or `word` within it."""
-
-    key: str  # of the entry
-    path: str = ""
-    word: str = ""
-    gone: Gone | None = None
-    needs_history: bool = False  # today's files do not settle it
+_LONGEST_LINE = 500  # a longer one is minified or generated
+_NAME = "\0"  # stands for the name, so that one pattern serves for all
+_COMMENT = r"\s*(?:#(?!\s*define\b)|//|/?\*|--\s|<!--|;)"
+_ARGUMENT = rf"\s+{_NAME}=.*,\s*"  # a line of a long call, which may well be to a library
+_KEYWORDS = (
+    "def|class|fn|fun|func|function|struct|enum|trait|interface|type|const|let|var|val|mod|module"
+    "|record|define|macro_rules!|table|view|column"
+)
+_NOT_A_TYPE = "return|await|new|throw|raise|yield|assert|if|else|with|from|import|use|using"
+_DEFINITIONS = (
+    rf"\b(?i:{_KEYWORDS})\s+(?:\([^()]*\)\s*)?{_NAME}",  # def a_b, func (s *S) aB
+    rf"^[\s-]*(?:export\s+|self\.|this\.)?{_NAME}\??\s*(?::(?!:)|=(?!=))",  # A_B = 1, a_b: int
+    rf"^\s*(?!(?:{_NOT_A_TYPE})\b)\w[\w<>\[\],.*&? ]*(?<=[\w>\]*]) \*?{_NAME}\s*[(=;:]",  # int aB(
+    rf"^\s*{_NAME}\s*\(.*\)\s*(?::.*)?\{{",  # aB() {
+    rf"[\"']{_NAME}[\"']|\benv\.{_NAME}",  # a key, an event or an environment variable
+)
 
 
 class _Citation(NamedTuple):
@@ -45,40 +49,48 @@ class _Suspect(NamedTuple):
     path: str = ""  # the cited file in full, or the one that defined the name
 
 
-def survey(project: Project, entries: Iterable[Entry], seconds: float) -> Iterator[Evidence]:
-    """Yield the evidence on the active entries, the cheapest first, until git fails."""
-    repository = Repository(project, seconds)
+def stale_marks(project: Project, entries: Iterable[Entry]) -> dict[str, list[Gone]]:
+    """Work out and store what each of a diary's entries has lost, by its key. Git may raise."""
+    if not project.git_dir or not project.git.commit_id("HEAD"):  # nothing has a past yet
+        return {}
+    repository = Repository(project)
     writing = Writing(repository)
-    exists = cache(lambda path: os.path.lexists(project.path(path)))
-    missing = []
-    named = []
+    paths = []
+    names = []
     for entry in entries:
-        if not entry.is_active:
-            continue
-        for path in cited_paths(entry):
-            yield Evidence(entry.key, path)
-            if not exists(path) and not has_diary_name(path):
-                missing.append(_Citation(entry, path))
-        named += [_Citation(entry, name) for name in cited_identifiers(entry.body)]
-    if missing:
-        yield from _on_paths(repository, writing, missing)
-    if named:
-        yield from _on_identifiers(repository, writing, named)
+        if entry.is_active:
+            paths += [_Citation(entry, path) for path in cited_paths(entry)]
+            names += [_Citation(entry, name) for name in cited_identifiers(entry.body)]
+    places = {
+        path: repository.file_list.tracked_place(path) for path in {one.name for one in paths}
+    }
+
+    marks: dict[str, list[Gone]] = {}
+    stored = Stored({}, places)
+    losses = [*_lost_paths(repository, writing, paths), *_lost_names(repository, writing, names)]
+    for entry, gone in losses:
+        marks.setdefault(entry.key, []).append(gone)
+        stored.marks.setdefault(text_key(entry), []).append(gone)
+        if gone.kind == "file":
+            places[gone.cited] = gone.home
+    stored.write(project)
+    return marks
 
 
-def _on_paths(
+def _lost_paths(
     repository: Repository, writing: Writing, citations: list[_Citation]
-) -> Iterator[Evidence]:
-    present = PathIndex.of(repository.file_list.files())
+) -> Iterator[tuple[Entry, Gone]]:
+    if not citations:
+        return
+    present = repository.file_list.index
+    exists = cache(lambda path: os.path.lexists(repository.project.path(path)))
     doubtful = []
     for entry, name in citations:
-        namesakes = present.ending_in(name)
-        if namesakes:
-            yield Evidence(entry.key, namesakes[0])
+        if exists(name) or has_diary_name(name):
+            continue
         # `src/a.py` may have moved to `lib/src/a.py`, but a bare `a.py` is as true as it was.
-        if not namesakes or "/" in name.rstrip("/"):
+        if not present.ending_in(name) or "/" in name.rstrip("/"):
             doubtful.append(_Citation(entry, name))
-            yield Evidence(entry.key, needs_history=True)
     if not doubtful:
         return
 
@@ -88,7 +100,7 @@ def _on_paths(
     for entry, name in doubtful:
         for path in removed.ending_in(name):
             is_meant = path == name.rstrip("/") or not present.ending_in(name)
-            if is_meant and path not in present and _is_relied_on(entry, name):
+            if is_meant and path not in present and is_relied_on(entry, name):
                 commits = writing.commits(entry, name)
                 suspects += [_Suspect(entry, name, commit, path) for commit in commits]
     existed = repository.existing({(suspect.commit.id, suspect.path) for suspect in suspects})
@@ -100,22 +112,18 @@ def _on_paths(
         is_told = (entry.key, path) in told or (entry.key, name) in told
         if (commit.id, path) in existed and path not in out_of_sight and not is_told:
             told.update([(entry.key, path), (entry.key, name)])
-            new_path = new_path_of(path, commit.time)
-            yield Evidence(entry.key, path, gone=Gone(name, "file", new_path))
-            if new_path:
-                yield Evidence(entry.key, new_path)
+            yield entry, Gone(name, "file", new_path_of(path, commit.time), home=path)
 
 
-def _on_identifiers(
+def _lost_names(
     repository: Repository, writing: Writing, citations: list[_Citation]
-) -> Iterator[Evidence]:
-    holders = repository.holders({name for _, name in citations})
+) -> Iterator[tuple[Entry, Gone]]:
+    if not citations:
+        return
+    held = repository.names_in_code({name for _, name in citations})
     by_day = defaultdict(list)
     for entry, name in citations:
-        if name in holders:
-            yield Evidence(entry.key, holders[name], name)
-        elif _is_relied_on(entry, name):
-            yield Evidence(entry.key, needs_history=True)
+        if name not in held and is_relied_on(entry, name):
             for commit in writing.commits(entry, name):
                 by_day[commit.day].append(_Suspect(entry, name, commit))
 
@@ -123,7 +131,13 @@ def _on_identifiers(
     for suspects in by_day.values():
         for suspect in _once_defined(repository, suspects):
             lost[suspect.entry.key, suspect.name] = suspect
-    yield from _on_lost_names(repository, list(lost.values()))
+    # Only a name that is about to be marked is worth the wider search.
+    held = repository.names_further_off({suspect.name for suspect in lost.values()})
+    unheld = [suspect for suspect in lost.values() if suspect.name not in held]
+    out_of_sight = repository.out_of_sight({suspect.path for suspect in unheld})
+    for entry, name, _, home in unheld:
+        if home not in out_of_sight:
+            yield entry, Gone(name, "identifier", home=home)
 
 
 def _once_defined(repository: Repository, suspects: list[_Suspect]) -> Iterator[_Suspect]:
@@ -138,26 +152,59 @@ def _once_defined(repository: Repository, suspects: list[_Suspect]) -> Iterator[
             yield suspect._replace(path=home)
 
 
-def _on_lost_names(repository: Repository, lost: list[_Suspect]) -> Iterator[Evidence]:
-    """Only a name that is about to be marked is worth the wider search."""
-    holders = repository.distant_holders({suspect.name for suspect in lost})
-    out_of_sight = repository.out_of_sight({one.path for one in lost if one.name not in holders})
-    for entry, name, _, home in lost:
-        if name in holders:
-            yield Evidence(entry.key, holders[name], name)
-        elif home not in out_of_sight:
-            yield Evidence(entry.key, home, name, Gone(name, "identifier"))
+class Moves:
+    """Where removed files went."""
+
+    def __init__(self, removals: list[Removal], present: PathIndex) -> None:
+        self._present = present
+        self._by_path: dict[str, list[Removal]] = defaultdict(list)
+        self._files_in: dict[str, set[str]] = defaultdict(set)
+        for removal in removals:
+            self._by_path[removal.path].append(removal)
+            folder = removal.path
+            while folder:
+                self._files_in[folder].add(removal.path)
+                folder = folder.rpartition("/")[0]
+
+    def new_path(self, old: str, since: int) -> str | None:
+        """Return today's path for one of an earlier time. A folder went where most files did."""
+        if self._is_placeholder(old):
+            folder, _, name = old.rpartition("/")
+            moved = f"{self.new_path(folder, since) or folder}/{name}"
+            return moved if moved in self._present else None
+        votes: Counter[str | None] = Counter()
+        for path in filterfalse(self._is_placeholder, self._files_in[old]):
+            if self._by_path[path][-1].time < since and path != old:
+                continue  # the folder had lost it already
+            rest = path.removeprefix(old)
+            end = self._follow(path, since)
+            votes[end.removesuffix(rest) if end and end.endswith(rest) else None] += 1
+        for new_path, count in votes.most_common(1):
+            if count * 2 > sum(votes.values()):
+                return new_path
+        return None
+
+    def _is_placeholder(self, path: str) -> bool:
+        return any(removal.is_placeholder for removal in self._by_path[path])
+
+    def _follow(self, path: str, since: float) -> str | None:
+        """A path may have served several files, so the first rename after `since` counts."""
+        taken = set()
+        while True:
+            renames = [step for step in self._by_path[path] if step.new_path and step not in taken]
+            step = next((step for step in renames if step.time >= since), None)
+            if step is None or step.new_path is None:
+                return path if path in self._present else None
+            taken.add(step)
+            path = step.new_path
+            since = step.time
 
 
-def _is_relied_on(entry: Entry, name: str) -> bool:
-    """An entry that says a name is gone, or must not be used, is at its best without it."""
-    if name in f"{entry.forbid}\n{entry.forbid_command}".replace("\\", ""):
+def defines(line: str, name: str) -> bool:
+    """Say whether a line of code seems to make a name the project's own."""
+    if len(line) > _LONGEST_LINE or re.match(_COMMENT, line):
         return False
-    undenied, chosen = _readings(entry.body)
-    # One denial is enough, but an alternative may well name what the chosen way uses too.
-    return undenied.count(name) == entry.body.count(name) and name in chosen
-
-
-@lru_cache(maxsize=1)  # an entry's names are asked about in a row
-def _readings(body: str) -> tuple[str, str]:
-    return without_rejections(without_absences(body)), without_alternatives(body)
+    shape = "".join(_NAME if part == name else part for part in re.split(r"(\w+)", line))
+    if re.fullmatch(_ARGUMENT, shape):
+        return False
+    return any(re.search(pattern, shape) for pattern in _DEFINITIONS)

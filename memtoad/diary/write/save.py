@@ -9,7 +9,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from memtoad import files, fragments
+from memtoad.diary.read.links import cited_files
 from memtoad.diary.recovery import bring_back
+from memtoad.diary.stale.marks import note_planned
 from memtoad.diary.store import Diary
 from memtoad.diary.write import changes, disk
 from memtoad.diary.write.batch import Batch, validate
@@ -61,6 +63,7 @@ def save(
     else:
         notices = bring_back(project)
         disk.change(project, plan, undoable=True)
+        note_planned(project, _cited_anew(reports[-1].diff))
         reports[-1].warnings += [Finding("warning", "restored", notice) for notice in notices]
         if reports[-1].diff and not project.can_keep_state:
             reports[-1].warnings.append(Finding("warning", "no_backup", _NO_BACKUP))
@@ -93,6 +96,13 @@ def edited_texts(
         if text is not None:
             edited[names.session] = text
     return {name: BOM + text if name in with_bom else text for name, text in edited.items()}
+
+
+def _cited_anew(diff: str) -> set[str]:
+    lines = diff.split("\n")
+    added = "\n".join(line[1:] for line in lines if line.startswith("+"))
+    removed = "\n".join(line[1:] for line in lines if line.startswith("-"))
+    return set(cited_files(added)) - set(cited_files(removed))
 
 
 def _unchanged(text: str) -> str:

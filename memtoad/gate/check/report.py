@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memtoad.diary import committed
 from memtoad.diary.lint import lint
 from memtoad.diary.model import Entry
-from memtoad.diary.stale import stale_marks
+from memtoad.diary.stale.survey import stale_marks
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level

@@ -6,7 +6,6 @@ from itertools import chain, zip_longest
 from typing import Literal
 
 from memtoad.diary.model import KINDS, Entry, Kind
-from memtoad.diary.stale.remembered import remembered_marks
 from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, Verdict
 from memtoad.recall.briefing.room import HOST_CAP, Room, line_cost, size
 from memtoad.recall.briefing.surroundings import Surroundings
@@ -156,7 +155,7 @@ def mark_stale(index: Index, mentions: list[Mention], room: Room, overdraft: int
     for mention in mentions:
         if mention.depth in ("as a statement", "in full"):
             stated[mention] = index.entry(mention.name.number)
-    marks = remembered_marks(index.project, index.possibly_stale(stated.values()))
+    marks = index.marks(list(stated.values()))
     for mention, entry in stated.items():
         mention.reword(mention.depth, mention.text + stale_line(entry, marks), room)
     for mention, entry in reversed(stated.items()):

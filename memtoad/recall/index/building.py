@@ -9,9 +9,8 @@ from memtoad.diary.model import KINDS, Kind, Note, Session, entry_files, success
 from memtoad.diary.read.entries import entries_in, parse_entry, read_arc
 from memtoad.diary.read.session import parse_session
 from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, unread_in_session
-from memtoad.recall.index.endings import NO_ENDING, ending_of, has_ending
 from memtoad.recall.index.queries import Index
-from memtoad.recall.index.records import Count, Ending, SessionSummary, encode
+from memtoad.recall.index.records import Count, SessionSummary, encode
 from memtoad.recall.index.rows import NewEntry, delete_entries, insert_entries, text_hash
 from memtoad.recall.index.schema import DEFINITIONS
 from memtoad.recall.index.session_texts import refresh_session_texts
@@ -31,8 +30,6 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
     if not indexed:
         for definition in DEFINITIONS:
             db.execute(definition)
-        for kind in KINDS:
-            _store_fact(db, f"ending {kind}", NO_ENDING)
     kinds = {name: kind for kind, name in entry_files(index.project.diary).items()}
     changed = [name for name in stamps if stamps[name] != indexed.get(name)]
     for name in changed:
@@ -87,27 +84,22 @@ def _summarise_session(session: Session) -> SessionSummary:
 
 def _refresh_entries(db: sqlite3.Connection, index: Index, kind: Kind, text: str) -> None:
     """An entry's source is its whole section, so a section that is known needs no reading."""
-    ending = index.ending(kind)
-    if not has_ending(text, ending):
-        ending = NO_ENDING
-    top = text[: len(text) - ending.length]
-    lines = top.count("\n") + ending.lines
-    preamble, *sections = markdown.numbered_sections(top)
-    known = _KnownEntries.above(db, kind, ending)
+    lines = text.count("\n")
+    preamble, *sections = markdown.numbered_sections(text)
+    known = _KnownEntries(db, kind)
     others = [each for each in sections if not known.claim(each.text, each.line - lines)]
 
-    unread = unread_in_preamble(preamble, is_alone=not sections and ending == NO_ENDING)
-    last_mixed = preamble  # it is more or less than one entry, so it is read each time
+    unread = unread_in_preamble(preamble, is_alone=not sections)
     new = []
     for section in others:
         passed_over = list(unread_among_entries(section))
         unread += passed_over
         entries = list(entries_in(section))
-        if passed_over or not entries or entries[0].digest:
-            last_mixed = section
+        # A section that is more or less than one entry is read each time.
+        is_mixed = passed_over or not entries or entries[0].digest
         for found in entries:
             source = section.text
-            if section is last_mixed:
+            if is_mixed:
                 source = f"digest={found.digest} {found.text}"
             place = found.line - lines
             if not known.claim(source, place):
@@ -121,27 +113,18 @@ def _refresh_entries(db: sqlite3.Connection, index: Index, kind: Kind, text: str
     _store_fact(db, f"lines {kind}", lines)
     _store_fact(db, f"unread {name}", unread)
     _store_fact(db, f"arc {name}", read_arc(others)[:_KEPT_CHARACTERS])
-    if ending == NO_ENDING:
-        length = sum(len(section.text) for section in sections if section.line > last_mixed.line)
-        _store_fact(db, f"ending {kind}", ending_of(text, length))
 
 
 class _KnownEntries:
     """The indexed entries of one file, while they are matched with its present text."""
 
-    def __init__(self, by_source: dict[bytes, list[tuple[int, int]]]) -> None:
-        self._by_source = by_source  # numbers and places; one text may be in the file twice
+    def __init__(self, db: sqlite3.Connection, kind: Kind) -> None:
         self.moved: list[tuple[int, int]] = []  # new places and numbers
-
-    @classmethod
-    def above(cls, db: sqlite3.Connection, kind: Kind, ending: Ending) -> _KnownEntries:
-        by_source: dict[bytes, list[tuple[int, int]]] = {}
+        # Numbers and places. One text may be in the file twice.
+        self._by_source: dict[bytes, list[tuple[int, int]]] = {}
         query = "SELECT source, id, place FROM entries WHERE kind = ?"
-        if ending != NO_ENDING:
-            query += f" AND place <= {-ending.lines}"
         for source, number, place in db.execute(query, [kind]):
-            by_source.setdefault(source, []).append((number, place))
-        return cls(by_source)
+            self._by_source.setdefault(source, []).append((number, place))
 
     def claim(self, source: str, place: int) -> bool:
         """Keep an entry that was read from this text, and say whether there is one."""

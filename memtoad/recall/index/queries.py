@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-import os
 import sqlite3
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from memtoad.diary.model import KINDS, Entry, Kind, Status, own_and_newer, with_successor
+from memtoad.diary.stale.marks import Gone, read_marks
 from memtoad.project import Project
 from memtoad.recall import paths
 from memtoad.recall.cues import Cue
-from memtoad.recall.index.records import Count, Ending, Name, SessionSummary, decode
+from memtoad.recall.index.records import Count, Name, SessionSummary, decode
 from memtoad.recall.index.schema import SCORE
 from memtoad.recall.index.session_texts import SessionMatch, matching_session_texts
 from memtoad.text import path_forms
@@ -66,11 +66,6 @@ class Index:
         if not self._rows("SELECT 1 FROM sqlite_master WHERE name = 'facts'"):
             return {}
         return dict(self._fact("stamps"))
-
-    def ending(self, kind: Kind) -> Ending:
-        """Return how an entry file ended when all of it was last read."""
-        ending: Ending = self._fact(f"ending {kind}")
-        return ending
 
     def session(self) -> SessionSummary:
         """Return the state, the latest notes and the first open items."""
@@ -167,17 +162,14 @@ class Index:
             numbers.update(self._numbers("SELECT id FROM entries WHERE key = ?", key))
         return numbers
 
-    def possibly_stale(self, entries: Iterable[Entry]) -> list[Entry]:
-        """Return those that cite a missing path, or an identifier, which only git can find."""
-        query = "SELECT cited_paths, cites_identifiers FROM entries JOIN records USING (id)"
-        found = []
-        for entry in entries:
-            for cited, cites_identifiers in self._rows(f"{query} WHERE key = ?", entry.key):
-                places = map(self.project.path, json.loads(cited))
-                if cites_identifiers or not all(map(os.path.lexists, places)):
-                    found.append(entry)
-                    break  # two entries may have one key
-        return found
+    def marks(self, entries: list[Entry]) -> dict[str, list[Gone]]:
+        """Return the stale marks. Cited paths are indexed, as their parser is slow to load."""
+        query = "SELECT cited_paths FROM entries JOIN records USING (id) WHERE key = ?"
+        cited: dict[str, list[str]] = {entry.key: [] for entry in entries}
+        for key, found in cited.items():
+            for (listed,) in self._rows(query, key):  # two entries may have one key
+                found += json.loads(listed)
+        return read_marks(self.project, entries, cited)
 
     # The names of active entries.
 

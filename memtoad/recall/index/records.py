@@ -38,17 +38,7 @@ class Count(NamedTuple):
     active: int
 
 
-class Ending(NamedTuple):
-    """The end of a file, as far up as it holds nothing but whole entries."""
-
-    length: int
-    lines: int
-    hash: str
-
-
-_TYPES = {
-    record.__name__: record for record in (Count, Date, Ending, Entry, Note, SessionSummary, State)
-}
+_TYPES = {record.__name__: record for record in (Count, Date, Entry, Note, SessionSummary, State)}
 
 
 def encode(value: object) -> str:

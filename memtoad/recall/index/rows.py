@@ -9,8 +9,8 @@ import sqlite3
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry, replaced_keys
-from memtoad.diary.read.links import cited_files, cited_identifiers
-from memtoad.diary.stale.citations import cited_paths
+from memtoad.diary.read.links import cited_files
+from memtoad.diary.stale.paths import cited_paths
 from memtoad.recall import paths
 from memtoad.recall.cues import cues
 from memtoad.recall.index.records import encode
@@ -79,9 +79,8 @@ def _insert_listing(db: sqlite3.Connection, number: int, found: NewEntry) -> Non
 
 
 def _insert_record(db: sqlite3.Connection, number: int, entry: Entry) -> None:
-    cites_identifiers = bool(cited_identifiers(entry.body))
-    row = (number, encode(entry), json.dumps(cited_paths(entry)), cites_identifiers)
-    db.execute("INSERT INTO records VALUES (?, ?, ?, ?)", row)
+    row = (number, encode(entry), json.dumps(cited_paths(entry)))
+    db.execute("INSERT INTO records VALUES (?, ?, ?)", row)
 
 
 def _insert_names(db: sqlite3.Connection, number: int, entry: Entry) -> None:

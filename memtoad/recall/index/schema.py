@@ -19,8 +19,8 @@ DEFINITIONS = (
     "CREATE INDEX command_guards ON entries (kind, place) WHERE guards_commands",
     "CREATE INDEX by_key ON entries (key)",
     "CREATE INDEX by_date ON entries (kind, status, day DESC, place)",
-    # Each whole `Entry`, as its own text reads, and what it cites that could go stale.
-    "CREATE TABLE records (id INTEGER PRIMARY KEY, record, cited_paths, cites_identifiers)",
+    # Each whole `Entry`, as its own text reads, and the paths that it cites.
+    "CREATE TABLE records (id INTEGER PRIMARY KEY, record, cited_paths)",
     # A briefing names hundreds of entries, and loads only a few.
     "CREATE TABLE names (id INTEGER PRIMARY KEY, slug, label, pinned)",
     "CREATE INDEX pins ON names (id) WHERE pinned",

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad.diary.lint.entries import entry_findings
+from memtoad.diary.lint import entry_findings
 from memtoad.diary.read.entries import parse_entries, parse_entry
 from memtoad.diary.write.changes import Occasion, SaveReport
 from memtoad.diary.write.save import edited_texts

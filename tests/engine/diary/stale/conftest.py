@@ -1,6 +1,6 @@
 import pytest
 
-from memtoad.diary.stale import stale_marks
+from memtoad.diary.stale.survey import stale_marks
 from memtoad.diary.store import Diary
 from memtoad.git import Git
 from memtoad.project import Project
@@ -35,9 +35,11 @@ class Shop(Repo):
     def project(self):
         return Project.at(str(self.root))
 
-    def marks(self, ask=stale_marks):
+    def marks(
+        self,
+    ):
         """Return what is said of each thing that is gone."""
-        found = ask(self.project, Diary.read(self.project).entries)
+        found = stale_marks(self.project, Diary.read(self.project).entries)
         return [one.describe() for gone in found.values() for one in gone]
 
 

@@ -92,15 +92,6 @@ def test_whatever_is_put_on_top_the_index_equals_one_built_afresh(tmp_path, seed
         assert found == with_index(Project.at(str(afresh)), everything)
 
 
-def test_after_a_save_only_the_new_entry_is_looked_at(shop, project, monkeypatch):
-    with_index(project, indexed)
-    shop.data("add", "decision", "Ship on Tuesdays.")
-    hashed = []
-    monkeypatch.setattr(building._KnownEntries, "claim", lambda _, text, __: hashed.append(text))
-    assert with_index(project, indexed)[0] == Diary.read(project).entries
-    assert all("Tuesdays" in text for text in hashed)
-
-
 def test_entries_that_only_moved_are_not_read_again(shop, project, monkeypatch):
     shop.write(DECISIONS, UNTIDY)
     with_index(project, indexed)
