@@ -19,9 +19,10 @@ from memtoad import cli
 from memtoad.diary import recovery
 from memtoad.events import session_start
 from memtoad.hosts.messages import Event
-from memtoad.project import CONFIG, IGNORED_FILES, Project
-from tests.support import IGNORED, LESSONS, SESSION, Repo
+from memtoad.project import CONFIG, Project
+from tests.support import DIARY, IGNORED, LESSONS, SESSION, Repo
 
+IGNORED_FILES = {"shared": (), "hybrid": (SESSION,), "private": DIARY}
 SEEDS = int(os.environ.get("MEMTOAD_TEST_SEEDS", "2"))
 STEPS = int(os.environ.get("MEMTOAD_TEST_STEPS", "40"))
 
@@ -101,7 +102,7 @@ class Clone:
 
     def save(self, tree):
         answer = command(tree, "save", stdin=self.batch())
-        assert answer["error"] is None or answer["error"]["code"] == "no_diary"
+        assert answer["error"] is None or answer["error"]["code"] in ("no_diary", "tracked")
         if answer["data"]:
             self.expect(tree, SESSION, f"note{self.count}x")
             self.expect(tree, LESSONS, f"lesson{self.count}x")
