@@ -11,7 +11,7 @@ from memtoad.diary.stale.marks import caution
 from memtoad.errors import UsageError
 from memtoad.project import Project, current_project
 from memtoad.recall.filtering import Filter
-from memtoad.recall.index.session_texts import SessionMatch
+from memtoad.recall.index.queries import SessionMatch
 from memtoad.recall.search import DEFAULT_LIMIT, Hit, search, search_session
 from memtoad.text.lines import one_line
 

@@ -12,8 +12,7 @@ from memtoad.project import Project
 from memtoad.recall.excerpts import passage
 from memtoad.recall.filtering import EVERYTHING, Filter
 from memtoad.recall.index import Index, with_index
-from memtoad.recall.index.queries import Term
-from memtoad.recall.index.session_texts import SessionMatch
+from memtoad.recall.index.queries import SessionMatch, Term
 from memtoad.recall.ranking import QUERY_LIMIT, rank, word_holders
 
 DEFAULT_LIMIT = 10  # a screenful

@@ -8,7 +8,7 @@ from memtoad.diary.read.session import parse_session
 from memtoad.diary.stale.marks import caution
 from memtoad.project import Project
 from memtoad.recall.briefing.compose import Request, brief
-from memtoad.recall.index.loose_texts import count_shared_words
+from memtoad.recall.index.queries import count_shared_words
 from memtoad.recall.search import Hit
 from memtoad.text.lines import one_line
 from memtoad.text.words import terms

@@ -15,7 +15,7 @@ from memtoad.recall.briefing.mentions import Mention
 from memtoad.recall.briefing.room import DEFAULT_BUDGET, HOST_CAP, Room, line_cost, room_for, size
 from memtoad.recall.briefing.surroundings import look_around
 from memtoad.recall.index import Index, with_index
-from memtoad.recall.index.records import SessionSummary
+from memtoad.recall.index.schema import SessionSummary
 
 # Shares of the room.
 _LEAST_PROGRESS = 0.12  # for the state, notes and open items, however many names there are

@@ -11,7 +11,7 @@ from memtoad.recall.briefing.room import HOST_CAP, Room, line_cost, size
 from memtoad.recall.briefing.surroundings import Surroundings
 from memtoad.recall.excerpts import flowed, stale_line
 from memtoad.recall.index import Index
-from memtoad.recall.index.records import Name
+from memtoad.recall.index.schema import Name
 
 Depth = Literal["no room was left", "by name", "as a statement", "in full"]
 

@@ -9,7 +9,7 @@ from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, Item
 from memtoad.recall.briefing.room import Room, clipped, line_cost
 from memtoad.recall.briefing.surroundings import Surroundings
 from memtoad.recall.briefing.wording import age, newer_state_title
-from memtoad.recall.index.records import SessionSummary
+from memtoad.recall.index.schema import SessionSummary
 
 LATEST_NOTES = 3  # older ones rarely bear on today's work
 _NAME_LENGTH = 50  # enough of a text to recognise it by

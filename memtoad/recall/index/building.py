@@ -2,26 +2,47 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
+import re
 import sqlite3
+from typing import NamedTuple
 
 from memtoad import files
-from memtoad.diary.model import KINDS, Kind, Note, Session, entry_files, successors
+from memtoad.diary.model import (
+    KINDS,
+    Entry,
+    Kind,
+    Note,
+    Session,
+    entry_files,
+    replaced_keys,
+    successors,
+)
 from memtoad.diary.read.entries import entries_in, parse_entry, read_arc
+from memtoad.diary.read.links import cited_files
 from memtoad.diary.read.session import parse_session
 from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, unread_in_session
-from memtoad.recall.index.queries import Index
-from memtoad.recall.index.records import Count, SessionSummary, encode
-from memtoad.recall.index.rows import NewEntry, delete_entries, insert_entries, text_hash
-from memtoad.recall.index.schema import DEFINITIONS
-from memtoad.recall.index.session_texts import refresh_session_texts
+from memtoad.diary.stale.paths import cited_paths
+from memtoad.recall import paths
+from memtoad.recall.cues import cues
+from memtoad.recall.index.queries import Index, SessionText
+from memtoad.recall.index.schema import DEFINITIONS, Count, SessionSummary, encode
+from memtoad.recall.naming import label
 from memtoad.text import markdown
 from memtoad.text.lines import with_newline
+from memtoad.text.path_forms import composed
+from memtoad.text.words import searchable
 
 # More than any briefing has room for, and little enough to load at every session's start.
 _KEPT_NOTES = 50
 _KEPT_BRANCHES = 50
 _KEPT_OPEN_ITEMS = 200
 _KEPT_CHARACTERS = 2000
+
+_HASH_BYTES = 12  # 96 bits never collide by chance
+# Labels such as `**Why**:` are in every entry, so a query must not find them.
+_FIELD_LABEL = re.compile(r"^\*\*[A-Za-z ]{3,10}(?:\*\*:|:\*\*)", re.M)
 
 
 def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> None:
@@ -66,7 +87,7 @@ def _refresh_session(db: sqlite3.Connection, name: str, text: str) -> None:
     _store_fact(db, f"arc {name}", read_arc(sections)[:_KEPT_CHARACTERS])
     session = parse_session(text)
     _store_fact(db, "session", _summarise_session(session))
-    refresh_session_texts(db, session)
+    _refresh_session_texts(db, session)
 
 
 def _summarise_session(session: Session) -> SessionSummary:
@@ -105,10 +126,10 @@ def _refresh_entries(db: sqlite3.Connection, index: Index, kind: Kind, text: str
             if not known.claim(source, place):
                 new.append(NewEntry(parse_entry(kind, *found), text_hash(source), place))
 
-    insert_entries(db, new)
+    _insert_entries(db, new)
     db.executemany("UPDATE entries SET place = ? WHERE id = ?", known.moved)
     if gone := known.unclaimed():
-        delete_entries(db, gone)
+        _delete_entries(db, gone)
     name = entry_files(index.project.diary)[kind]
     _store_fact(db, f"lines {kind}", lines)
     _store_fact(db, f"unread {name}", unread)
@@ -182,3 +203,114 @@ def _latest_notes(notes: list[Note]) -> list[Note]:
             branches.add(note.branch)
             kept.append(note)
     return kept
+
+
+class NewEntry(NamedTuple):
+    """An entry that was just read, with its `source` and `place` as the schema describes them."""
+
+    entry: Entry
+    source: bytes
+    place: int
+
+
+def text_hash(text: str) -> bytes:
+    """Return what tells a text from every other."""
+    return hashlib.blake2b(text.encode(), digest_size=_HASH_BYTES).digest()
+
+
+def _delete_entries(db: sqlite3.Connection, numbers: list[int]) -> None:
+    """Take entries out of every table."""
+    listed = ", ".join(map(str, numbers))
+    for table in ("entries", "records", "names", "tags", "claims", "cues"):
+        db.execute(f"DELETE FROM {table} WHERE id IN ({listed})")
+    db.execute(f"DELETE FROM words WHERE rowid IN ({listed})")
+
+
+def _insert_entries(db: sqlite3.Connection, new: list[NewEntry]) -> None:
+    """Fill the tables in turn, because going entry by entry takes a third longer."""
+    [highest] = db.execute("SELECT ifnull(max(id), 0) FROM entries").fetchone()
+    entries = {}
+    for number, found in enumerate(new, highest + 1):
+        _insert_listing(db, number, found)
+        entries[number] = found.entry
+    for insert in (_insert_record, _insert_names, _insert_words, _insert_cues, _insert_claims):
+        for number, entry in entries.items():
+            insert(db, number, entry)
+
+
+def _insert_listing(db: sqlite3.Connection, number: int, found: NewEntry) -> None:
+    entry, source, place = found
+    entry_hash = text_hash(entry.text) + bytes([entry.digest])
+    row = {
+        "id": number,
+        "source": source,
+        "hash": entry_hash,
+        # Four bytes tell one entry's texts apart.
+        "version": f"{entry_hash[:4].hex().upper()} {entry.key}",
+        "kind": entry.kind,
+        "key": entry.key,
+        "day": entry.day.iso(),  # as text, this sorts the way that a Date does
+        "place": place,
+        "guards": bool(entry.forbid),
+        "guards_commands": bool(entry.forbid_command),
+        "replaces": bool(replaced_keys(entry)),
+        "status": entry.status,
+    }
+    marks = ", ".join(f":{column}" for column in row)
+    db.execute(f"INSERT INTO entries ({', '.join(row)}) VALUES ({marks})", row)
+
+
+def _insert_record(db: sqlite3.Connection, number: int, entry: Entry) -> None:
+    row = (number, encode(entry), json.dumps(cited_paths(entry)))
+    db.execute("INSERT INTO records VALUES (?, ?, ?)", row)
+
+
+def _insert_names(db: sqlite3.Connection, number: int, entry: Entry) -> None:
+    row = (number, entry.slug, label(entry), entry.pinned)
+    db.execute("INSERT INTO names VALUES (?, ?, ?, ?)", row)
+    for tag in entry.tags:
+        db.execute("INSERT INTO tags VALUES (?, ?)", (number, tag.casefold()))
+
+
+def _insert_words(db: sqlite3.Connection, number: int, entry: Entry) -> None:
+    name = " ".join([entry.heading_name, *entry.supersedes])
+    occasion = " ".join([entry.when, *entry.tags])
+    body = _FIELD_LABEL.sub("", entry.body)
+    db.execute(
+        "INSERT INTO words (rowid, name, cue, statement, body) VALUES (?, ?, ?, ?, ?)",
+        (number, *map(searchable, (name, occasion, entry.statement, body))),
+    )
+
+
+def _insert_cues(db: sqlite3.Connection, number: int, entry: Entry) -> None:
+    for cue in cues(entry):
+        db.execute("INSERT OR IGNORE INTO cues VALUES (?, ?, ?, ?)", (cue.anchor(), *cue, number))
+
+
+def _insert_claims(db: sqlite3.Connection, number: int, entry: Entry) -> None:
+    for claim in paths.claims(entry.applies_to, cited_files(composed(entry.body))):
+        db.execute(
+            "INSERT OR IGNORE INTO claims VALUES (?, ?, ?, ?, ?)",
+            (claim.anchor(), claim.pattern, claim.applies, json.dumps(claim.exclusions), number),
+        )
+
+
+def _refresh_session_texts(db: sqlite3.Connection, session: Session) -> None:
+    """Index the texts that are new, and drop those that are gone."""
+    texts = [SessionText("open_item", "", item) for item in session.open_items]
+    texts += [SessionText("note", note.day.iso(), note.text) for note in session.notes]
+    new = dict.fromkeys(texts)
+    for number, *row in db.execute("SELECT rowid, kind, date, text FROM session_texts").fetchall():
+        stored = SessionText(*row)
+        if stored in new:
+            del new[stored]
+        else:
+            db.execute("DELETE FROM session_texts WHERE rowid = ?", [number])
+    rows = [(*added, _respelled(added.text)) for added in new]
+    db.executemany("INSERT INTO session_texts VALUES (?, ?, ?, ?)", rows)
+
+
+def _respelled(text: str) -> str:
+    """Passages are cut from the text as written, so its searchable form has a column of its own."""
+    respelled = searchable(text)
+    return "" if respelled == text else respelled

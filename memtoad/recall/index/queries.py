@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from contextlib import closing
+from typing import Any, Literal, NamedTuple
 
 from memtoad.diary.model import KINDS, Entry, Kind, Status, own_and_newer, with_successor
 from memtoad.diary.stale.marks import Gone, read_marks
 from memtoad.project import Project
 from memtoad.recall import paths
 from memtoad.recall.cues import Cue
-from memtoad.recall.index.records import Count, Name, SessionSummary, decode
-from memtoad.recall.index.schema import SCORE
-from memtoad.recall.index.session_texts import SessionMatch, matching_session_texts
+from memtoad.recall.index.schema import SCORE, TOKENIZER, Count, Name, SessionSummary, decode
 from memtoad.text import path_forms
+from memtoad.text.words import searchable
 
 _PARAMETER_LIMIT = 999  # of one query, in older SQLite
+
+_PASSAGE_WORDS = 48  # about two sentences
 
 
 class Listing(NamedTuple):
@@ -219,7 +222,7 @@ class Index:
 
     def session_matches(self, wanted: Iterable[Term], limit: int) -> list[SessionMatch]:
         """Return the notes and open items that match some terms best."""
-        return matching_session_texts(self._db, [phrase(term) for term in wanted], limit)
+        return _matching_session_texts(self._db, [phrase(term) for term in wanted], limit)
 
     # Cues.
 
@@ -302,3 +305,50 @@ def _is_among(column: str, numbers: Iterable[int] | None) -> str:
     if numbers is None:
         return "1"
     return f"{column} IN ({', '.join(map(str, numbers))})"
+
+
+class SessionText(NamedTuple):
+    """A note or an open item."""
+
+    kind: Literal["note", "open_item"]
+    date: str  # in ISO form, or empty
+    text: str
+
+
+class SessionMatch(NamedTuple):
+    """A note or an open item that a query found."""
+
+    found: SessionText
+    passage: str
+
+
+def _matching_session_texts(
+    db: sqlite3.Connection, phrases: list[str], limit: int
+) -> list[SessionMatch]:
+    """Return the texts that match any of the phrases, the best and then the latest first."""
+    if not phrases:
+        return []
+    query = " OR ".join(phrases)
+    matching = "FROM session_texts WHERE session_texts MATCH ?"
+    best = db.execute(f"SELECT rowid {matching} ORDER BY rank, date DESC LIMIT ?", [query, limit])
+    # Cutting a passage costs more than ranking, so only the best get one.
+    columns = f"kind, date, text, snippet(session_texts, 2, '', '', '…', {_PASSAGE_WORDS})"
+    matches = []
+    for (number,) in best.fetchall():
+        row = db.execute(f"SELECT {columns} {matching} AND rowid = ?", [query, number]).fetchone()
+        kind, date, text, passage = row
+        matches.append(SessionMatch(SessionText(kind, date, text), passage))
+    return matches
+
+
+def count_shared_words(texts: list[str], wanted: list[str]) -> Counter[int]:
+    """Count the wanted words that each text holds in any inflection, by the text's position."""
+    shared: Counter[int] = Counter()
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute(f"CREATE VIRTUAL TABLE texts USING fts5 (text, tokenize = '{TOKENIZER}')")
+        rows = enumerate(map(searchable, texts))
+        db.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", rows)
+        for word in wanted:
+            found = db.execute("SELECT rowid FROM texts WHERE texts MATCH ?", [phrase(Term(word))])
+            shared.update(position for (position,) in found)
+    return shared
