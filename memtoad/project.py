@@ -7,13 +7,15 @@ import re
 import zlib
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memtoad import build, files, interpreter
 from memtoad.config import Config, read_config
 from memtoad.errors import MemtoadError
-from memtoad.git import Git
 from memtoad.text import path_forms
+
+if TYPE_CHECKING:  # an idle hook runs no git, and need not load it
+    from memtoad.git import Git
 
 ENGINE = ".claude/memtoad"
 CONFIG = f"{ENGINE}/config.json"
@@ -186,6 +188,8 @@ class Project:
         """Say whether git tracks a file, or anything in a folder, in this work tree."""
         if not self.git_dir:
             return False
+        from memtoad.git import Git
+
         # Within a git hook, the inherited variables name the work tree that is committing.
         place = {
             "GIT_DIR": self.git_dir,
@@ -240,6 +244,8 @@ class Project:
     @property
     def git(self) -> Git:
         """Git, run in the project's root."""
+        from memtoad.git import Git
+
         return Git(self.root)
 
     @property

@@ -10,7 +10,7 @@ from memtoad import files
 from memtoad.diary.write.changes import Occasion
 from memtoad.diary.write.save import save
 from memtoad.errors import MemtoadError
-from memtoad.project import WAITING, Project
+from memtoad.project import CONFIG, WAITING, Project
 from memtoad.text.dates import Date
 from tests.support import LESSONS, SESSION, Repo
 
@@ -107,3 +107,15 @@ def test_a_batch_that_could_be_saved_waits_behind_an_earlier_one(side, sandboxed
     sandboxed(amend=[{"slug": "oil-the-door", "why": "It rusted."}])
     side.data("status")
     assert "It rusted." in side.read(LESSONS)
+
+
+def test_a_traceless_diary_is_saved_after_the_sandbox(tmp_path, monkeypatch):
+    repo = Repo.with_diary(tmp_path, "private")
+    repo.write(CONFIG, json.dumps({**json.loads(repo.read(CONFIG)), "leave_no_trace": True}))
+    repo.data("status")
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "can_write_in", lambda folder: ".git" not in folder)
+        assert save(Project.at(str(repo.root)), {"lessons": [LESSON]}).waiting == [LESSONS]
+    assert WAITING not in repo.git("status", "--porcelain")
+    told(repo)
+    assert "Oil the door." in repo.read(f".git/memtoad/home/{LESSONS}")
