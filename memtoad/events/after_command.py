@@ -1,4 +1,4 @@
-"""The recorder, and entries that bear on a shell command, whether it succeeded or not."""
+"""After each shell command, failed or not: its commits, and the entries that bear on it."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ import re
 
 from memtoad.errors import MemtoadError
 from memtoad.events import project_of
-from memtoad.gate import background
-from memtoad.gate.cursor import projects_with_news
+from memtoad.gate.bracket import close_bracket
 from memtoad.hosts.messages import SILENCE, Event, Reply
 
 _OWN_COMMAND = r"""\bmemtoad(?:-diary|/__main__\.py)?["']? +-*[a-z]"""
@@ -17,14 +16,12 @@ _NOT_GITS_SUMMARY = r"(?m)^[^\s\[]"  # whose lines start with a bracket or a spa
 
 
 def handle(event: Event) -> Reply:
-    if background.is_left_running(event) and project_of(event):
-        background.expect_commit(event)
     recorded = SILENCE
-    if projects := projects_with_news(event.command, event.cwd, event.launch_folder):
-        # Few commands move HEAD, and the recorder takes a third of an interpreter start to load.
+    if brackets := close_bracket(event):
+        # Few commands move HEAD, and this takes an interpreter start to load.
         from memtoad.gate.after_commit import review_commits
 
-        recorded = review_commits(event, projects)
+        recorded = review_commits(event, brackets)
         if _is_uneventful_commit(event):
             return recorded  # it has no error to explain, and its message is about finished work
     if not event.command:  # a background task's notice

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
+
 from memtoad.errors import MemtoadError
 from memtoad.events import project_of
-from memtoad.gate.may_commit import may_commit
+from memtoad.gate.bracket import may_commit, open_bracket
 from memtoad.guards import in_force
 from memtoad.hosts import apply_patch
 from memtoad.hosts.messages import SILENCE, Event, Reply
@@ -17,6 +19,7 @@ _LOCK_SECONDS = 3  # the agent is waiting, and whoever holds the lock takes vers
 
 def handle(event: Event) -> Reply:
     project = project_of(event)
+    open_bracket(event)
     reply = _judge(event, project)
     if reply.denial:
         return reply
@@ -46,6 +49,15 @@ def _keep_hand_edits(project: Project) -> Reply:
     return SILENCE
 
 
+def _bring_back_notes(project: Project) -> Reply:
+    """A note that `git clean` took with its file still counts for the commit."""
+    if all(os.path.exists(project.diary_path(name)) for name in project.ignored_diary_files):
+        return SILENCE
+    from memtoad.diary.recovery import bring_back
+
+    return Reply(context="\n".join(bring_back(project, _LOCK_SECONDS)))
+
+
 def _judge(event: Event, project: Project | None) -> Reply:
     guarded = project is not None and bool(in_force.on_commands(project))
     committing = may_commit(event.command)
@@ -63,5 +75,7 @@ def _judge(event: Event, project: Project | None) -> Reply:
     if committing and not reply.denial:
         from memtoad.gate.before_commit import judge_command
 
-        reply = reply.joined(judge_command(event, project, budget))
+        if project:
+            reply = reply.joined(_bring_back_notes(project))
+        reply = reply.joined(judge_command(event, budget))
     return reply

@@ -2,30 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
-
 from memtoad.counts import count_denied_commit, count_entries
-from memtoad.errors import MemtoadError
-from memtoad.gate import cursor, exemptions, guard_exemptions, remedy
+from memtoad.gate import remedy, rule
 from memtoad.gate.predict import PredictedCommit, predict_commits
-from memtoad.gate.reflog import read_reflog
 from memtoad.guards import commits, wording
 from memtoad.guards.guard import Budget
 from memtoad.guards.lines import violations
 from memtoad.hosts.messages import SILENCE, Event, Reply
-from memtoad.project import Project
 from memtoad.session_facts import SessionFacts
 
 
-def judge_command(event: Event, project: Project | None, budget: Budget) -> Reply:
-    """Judge the commits that a command would make, by the guards and by the rule.
-
-    `project` is the session's own. The command may well commit in another.
-    """
-    if project and project.git_dir:
-        with contextlib.suppress(MemtoadError):  # the verdict does not depend on the count
-            _start_counting(project)
-        guard_exemptions.note_operation(event, project)
+def judge_command(event: Event, budget: Budget) -> Reply:
+    """Judge the commits that a command would make, in any project, by the guards and the rule."""
     predicted = predict_commits(event.command, event.cwd, event.launch_folder)
     reply = SILENCE
     for commit in predicted:
@@ -37,18 +25,11 @@ def judge_command(event: Event, project: Project | None, budget: Budget) -> Repl
     return reply
 
 
-def _start_counting(project: Project) -> None:
-    """Mark where the recorder begins, unless that is known."""
-    if cursor.read_cursor(project) is None:
-        stamp = cursor.reflog_stamp(project)
-        cursor.move(project, stamp, read_reflog(project).newest)
-
-
 def _by_guards(event: Event, commit: PredictedCommit, budget: Budget) -> Reply:
     # Of the rule's waivers, only the phrase in a message leaves the guards in force.
-    if commit.waived and not exemptions.has_skip_phrase(event.command):
+    if commit.waived and not rule.has_skip_phrase(event.command):
         return SILENCE
-    if guard_exemptions.is_waived(event.command, commit.project):
+    if rule.waives_guards(event.command, commit.project):
         return SILENCE
     found = violations(commit.guards, commit.patches, budget)
     reply = wording.complaints(SessionFacts(event.session, event.agent), commit.guards)

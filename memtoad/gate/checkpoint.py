@@ -6,7 +6,7 @@ import os
 import time
 
 from memtoad.gate import rule
-from memtoad.gate.uncommitted import uncommitted_changes
+from memtoad.gate.staging import uncommitted_changes
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.session_facts import SessionFacts

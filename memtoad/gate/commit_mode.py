@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import time
 from typing import Literal, NamedTuple
 
-from memtoad.gate import exemptions, historian_state, rule
-from memtoad.gate.staging import stageable_files
-from memtoad.gate.uncommitted import uncommitted_changes
-from memtoad.gate.unseen import has_unseen_update
+from memtoad import files
+from memtoad.gate import rule
+from memtoad.gate.bracket import concludes_operation
+from memtoad.gate.ignored_diary import Move, has_ignored_update
+from memtoad.gate.staging import stageable_files, uncommitted_changes
+from memtoad.hosts import claude_folders
 from memtoad.project import Project
 from memtoad.text.dates import read_date
 
@@ -23,6 +26,10 @@ _SOURCE_SUFFIXES = set(
     .hpp .swift .kt .kts .scala .php .ex .exs .dart .lua .zig .m .mm .sql .sh .bash .zsh
     .ps1""".split()
 )
+
+_STATE_FILE = "historian_state.json"
+# In Claude Code's folder for the project. Earlier releases left the other two there.
+STATE_FILES = (_STATE_FILE, "memtoad_last_recorded", "memtoad_recorder.lock")
 
 
 class CommitMode(NamedTuple):
@@ -46,12 +53,12 @@ def lacks_update(project: Project) -> bool:
     """Say whether the gate would object to the next commit, even with the diary staged."""
     if not project.git_dir or project.config.commit_gate == "off":
         return False
-    if exemptions.concludes_operation(project) or exemptions.is_skip_variable_set():
+    if concludes_operation(project) or rule.is_skip_variable_set():
         return False
     _, changes = _next_commit(project)
     if not rule.code_in(project, changes) or not rule.judge(project, uncommitted_changes(project)):
         return False
-    return not has_unseen_update(project, amending=False)
+    return not has_ignored_update(project, amending=False)
 
 
 def _next_commit(project: Project) -> tuple[Basis, rule.Changes]:
@@ -87,10 +94,51 @@ def _weighty_changes(code: rule.Changes) -> list[str]:
 
 def _overdue(project: Project) -> list[str]:
     reasons = []
-    state = historian_state.read_state(project)
+    state = _read_state(project)
     if state.commits_since_last_full >= _COMMITS:
         reasons.append(f"{state.commits_since_last_full} commits since the last full run")
     last_run = read_date(state.last_full_run_date or "")
     if last_run.day and last_run.days_ago() > _DAYS:
         reasons.append(f"the last full run was {last_run.days_ago()} days ago")
     return reasons
+
+
+class HistorianState(NamedTuple):
+    """When a decision was last committed. The fields have their names in the file."""
+
+    commits_since_last_full: int = 0
+    last_full_run_commit: str | None = None
+    last_full_run_date: str | None = None  # such as 2026-03-02T09:30:00Z
+
+
+def _read_state(project: Project) -> HistorianState:
+    """Read the file. A damaged field starts afresh."""
+    stored = files.read_state(_state_path(project))
+    count = stored.get("commits_since_last_full")
+    if type(count) is not int or count < 0:  # `isinstance` would let `true` pass
+        count = 0
+    return HistorianState(
+        commits_since_last_full=count,
+        last_full_run_commit=_text(stored.get("last_full_run_commit")),
+        last_full_run_date=_text(stored.get("last_full_run_date")),
+    )
+
+
+def count_commit(project: Project, move: Move, has_decision: bool) -> None:
+    """Count one of the agent's commits, and keep any other fields that the file has."""
+    state = _read_state(project)
+    if has_decision:
+        date = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(move.second))
+        state = HistorianState(last_full_run_commit=move.commit, last_full_run_date=date)
+    elif not move.is_amend:
+        state = state._replace(commits_since_last_full=state.commits_since_last_full + 1)
+    path = _state_path(project)
+    files.write_state(path, {**files.read_state(path), **state._asdict()})
+
+
+def _state_path(project: Project) -> str:
+    return os.path.join(claude_folders.project_folder(project.root), _STATE_FILE)
+
+
+def _text(value: object) -> str | None:
+    return value if isinstance(value, str) else None

@@ -1,11 +1,13 @@
-"""Putting the diary into the next commit."""
+"""The work that no commit holds yet, and putting the diary into the next commit."""
 
 from __future__ import annotations
 
 import os
 import shlex
 
-from memtoad.gate.unseen import unseen_files
+from memtoad import files
+from memtoad.gate.ignored_diary import ignored_files
+from memtoad.gate.rule import Changes
 from memtoad.project import Project
 
 
@@ -14,8 +16,8 @@ def stageable_files(project: Project) -> list[str]:
     if not project.git_dir:
         return []
     present = [name for name in project.diary if os.path.exists(project.path(name))]
-    unseen = unseen_files(project, present)
-    return [name for name in present if name not in unseen]
+    ignored = ignored_files(project, present)
+    return [name for name in present if name not in ignored]
 
 
 def stage(project: Project, names: list[str]) -> list[str]:
@@ -40,3 +42,19 @@ def add_command(project: Project, names: list[str]) -> str:
     """Return the command that stages files from the current folder."""
     paths = [os.path.relpath(project.path(name)).replace(os.sep, "/") for name in names]
     return shlex.join(["git", "add", "--", *paths])
+
+
+def uncommitted_changes(project: Project) -> Changes:
+    """Map the changed and the untracked files to A, M or D."""
+    changes = {}
+    _, lines = project.git.status(project.prefix)
+    for letters, path in lines:
+        if files.is_masked(project.path(path)):
+            continue
+        if "D" in letters:
+            changes[path] = "D"
+        elif letters.startswith(("A", "?")):
+            changes[path] = "A"
+        else:
+            changes[path] = "M"
+    return changes

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memtoad import exclude, files, inventory, symlinks
 from memtoad.diary import recovery, versions
 from memtoad.errors import MemtoadError
-from memtoad.gate import recorder
+from memtoad.gate import commit_mode
 from memtoad.hosts import claude_folders
 from memtoad.install.changes import Changes
 from memtoad.install.clone import CloneEdits, git_commands, plan_clone, write_clone
@@ -176,5 +176,5 @@ def _remove_state(project: Project) -> None:
     files.remove(project.common_path(git_commands.KEPT))
     files.remove_empty_folders(state, project.git_dir or os.path.dirname(state))
     files.remove(project.cache_path(""))
-    for name in (*recorder.STATE_FILES, inventory.STATE_FILE):
+    for name in (*commit_mode.STATE_FILES, inventory.STATE_FILE):
         files.remove(os.path.join(claude_folders.project_folder(project.root), name))

@@ -8,7 +8,7 @@ from memtoad.errors import MemtoadError
 from memtoad.gate.check.history import Range, resolve_range
 from memtoad.gate.check.range_base import diary_at_base, renamed_files
 from memtoad.gate.check.what_runs import RunChange, changes_to_what_runs
-from memtoad.gate.unseen import unseen_files
+from memtoad.gate.ignored_diary import ignored_files
 from memtoad.project import ENGINE, Project
 from memtoad_tools.diff.applicable import Applicable, applicable_entries
 from memtoad_tools.diff.entries import EntryDiff, compare
@@ -54,7 +54,7 @@ def _whole(reading: committed.Reading, commit: str) -> Diary:
 def _notes(project: Project, span: Range, before: Diary, after: Diary) -> list[str]:
     absent = [name for name in after.names.of_entries if name not in after.texts]
     notes = []
-    for name in unseen_files(project, absent):
+    for name in ignored_files(project, absent):
         notes.append(f"{name} is ignored by git or lies behind a link, so it was not read.")
     if not (notes or before.texts or after.texts):
         notes.append("This folder has no committed diary at either end of the range.")

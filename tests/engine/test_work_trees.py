@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from memtoad.project import Project
-from tests.engine.gate.agent import CODE, verdict
+from tests.engine.gate.agent import CODE, runs, verdict
 from tests.support import LESSONS, SESSION, Repo
 
 COMMIT = "git commit -am Work"
@@ -30,12 +30,12 @@ def test_a_note_outlives_its_work_tree(main):
     assert "on `side`: Half converted." in main.read(SESSION)
 
 
-def test_a_save_excuses_only_its_own_work_tree(main):
+def test_a_save_counts_in_every_work_tree(main):
     side = linked(main)
     side.save(note="Half converted.")
     side.sh(CODE)
     main.sh(CODE)
-    assert [verdict(side, COMMIT), verdict(main, COMMIT)] == ["allow", "deny"]
+    assert [verdict(side, COMMIT), verdict(main, COMMIT)] == ["allow", "allow"]
 
 
 def test_a_fresh_copy_excuses_nothing(main):
@@ -46,7 +46,7 @@ def test_a_fresh_copy_excuses_nothing(main):
 
 
 def test_an_edit_from_before_the_work_tree_excuses_nothing(main):
-    main.sh(f"echo '- By hand.' >> {SESSION}; sleep 0.05")
+    main.sh(f"echo '- By hand.' >> {SESSION}; sleep 1.1")
     side = linked(main)
     side.sh(CODE)
     assert verdict(side, COMMIT) == "deny"
@@ -54,7 +54,7 @@ def test_an_edit_from_before_the_work_tree_excuses_nothing(main):
 
 def test_touch_is_no_update(main):
     main.save(note="First.")
-    main.sh(f"{CODE}; sleep 0.05; {COMMIT}; {CODE}")
+    runs(main, f"{CODE}; {COMMIT}; {CODE}")
     os.utime(main / SESSION)
     assert verdict(main, COMMIT) == "deny"
 

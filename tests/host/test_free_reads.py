@@ -84,7 +84,7 @@ def test_doctor_fix_frees_reads_in_an_untrusted_subfolder(client, install):
     assert opened(drive(client, project / "src", "hello", [bash(SHOW)])) == [True]
 
 
-def test_the_blocks_spelling_is_free_and_writing_is_not(client, install):
+def test_the_blocks_spelling_and_a_note_are_free_and_other_writing_is_not(client, install):
     project = install(gitignore_mode="private")
     commands = [
         "python3 .claude/memtoad show money-in-cents",
@@ -94,4 +94,4 @@ def test_the_blocks_spelling_is_free_and_writing_is_not(client, install):
     ]
     result = drive(client, project.root, "hello", [bash(command) for command in commands])
     asked = ["requires approval" in str(block["content"]) for block in result.tool_results()]
-    assert asked == [False, False, True, True]
+    assert asked == [False, False, False, True]

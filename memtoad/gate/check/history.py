@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from memtoad.errors import MemtoadError
-from memtoad.gate import exemptions
+from memtoad.gate import rule
 from memtoad.git import Git
 
 
@@ -52,7 +52,7 @@ def commits_of(git: Git, span: Range) -> Commits:
     commits = Commits([], [])
     for record in git.run("log", *options, f"{span.start}..{span.end}", "--").split("\0")[:-1]:
         commit, _, message = record.partition(" ")
-        if exemptions.is_exempt_message(message):
+        if rule.is_exempt_message(message):
             commits.waived.append(commit)
         else:
             commits.judged.append(commit)

@@ -7,7 +7,7 @@ from memtoad.diary.store import Diary
 from memtoad.findings import Finding
 from memtoad.gate.check import history
 from memtoad.gate.check.history import Range
-from memtoad.gate.exemptions import is_exempt_commit
+from memtoad.gate.rule import is_exempt_commit
 from memtoad.git import Git
 from memtoad.guards import patches
 from memtoad.guards.guard import Budget, Guard

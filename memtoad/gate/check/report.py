@@ -12,12 +12,12 @@ from memtoad.diary.stale.survey import stale_marks
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
-from memtoad.gate import exemptions
+from memtoad.gate import rule
 from memtoad.gate.check import commit_findings, history, net_change, standing_faults
 from memtoad.gate.check.guard_changes import guard_losses
 from memtoad.gate.check.range_base import diary_at_base, renamed_files
 from memtoad.gate.check.what_runs import changes_to_what_runs
-from memtoad.gate.unseen import unseen_files
+from memtoad.gate.ignored_diary import ignored_files
 from memtoad.git import GitError
 from memtoad.guards.guard import (
     Budget,
@@ -50,7 +50,7 @@ class Report(NamedTuple):
             for finding in self.findings
             if finding.level == "error"
             or finding.code in _COMMIT_WARNINGS
-            or standing_faults.is_excused(finding)
+            or isinstance(finding, standing_faults.ExcusedError)
         ]
 
 
@@ -86,7 +86,7 @@ def check_checkout(project: Project) -> Report:
 
 def _check_staged(project: Project) -> Report:
     _require_git(project)
-    if exemptions.is_skip_variable_set():
+    if rule.is_skip_variable_set():
         return Report([], 0)
     try:
         reading = committed.staged(project)
@@ -112,15 +112,15 @@ def _check_staged(project: Project) -> Report:
 def _check_range(project: Project, revisions: str) -> Report:
     _require_git(project)
     span = history.resolve_range(project.git, revisions)
-    unseen = unseen_files(project, project.diary)
-    reading = committed.at_revision(project, span.end, on_disk=unseen)
+    ignored = ignored_files(project, project.diary)
+    reading = committed.at_revision(project, span.end, on_disk=ignored)
     diary = reading.diary
     guards = active_guards(diary.entries)
     budget = Budget()
     findings = standing_faults.excuse_untracked(project, reading)
     findings += commit_findings.range_rule(project, span, revisions)
     findings += net_change.net_findings(project.git, guards, budget, span)
-    before = diary_at_base(project, span, diary, unseen).diary
+    before = diary_at_base(project, span, diary, ignored).diary
     for loss in guard_losses(before, diary, renamed_files(project, span, diary)):
         line = loss.after.line if loss.after else 0
         file = (loss.after or loss.before).file

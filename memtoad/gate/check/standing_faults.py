@@ -16,6 +16,10 @@ _EXCUSE = " It is not part of this change, and does not block it."
 _PARENTS = ("HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD")
 
 
+class ExcusedError(Finding):
+    """A warning that would be an error in a plain `check`."""
+
+
 def excuse_untracked(project: Project, reading: Reading) -> list[Finding]:
     """Lint the diary. An error in a file that git never sees is only a warning."""
     findings = []
@@ -44,13 +48,8 @@ def excuse_old(project: Project, reading: Reading) -> list[Finding]:
     return findings
 
 
-def is_excused(finding: Finding) -> bool:
-    """Say whether a warning would be an error in a plain `check`."""
-    return finding.message.endswith(_EXCUSE)
-
-
 def _excused(finding: Finding) -> Finding:
-    return finding._replace(level="warning", message=finding.message + _EXCUSE)
+    return ExcusedError(*finding._replace(level="warning", message=finding.message + _EXCUSE))
 
 
 def _fingerprints(reading: Reading, findings: list[Finding]) -> dict[int, tuple[str, str, str]]:

@@ -1,7 +1,7 @@
 """Working out what a shell command would commit, without running it.
 
 The predictor follows a few plain steps and stops at the first that it does not know. What it
-leaves open is for the hook that runs after the command.
+leaves open is for the hook that runs after the command. It is frozen: teach it no new form.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import re
 
 from memtoad.gate.predict.dry_run import PredictedCommit
 from memtoad.gate.predict.git_calls import GitCalls
-from memtoad.gate.predict.shell_state import ShellState, Writes
+from memtoad.gate.predict.shell_state import Allowance, ShellState, Writes
 from memtoad.gate.predict.unsure import UnsureError
 from memtoad.gate.predict.walk import Walker
 from memtoad.git import GitError
@@ -29,7 +29,7 @@ def predict_commits(command: str, cwd: str, launch_folder: str = "") -> list[Pre
         writes = Writes()
         git_calls = GitCalls(cleanup, writes, launch_folder)
         try:
-            Walker(git_calls, writes).run(parse(command), ShellState(cwd, {}))
+            Walker(git_calls, writes).run(parse(command), ShellState(cwd, {}, Allowance()))
         except (UnsureError, ParseError, GitError, RecursionError, OSError):
             if re.search(_TAKES_BACK, command):  # the rest may repair a commit that we have seen
                 return []

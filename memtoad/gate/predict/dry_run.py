@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.gate import amending, exemptions, rule
+from memtoad.gate import rule
+from memtoad.gate.bracket import concludes_operation
+from memtoad.gate.ignored_diary import has_ignored_update
 from memtoad.gate.predict import quiet_git
 from memtoad.gate.predict.commit_options import CommitOptions
 from memtoad.gate.predict.shell_state import Writes
 from memtoad.gate.predict.unsure import UnsureError
-from memtoad.gate.unseen import has_unseen_update
 from memtoad.git import Git, GitError
 from memtoad.guards import commits, patches
 from memtoad.guards.guard import Guard
@@ -124,8 +125,8 @@ class DryRun:
         changes = self._stage_commit(options, cwd)
         if not changes and not options.has("--amend", "--allow-empty"):
             raise UnsureError
-        waived = skipped or exemptions.concludes_operation(self.project)
-        waived = waived or (amend and exemptions.is_exempt_commit(self._git, "HEAD"))
+        waived = skipped or concludes_operation(self.project)
+        waived = waived or (amend and rule.is_exempt_commit(self._git, "HEAD"))
         miss = None if waived else self._judge(changes, amend)
         guards = self._guards(changes)
         added = []
@@ -193,11 +194,11 @@ class DryRun:
         if amend:
             parent = self._git.commit_id("HEAD^") or self._git.empty_tree()
             whole = self._git.staged_changes(parent)
-            changes = amending.brought_in(self.project, whole, changes)
+            changes = rule.brought_in(self.project, whole, changes)
         miss = rule.judge(self.project, changes)
         if miss is None or self._has_committed:  # an earlier commit used an ignored update up
             return miss
-        return None if has_unseen_update(self.project, amending=amend) else miss
+        return None if has_ignored_update(self.project, amending=amend) else miss
 
 
 def _is_partial(options: CommitOptions) -> bool:

@@ -7,8 +7,8 @@ import re
 from contextlib import ExitStack
 
 from memtoad import files
-from memtoad.gate import exemptions
-from memtoad.gate.may_commit import GIT_COMMANDS
+from memtoad.gate import rule
+from memtoad.gate.bracket import GIT_COMMANDS
 from memtoad.gate.predict.commit_options import CommitOptions, read_commit_options
 from memtoad.gate.predict.dry_run import DryRun, PredictedCommit, start_dry_run
 from memtoad.gate.predict.shell_state import UNKNOWN, ShellState, Writes
@@ -76,8 +76,8 @@ class GitCalls:
             raise UnsureError
         if not message.strip() and not (options.has("--amend") and options.has("--no-edit")):
             raise UnsureError  # an editor supplies the message, or git refuses
-        value = shell.variables.get(exemptions.SKIP_VARIABLE, "")
-        skipped = exemptions.is_skip_variable_set(value) or exemptions.has_skip_phrase(message)
+        value = shell.variables.get(rule.SKIP_VARIABLE, "")
+        skipped = rule.is_skip_variable_set(value) or rule.has_skip_phrase(message)
         self.commits.append(self._dry_run(shell).commit(options, shell.cwd, skipped))
 
     def _message(self, options: CommitOptions, shell: ShellState, stdin: str) -> str:

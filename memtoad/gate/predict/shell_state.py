@@ -12,6 +12,7 @@ from memtoad.shell import tree
 from memtoad.text import path_forms
 
 UNKNOWN = "\0"  # stands for text that only a real shell could know; no argument can hold it
+_CHARACTERS = 1_000_000
 # These change what a word, a program's name or a call of git means.
 _STEERING = r"IFS|(CD)?PATH|HOME|PWD|GIT_(?!AUTHOR_|COMMITTER_|EDITOR|PAGER).*"
 
@@ -40,17 +41,34 @@ class Writes:
         return self.diary or bool(self.paths)
 
 
+class Allowance:
+    """How much text a whole command may expand to. A variable can double at every step."""
+
+    def __init__(self) -> None:
+        self._characters = _CHARACTERS
+
+    def spend(self, text: str) -> str:
+        """Return `text`, or give up."""
+        self._characters -= len(text)
+        if self._characters < 0:
+            raise UnsureError
+        return text
+
+
 class ShellState:
     """One shell. A subshell gets a copy."""
 
-    def __init__(self, cwd: str, variables: dict[str, str], stop_on_error: bool = False) -> None:
+    def __init__(
+        self, cwd: str, variables: dict[str, str], allowance: Allowance, stop_on_error: bool = False
+    ) -> None:
         self.cwd = cwd
         self.variables = variables
+        self.allowance = allowance
         self.stop_on_error = stop_on_error
 
     def copy(self) -> ShellState:
         """Return the state that a subshell starts with."""
-        return ShellState(self.cwd, dict(self.variables), self.stop_on_error)
+        return ShellState(self.cwd, dict(self.variables), self.allowance, self.stop_on_error)
 
     def assign(self, assignment: str) -> None:
         """Take in `NAME=value`."""
@@ -73,7 +91,7 @@ class ShellState:
 
     def text(self, word: tree.Word) -> str:
         """Expand a word that is not split, such as an assignment."""
-        text = "".join(map(self._value, word))
+        text = "".join(self.allowance.spend(self._value(part)) for part in word)
         if text.startswith("~") and not word[0].quoted and UNKNOWN not in text:
             return os.path.expanduser(text)
         return text
@@ -92,7 +110,7 @@ class ShellState:
 
     def _glob(self, pattern: str) -> list[str]:
         base = "" if os.path.isabs(pattern) else os.path.join(self.cwd, "")
-        matches = sorted(glob.glob(glob.escape(base) + pattern))
+        matches = sorted(map(self.allowance.spend, glob.iglob(glob.escape(base) + pattern)))
         return [path.removeprefix(base) for path in matches] or [UNKNOWN]
 
     def _value(self, part: tree.Part) -> str:

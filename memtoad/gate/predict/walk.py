@@ -6,7 +6,7 @@ import os
 import re
 import time
 
-from memtoad.gate import exemptions
+from memtoad.gate import rule
 from memtoad.gate.predict import programs
 from memtoad.gate.predict.git_calls import GitCalls
 from memtoad.gate.predict.shell_state import UNKNOWN, ShellState, Writes, known_input
@@ -142,5 +142,6 @@ class Walker:
         if UNKNOWN in script:
             raise UnsureError
         # We do not track what is exported, so only the waiver goes along.
-        variables = {exemptions.SKIP_VARIABLE: shell.variables.get(exemptions.SKIP_VARIABLE, "")}
-        return self.run(parse(script), ShellState(shell.cwd, variables, stop_on_error))
+        variables = {rule.SKIP_VARIABLE: shell.variables.get(rule.SKIP_VARIABLE, "")}
+        inner = ShellState(shell.cwd, variables, shell.allowance, stop_on_error)
+        return self.run(parse(script), inner)

@@ -6,7 +6,7 @@ import re
 import shlex
 import textwrap
 
-from memtoad.gate.exemptions import SKIP_VARIABLE
+from memtoad.gate.rule import SKIP_VARIABLE
 from memtoad.install.clone.git_commands import (
     config_name,
     is_installed_test,

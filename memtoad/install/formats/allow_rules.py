@@ -1,4 +1,4 @@
-"""The allow rules that let an agent read the diary without a permission prompt.
+"""The allow rules that let an agent read the diary, and add a note, without a permission prompt.
 
 JSON has no comments to mark them with. Ours are `FIRST_RULE` and the known rules after it, so an
 equal rule that the user had before the install stays theirs, in every clone.
@@ -16,8 +16,10 @@ from memtoad.recall.advertised import SHORT_COMMAND
 # No option of these may write to the project or run a program of the caller's choice. The installed
 # `memtoad` gets no rule, because its `search --semantic` downloads a model.
 READ_COMMANDS = ("brief", "list", "search", "show", "status")
-_SHORT_RULES = [f"Bash({SHORT_COMMAND} {command} *)" for command in READ_COMMANDS]
-_ENGINE_RULES = [f"Bash(python3 {ENGINE} {command} *)" for command in READ_COMMANDS]
+# The gate asks for a note, and a commit must cost the user no prompt of ours.
+_COMMANDS = (*READ_COMMANDS, "note")
+_SHORT_RULES = [f"Bash({SHORT_COMMAND} {command} *)" for command in _COMMANDS]
+_ENGINE_RULES = [f"Bash(python3 {ENGINE} {command} *)" for command in _COMMANDS]
 FIRST_RULE = _SHORT_RULES[0]  # it stays the first when someone sorts the list
 _ALLOW = ("permissions", "allow")
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.engine.gate.agent import CODE
+from tests.engine.gate.agent import CODE, verdict
 from tests.support import SESSION, SOURCE, Repo
 
 GATE = [sys.executable, "-I", "-S", str(SOURCE / "memtoad/__main__.py"), "--hook"]
@@ -48,11 +48,11 @@ def test_a_broken_hook_says_so_once(repo):
 def test_an_unrelated_command_does_not_load_the_predictor(repo):
     stdin = '{"hook_event_name": "PreToolUse", "tool_input": {"command": "git status"}}'
     imports = repo.call([sys.executable, "-X", "importtime", *GATE[1:]], stdin).stderr
-    assert "memtoad.gate.may_commit" in imports
+    assert "memtoad.gate.bracket" in imports
     assert "memtoad.gate.predict" not in imports
 
 
-@pytest.mark.parametrize("command", ["git clean -xdf", "git -C . stash --all"])
+@pytest.mark.parametrize("command", ["git clean -xdf", "git -C . stash --all && git stash drop"])
 def test_a_hand_edit_outlives_the_git_command_that_follows_it(tmp_path, command):
     hybrid = Repo.with_diary(tmp_path / "shop", "hybrid")
     hybrid.data("note", "Coupons wait for finance.")
@@ -76,7 +76,7 @@ def test_a_note_still_counts_after_git_clean(tmp_path):
     hybrid.sh(CODE)
     hybrid.data("note", "Coupons wait for finance.")
     hybrid.git("clean", "-xdf", "diary")
-    assert hybrid.gate("git commit -am x") == "allow"
+    assert verdict(hybrid, "git commit -am x") == "allow"
 
 
 def test_guards_that_are_known_do_not_load_the_index(repo):

@@ -37,7 +37,7 @@ def runs(repo, command):
     """Run a command between the two hooks, and return what the agent is told afterwards."""
     before(repo, command)
     failed = repo.call(["bash", "-c", command]).returncode != 0
-    return after(repo, command, failed=failed, seconds=30)
+    return after(repo, command, failed=failed)
 
 
 def state_file(repo, name="historian_state.json"):

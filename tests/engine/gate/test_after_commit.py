@@ -1,8 +1,6 @@
-import time
-
 import pytest
 
-from tests.engine.gate.agent import CODE, NOTE, after, runs
+from tests.engine.gate.agent import CODE, NOTE, runs
 from tests.support import Repo
 
 COMMIT = f"{CODE}; git commit -qam x"
@@ -55,11 +53,20 @@ def test_a_gate_that_is_off_reports_nothing(tmp_path):
     assert runs(Repo.with_diary(tmp_path, commit_gate="off"), COMMIT) == ""
 
 
-@pytest.mark.parametrize(("seconds", "reported"), [(1, False), (None, False), (700, True)])
-def test_only_a_commit_made_during_the_command_is_the_agents(repo, seconds, reported):
-    runs(repo, "ls")
-    repo.sh(COMMIT, GIT_COMMITTER_DATE=f"{int(time.time()) - 600} +0000")
-    assert bool(after(repo, "make", seconds=seconds)) == reported
+@pytest.mark.parametrize("mode", ["shared", "hybrid"])
+def test_a_new_entry_that_a_commit_leaves_behind_is_named_once(tmp_path, mode):
+    repo = Repo.with_diary(tmp_path, mode, commit_gate="warn")
+    repo.save(lessons=[{"slug": "no-naps", "rule": "Do not nap."}])
+    commit = f"{CODE}; git commit -qm x src"
+    assert "left new entries behind (no-naps)" in runs(repo, commit)
+    assert "behind" not in runs(repo, commit)
+
+
+def test_an_entry_that_is_committed_or_only_relabelled_is_not(repo):
+    repo.save(lessons=[{"slug": "no-naps", "rule": "Do not nap."}])
+    assert runs(repo, COMMIT) == ""
+    repo.data("retire", "no-naps")
+    assert "behind" not in runs(repo, f"{CODE}; git commit -qm x src")
 
 
 @pytest.mark.parametrize("value", ["0", "", "''"])

@@ -1,5 +1,5 @@
 from memtoad.hosts.messages import SILENCE
-from tests.engine.gate.agent import CODE, NOTE, before, runs, verdict
+from tests.engine.gate.agent import CODE, before
 from tests.support import Repo
 
 
@@ -30,9 +30,10 @@ def test_the_projects_own_committer_is_not_recommended(tmp_path):
     assert "committer skill" not in reply(tmp_path, kept_skills=["committer"]).denial
 
 
-def test_a_reset_gives_an_ignored_update_back(tmp_path):
-    repo = Repo.with_diary(tmp_path, "hybrid")
-    runs(repo, f"{NOTE}; {CODE}; sleep 0.02; git commit -qam a; {CODE}")
-    assert verdict(repo, "git commit -am b") == "deny"
-    runs(repo, "git reset -q --soft HEAD~")
-    assert verdict(repo, "git commit -am b") == "allow"
+def test_when_git_refuses_the_repository_the_user_hears_why_once(repo, monkeypatch):
+    repo.sh(CODE)
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    tool_input = {"command": "git add -A && git commit -m x"}
+    [(field, said)] = repo.hook("PreToolUse", tool_input=tool_input).items()
+    assert (field, "dubious ownership" in said) == ("systemMessage", True)
+    assert repo.hook("PreToolUse", tool_input=tool_input) is None

@@ -47,3 +47,17 @@ def test_the_note_goes_to_the_project_that_is_committed_in(tmp_path):
     command = "git -C ../there commit -qam x"
     here.sh(f"{offered_line(before(here, command).denial)} {command}")
     assert "Coupons need it." in there.git("show", f"HEAD:{SESSION}")
+
+
+@pytest.mark.parametrize("mode", ["shared", "hybrid", "private"])
+@pytest.mark.parametrize("is_missing", [False, True])
+def test_an_edit_by_hand_gets_it_through_too(tmp_path, mode, is_missing):
+    repo = Repo.with_diary(tmp_path, mode)
+    repo.sh(f"{CODE}; rm {SESSION}" if is_missing else CODE)
+    denial = before(repo, "git commit -am x").denial
+    line, heading = re.search(r"add `(.*?)` under `(.*?)`", denial).groups()
+    assert (str(repo / SESSION) in denial, "create" in denial) == (True, is_missing)
+    text = heading if is_missing else repo.read(SESSION)
+    repo.write(SESSION, text.replace(heading, f"{heading}\n\n{line}"))
+    assert verdict(repo, "git commit -am x") == "allow"
+    assert repo.data("check")["errors"] == []

@@ -2,7 +2,8 @@ import pytest
 
 from memtoad.config import Config
 from memtoad.gate.rule import Miss, judge
-from memtoad.project import CONFIG, SESSION, Project
+from memtoad.project import CONFIG, Project
+from tests.support import SESSION
 
 
 @pytest.fixture
@@ -14,13 +15,44 @@ def project(tmp_path):
 
 @pytest.mark.parametrize(
     "path",
-    ["a/B.MD", "a/.gitignore", "diary/x.md", ".claude/x.py", ".copier-answers.yml", "docs/a.rst"],
+    [
+        "a/B.MD",
+        "a/.gitignore",
+        "diary/x.md",
+        ".claude/x.py",
+        ".copier-answers.yml",
+        "docs/a.txt",
+        "a.rst",
+        "LICENSE",
+        "LICENSE.txt",
+        "LICENSE-MIT",
+        "a/license.txt",
+        "LICENSES/MIT.txt",
+        "diary/.npmignore",
+        "MANIFEST.in",
+        "REUSE.toml",
+    ],
 )
 def test_documentation_needs_no_update(project, path):
     assert judge(project, {path: "M"}) is None
 
 
-@pytest.mark.parametrize("path", ["a.py", ".bashrc", ".mcp.json", "docs/a.py", "diary/x"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "a.py",
+        ".bashrc",
+        ".mcp.json",
+        "docs/a.py",
+        "diary/x",
+        "requirements.txt",
+        "CMakeLists.txt",
+        "license.py",
+        "LICENSE.py",
+        "bin/changes",
+        "lefthook.yml",
+    ],
+)
 def test_anything_else_does(project, path):
     assert judge(project, {path: "M", "README.md": "M"}).code == [path]
 
@@ -31,7 +63,7 @@ def test_deleting_a_diary_file_is_no_update(project, status, missed):
 
 
 def test_the_servers_file_may_change_with_the_answers(project):
-    assert judge(project, {".mcp.json": "A", CONFIG: "M"}) is None
+    assert judge(project, {".mcp.json": "A", ".husky/pre-commit": "M", CONFIG: "M"}) is None
 
 
 @pytest.mark.parametrize(

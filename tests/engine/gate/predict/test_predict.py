@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from memtoad.gate.may_commit import may_commit
+from memtoad.gate.bracket import may_commit
 from memtoad.gate.predict import predict_commits
-from tests.engine.gate.agent import CODE, NOTE, after, before, runs
+from tests.engine.gate.agent import CODE, NOTE, runs
 from tests.support import DIARY, Repo
 
 CASES = json.loads((Path(__file__).parent.parent / "cases.json").read_text(encoding="utf-8"))
@@ -293,14 +293,9 @@ def test_a_commit_whose_input_may_be_missing_is_not_denied(prepared):
     assert verdict(prepared("shared", [CODE]), "git commit -am x < missing") == "allow"
 
 
-@pytest.mark.parametrize(("background", "ending"), [(True, ""), (False, " &"), (False, "")])
-def test_a_background_jobs_commit_is_reported_after_a_later_command(prepared, background, ending):
-    repo = prepared("shared", [CODE])
-    command = f"./slow && git commit -am x{ending}"
-    before(repo, command)
-    after(repo, command, seconds=0, background=background)
-    repo.sh("git commit -qam x")
-    assert bool(after(repo, "ls", seconds=-60)) == (background or bool(ending))  # a minute later
+@pytest.mark.parametrize("script", ["a=$a$a; " * 40, "a=$a$a; " * 15 + "echo x$a; " * 100])
+def test_a_command_that_expands_without_end_gives_no_verdict(prepared, script):
+    assert verdict(prepared("shared", [CODE]), f"a=x; {script} git commit -am x") == "allow"
 
 
 @pytest.mark.parametrize("mode", ["shared", "hybrid"])
@@ -358,8 +353,9 @@ def test_an_ignored_update_serves_one_commit(prepared, mode, command, expected):
     ],
 )
 def test_after_an_ignored_update_is_used_up(prepared, mode, command, expected):
-    setup = [CODE, NOTE, "sleep 0.02; git commit -qam a", "touch b.py; git add b.py"]
-    assert verdict(prepared(mode, setup), command) == expected
+    repo = prepared(mode, [CODE, NOTE])
+    runs(repo, "git commit -qam a; touch b.py; git add b.py")
+    assert verdict(repo, command) == expected
 
 
 @pytest.mark.parametrize(
@@ -434,11 +430,11 @@ def test_nor_is_it_for_a_commit_of_what_is_staged(prepared, setting):
     assert not (repo / "../ran").exists()
 
 
-def test_a_commit_of_what_is_staged_takes_one_call_of_git(prepared, monkeypatch, tmp_path):
+def test_a_commit_of_what_is_staged_takes_two_calls_of_git(prepared, monkeypatch, tmp_path):
     repo = prepared("shared", [STAGED])
     monkeypatch.setenv("GIT_TRACE", str(tmp_path / "trace"))
     assert verdict(repo, "git commit -m x") == "deny"
-    assert len((tmp_path / "trace").read_text().splitlines()) == 1
+    assert len((tmp_path / "trace").read_text().splitlines()) == 2
 
 
 @pytest.mark.parametrize("conflicted", ["shop/b.py", "elsewhere.py"])

@@ -57,6 +57,11 @@ def test_every_option_of_an_allowed_command_is_known_to_only_read():
         assert options <= set(reviewed.split())
 
 
+def test_a_note_is_allowed_unless_the_rules_are_declined():
+    assert "Bash(python3 .claude/memtoad note *)" in WANTED
+    assert wanted_rules(Config(allow_reads=False)) == []
+
+
 def test_doctor_misses_a_deleted_rule(ready):
     name = ".claude/settings.json"
     ready.write(name, ready.read(name).replace("memtoad-diary show", "other show"))

@@ -1,9 +1,7 @@
-import time
-
 import pytest
 
 from tests.engine.gate.agent import after, before, runs, verdict
-from tests.support import Repo, context
+from tests.support import Repo
 
 BAD = "echo 'now = utcnow()' >> src/billing/due.py"
 COMMIT = "git commit -qam x"
@@ -59,18 +57,3 @@ def test_a_waived_moved_or_replayed_line_passes(repo, work, command):
 def test_a_line_that_the_same_command_took_back_is_not_reported(repo, options):
     mend = f"echo 'total = 1' > src/billing/due.py; {COMMIT} {options}"
     assert runs(repo, f"{BAD}; {COMMIT}; {mend}") == ""
-
-
-@pytest.mark.parametrize(("background", "reported"), [(True, True), (False, False)])
-def test_a_commit_that_finishes_later_is_reported(repo, monkeypatch, background, reported):
-    after(repo, "sh ship.sh", background=background)
-    repo.sh(f"{BAD}; {COMMIT}")
-    later = time.time() + 120
-    monkeypatch.setattr("time.time", lambda: later)
-    assert ("due.py:2" in after(repo, "ls", seconds=1)) == reported
-
-
-def test_a_tasks_notice_brings_the_report(repo):
-    repo.sh(f"{BAD}; {COMMIT}")
-    reply = repo.hook("UserPromptSubmit", prompt="<task-notification>")
-    assert "due.py:2" in context(reply)
