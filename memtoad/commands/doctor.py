@@ -9,7 +9,7 @@ from memtoad.commands import Result
 from memtoad.diary import access
 from memtoad.findings import Finding
 from memtoad.git import Git, GitError, UnusableRepositoryError
-from memtoad.install.changes import Changes, change_lines
+from memtoad.install import Changes, change_lines
 from memtoad.install.doctor import examine, mend, not_set_up
 from memtoad.project import Project, find_project
 

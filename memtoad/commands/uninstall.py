@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from memtoad.commands import Result
 from memtoad.diary import recovery, versions
 from memtoad.errors import MemtoadError
-from memtoad.install.changes import change_lines
+from memtoad.install import change_lines
 from memtoad.install.uninstall import Removal, plan_removal, write_removal
 from memtoad.project import Project, find_project, find_repository
 from memtoad.text.printing import printable

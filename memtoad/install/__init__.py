@@ -1,14 +1,48 @@
 """Fitting Memtoad into files that the user owns, and taking it out again.
 
-Each package imports only those above it:
+Each module imports only from its own row and those above it:
 
-    block/, formats/   our part of one kind of file, as text in and text out
-    own_files/         the engine, the skills and whatever else is Memtoad's alone
-    shared_files/      the user's files that hold a part of ours, and edits to them
-    modes/             the chosen mode, against what git really tracks
-    clone/             git's config, hook and exclude file
-    plan/              what all of these should hold, given the answers
-    doctor/            how they differ from that
+    block, json_edit, yaml_edit              our part of one kind of text
+    agents, agent_settings, git_rules        what the chosen hosts and git need
+    builds, diary_place, hand_kept           what the project has already
+    engine_copy, skills, recorded_source     the files that are Memtoad's alone
+    shared_files, modes                      the user's files, and what git may see
+    git_commands, git_hook, clone            git's config, hook and exclude file
+    plan/                                    what all of these should hold, given the answers
+    doctor, hook_trial                       how they differ from that
+    updating, installer, uninstall           the runs, which Copier starts through `copier_task`
 
-`installer`, which Copier starts through `copier_task`, and `uninstall` put them to work.
+`launcher` is the script that a project gets. Here is what all the others share.
 """
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal
+
+from memtoad import files
+from memtoad.project import Project
+
+Verb = Literal["created", "updated", "removed", "set"]
+Changes = dict[str, Verb]
+
+
+def verb_for(before: str | bytes | None, after: str | bytes | None) -> Verb:
+    """Name the change between two different contents. None stands for no file."""
+    if after is None:
+        return "removed"
+    if before is None:
+        return "created"
+    return "updated"
+
+
+def change_lines(changes: Mapping[str, str]) -> list[str]:
+    """Return a line for each file."""
+    return [f"  {verb:8} {name}" for name, verb in changes.items()]
+
+
+def peek(project: Project, name: str) -> str:
+    """Read a file that may never be edited, as far as it is UTF-8. A missing one is empty."""
+    if files.is_masked(project.path(name)):
+        return ""
+    return (files.read_bytes(project.path(name)) or b"").decode("utf-8", "replace")

@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterator
 
 from memtoad.findings import Finding, Level
-from memtoad.install.peek import peek
+from memtoad.install import peek
 from memtoad.project import CONFIG, ENGINE, Project
 from memtoad.text.lines import BOM
 

@@ -17,7 +17,7 @@ from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
 from memtoad.install import installer, updating
-from memtoad.install.report import REPORT_VARIABLE
+from memtoad.install.installer import REPORT_VARIABLE
 from memtoad.project import Project
 from memtoad.text.printing import printable
 

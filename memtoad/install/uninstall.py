@@ -10,14 +10,10 @@ from memtoad.diary import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.gate import commit_mode
 from memtoad.hosts import claude_folders
-from memtoad.install.changes import Changes
-from memtoad.install.clone import CloneEdits, git_commands, plan_clone, write_clone
-from memtoad.install.modes import no_trace, tracking
-from memtoad.install.own_files import engine_copy, skills
-from memtoad.install.plan import invitation
-from memtoad.install.shared_files.edits import Edits, start_edits
-from memtoad.install.shared_files.names import shared_names
-from memtoad.install.shared_files.our_part import holds_ours
+from memtoad.install import Changes, engine_copy, git_commands, modes, skills
+from memtoad.install.clone import CloneEdits, plan_clone, write_clone
+from memtoad.install.plan import agent_files
+from memtoad.install.shared_files import Edits, holds_ours, shared_names, start_edits
 from memtoad.project import ENGINE, PLACES, DiaryFiles, Project
 from memtoad.text.lines import blank_line_after
 
@@ -102,16 +98,16 @@ def _restore_shared_files(project: Project) -> Edits:
     edits = start_edits(project)
     edited = edits.edited_before()
     shared = shared_names(project, edited)
-    untouchable = no_trace.untouchable(project, edits, shared)
+    untouchable = modes.untouchable(project, edits, shared)
     if not project.config.installed:  # what git tracks is the team's business
-        untouchable = tracking.tracked(project, shared)
+        untouchable = modes.tracked(project, shared)
     for name in shared:
         if name in untouchable or edits.is_planned(name):
             continue
         if name in edited or holds_ours(project, name):
             edits.restore(name)
     if project.config.delivery == "plugin" and project.config.gitignore_mode != "private":
-        invitation.withdraw(edits)
+        agent_files.withdraw_plugin_offer(edits)
     edits.require_writable()
     return edits
 
@@ -137,7 +133,7 @@ def _still_ignored(project: Project, edits: Edits) -> list[str]:
     changes = edits.changes()
     diary = [name for folder in project.diary_folders for name in DiaryFiles.within(folder)]
     names = project.git.ignored([name for name in diary if os.path.exists(project.path(name))])
-    for name in tracking.ignored_writing(project):
+    for name in modes.ignored_writing(project):
         if changes.get(name) != "removed" and edits.was_edited_since(name):
             names.append(name)
     return names

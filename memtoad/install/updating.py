@@ -18,7 +18,7 @@ from typing import NamedTuple
 from memtoad import exclude, files, fragments
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
-from memtoad.install.own_files import skills
+from memtoad.install import skills
 from memtoad.project import CONFIG, ENGINE, Project
 
 # In the clone's state.

@@ -9,7 +9,7 @@ from memtoad.diary.model import Entry
 from memtoad.diary.read.links import references
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
-from memtoad.install.block import markers
+from memtoad.install import block
 from memtoad.project import Project, has_diary_name
 from memtoad.text.lines import one_line
 from memtoad_tools.audit.instructions import Instructions, Passage
@@ -173,7 +173,7 @@ def _damage_and_old_blocks(instructions: list[Instructions]) -> Iterator[Finding
     for file in instructions:
         for message in file.damage:
             yield Finding("warning", "damaged", message, file.name)
-        if file.block and file.block.version < markers.VERSION:
+        if file.block and file.block.version < block.VERSION:
             subject = f"version {file.block.version}" if file.block.version else "no version"
             advice = "Refresh it with `memtoad update`, or `memtoad init` the first time."
             yield Finding("warning", "old_block", advice, file.name, file.block.start + 1, subject)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from memtoad import files, symlinks
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
-from memtoad.install.block import editing, markers, reading
-from memtoad.install.shared_files.names import RULE_FILE
+from memtoad.install import block
+from memtoad.install.shared_files import RULE_FILE
 from memtoad.project import Project
 from memtoad.text import diff
 from memtoad_tools.audit import section
@@ -41,7 +41,7 @@ def fix(
     symlinks.require_followable(project, project.path(name))
     path = _real_path(project, name)
     before = files.read_text(path) or ""
-    reading.find_block(before, name)  # the section must not land inside a block that has no end
+    block.find_block(before, name)  # the section must not land inside a block that has no end
     rules = unmentioned(diary, _other_passages(project, instructions, name))
     listed = section.fitting(rules)
     left_out = len(rules) - len(listed)
@@ -143,6 +143,6 @@ def _hides_agents(project: Project, before: str) -> bool:
     if not any(os.path.exists(project.path(name)) for name in NAMES):
         return True
     # An import that only the section holds is from an earlier run, and has to stay.
-    return markers.AGENTS_IMPORT in before and (
-        markers.AGENTS_IMPORT not in editing.without_rules_section(before)
+    return block.AGENTS_IMPORT in before and (
+        block.AGENTS_IMPORT not in block.without_rules_section(before)
     )

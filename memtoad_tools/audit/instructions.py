@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.hosts import claude_folders
-from memtoad.install.block.markers import AGENTS_IMPORT
-from memtoad.install.block.reading import Block, find_block
+from memtoad.install.block import AGENTS_IMPORT, Block, find_block
 from memtoad.project import Project, find_project
 from memtoad.text import markdown
 from memtoad.text.lines import BOM, with_newline

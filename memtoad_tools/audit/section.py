@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memtoad.diary.model import Entry
 from memtoad.errors import MemtoadError
-from memtoad.install.block.markers import AGENTS_IMPORT, RULES_END, RULES_START
+from memtoad.install.block import AGENTS_IMPORT, RULES_END, RULES_START
 from memtoad.text import markdown
 from memtoad.text.lines import BOM, newline_of, one_line, split_lines
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from memtoad import __version__, build
 from memtoad.commands import Result
 from memtoad.errors import MemtoadError
-from memtoad.install.own_files import engine_copy
+from memtoad.install import engine_copy
 from memtoad.project import current_project
 
 _LISTED = 20

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.install import updating
-from memtoad.install.report import REPORT_VARIABLE
+from memtoad.install.installer import REPORT_VARIABLE
 from memtoad_tools.wizard import checks
 from memtoad_tools.wizard.job import Job
 from memtoad_tools.wizard.questions import Answers

@@ -14,10 +14,7 @@ from copier.errors import CopierError
 
 from memtoad import files, fragments
 from memtoad.errors import MemtoadError
-from memtoad.install import diary_place, updating
-from memtoad.install.changes import Changes, verb_for
-from memtoad.install.modes import tracking
-from memtoad.install.own_files import engine_copy, ignored_engine, skills
+from memtoad.install import Changes, diary_place, engine_copy, modes, skills, updating, verb_for
 from memtoad.install.plan import plan_install
 from memtoad.project import ENGINE, Project
 from memtoad.text.lines import one_line
@@ -66,7 +63,7 @@ def preview_run(job: Job, data: Answers) -> Preview:
     rendered = Path(tempfile.mkdtemp(dir=job.scratch))
     _render(job, rendered, answers, pretend=False)
     future = _AsRendered(project, rendered)
-    ignored_engine.tell_teammates(future)
+    engine_copy.tell_teammates(future)
     plan = plan_install(future, first=job.first, source=job.source.lasting_location)
 
     copied = engine_copy.wanted_copies(str(job.source.folder), future.config.delivery)
@@ -84,12 +81,12 @@ def preview_run(job: Job, data: Answers) -> Preview:
 
     notices = [reason, *plan.notices] if reason else list(plan.notices)
     if not job.first:
-        notices += tracking.mismatches(future)
+        notices += modes.mismatches(future)
     notices += [f"The project's own skill {name} would be kept." for name in answers["kept_skills"]]
     notices += [skill.notice for skill in merged.values() if skill.notice]
     conflicts = [name for name, skill in merged.items() if skill.has_conflicts]
     changes = _differences(project, own) | plan.changes()
-    warning = ignored_engine.notice(future) if ignored_engine.is_ignored(future) else ""
+    warning = engine_copy.ignored_notice(future) if engine_copy.is_ignored(future) else ""
     return Preview(answers, changes, conflicts, notices, warning)
 
 

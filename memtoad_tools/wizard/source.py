@@ -8,7 +8,7 @@ from pathlib import Path
 import git
 
 from memtoad.errors import MemtoadError
-from memtoad.install.own_files import recorded_source
+from memtoad.install import recorded_source
 from memtoad_tools.wizard import versions
 from memtoad_tools.wizard.origin import BUNDLE, BUNDLED, built_in_folder, find_origin
 

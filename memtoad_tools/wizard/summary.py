@@ -5,8 +5,7 @@ import shlex
 from dataclasses import dataclass, field
 from typing import Any
 
-from memtoad.install import hand_kept
-from memtoad.install.changes import Changes, Verb, change_lines
+from memtoad.install import Changes, Verb, change_lines, hand_kept
 from memtoad.project import ENGINE
 
 _OWN_FOLDERS = (f"{ENGINE}/", ".claude/hooks/", ".claude/skills/")

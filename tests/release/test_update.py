@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from memtoad.install.own_files import engine_copy
+from memtoad.install import engine_copy
 from memtoad.project import Project
 from tests.support import DIARY, SESSION, SOURCE, Repo, context
 

@@ -9,7 +9,8 @@ import zipfile
 
 import pytest
 
-from memtoad.install import builds, diary_place
+from memtoad.install import builds
+from memtoad.install import diary_place
 from memtoad.project import Project
 from tests.support import DECISIONS, SESSION, SMALL_DIARY, SOURCE, Repo
 

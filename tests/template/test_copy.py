@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from memtoad import __version__
-from memtoad.install.block import markers
+from memtoad.install import block
 from tests.support import DECISIONS, DIARY, SESSION, SMALL_DIARY, SOURCE, Repo
 
 SKILLS = {path.parent.name for path in SOURCE.glob("skills/*/SKILL.md")} - {"memory-tidy"}
@@ -61,7 +61,7 @@ def test_shipped_bytes_are_the_source_bytes(copier, project):
 def test_files_that_repeat_the_engine_agree_with_it():
     assert json.loads((SOURCE / ".claude-plugin/plugin.json").read_text())["version"] == __version__
     fragment = (SOURCE / "template/parts/block.md.jinja").read_text()
-    assert f"memtoad:version:{markers.VERSION} " in fragment
+    assert f"memtoad:version:{block.VERSION} " in fragment
 
 
 def test_existing_files_keep_every_byte(copier, project):

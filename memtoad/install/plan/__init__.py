@@ -13,16 +13,10 @@ from typing import NamedTuple
 from memtoad import fragments
 from memtoad.diary import access
 from memtoad.errors import MemtoadError
-from memtoad.install import diary_place
-from memtoad.install.changes import Changes
+from memtoad.install import Changes, diary_place, modes, recorded_source, skills
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
-from memtoad.install.modes import no_trace, tracking
-from memtoad.install.own_files import portable_skills, recorded_source
-from memtoad.install.plan import git_files, instructions, invitation, licensing, settings
-from memtoad.install.plan.draft import Draft
-from memtoad.install.shared_files.edits import Edits, start_edits
-from memtoad.install.shared_files.names import shared_names
-from memtoad.install.shared_files.our_part import holds_ours
+from memtoad.install.plan import agent_files, rule_files
+from memtoad.install.shared_files import Draft, Edits, holds_ours, shared_names, start_edits
 from memtoad.project import Project
 
 
@@ -48,26 +42,26 @@ def plan_install(project: Project, *, first: bool = False, source: str = "") -> 
     access.prepare(project)
     edits = start_edits(project)
     shared = shared_names(project, edits.edited_before())
-    draft = Draft(project, edits, no_trace.notices(project), off_limits=[])
+    draft = Draft(project, edits, modes.no_trace_notices(project), off_limits=[])
     if draft.is_private:
-        draft.off_limits.extend(tracking.tracked(project, shared))
+        draft.off_limits.extend(modes.tracked(project, shared))
     _starters(draft, first)
-    instructions.plan_for_claude(draft, first)
-    git_files.plan_gitignore(draft)
-    git_files.plan_attributes(draft)
+    agent_files.plan_claude_md(draft, first)
+    rule_files.plan_gitignore(draft)
+    rule_files.plan_attributes(draft)
     # On the way out of private mode, the local hooks stay and serve subfolders.
-    settings.plan_for_claude(draft)
-    instructions.plan_for_others(draft)
-    settings.plan_for_others(draft)
+    agent_files.plan_claude_settings(draft)
+    agent_files.plan_other_instructions(draft)
+    agent_files.plan_other_hooks(draft)
     _portable_skills(draft)
-    settings.plan_mcp_server(draft)
-    git_files.plan_packages(draft)
-    licensing.plan_licences(draft, first)
-    clone = plan_clone(project, git_files.exclude_rules(draft))
+    agent_files.plan_mcp_server(draft)
+    rule_files.plan_packages(draft)
+    rule_files.plan_licences(draft, first)
+    clone = plan_clone(project, rule_files.exclude_rules(draft))
     draft.notices.extend(clone.hook.advice)
     _leftovers(draft, shared)
     # Last, since a file that holds only the invitation still has to lose its leftovers.
-    invitation.plan_invitation(draft, source or recorded_source.read(project).location)
+    agent_files.plan_plugin_offer(draft, source or recorded_source.read(project).location)
     edits.require_writable()
     return InstallPlan(project, edits, clone, draft.notices, draft.off_limits)
 
@@ -92,17 +86,17 @@ def _starters(draft: Draft, first: bool) -> None:
 
 
 def _portable_skills(draft: Draft) -> None:
-    for name, text in portable_skills.wanted(draft.project).items():
-        if obstacle := portable_skills.obstacle(draft.project, name):
+    for name, text in skills.wanted_copies(draft.project).items():
+        if obstacle := skills.obstacle_to_copy(draft.project, name):
             if obstacle not in draft.notices:
                 draft.notices.append(obstacle)
         elif draft.may_edit(name):
             present = draft.edits.read(name)
-            draft.edits.put(name, present if portable_skills.is_current(present, text) else text)
+            draft.edits.put(name, present if skills.is_current_copy(present, text) else text)
 
 
 def _leftovers(draft: Draft, shared: list[str]) -> None:
-    untouchable = no_trace.untouchable(draft.project, draft.edits, shared)
+    untouchable = modes.untouchable(draft.project, draft.edits, shared)
     for name in shared:
         if name in untouchable or draft.edits.is_planned(name):
             continue

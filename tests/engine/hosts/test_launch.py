@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from memtoad.hosts import launch
-from memtoad.install.clone import git_commands
+from memtoad.install import git_commands
 from memtoad.project import Project
 from tests.support import SOURCE
 

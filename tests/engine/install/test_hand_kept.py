@@ -3,7 +3,7 @@
 import pytest
 
 from memtoad.install import hand_kept
-from memtoad.install.report import InstallReport
+from memtoad.install.installer import InstallReport
 from memtoad.project import USUAL_FILES
 
 

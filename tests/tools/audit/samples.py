@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from memtoad.install.block.markers import RULES_END, RULES_START
+from memtoad.install.block import RULES_END, RULES_START
 
 PIECES = ["\n", "\r\n", "```", "`", "<!--", "-->", RULES_START, RULES_END, "- ", "@a.md", " a/b.py"]
 

@@ -1,7 +1,6 @@
 import pytest
 
-from memtoad.install.block.editing import without_rules_section
-from memtoad.install.block.markers import RULES_START
+from memtoad.install.block import RULES_START, without_rules_section
 from tests.support import Repo
 from tests.tools.inline_repo import InlineRepo
 

@@ -1,8 +1,7 @@
 from hypothesis import given
 
 from memtoad.diary.read.entries import parse_entry
-from memtoad.install.block.editing import without_rules_section
-from memtoad.install.block.markers import RULES_START
+from memtoad.install.block import RULES_START, without_rules_section
 from memtoad_tools.audit import instructions, section
 from tests.tools.audit.samples import MARKDOWN, found
 

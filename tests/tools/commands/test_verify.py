@@ -1,6 +1,6 @@
 import sys
 
-from memtoad.install.own_files import engine_copy
+from memtoad.install import engine_copy
 from tests.support import SOURCE, Repo
 
 

@@ -1,1 +1,0 @@
-"""The Project Memory block in CLAUDE.md and its siblings."""

@@ -1,1 +1,0 @@
-"""Our part of each kind of settings file. Every other byte of the text stays."""

@@ -1,0 +1,135 @@
+"""What the chosen mode keeps out of git, against what git really tracks and ignores."""
+
+from __future__ import annotations
+
+import os
+import shlex
+
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS
+from memtoad.install import agents, engine_copy, skills
+from memtoad.install.shared_files import RULE_FILE, Edits, holds_ours
+from memtoad.project import ENGINE, Project
+
+_PERSONAL_FILES = ("CLAUDE.md", "CLAUDE.local.md", "settings.local.json")
+
+
+def tracked(project: Project, names: list[str]) -> list[str]:
+    """Return the files that git tracks at or below `names`."""
+    if not names:  # git would list every file
+        return []
+    return project.git.paths("ls-files", "--", *(f":(literal){name}" for name in names))
+
+
+def mismatches(project: Project) -> list[str]:
+    """Say what contradicts the mode, and how to change it. Memtoad never untracks a file itself."""
+    return _wrongly_tracked(project) + _wrongly_ignored(project)
+
+
+def _wrongly_tracked(project: Project) -> list[str]:
+    mode = project.config.gitignore_mode
+    unwanted = list(project.ignored_diary_files)
+    if mode == "private":
+        unwanted += [ENGINE, project.config.answers_file]
+        unwanted += skills.installed_files(project) + engine_copy.code_files(project)
+    names = [ENGINE if name.startswith(ENGINE) else name for name in tracked(project, unwanted)]
+    if not names:
+        return []
+    return [
+        f"Git still tracks files that {mode} mode ignores. To stop that, run "
+        f"`git rm -r --cached {shlex.join(dict.fromkeys(names))}` and commit. Your copies stay, "
+        "but teammates lose theirs on the next pull, and history keeps the old text."
+    ]
+
+
+def _wrongly_ignored(project: Project) -> list[str]:
+    mode = project.config.gitignore_mode
+    wanted = [name for name in project.diary if name not in project.ignored_diary_files]
+    messages = []
+    for name in project.git.ignored(wanted):
+        rule, _, _ = project.git.ask("check-ignore", "-v", name).partition("\t")
+        messages.append(
+            f"{name} should be committed in {mode} mode, but the rule {rule} "
+            "ignores it. Remove that rule, or choose another mode."
+        )
+    return messages
+
+
+def ignored_writing(project: Project) -> list[str]:
+    """Return the ignored files that hold someone's own words, to see later if that changed."""
+    ignored = project.git.paths("ls-files", "-oi", "--exclude-standard", "--directory")
+    personal = [name for name in ignored if name.endswith(_PERSONAL_FILES)]
+    names = dict.fromkeys([*project.diary, LOCAL_SETTINGS, *personal])
+    return _ignored(project, _existing(project, list(names)))
+
+
+def exposed(project: Project, were_ignored: list[str]) -> list[str]:
+    """Return those of `ignored_writing` that could now be committed."""
+    existing = _existing(project, were_ignored)
+    still_ignored = _ignored(project, existing)
+    return [name for name in existing if name not in still_ignored]
+
+
+def _existing(project: Project, names: list[str]) -> list[str]:
+    return [name for name in names if os.path.exists(project.path(name))]
+
+
+def _ignored(project: Project, names: list[str]) -> list[str]:
+    if not names or not project.git_dir:
+        return []
+    return project.git.ignored(names)
+
+
+def untouchable(project: Project, edits: Edits, names: list[str]) -> list[str]:
+    """Return the tracked files, except those that hold lines written in this clone.
+
+    Such lines come out when the answer is switched on. Any others are a teammate's.
+    """
+    if not project.config.is_traceless:
+        return []
+    return [name for name in tracked(project, names) if not edits.left_lines_in(name)]
+
+
+def no_trace_notices(project: Project) -> list[str]:
+    """Say what the answer switches off, or that it has no effect."""
+    config = project.config
+    if config.leave_no_trace and not config.is_traceless:
+        return [
+            f"leave_no_trace has no effect in {config.gitignore_mode} mode. "
+            "Set it to false, or choose private mode."
+        ]
+    return []
+
+
+def no_trace_problems(project: Project) -> list[str]:
+    """Say what keeps an installation from working, or from staying out of sight."""
+    if not project.config.is_traceless:
+        return []
+    messages = []
+    if _lacks_hooks(project):
+        messages.append(
+            f"Git tracks {LOCAL_SETTINGS}, so leave_no_trace cannot register the hooks, and there "
+            "is no briefing, guard or gate. Untrack that file, or choose delivery=plugin."
+        )
+    if visible := _visible_files(project):
+        messages.append(
+            f"Git does not ignore {visible[0]}. Run `doctor --fix`. If that does not help, a `!` "
+            "rule in a .gitignore outranks .git/info/exclude: narrow it, or set leave_no_trace "
+            "to false."
+        )
+    return messages
+
+
+def _lacks_hooks(project: Project) -> bool:
+    if not agents.needs_claude_hooks(project.config) or holds_ours(project, LOCAL_SETTINGS):
+        return False
+    return bool(tracked(project, [LOCAL_SETTINGS]))
+
+
+def _visible_files(project: Project) -> list[str]:
+    names = [*project.diary, ENGINE, project.config.answers_file, *skills.installed_files(project)]
+    others = agents.private_files(project.config) + skills.present_copies(project)
+    for name in (LOCAL_SETTINGS, "CLAUDE.md", "CLAUDE.local.md", RULE_FILE, *others):
+        if holds_ours(project, name):
+            names.append(name)
+    pathspecs = [f":(literal){name}" for name in names]
+    return project.git.paths("ls-files", "--others", "--exclude-standard", "--", *pathspecs)

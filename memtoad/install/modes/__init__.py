@@ -1,1 +1,0 @@
-"""What the chosen mode keeps out of git, and whether that holds."""

@@ -1,1 +1,0 @@
-"""The user's files in which Memtoad has a part."""
