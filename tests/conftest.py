@@ -1,3 +1,4 @@
+import importlib.util
 import os
 import sys
 
@@ -38,12 +39,40 @@ def _session_environment(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _compile_each_template_once():
+    """Copier compiles the same Jinja texts hundreds of times a run, which is half of its time."""
+    with pytest.MonkeyPatch.context() as patch:
+        if importlib.util.find_spec("jinja2"):  # the engine is also tested without libraries
+            from jinja2 import Environment
+
+            compile_anew, compiled = Environment.compile, {}
+
+            def compile_once(environment, *args, **options):
+                key = (args, tuple(options.items()), environment.keep_trailing_newline)
+                if key not in compiled:
+                    compiled[key] = compile_anew(environment, *args, **options)
+                return compiled[key]
+
+            patch.setattr(Environment, "compile", compile_once)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(folder / ".gitconfig"))
     return folder
+
+
+@pytest.fixture
+def shared_engines(home, tmp_path_factory):
+    """Unpack and compile each engine once in a session, for tests that are not about the cache."""
+    engines = tmp_path_factory.getbasetemp() / "engines"
+    engines.mkdir(exist_ok=True)
+    (home / ".cache/memtoad").mkdir(parents=True)
+    (home / ".cache/memtoad/engines").symlink_to(engines)
 
 
 @pytest.fixture

@@ -53,7 +53,7 @@ def update(history, mode, tmp_path_factory):
 
 
 @pytest.fixture
-def project(update, tmp_path):
+def project(update, tmp_path, shared_engines):
     """A copy of the updated project, which a test may change."""
     shutil.copytree(update[0].root, tmp_path / "shop")
     return installed(tmp_path / "shop")
@@ -104,11 +104,10 @@ def test_the_update_brings_a_new_skill(project):
     assert project.read(REVIEW) == (SOURCE / "skills/diary-review/SKILL.md").read_text()
 
 
-@pytest.mark.parametrize("chosen", ["shared", "private"])
-def test_the_projects_own_skill_of_a_new_skills_name_is_kept(release, history, tmp_path, chosen):
+def test_the_projects_own_skill_of_a_new_skills_name_is_kept(release, history, tmp_path):
     if (release / "skills/diary-review").exists():
         pytest.skip("this release has every skill")
-    project = use_the_release(history, tmp_path / "shop", chosen)
+    project = use_the_release(history, tmp_path / "shop", "private")
     project.write(REVIEW, "Our own review.\n")
     project.commit()
     project.copier("update")

@@ -18,7 +18,7 @@ def copier_template_root():
 
 
 @pytest.fixture
-def project(tmp_path):
+def project(tmp_path, shared_engines):
     """An existing repository without Memtoad. Commands run the copy that gets installed in it."""
     root = tmp_path / "shop"
     return Repo.create(root, program=(sys.executable, root / ".claude/memtoad"))
@@ -33,7 +33,7 @@ def _first_install(copier_template, tmp_path_factory):
 
 
 @pytest.fixture
-def installed(_first_install, tmp_path):
+def installed(_first_install, tmp_path, shared_engines):
     """That repository, once it has installed Memtoad with the default answers and committed it."""
     root = shutil.copytree(_first_install.root, tmp_path / "shop")
     return Repo(root, (sys.executable, root / ".claude/memtoad"))

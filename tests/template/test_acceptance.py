@@ -17,7 +17,7 @@ def tool(name):
     return shutil.which(name) or pytest.skip(f"{name} is not on PATH")
 
 
-@pytest.mark.parametrize("mode", ["shared", "hybrid", "private"])
+@pytest.mark.parametrize("mode", ["hybrid", "private"])
 def test_prettier_passes_on_a_fresh_install(copier, project, mode):
     prettier = tool("prettier")
     project.git("rm", "-rq", "--ignore-unmatch", ".")

@@ -91,8 +91,10 @@ def assert_clean(packed):
 
 
 def errors(project):
-    found = json.loads(project.run("doctor", "--json").stdout)["data"]["findings"]
-    return [finding["message"] for finding in found if finding["level"] == "error"]
+    """Return what `doctor` says of the files. Its trial of the hooks has tests of its own."""
+    here = Project.at(str(project.root))
+    found = [*doctor.outdated_parts(here), *diary_place.findings(here), *builds.findings(here)]
+    return [finding.message for finding in found if finding.level == "error"]
 
 
 @pytest.mark.parametrize(
@@ -218,8 +220,9 @@ def test_the_installers_choice_is_recorded_and_updates_cleanly(kiln):
 def test_a_diary_that_breaks_the_build_stays_and_doctor_names_the_cure(kiln):
     project = kiln({"pyproject.toml": KILN, **SMALL_DIARY}, "gitignore_mode=shared")
     assert project.read(DECISIONS) == SMALL_DIARY[DECISIONS]
-    [error] = errors(project)
-    assert "copier update --trust --defaults -d diary_dir=docs/diary`" in error
+    done = project.run("doctor")
+    assert done.returncode == 1
+    assert "copier update --trust --defaults -d diary_dir=docs/diary`" in done.stdout
 
 
 @pytest.mark.parametrize("folder", ["../x", "/x", ".", "a b", "a/.git", ".claude/memtoad/x"])

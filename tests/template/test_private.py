@@ -49,6 +49,9 @@ def test_the_answer_switches_off_and_on(copier_template, project):
     project.commit()
     assert "Next: commit .gitignore" in project.copier("update", "-d", "leave_no_trace=true")
     assert (project.read(".gitignore"), status(project)) == ("*.log\n", "M .gitignore")
+    project.commit()
+    assert "no effect in shared mode" in project.copier("update", "-d", "gitignore_mode=shared")
+    assert "diary" not in project.read(".git/info/exclude")
 
 
 def test_a_folder_without_git_is_hidden_after_git_init(copier_template, project):
@@ -62,12 +65,6 @@ def test_a_folder_without_git_is_hidden_after_git_init(copier_template, project)
 def test_another_mode_refuses_the_answer(copier_template, project):
     output = project.copier("copy", copier_template, ".", "-d", "leave_no_trace=true", code=1)
     assert ("needs private mode" in output, status(project)) == (True, "")
-
-
-def test_a_switch_to_another_mode_says_that_the_answer_is_idle(copier_template, project):
-    project.copier("copy", copier_template, ".", *NO_TRACE)
-    assert "no effect in shared mode" in project.copier("update", "-d", "gitignore_mode=shared")
-    assert "diary" not in project.read(".git/info/exclude")
 
 
 def test_a_refused_update_changes_nothing(installed):

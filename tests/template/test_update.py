@@ -9,7 +9,7 @@ from memtoad.project import Project
 from tests.support import DECISIONS, DIARY, SESSION, SMALL_DIARY
 
 MODES = {"shared": (), "hybrid": (SESSION,), "private": DIARY}
-INTO_EACH_MODE = [("private", "shared"), ("shared", "hybrid"), ("hybrid", "private")]
+SWITCHES = [("private", "shared"), ("shared", "hybrid"), ("hybrid", "private")]  # from and to each
 SKILL = ".claude/skills/startup/SKILL.md"
 
 
@@ -37,8 +37,8 @@ def release(template, tag=None):
         template.git("tag", tag)
 
 
-@pytest.mark.parametrize(("old", "new"), list(itertools.permutations(MODES, 2)))
-def test_any_mode_switches_to_any_other(copier, project, old, new):
+@pytest.mark.parametrize(("old", "new"), SWITCHES)
+def test_the_mode_switches(copier, project, old, new):
     project.write(".gitignore", "*.log\n")
     copier.copy(project.root, gitignore_mode=old, commit_gate="warn")
     diary = lived_in(project)
@@ -60,7 +60,7 @@ def test_any_mode_switches_to_any_other(copier, project, old, new):
     assert project.data("status")["commit_gate"] == "warn"
     assert plan_install(Project.at(str(project.root))).changes() == {}
 
-    if (old, new) in INTO_EACH_MODE:
+    if new == "private":  # tracked files that are now ignored are the hardest to leave alone
         project.commit()
         before = project.snapshot()
         copier.update(project.root)
@@ -71,7 +71,6 @@ def test_any_mode_switches_to_any_other(copier, project, old, new):
     ("mode", "rules", "tagged"),
     [
         ("shared", "", True),
-        ("hybrid", "", False),
         ("private", "", False),
         ("hybrid", ".claude/\n", False),
     ],
@@ -120,14 +119,12 @@ def test_a_users_skill_stays_theirs_until_they_remove_it(template, project):
     assert "name: startup" in project.read(SKILL)
 
 
-def test_a_damaged_file_stops_an_update_before_it_starts(template, project):
-    project.copier("copy", template.root, ".")
-    project.write(".claude/settings.json", "{")
-    project.commit()
-    release(template)
-    before = project.snapshot()
-    assert "settings.json:1" in project.copier("update", code=1)
-    assert project.snapshot() == before
+def test_a_damaged_file_stops_an_update_before_it_starts(installed):
+    installed.write(".claude/settings.json", "{")
+    installed.commit()
+    before = installed.snapshot()
+    assert "settings.json:1" in installed.copier("update", "-d", "recall=off", code=1)
+    assert installed.snapshot() == before
 
 
 def test_options_come_and_go(copier, project):

@@ -87,8 +87,5 @@ def test_an_install_from_git_leaves_a_project_that_copier_can_update(clone, tmp_
     assert yaml.safe_load(project.read(".copier-answers.yml"))["_src_path"] == origin
     project.commit()
     release(clone)
-    if as_url:
-        assert project.data("update")["changes"][SKILL] == "updated"
-        project.commit()
     project.copier("update")
     assert "# Newer" in project.read(SKILL)

@@ -11,6 +11,7 @@ from memtoad.install.plan import plan_install, write_install
 from memtoad.project import CONFIG, Project
 from tests.support import SOURCE
 
+pytestmark = pytest.mark.usefixtures("shared_engines")
 ALL = list(table.NAMES)
 COMMITTER = ".agents/skills/committer/SKILL.md"
 

@@ -1,6 +1,10 @@
 import sys
 
+import pytest
+
 from tests.support import DECISIONS, Repo
+
+pytestmark = pytest.mark.usefixtures("shared_engines")
 
 
 def test_two_projects_share_a_repository(origin, tmp_path):

@@ -8,6 +8,7 @@ from memtoad.install.clone import plan_clone, write_clone
 from memtoad.project import CONFIG, Project
 from tests.support import Repo
 
+pytestmark = pytest.mark.usefixtures("shared_engines")
 HOOK = ".git/hooks/pre-commit"
 PYTHON_HOOK = "#!/usr/bin/env python3\nopen('ran', 'w')\n"
 RELEASED_HOOK = r"""#!/bin/sh

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support import SESSION, Repo
 
+pytestmark = pytest.mark.usefixtures("shared_engines")
 SETTINGS = ".claude/settings.json"
 
 

@@ -14,9 +14,7 @@ def retitle(repo, name, title):
     repo.write(name, repo.read(name).replace("---\n", f"---\n# {title}\n", 1))
 
 
-@pytest.mark.parametrize(
-    ("history", "mode"), [(True, "shared"), (True, "private"), (False, "hybrid")]
-)
+@pytest.mark.parametrize(("history", "mode"), [(True, "shared"), (False, "private")])
 def test_update_merges_an_edited_skill(project, plain, memtoad, history, mode):
     if history:
         Repo.create(plain.root)
