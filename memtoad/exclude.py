@@ -13,9 +13,9 @@ import re
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.project import DiaryFiles, Project
-from memtoad.text.lines import BOM, newline_of, split_lines
+from memtoad.text.lines import BOM, newline_of
+from memtoad.text.marked_sections import END, MarkedText, title_of
 
-_END = "# End Memtoad"
 _SPARE_FILES = "/**/.*.memtoad-tmp"  # a killed write leaves one, with the text of a private file
 # Any other line between our markers is the user's, and stays.
 _OUR_RULE = re.compile(
@@ -64,8 +64,8 @@ def literal(name: str) -> str:
 
 def read_rules(project: Project) -> list[str]:
     """Return the rules in the project's block."""
-    lines = split_lines(_read(project).removeprefix(BOM))
-    rules = [_as_rule(project, lines[index]) for index in _our_indexes(project, lines)]
+    marked = MarkedText(_read(project))
+    rules = [_as_rule(project, marked.bare[index]) for index in _our_indexes(project, marked)]
     return [rule for rule in rules if rule]
 
 
@@ -77,22 +77,17 @@ def has_rules(project: Project, rules: list[str]) -> bool:
 def write_rules(project: Project, rules: list[str]) -> None:
     """Replace the project's block. Without rules there is no block."""
     text = _read(project)
-    bom = BOM if text.startswith(BOM) else ""
-    lines = split_lines(text.removeprefix(BOM))
-    ours = _our_indexes(project, lines)
-    start = min(ours, default=len(lines))
-    above = "".join(lines[:start])
-    dropped = set(ours)
-    below = "".join(lines[index] for index in range(start, len(lines)) if index not in dropped)
+    marked = MarkedText(text)
+    ours = _our_indexes(project, marked)
     # Git ends a line only at LF.
     newline = "\r\n" if newline_of(text) == "\r\n" else "\n"
     block = ""
     if rules:
         patterns = [_folder(project) + rule for rule in rules]
-        block = newline.join([_header(project), *patterns, _END, ""])
-        if above and not above.endswith("\n"):
-            above += newline
-    files.write_all({file_path(project): os.fsencode(bom + above + block + below)})
+        block = newline.join([title_of(project.prefix), *patterns, END, ""])
+        if not ours and text.removeprefix(BOM) and not text.endswith("\n"):
+            block = newline + block
+    files.write_all({file_path(project): os.fsencode(marked.replaced(ours, block))})
 
 
 def follow_mode(project: Project) -> None:
@@ -121,11 +116,6 @@ def _read(project: Project) -> str:
     return os.fsdecode(files.read_bytes(file_path(project)) or b"")
 
 
-def _header(project: Project) -> str:
-    """Each project of a repository has a block of its own."""
-    return f"# Memtoad {project.prefix}".rstrip()
-
-
 def _folder(project: Project) -> str:
     return literal(f"/{project.prefix}").removesuffix("/")
 
@@ -134,25 +124,18 @@ def _as_rule(project: Project, line: str) -> str:
     """Return the rule of ours that a line holds, or nothing."""
     if not line.startswith(_folder(project)):
         return ""
-    rule = line.rstrip().removeprefix(_folder(project))
+    rule = line.removeprefix(_folder(project))
     if _OUR_RULE.fullmatch(rule) or rule == f"/{literal(project.config.answers_file)}":
         return rule
     return rule if rule in map(_folder_rule, project.diary_folders) else ""
 
 
-def _our_indexes(project: Project, lines: list[str]) -> list[int]:
+def _our_indexes(project: Project, marked: MarkedText) -> list[int]:
+    title = title_of(project.prefix)
     ours = []
-    inside = False
-    for index, line in enumerate(lines):
-        bare = line.rstrip()
-        if bare == _header(project):
-            ours.append(index)
-            inside = True
-        elif inside and bare == _END:
-            ours.append(index)
-            inside = False
-        elif bare.startswith("# Memtoad "):  # another project's block, after a lost end marker
-            inside = False
-        elif inside and _as_rule(project, line):
-            ours.append(index)
+    for section in marked.sections():
+        if marked.bare[section.start] == title:
+            for index in section:
+                if marked.bare[index] in (title, END) or _as_rule(project, marked.bare[index]):
+                    ours.append(index)
     return ours

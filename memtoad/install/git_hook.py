@@ -24,8 +24,8 @@ from memtoad.install.git_commands import (
     start_kept,
 )
 from memtoad.project import Project
+from memtoad.text.marked_sections import END, MarkedText, title_of
 
-_END = "# End Memtoad"
 _STAGED = "check --staged --quiet"
 # Asked in the shell, so that it gets a commit past an engine that is broken.
 _IS_SKIPPED = f'[ "${{{SKIP_VARIABLE}:-0}}" != 0 ]'
@@ -103,14 +103,12 @@ def _holds(text: str, section: str) -> bool:
 
 def without_section(project: Project, text: str) -> str:
     """Take out this project's section."""
-    start = rf"^ *{re.escape(_title(project))}\r?\n"
-    inside = r"(?:(?! *# Memtoad\b).*\n)*?"  # a section that lost its end takes no other with it
-    return re.sub(rf"(?m){start}{inside} *{_END}(?:\r?\n|\Z)", "", text)
+    return _without_sections(text, title_of(project.prefix))
 
 
 def has_own_call(project: Project, text: str) -> bool:
     """Say whether the user's own lines run the check for this project."""
-    text = re.sub(rf"(?ms)^ *# Memtoad\b.*?{_END}", "", text)
+    text = _without_sections(text)
     text = re.sub(r"(?m)^\s*(?:#|//).*", "", text)
     call = r"""memtoad\b.*\bcheck\W+(?:staged|pre-commit)|\bid: *["']?memtoad\b"""
     return bool(re.search(call, text)) and project.prefix.rstrip("/") in text
@@ -132,12 +130,17 @@ def _arguments(project: Project, check: str) -> str:
 
 
 def _marked(project: Project, lines: str) -> str:
-    return f"{_title(project)}\n{lines}\n{_END}\n"
+    return f"{title_of(project.prefix)}\n{lines}\n{END}\n"
 
 
-def _title(project: Project) -> str:
-    """Each project of a repository has a section of its own."""
-    return f"# Memtoad {project.prefix}".rstrip()
+def _without_sections(text: str, title: str = "") -> str:
+    """Take out the sections of one title, or of any. One that lost its end may hold anything."""
+    marked = MarkedText(text)
+    ours: list[int] = []
+    for section in marked.sections():
+        if marked.is_closed(section) and title in ("", marked.bare[section.start]):
+            ours += section
+    return marked.replaced(ours)
 
 
 class Place(NamedTuple):

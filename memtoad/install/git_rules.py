@@ -6,11 +6,11 @@ import re
 
 from memtoad.hosts import table
 from memtoad.install import agents
-from memtoad.text.lines import BOM, blank_line_after, newline_of, split_lines, with_newline
+from memtoad.text.lines import BOM, blank_line_after, newline_of, with_newline
+from memtoad.text.marked_sections import END, MarkedText
 
-END = "# End Memtoad"
 LF_ENDINGS = "text=auto eol=lf"
-_HEADER = re.compile(r"# Memtoad(?: \[[^\]]*\])?")
+_TITLES = r"# Memtoad(?: \[[^\]]*\])?"
 _REWORDED_HEADER = re.compile(r"#(?! End Memtoad).*memtoad", re.I)
 # The original Memtoad's rules, which had no end marker.
 _OLD_RULES = (
@@ -54,55 +54,39 @@ def section(rules: list[str]) -> str:
 
 def with_rules(text: str, fragment: str) -> str:
     """Add the fragment at the end, or put it in place of our earlier lines."""
-    if text.startswith(BOM):
-        return BOM + with_rules(text[1:], fragment)
-    lines = split_lines(text)
-    ours = _our_indexes(lines)
+    marked = MarkedText(text)
+    ours = _our_indexes(marked)
     wanted = with_newline(fragment).strip().split("\n")
-    if [lines[index].strip() for index in sorted(ours)] == wanted:
+    if [marked.bare[index] for index in sorted(ours)] == wanted:
         return text
     newline = newline_of(text)
-    rules = newline.join(wanted) + newline
-    if not ours:
-        return text + blank_line_after(text, newline) + rules
-    first = min(ours)
-    below = [lines[index] for index in range(first, len(lines)) if index not in ours]
-    return "".join([*lines[:first], rules, *below])
+    gap = "" if ours else blank_line_after(text.removeprefix(BOM), newline)
+    return marked.replaced(ours, gap + newline.join(wanted) + newline)
 
 
 def without_rules(text: str) -> str:
     """Take our lines out, with the blank line that was added before them."""
-    if text.startswith(BOM):
-        return BOM + without_rules(text[1:])
-    lines = split_lines(text)
-    ours = _our_indexes(lines)
-    if not ours:
-        return text
-    first = min(ours)
-    ends_the_file = len(ours) == len(lines) - first
-    if ends_the_file and first > 0 and not lines[first - 1].strip():
+    marked = MarkedText(text)
+    ours = _our_indexes(marked)
+    first = min(ours, default=0)
+    ends_the_file = len(ours) == len(marked.bare) - first
+    if ends_the_file and first > 0 and not marked.bare[first - 1]:
         ours.add(first - 1)
-    return "".join(line for index, line in enumerate(lines) if index not in ours)
+    return marked.replaced(ours)
 
 
-def _our_indexes(lines: list[str]) -> set[int]:
+def _our_indexes(marked: MarkedText) -> set[int]:
     """Return the indexes of the lines that a Memtoad wrote."""
-    bare = [line.strip() for line in lines]
-    ours = set()
-    header = None
-    for index, line in enumerate(bare):
-        if _HEADER.fullmatch(line):
-            header = index
+    bare = marked.bare
+    ours = {index for index, line in enumerate(bare) if line == END}
+    for lines in marked.sections(_TITLES):
+        ours.add(lines.start)
+        if marked.is_closed(lines):
+            ours.update(index for index in lines if _RULE.fullmatch(bare[index]))
+            if _PRIVATE_START.fullmatch("\n".join(bare[lines.start : lines.start + 3])):
+                ours.add(lines.start + 1)
+    for index, above in enumerate(bare[:-1], start=1):
+        follows_ours = (index - 1 in ours and above != END) or _REWORDED_HEADER.match(above)
+        if follows_ours and _OLD_RULE.fullmatch(bare[index]):
             ours.add(index)
-        elif line == END:
-            ours.add(index)
-            if header is not None:
-                ours.update(i for i in range(header, index) if _RULE.fullmatch(bare[i]))
-                if _PRIVATE_START.fullmatch("\n".join(bare[header : header + 3])):
-                    ours.add(header + 1)
-            header = None
-        elif index > 0 and _OLD_RULE.fullmatch(line):
-            above = bare[index - 1]
-            if (index - 1 in ours and above != END) or _REWORDED_HEADER.match(above):
-                ours.add(index)
     return ours

@@ -26,6 +26,7 @@ from memtoad.install import (
     verb_for,
 )
 from memtoad.project import CONFIG, DiaryFiles, Project
+from memtoad.text import marked_sections
 
 RULE_FILE = ".claude/rules/memtoad.md"
 ANNOTATIONS = "REUSE.toml"
@@ -46,7 +47,7 @@ _IN_THE_ROOT = (
 )
 
 _SESSION_LINK = re.compile(r"\]\(((?:\.\./)*)[\w./-]+/session_context\.md\)")
-_SIGNS = (agent_settings.FIRST_ALLOW_RULE, '"memtoad"', git_rules.END)
+_SIGNS = (agent_settings.FIRST_ALLOW_RULE, '"memtoad"', marked_sections.END)
 
 _LEDGER = "originals.json"
 

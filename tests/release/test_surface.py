@@ -4,6 +4,7 @@ Nothing is listed here that could be forgotten: the release itself is asked what
 """
 
 import asyncio
+import functools
 import json
 import os
 import re
@@ -80,6 +81,7 @@ def fields(value, path=""):
     return found
 
 
+@functools.cache
 def sit(source, folder):
     """Return the exit code and the fields of each answer in the sitting."""
     shutil.rmtree(folder, ignore_errors=True)
@@ -102,9 +104,9 @@ def sit(source, folder):
     return found
 
 
-def test_every_json_field_exists(release, tmp_path):
-    released = sit(release, tmp_path / "work")
-    current = sit(SOURCE, tmp_path / "work")
+def test_every_json_field_exists(release, tmp_path_factory):
+    folder = tmp_path_factory.getbasetemp() / "sitting"
+    released, current = sit(release, folder), sit(SOURCE, folder)
     # These two are maps whose keys are the files that an installation happens to have.
     lost = [
         field for field in released - current if not re.search(r"\.changes\.|\.\$defs\.", field)

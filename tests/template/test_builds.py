@@ -9,8 +9,7 @@ import zipfile
 
 import pytest
 
-from memtoad.install import builds
-from memtoad.install import diary_place
+from memtoad.install import builds, diary_place, doctor
 from memtoad.project import Project
 from tests.support import DECISIONS, SESSION, SMALL_DIARY, SOURCE, Repo
 

@@ -22,6 +22,11 @@ done
 """
 
 
+@pytest.fixture
+def shared_engines():
+    """Share none here: a sandbox has to find the cache empty and read-only."""
+
+
 @pytest.fixture(autouse=True)
 def _needs_namespaces(installed):
     if not shutil.which("unshare") or installed.call(["unshare", "-m", "true"]).returncode:
