@@ -48,10 +48,11 @@ def _compile_each_template_once():
 
             compile_anew, compiled = Environment.compile, {}
 
-            def compile_once(environment, *args, **options):
-                key = (args, tuple(options.items()), environment.keep_trailing_newline)
+            def compile_once(environment, source, *args, **options):
+                environment.preprocess(source)  # with which Copier resets its `yield` tag
+                key = (source, args, tuple(options.items()), environment.keep_trailing_newline)
                 if key not in compiled:
-                    compiled[key] = compile_anew(environment, *args, **options)
+                    compiled[key] = compile_anew(environment, source, *args, **options)
                 return compiled[key]
 
             patch.setattr(Environment, "compile", compile_once)
