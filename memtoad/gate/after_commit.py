@@ -12,9 +12,9 @@ from memtoad.gate import commit_mode, ignored_diary, remedy, rule
 from memtoad.gate.bracket import Bracket, concludes_operation, read_head
 from memtoad.gate.ignored_diary import Move
 from memtoad.git import GitError
-from memtoad.guards import commits, patches, wording
-from memtoad.guards.guard import Budget
-from memtoad.guards.lines import violations
+from memtoad.guards import patches
+from memtoad.guards.guard import Budget, complaints
+from memtoad.guards.lines import describe_violations, guards_on, violations
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.session_facts import SessionFacts
@@ -107,7 +107,7 @@ def _miss_of(
 def _by_guards(event: Event, project: Project, made: list[_Commit], budget: Budget) -> Reply:
     """Speak of the forbidden lines that the new commits added, and that are still there."""
     own = [commit for commit in made if not commit.is_replayed]
-    guards = commits.guards_on(project, {path for commit in own for path in commit.changes})
+    guards = guards_on(project, {path for commit in own for path in commit.changes})
     if not guards or rule.waives_guards(event.command, project):
         return SILENCE
     changed = []
@@ -115,14 +115,14 @@ def _by_guards(event: Event, project: Project, made: list[_Commit], budget: Budg
         changed += patches.of_commit(project.git, commit.id)
     # Taken as one change, a line that a later commit removed counts as moved.
     found = violations(guards, changed, budget)
-    reply = wording.complaints(SessionFacts(event.session, event.agent), guards)
+    reply = complaints(SessionFacts(event.session, event.agent), guards)
     if not found:
         return reply
     count_entries(project, "fired", [violation.guard.slug for violation in found])
     is_last = own[0].id == read_head(project)
     repair = f"stage the fix and run {_AMEND}" if is_last else "commit the fix"
     names = ", ".join(commit.id[:10] for commit in own[-_NAMED:])
-    advice = f"Memtoad: a forbidden line was committed ({names}).\n{commits.describe(found)}"
+    advice = f"Memtoad: a forbidden line was committed ({names}).\n{describe_violations(found)}"
     return Reply(context=f"{advice} Then {repair}.").joined(reply)
 
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from memtoad.counts import count_denied_commit, count_entries
 from memtoad.gate import remedy, rule
 from memtoad.gate.predict import PredictedCommit, predict_commits
-from memtoad.guards import commits, wording
-from memtoad.guards.guard import Budget
-from memtoad.guards.lines import violations
+from memtoad.guards.guard import Budget, complaints
+from memtoad.guards.lines import describe_violations, violations
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.session_facts import SessionFacts
 
@@ -32,13 +31,13 @@ def _by_guards(event: Event, commit: PredictedCommit, budget: Budget) -> Reply:
     if rule.waives_guards(event.command, commit.project):
         return SILENCE
     found = violations(commit.guards, commit.patches, budget)
-    reply = wording.complaints(SessionFacts(event.session, event.agent), commit.guards)
+    reply = complaints(SessionFacts(event.session, event.agent), commit.guards)
     if not found:
         return reply
     count_entries(commit.project, "fired", [violation.guard.slug for violation in found])
     return reply._replace(
         denial="Memtoad: this commit adds a forbidden line, so nothing in the command ran.\n"
-        f"{commits.describe(found)} Stage the fix, and run the whole command again."
+        f"{describe_violations(found)} Stage the fix, and run the whole command again."
     )
 
 

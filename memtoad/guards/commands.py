@@ -7,8 +7,16 @@ import re
 from typing import NamedTuple
 
 from memtoad.counts import count_entries
-from memtoad.guards import in_force, wording
-from memtoad.guards.guard import Budget, CommandGuard, Guard, matches
+from memtoad.guards import in_force
+from memtoad.guards.guard import (
+    TEXT_LENGTH,
+    Budget,
+    CommandGuard,
+    Guard,
+    complaints,
+    matches,
+    rule_and_reason,
+)
 from memtoad.hosts.messages import Event, Reply
 from memtoad.project import Project
 from memtoad.session_facts import SessionFacts
@@ -65,7 +73,7 @@ def judge_shell_command(event: Event, project: Project, budget: Budget) -> Reply
     """Return a denial, word of the patterns that were skipped, both or nothing."""
     guards: list[Guard] = [CommandGuard(**stored) for stored in in_force.on_commands(project)]
     found = offences(guards, event.command, budget)
-    reply = wording.complaints(SessionFacts(event.session, event.agent), guards)
+    reply = complaints(SessionFacts(event.session, event.agent), guards)
     if found:
         count_entries(project, "fired", [found[0].guard.slug])
         return reply._replace(denial=_denial(found[0]))
@@ -144,8 +152,8 @@ def _denial(offence: Offence) -> str:
     guard = offence.guard
     return (
         f"Memtoad: nothing in the command ran. "
-        f"`{offence.text[: wording.TEXT_LENGTH]}` breaks {guard.slug}.\n"
-        f"{wording.rule_and_reason(guard)}\n"
+        f"`{offence.text[:TEXT_LENGTH]}` breaks {guard.slug}.\n"
+        f"{rule_and_reason(guard)}\n"
         f"Follow the rule. For a true exception, end the command with the comment `# {guard.slug}`."
     )
 

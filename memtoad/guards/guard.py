@@ -1,4 +1,4 @@
-"""A guard: an entry's pattern, and matching it within a time limit, since it may never finish."""
+"""A guard: an entry's pattern, matching it within a time limit, and what is said of it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from memtoad.hosts.messages import SILENCE, Reply
 from memtoad.project import has_diary_name
+from memtoad.session_facts import SessionFacts
 from memtoad.text import globs
 
 if TYPE_CHECKING:  # the gate has no entries, and their module costs a quarter of a start
@@ -44,6 +46,12 @@ for pattern, texts in marshal.loads(sys.stdin.buffer.read()):
     for text in texts:
         answers.write(b"y" if search(text) else b"n")
 """
+
+# How much a message quotes.
+TEXT_LENGTH = 200
+_FIELD_LENGTH = 1500
+_EXPLAINED_PROBLEMS = 3
+_NAMED_PROBLEMS = 50
 
 
 class Guard:
@@ -252,3 +260,21 @@ def _run_child(searches: list[tuple[str, list[str]]], seconds: float) -> list[bo
     except subprocess.TimeoutExpired as expired:
         output = expired.stdout or b""
     return [answer == ord("y") for answer in output]
+
+
+def rule_and_reason(guard: Guard) -> str:
+    """Return two lines that quote the entry."""
+    why = guard.why[:_FIELD_LENGTH] or "not recorded."
+    return f"Rule: {guard.rule[:_FIELD_LENGTH]}\nWhy: {why}"
+
+
+def complaints(shown: SessionFacts, guards: Iterable[Guard]) -> Reply:
+    """Tell the user and the model of the guards that failed to judge something, once each."""
+    troubled = {guard.complaint(): guard.slug for guard in guards if guard.problem}
+    new = shown.add_new(list(troubled))
+    if not new:
+        return SILENCE
+    message = "Memtoad: " + " ".join(new[:_EXPLAINED_PROBLEMS])
+    if others := [troubled[complaint] for complaint in new[_EXPLAINED_PROBLEMS:]]:
+        message += f" {len(others)} more were skipped: {', '.join(others[:_NAMED_PROBLEMS])}."
+    return Reply(context=message, notice=message)

@@ -4,14 +4,23 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from memtoad import files
 from memtoad.counts import count_entries
+from memtoad.diary import access
 from memtoad.diary.model import Entry
-from memtoad.guards import patches, wording
-from memtoad.guards.guard import Budget, Guard, active_guards, matches
+from memtoad.guards import in_force, patches
+from memtoad.guards.guard import (
+    TEXT_LENGTH,
+    Budget,
+    Guard,
+    active_guards,
+    complaints,
+    matches,
+    rule_and_reason,
+)
 from memtoad.guards.patches import FilePatch
 from memtoad.hosts.messages import FileUse, Reply
 from memtoad.project import Project
@@ -22,6 +31,10 @@ _SIMILARITY = 0.75  # from here on, a line counts as an old one that was touched
 # Comparing is quadratic, so it looks at only so many old lines, and so much of each.
 _COMPARED_LINES = 50
 _COMPARED_LENGTH = 200
+
+_QUOTED_GUARDS = 2  # the host cuts a long message short
+_QUOTED_LINES = 5  # for each of them
+_COMPARISONS = 200  # of a guard with a path, which take as long as asking git for the lines
 
 
 class Violation(NamedTuple):
@@ -160,7 +173,7 @@ def judge_edit(
     """Return a denial, word of the patterns that were skipped, both or nothing."""
     guards = active_guards(entries)
     found = violations(guards, [_patch_of(file, name)], Budget())
-    reply = wording.complaints(shown, guards)
+    reply = complaints(shown, guards)
     if found:
         count_entries(project, "fired", [found[0].guard.slug])
         return reply._replace(denial=_denial(found[0]))
@@ -171,8 +184,8 @@ def _denial(violation: Violation) -> str:
     guard = violation.guard
     return (
         f"Memtoad: this edit of {violation.path} was not made. "
-        f"The line `{violation.text[: wording.TEXT_LENGTH]}` breaks {guard.slug}.\n"
-        f"{wording.rule_and_reason(guard)}\n"
+        f"The line `{violation.text[:TEXT_LENGTH]}` breaks {guard.slug}.\n"
+        f"{rule_and_reason(guard)}\n"
         f"Follow the rule. For a true exception, name {guard.slug} in a comment on it."
     )
 
@@ -205,3 +218,33 @@ def _cell_source(notebook: str, cell_id: str) -> str:
         return "\n".join("".join(cell["source"]) for cell in meant)
     except (ValueError, LookupError, TypeError, AttributeError):  # it is not a notebook
         return ""
+
+
+def guards_on(project: Project, paths: Collection[str]) -> list[Guard]:
+    """Return the guards that may watch any of the files. Without one, no lines need be read."""
+    if not paths:
+        return []
+    access.prepare(project)
+    guards = [Guard(**stored) for stored in in_force.on_lines(project)]
+    if len(guards) * len(paths) > _COMPARISONS:
+        return guards
+    return [guard for guard in guards if any(map(guard.covers, paths))]
+
+
+def describe_violations(found: list[Violation]) -> str:
+    """List the lines under the rule that they break, and say what may be done."""
+    by_guard: dict[Guard, list[Violation]] = {}
+    for violation in found:
+        by_guard.setdefault(violation.guard, []).append(violation)
+    lines = []
+    unquoted = len(found)
+    for guard in list(by_guard)[:_QUOTED_GUARDS]:
+        for violation in by_guard[guard][:_QUOTED_LINES]:
+            text = violation.text[:TEXT_LENGTH]
+            lines.append(f"{violation.path}:{violation.line}: `{text}` breaks {guard.slug}.")
+            unquoted -= 1
+        lines.append(rule_and_reason(guard))
+    if unquoted:
+        lines.append(f"There are {unquoted} more.")
+    lines.append("Follow the rule. For a true exception, name the slug in a comment on the line.")
+    return "\n".join(lines)

@@ -39,7 +39,6 @@ def read_event(payload: Payload) -> Event | None:
         return None
     launch_folder = os.environ.get("CLAUDE_PROJECT_DIR", "")
     cwd = payload.text("cwd") or launch_folder or os.getcwd()
-    milliseconds = payload.number("duration_ms")
     event = Event(
         moment=_MOMENTS[name],
         name=name,
@@ -50,10 +49,8 @@ def read_event(payload: Payload) -> Event | None:
         resumed=payload.text("source") in ("resume", "fork"),
         prompt=payload.text("prompt"),
         command=_command(payload),
-        background=_is_background(payload),
         output=_output(payload),
         failed=name == "PostToolUseFailure",
-        seconds=None if milliseconds is None else milliseconds / 1000,
         forced=payload.flag("stop_hook_active"),
     )
     if name == "PreToolUse" and (used := _files(payload, cwd)):
@@ -82,15 +79,6 @@ def _command(payload: Payload) -> str:
 
         return powershell.as_sh(command)
     return command
-
-
-def _is_background(payload: Payload) -> bool:
-    """The client also moves a command that outlasts its timeout to the background."""
-    return (
-        payload.text("tool_name") == "Monitor"
-        or payload.part("tool_input").flag("run_in_background")
-        or payload.part("tool_response").has_text("backgroundTaskId")
-    )
 
 
 def _output(payload: Payload) -> str:

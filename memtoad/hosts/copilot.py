@@ -28,7 +28,7 @@ def read_event(payload: Payload) -> Event | None:
         return event
     ending = re.search(_ENDING, result)
     if ending is None:  # the tool call returned before the command did
-        return event._replace(output=result, background=True)
+        return event._replace(output=result)
     return event._replace(output=result[: ending.start()], failed=ending[1] != "0")
 
 

@@ -34,7 +34,6 @@ _OWN_CONTEXT = r"\A<hook_context>[^<]*</hook_context>"  # the host escapes each 
 _ATTACHMENTS = "--- Content from referenced files ---"
 _ATTACHED_NAME = r"(?m)^Content from @([^\0\n]+):$"
 _EXIT_CODE = r"(?m)^Exit Code: \d+$"  # given only when it is not 0
-_IN_BACKGROUND = r"Command (?:is running in|moved to) background"
 
 
 def read_event(payload: Payload) -> Event | None:
@@ -78,7 +77,6 @@ def _with_command(event: Event, payload: Payload) -> Event:
     return event._replace(
         cwd=os.path.normpath(os.path.join(event.cwd, tool_input.text("dir_path"))),
         command=command,
-        background=bool(re.search(_IN_BACKGROUND, output)),
         output=output,
         failed=bool(re.search(_EXIT_CODE, output)),
     )

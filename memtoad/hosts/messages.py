@@ -98,10 +98,8 @@ class Event(NamedTuple):
     prompt: str = ""
     files: Sequence[FileUse] = ()  # at a prompt, those that the user attached
     command: str = ""
-    background: bool = False  # the command goes on after its tool call has returned
     output: str = ""  # after_command: what it printed, errors included
     failed: bool = False  # after_command
-    seconds: Optional[float] = None  # after_command: how long it ran
     forced: bool = False  # stop: this turn was itself forced by a stop hook
 
 

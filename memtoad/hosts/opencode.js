@@ -59,7 +59,6 @@ export const Memtoad = async ({ client, directory }) => {
   const subagents = new Set();
   const briefings = new Map(); // by session, so that a request starts no Python
   const held = new Map(); // by session: context that waits for a tool's result
-  const started = new Map(); // by call of the shell
   let python;
   let apologised = false;
 
@@ -127,23 +126,18 @@ export const Memtoad = async ({ client, directory }) => {
     },
 
     async "tool.execute.before"(input, output) {
-      const isShell = input.tool === "bash";
-      if (!isShell && !FILE_TOOLS.includes(input.tool)) return;
+      if (input.tool !== "bash" && !FILE_TOOLS.includes(input.tool)) return;
       const reply = await ask("tool.execute.before", { input, output });
       if (reply.denial) throw new Error(joined(reply.denial, reply.context));
       const session = input.sessionID;
       held.set(session, joined(held.get(session), reply.context));
-      if (isShell) started.set(input.callID, Date.now());
     },
 
     async "tool.execute.after"(input, output) {
       if (typeof output?.output !== "string") return; // from an MCP server
       let reply = {};
       if (input.tool === "bash") {
-        const seconds = (Date.now() - started.get(input.callID)) / 1000;
-        started.delete(input.callID);
-        const fields = { input, output, seconds };
-        reply = await ask("tool.execute.after", fields);
+        reply = await ask("tool.execute.after", { input, output });
       }
       const earlier = held.get(input.sessionID);
       held.delete(input.sessionID);

@@ -50,7 +50,6 @@ def read_event(payload: Payload) -> Event | None:
         return _with_command(event, given.part("args"))._replace(
             output=output.text("output"),
             failed=output.part("metadata").number("exit") != 0,
-            seconds=payload.number("seconds"),
         )
     if event.moment != "before_command":
         return event

@@ -21,8 +21,9 @@ from memtoad.gate.predict.commit_options import CommitOptions
 from memtoad.gate.predict.shell_state import Writes
 from memtoad.gate.predict.unsure import UnsureError
 from memtoad.git import Git, GitError
-from memtoad.guards import commits, patches
+from memtoad.guards import patches
 from memtoad.guards.guard import Guard
+from memtoad.guards.lines import guards_on
 from memtoad.project import Project
 
 _SECONDS = 4
@@ -182,7 +183,7 @@ class DryRun:
 
     def _guards(self, changes: rule.Changes) -> list[Guard]:
         try:
-            return commits.guards_on(self.project, changes)
+            return guards_on(self.project, changes)
         except MemtoadError:  # the rule holds even so, and the other hooks report it
             return []
 

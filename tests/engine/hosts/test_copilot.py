@@ -48,14 +48,14 @@ def test_a_claude_code_that_copilot_started_gets_its_own_format(repo):
 
 
 @pytest.mark.parametrize(
-    ("result", "failed", "background"),
+    ("result", "failed"),
     [
-        ("ok\n<shellId: 1 completed with exit code 0>", False, False),
-        ("no\n<shellId: 1 completed with exit code 10>", True, False),
-        ("<command started in background with shellId: 1>", False, True),
+        ("ok\n<shellId: 1 completed with exit code 0>", False),
+        ("no\n<shellId: 1 completed with exit code 10>", True),
+        ("<command started in background with shellId: 1>", False),
     ],
 )
-def test_the_end_of_a_result_tells_how_the_command_went(result, failed, background):
+def test_the_end_of_a_result_tells_how_the_command_went(result, failed):
     fields = {"hook_event_name": "PostToolUse", "tool_result": {"text_result_for_llm": result}}
     event = copilot.read_event(Payload(fields))
-    assert (event.failed, event.background) == (failed, background)
+    assert event.failed == failed

@@ -39,11 +39,6 @@ def test_an_exit_code_marks_a_failure():
     assert not after_shell("Output: fine\nProcess Group PGID: 62").failed
 
 
-def test_a_command_that_goes_on_is_in_the_background():
-    assert after_shell("Command moved to background (PID: 7). Output hidden.").background
-    assert not after_shell("Output: fine").background
-
-
 def test_an_edit_is_judged_before_it_is_made_and_not_after():
     edit = {"file_path": "a.py", "old_string": "a", "new_string": "b", "allow_multiple": True}
     [file] = event("BeforeTool", tool_name="replace", tool_input=edit).files

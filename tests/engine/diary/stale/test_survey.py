@@ -199,7 +199,7 @@ def test_check_and_show_publish_the_mark(shop):
     assert shop.data("show", "round-tax-per-invoice")["stale"] == [gone]
 
 
-def test_check_prints_one_line_for_a_path_that_is_dead_and_stale(shop):
+def test_a_path_that_is_dead_and_stale_gets_one_warning(shop):
     shop.record("Count in `src/cart`.\n\n**Why**: Items went missing from `src/cart/`.")
     shop.change("mv src/cart src/basket")
     warning, total = shop.run("check").stdout.splitlines()
