@@ -107,7 +107,7 @@ recall:
 
 allow_reads:
   type: bool
-  help: Let the agent run Memtoad's read-only commands without a permission prompt?
+  help: Let the agent read the diary, and add a note, without a permission prompt?
   default: true
   ask: *more
 

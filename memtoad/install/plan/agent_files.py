@@ -168,7 +168,7 @@ def _repeated(hooks: agent_settings.HookSettings) -> agent_settings.HookSettings
 def _rules_notice(name: str) -> str:
     commands = ", ".join(agent_settings.READ_COMMANDS)
     notice = f"Allow rules in {name} let the agent run the read-only commands ({commands})"
-    notice += " without a permission prompt"
+    notice += " and `note` without a permission prompt"
     if name == SHARED_SETTINGS:
         notice += ", once you trust this folder in Claude Code"
     return f"{notice}. The answer allow_reads=false declines them."
