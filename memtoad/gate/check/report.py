@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
 from memtoad.diary import committed
+from memtoad.diary.committed import Reading
 from memtoad.diary.lint import lint
 from memtoad.diary.model import Entry
 from memtoad.diary.stale.survey import stale_marks
@@ -13,9 +16,8 @@ from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
 from memtoad.gate import rule
-from memtoad.gate.check import commit_findings, history, net_change, standing_faults
-from memtoad.gate.check.guard_changes import guard_losses
-from memtoad.gate.check.range_base import diary_at_base, renamed_files
+from memtoad.gate.check import commits
+from memtoad.gate.check.guard_changes import diary_at_base, guard_losses, renamed_files
 from memtoad.gate.check.what_runs import changes_to_what_runs
 from memtoad.gate.ignored_diary import ignored_files
 from memtoad.git import GitError
@@ -31,6 +33,10 @@ from memtoad.project import Project
 
 # Warnings that someone who is about to commit, or to merge, has to see.
 _COMMIT_WARNINGS = ("no_diary_update", "bad_guard", "guard_weakened", "runs_changed", "unchecked")
+
+_EXCUSE = " It is not part of this change, and does not block it."
+# Between them, these hold all the text that a commit takes over from others.
+_PARENTS = ("HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD")
 
 
 class Report(NamedTuple):
@@ -50,7 +56,7 @@ class Report(NamedTuple):
             for finding in self.findings
             if finding.level == "error"
             or finding.code in _COMMIT_WARNINGS
-            or isinstance(finding, standing_faults.ExcusedError)
+            or isinstance(finding, _ExcusedError)
         ]
 
 
@@ -77,10 +83,10 @@ def check_checkout(project: Project) -> Report:
     diary = reading.diary
     guards = active_guards(diary.entries)
     budget = Budget()
-    findings = standing_faults.excuse_untracked(project, reading)
-    findings += net_change.findings_since_guarded(project.git, diary, guards, budget)
-    findings += commit_findings.staged_rule(project)
-    findings += commit_findings.staged_guards(project, guards, budget)
+    findings = _excuse_untracked(project, reading)
+    findings += commits.findings_since_guarded(project.git, diary, guards, budget)
+    findings += commits.staged_rule(project)
+    findings += commits.staged_guards(project, guards, budget)
     return Report(findings + _guard_faults(diary, guards, budget), len(diary.entries))
 
 
@@ -95,9 +101,9 @@ def _check_staged(project: Project) -> Report:
         return Report([_unchecked("the commit", error)], 0)
     budget = Budget()
     parts: dict[str, Callable[[], list[Finding]]] = {
-        "the diary": lambda: standing_faults.excuse_old(project, reading),
-        "the diary update": lambda: commit_findings.staged_rule(project),
-        "the staged code": lambda: commit_findings.staged_guards(project, guards, budget),
+        "the diary": lambda: _excuse_old(project, reading),
+        "the diary update": lambda: commits.staged_rule(project),
+        "the staged code": lambda: commits.staged_guards(project, guards, budget),
         "the guards' form": lambda: _guard_faults(reading.diary, guards, budget),
     }
     findings = []
@@ -111,15 +117,15 @@ def _check_staged(project: Project) -> Report:
 
 def _check_range(project: Project, revisions: str) -> Report:
     _require_git(project)
-    span = history.resolve_range(project.git, revisions)
+    span = commits.resolve_range(project.git, revisions)
     ignored = ignored_files(project, project.diary)
     reading = committed.at_revision(project, span.end, on_disk=ignored)
     diary = reading.diary
     guards = active_guards(diary.entries)
     budget = Budget()
-    findings = standing_faults.excuse_untracked(project, reading)
-    findings += commit_findings.range_rule(project, span, revisions)
-    findings += net_change.net_findings(project.git, guards, budget, span)
+    findings = _excuse_untracked(project, reading)
+    findings += commits.range_rule(project, span, revisions)
+    findings += commits.net_findings(project.git, guards, budget, span)
     before = diary_at_base(project, span, diary, ignored).diary
     for loss in guard_losses(before, diary, renamed_files(project, span, diary)):
         line = loss.after.line if loss.after else 0
@@ -164,3 +170,51 @@ def _faults_of(guard: Guard, entry: Entry) -> list[Finding]:
     else:
         return []
     return [Finding("warning", code, message, entry.file, entry.line, subject=entry.slug)]
+
+
+class _ExcusedError(Finding):
+    """A warning that would be an error in a plain `check`."""
+
+
+def _excuse_untracked(project: Project, reading: Reading) -> list[Finding]:
+    """Lint the diary. An error in a file that git never sees is only a warning."""
+    findings = []
+    for finding in reading.faults + lint(project, reading.diary):
+        if finding.level == "error" and finding.file not in reading.held:
+            finding = _excused(finding)
+        findings.append(finding)
+    return findings
+
+
+def _excuse_old(project: Project, reading: Reading) -> list[Finding]:
+    """Do the same, and also excuse each error that was committed before."""
+    findings = _excuse_untracked(project, reading)
+    errors = _fingerprints(reading, findings)
+    if not errors:
+        return findings
+    old: Counter[tuple[str, str, str]] = Counter()
+    for name in _PARENTS:
+        if parent := project.git.commit_id(name):
+            earlier = committed.at_revision(project, parent)
+            old |= Counter(_fingerprints(earlier, _excuse_untracked(project, earlier)).values())
+    for index, fingerprint in errors.items():
+        if old[fingerprint]:
+            old[fingerprint] -= 1
+            findings[index] = _excused(findings[index])
+    return findings
+
+
+def _excused(finding: Finding) -> Finding:
+    return _ExcusedError(*finding._replace(level="warning", message=finding.message + _EXCUSE))
+
+
+def _fingerprints(reading: Reading, findings: list[Finding]) -> dict[int, tuple[str, str, str]]:
+    """Tell each error, by its index, from its line's text: line numbers shift as entries come."""
+    lines = {name: text.split("\n") for name, text in reading.diary.texts.items()}
+    fingerprints = {}
+    for index, finding in enumerate(findings):
+        if finding.level == "error":
+            line = lines.get(finding.file, [])[finding.line - 1 : finding.line]
+            name = os.path.basename(finding.file)  # the commit may move the diary
+            fingerprints[index] = (name, finding.code, "".join(line).strip())
+    return fingerprints

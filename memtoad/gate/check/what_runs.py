@@ -6,7 +6,7 @@ import json
 from typing import Any, NamedTuple
 
 from memtoad.diary.committed import json_at
-from memtoad.gate.check.history import Range
+from memtoad.gate.check.commits import Range
 from memtoad.hosts import table
 from memtoad.project import CONFIG, ENGINE, Project
 

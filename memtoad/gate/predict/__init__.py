@@ -11,8 +11,7 @@ import re
 
 from memtoad.gate.predict.dry_run import PredictedCommit
 from memtoad.gate.predict.git_calls import GitCalls
-from memtoad.gate.predict.shell_state import Allowance, ShellState, Writes
-from memtoad.gate.predict.unsure import UnsureError
+from memtoad.gate.predict.shell_state import Allowance, ShellState, UnsureError, Writes
 from memtoad.gate.predict.walk import Walker
 from memtoad.git import GitError
 from memtoad.shell.parser import parse

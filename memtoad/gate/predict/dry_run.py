@@ -7,7 +7,10 @@ though git stores the staged folders' trees whenever it has to expand a sparse i
 
 from __future__ import annotations
 
+import contextlib
 import os
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from typing import NamedTuple
 
@@ -16,17 +19,84 @@ from memtoad.errors import MemtoadError
 from memtoad.gate import rule
 from memtoad.gate.bracket import concludes_operation
 from memtoad.gate.ignored_diary import has_ignored_update
-from memtoad.gate.predict import quiet_git
-from memtoad.gate.predict.commit_options import CommitOptions
-from memtoad.gate.predict.shell_state import Writes
-from memtoad.gate.predict.unsure import UnsureError
+from memtoad.gate.predict.shell_state import UNKNOWN, UnsureError, Writes
 from memtoad.git import Git, GitError
 from memtoad.guards import patches
 from memtoad.guards.guard import Guard
 from memtoad.guards.lines import guards_on
 from memtoad.project import Project
 
+# Any other option, such as --patch, --dry-run or --fixup, ends the prediction.
+_FLAGS = set(
+    """--all --amend --include --only --allow-empty --no-edit --no-verify --signoff --quiet
+    --verbose --reset-author --gpg-sign --no-gpg-sign""".split()
+)
+_WITH_VALUE = {"--message", "--file", "--trailer"}
+_LONG_NAMES = {
+    "a": "--all",
+    "i": "--include",
+    "o": "--only",
+    "n": "--no-verify",
+    "s": "--signoff",
+    "q": "--quiet",
+    "v": "--verbose",
+    "m": "--message",
+    "F": "--file",
+}
+_SHORT_OPTIONS = re.compile(r"-([aionsqv]*)(?:([mF])(.*))?", re.S)
+
 _SECONDS = 4
+
+_VARIABLE = "GIT_CONFIG_PARAMETERS"  # how git hands `-c` on; it outranks every file
+# A replay runs no program of the user's. These suffice while git reads only index and objects.
+_QUIET = (
+    f"core.hooksPath={os.devnull}",
+    "core.fsmonitor=",
+    "core.splitIndex=false",  # it would write beside the real index
+    "core.looseCompression=0",  # the objects are thrown away
+)
+
+
+class CommitOptions(NamedTuple):
+    """Each option by its long name, with the values that it was given, and the paths."""
+
+    given: dict[str, list[str]]
+    paths: list[str]
+
+    def has(self, *names: str) -> bool:
+        """Say whether any of these options was given."""
+        return any(name in self.given for name in names)
+
+
+def read_commit_options(argv: list[str]) -> CommitOptions:
+    """Read the words after `commit`, or raise `UnsureError`."""
+    options = CommitOptions({}, [])
+    rest = iter(argv)
+    for word in rest:
+        if word == "--":
+            options.paths.extend(rest)
+        elif not word.startswith("-"):
+            options.paths.append(word)
+        else:
+            for option in _long_forms(word):
+                name, sign, value = option.partition("=")
+                if name not in _FLAGS | _WITH_VALUE:
+                    raise UnsureError
+                if name in _WITH_VALUE and not sign:
+                    value = next(rest, UNKNOWN)
+                options.given.setdefault(name, []).append(value)
+    return options
+
+
+def _long_forms(word: str) -> list[str]:
+    """Spell `-qmx` out as `--quiet` and `--message=x`."""
+    short = _SHORT_OPTIONS.fullmatch(word)
+    if not short:
+        return [word]
+    forms = [_LONG_NAMES[letter] for letter in short[1] + (short[2] or "")]
+    if short[3]:
+        forms[-1] += f"={short[3]}"
+    return forms
 
 
 class PredictedCommit(NamedTuple):
@@ -43,7 +113,7 @@ def start_dry_run(project: Project, writes: Writes, cleanup: ExitStack) -> DryRu
     """Return a dry run in a project, which lasts as long as `cleanup`."""
     if os.path.exists(os.path.join(project.git_dir, "index.lock")):
         raise UnsureError  # another git is at work, or the command will fail
-    cleanup.enter_context(quiet_git.in_effect(quiet_git.QUIET))
+    cleanup.enter_context(_in_effect(_QUIET))
     return DryRun(project, writes, cleanup)
 
 
@@ -53,7 +123,7 @@ def _copy_index(project: Project, cleanup: ExitStack) -> dict[str, str]:
     import shutil
     from tempfile import TemporaryDirectory
 
-    cleanup.enter_context(quiet_git.in_effect(quiet_git.without_programs(project.git)))
+    cleanup.enter_context(_in_effect(_without_programs(project.git)))
     scratch = cleanup.enter_context(TemporaryDirectory(prefix="memtoad-"))
     index = os.path.join(scratch, "index")
     objects = os.path.join(scratch, "objects")
@@ -205,3 +275,29 @@ class DryRun:
 def _is_partial(options: CommitOptions) -> bool:
     """Say whether a commit takes its paths alone, and leaves the rest of the index staged."""
     return bool(options.paths) and not options.has("--include")
+
+
+def _without_programs(git: Git) -> list[str]:
+    """Return the settings that turn off the filters and hooks which the config names."""
+    settings = []
+    for key in git.paths("config", "--name-only", "--get-regexp", r"^(hook|filter)\..*\."):
+        section = key.rpartition(".")[0]
+        if key.startswith("hook."):
+            settings.append(f"{section}.enabled=false")
+        else:  # git fails on a file that needs this filter, and so the prediction ends
+            settings += [f"{section}.clean=", f"{section}.process=", f"{section}.required=true"]
+    return settings
+
+
+@contextlib.contextmanager
+def _in_effect(settings: Iterable[str]) -> Iterator[None]:
+    """Set the environment, so that these hold for every git that any module starts meanwhile."""
+    quoted = ["'" + setting.replace("'", r"'\''") + "'" for setting in settings]
+    before = os.environ.get(_VARIABLE, "")
+    os.environ[_VARIABLE] = " ".join([before, *quoted]).strip()
+    try:
+        yield
+    finally:
+        os.environ[_VARIABLE] = before
+        if not before:
+            del os.environ[_VARIABLE]

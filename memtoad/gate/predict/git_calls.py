@@ -9,10 +9,14 @@ from contextlib import ExitStack
 from memtoad import files
 from memtoad.gate import rule
 from memtoad.gate.bracket import GIT_COMMANDS
-from memtoad.gate.predict.commit_options import CommitOptions, read_commit_options
-from memtoad.gate.predict.dry_run import DryRun, PredictedCommit, start_dry_run
-from memtoad.gate.predict.shell_state import UNKNOWN, ShellState, Writes
-from memtoad.gate.predict.unsure import Status, UnsureError
+from memtoad.gate.predict.dry_run import (
+    CommitOptions,
+    DryRun,
+    PredictedCommit,
+    read_commit_options,
+    start_dry_run,
+)
+from memtoad.gate.predict.shell_state import UNKNOWN, ShellState, Status, UnsureError, Writes
 from memtoad.git import Git
 from memtoad.project import find_project, find_repository
 

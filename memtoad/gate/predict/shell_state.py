@@ -5,16 +5,29 @@ from __future__ import annotations
 import glob
 import os
 import re
+from typing import Optional
 
-from memtoad.gate.predict.unsure import UnsureError
 from memtoad.project import find_repository
 from memtoad.shell import tree
 from memtoad.text import path_forms
+
+Status = Optional[bool]  # whether a step succeeds, or None when it may go either way
 
 UNKNOWN = "\0"  # stands for text that only a real shell could know; no argument can hold it
 _CHARACTERS = 1_000_000
 # These change what a word, a program's name or a call of git means.
 _STEERING = r"IFS|(CD)?PATH|HOME|PWD|GIT_(?!AUTHOR_|COMMITTER_|EDITOR|PAGER).*"
+
+
+class UnsureError(Exception):
+    """What the command would do cannot be known without running it."""
+
+
+def certain(status: Status) -> bool:
+    """Return a status that the next step depends on."""
+    if status is None:
+        raise UnsureError
+    return status
 
 
 class Writes:

@@ -7,10 +7,16 @@ import re
 import time
 
 from memtoad.gate import rule
-from memtoad.gate.predict import programs
 from memtoad.gate.predict.git_calls import GitCalls
-from memtoad.gate.predict.shell_state import UNKNOWN, ShellState, Writes, known_input
-from memtoad.gate.predict.unsure import Status, UnsureError, certain
+from memtoad.gate.predict.shell_state import (
+    UNKNOWN,
+    ShellState,
+    Status,
+    UnsureError,
+    Writes,
+    certain,
+    known_input,
+)
 from memtoad.shell import tree
 from memtoad.shell.parser import parse
 
@@ -19,6 +25,22 @@ _ASSIGNMENT = re.compile(r"\w+=")
 _PLAIN_OPERAND = r"-[afprRv]+|[^-].*"  # another option could name a path
 _STRICT_MODE = r"set( -[eux]+| -[eux]*o pipefail)+"
 _FILE_TESTS = {"-e": os.path.exists, "-f": os.path.isfile, "-d": os.path.isdir}
+
+# The programs whose effect on a later commit is known. Any other could do anything.
+_SHELLS = {"sh", "bash", "zsh", "dash"}
+# These change no file. Only the first kind can be relied on to succeed.
+_PRINTERS = set("echo printf true : pwd date sleep head tail wc".split())
+_READERS = set("cat ls grep rg diff cmp stat which cut tr jq basename dirname".split())
+# These change nothing but the paths that they are given.
+_WRITERS = set("rm mv cp mkdir touch chmod tee".split())
+
+_WRAPPERS = r"(?:env|command|time|nohup|nice|npx|timeout \d+\w?|(?:uv|poetry) run) "
+_RUNNERS = r"python[\d.]*|py|make|just|npm|pnpm|yarn|bun|cargo|go|ruff|mvn|gradlew?|(ba)?sh"
+_CHECKS = (
+    r"(run[-_])?(py|unit|vi)?tests?(\.sh|\.py)?|jest|rspec|tox|(es|py)?lint|flake8|(type)?check"
+    r"|mypy|pyright|tsc|vet|clippy|py_compile"
+)
+_ENGINE = r"(^|/)memtoad(-diary|/|/__main__\.py)?$"
 
 
 class Walker:
@@ -85,16 +107,16 @@ class Walker:
             for assignment in argv:
                 shell.assign(assignment)
             return True if all(substituted) else None
-        while argv and (_ASSIGNMENT.match(argv[0]) or programs.wrapper_length(argv)):
+        while argv and (_ASSIGNMENT.match(argv[0]) or _wrapper_length(argv)):
             if "cd" in argv:
                 raise UnsureError  # whether it lasts depends on what stands before it
             if "=" in argv[0]:
                 shell = shell.copy()  # the variable is for this program alone
                 shell.assign(argv[0])
-            argv = argv[programs.wrapper_length(argv) or 1 :]
+            argv = argv[_wrapper_length(argv) or 1 :]
         if not argv or UNKNOWN in argv[0]:
             raise UnsureError
-        if programs.name_of(argv) == "git":
+        if _name_of(argv) == "git":
             return self._git_calls.play(argv[1:], shell.copy(), known_input(node))
         if argv[0] in ("cd", "export", "set", "test", "[", "false"):
             return self._builtin(argv, shell)
@@ -119,22 +141,22 @@ class Walker:
         return name != "false"
 
     def _program(self, argv: list[str], shell: ShellState) -> Status:
-        name = programs.name_of(argv)
-        if name in programs.SHELLS and len(argv) == 3 and argv[1] in ("-c", "-ec", "-lc"):
+        name = _name_of(argv)
+        if name in _SHELLS and len(argv) == 3 and argv[1] in ("-c", "-ec", "-lc"):
             return self._inner_shell(argv[2], shell, stop_on_error=argv[1] == "-ec")
-        if name in programs.WRITERS:
+        if name in _WRITERS:
             for operand in argv[1:]:
                 if not re.fullmatch(_PLAIN_OPERAND, operand):
                     raise UnsureError
                 self._writes.add(shell.path(operand))
             forgiving = argv[:2] in (["rm", "-f"], ["rm", "-rf"], ["mkdir", "-p"])
             return True if forgiving or name == "tee" else None
-        if name in programs.READERS:
+        if name in _READERS:
             return None
-        if programs.writes_diary(argv):
+        if _writes_diary(argv):
             self._writes.diary = True
             return True
-        if (name in programs.PRINTERS and "-v" not in argv) or programs.is_check(argv):
+        if (name in _PRINTERS and "-v" not in argv) or _is_check(argv):
             return True  # `printf -v` would set a variable
         raise UnsureError
 
@@ -145,3 +167,28 @@ class Walker:
         variables = {rule.SKIP_VARIABLE: shell.variables.get(rule.SKIP_VARIABLE, "")}
         inner = ShellState(shell.cwd, variables, shell.allowance, stop_on_error)
         return self.run(parse(script), inner)
+
+
+def _name_of(argv: list[str]) -> str:
+    """Return the name of the program that `argv` starts."""
+    return os.path.basename(argv[0]).removesuffix(".exe")
+
+
+def _wrapper_length(argv: list[str]) -> int:
+    """Return how many words at the start only run the rest, as `timeout 60` does."""
+    found = re.match(_WRAPPERS, " ".join(argv[:3]))
+    return len(found[0].split()) if found else 0
+
+
+def _is_check(argv: list[str]) -> bool:
+    """Say whether a command runs tests or a linter, which are taken to pass and change nothing."""
+    if any(word.startswith(("--fix", "--write")) for word in argv):
+        return False
+    if re.fullmatch(_RUNNERS, _name_of(argv)):
+        argv = [word for word in argv[1:] if word not in ("-m", "run")]
+    return bool(argv and re.fullmatch(_CHECKS, _name_of(argv)))
+
+
+def _writes_diary(argv: list[str]) -> bool:
+    """Say whether a command is Memtoad's own `note` or `save`."""
+    return any(re.search(_ENGINE, word) for word in argv[:2]) and ("note" in argv or "save" in argv)

@@ -1,9 +1,11 @@
+import sys
+
 import pytest
 
 from memtoad.errors import MemtoadError
 from memtoad.gate.check.report import check_project
 from tests.engine.gate.agent import CODE, NOTE, project
-from tests.support import LESSONS, SESSION, Repo
+from tests.support import LESSONS, SESSION, SOURCE, Repo
 
 SLUG = "no-naive-datetimes"
 FILE = 'src/billing/é "x".py'
@@ -142,7 +144,7 @@ def test_a_fault_outside_the_commit_is_said_and_does_not_block(tmp_path, damage)
 
 
 def test_a_crash_in_one_part_leaves_the_guards_in_force(forbidden, monkeypatch):
-    monkeypatch.setattr("memtoad.gate.check.standing_faults.lint", None)
+    monkeypatch.setattr("memtoad.gate.check.report.lint", None)
     assert staged_codes(forbidden) == {("warning", "unchecked"), ("error", "guard")}
 
 
@@ -207,3 +209,12 @@ def test_outside_git_there_is_nothing_staged(repo):
     repo.sh("rm -rf .git")
     with pytest.raises(MemtoadError, match="outside git"):
         findings(repo, staged=True)
+
+
+@pytest.mark.parametrize(("change", "code"), [("true", 0), ("echo y >> src/app.py", 1)])
+def test_an_amend_answers_only_for_what_it_brings_in(repo, change, code):
+    repo.sh("echo x >> src/app.py && git commit -qam Bare")
+    hook = f"#!/bin/sh\nexec '{sys.executable}' '{SOURCE}/memtoad' check --staged\n"
+    repo.write(".git/hooks/pre-commit", hook).chmod(0o755)
+    amend = repo.call(["bash", "-c", f"{change}; git commit -a --amend -m Reworded"])
+    assert amend.returncode == code
