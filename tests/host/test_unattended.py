@@ -15,7 +15,8 @@ GIT = "Bash(git *)"
 def clone(copier, tmp_path):
     def make(mode):
         origin = Repo.create(tmp_path / "origin")
-        copier.copy(origin.root, gitignore_mode=mode)
+        # A first session would otherwise approve `note` in the clone's local settings.
+        copier.copy(origin.root, gitignore_mode=mode, allow_reads=False)
         origin.commit()
         origin.git("clone", "-q", ".", "../clone")
         repo = Repo(tmp_path / "clone")
