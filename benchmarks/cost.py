@@ -12,7 +12,7 @@ from benchmarks.workspace import Workspace, hook_command, run, table, write
 from memtoad.commands.show import show
 from memtoad.diary.store import Diary
 from memtoad.project import Project
-from memtoad.text.front_matter import split_front_matter
+from memtoad.text.markdown import split_front_matter
 
 _ENGINE = "python3 .claude/memtoad"
 _COMMIT = "git add -A && git commit -m Change"

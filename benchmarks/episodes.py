@@ -12,7 +12,7 @@ from unittest import mock
 from pydantic import BaseModel
 
 from benchmarks.workspace import table
-from memtoad.events import after_command, before_file, prompt
+from memtoad.events import commands, offers
 from memtoad.hosts.messages import Event, FileUse, Replacement, Reply
 
 
@@ -61,7 +61,7 @@ def report(corpus: Path) -> None:
 
 def _replay(episode: Episode, root: Path) -> Iterator[Reply]:
     start = Event("prompt", "", str(root), str(root), session=uuid.uuid4().hex)
-    yield prompt.handle(start._replace(prompt=episode.prompt))
+    yield offers.prompt(start._replace(prompt=episode.prompt))
     for step in episode.steps:
         path = str(root / step.path)
         uses = {
@@ -70,7 +70,7 @@ def _replay(episode: Episode, root: Path) -> Iterator[Reply]:
             "Edit": FileUse(path, "replace", replacements=[Replacement(step.old, step.new)]),
         }
         if step.tool in uses:
-            yield before_file.handle(start._replace(moment="before_file", files=[uses[step.tool]]))
+            yield offers.before_file(start._replace(moment="before_file", files=[uses[step.tool]]))
         elif step.tool == "Bash":
             ran = start._replace(moment="after_command", command=step.command)
-            yield after_command.handle(ran._replace(output=step.error, failed=bool(step.error)))
+            yield commands.after_command(ran._replace(output=step.error, failed=bool(step.error)))

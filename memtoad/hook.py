@@ -24,6 +24,16 @@ from memtoad.text.printing import printable
 
 _EVENT_LIMIT = 10 * MEGABYTE
 _STDIN_SECONDS = 1.5  # a host that never closes the pipe must not stall the session
+_MODULES = {
+    "session_start": "starting",
+    "subagent_start": "starting",
+    "prompt": "offers",
+    "before_file": "offers",
+    "before_command": "commands",
+    "after_command": "commands",
+    "before_compaction": "ending",
+    "stop": "ending",
+}
 _HEARD_AT = ("prompt", "before_file", "before_command", "after_command")
 
 
@@ -80,9 +90,9 @@ def _handle(host: Host, event: Event) -> Reply:
         return SILENCE
     if host.forgets_briefing and _is_briefing_due(event):
         # The briefing comes first, so that the entries in it are not offered as well.
-        briefing = _dispatch(event._replace(moment="session_start", resumed=True))
-        return briefing.joined(_dispatch(event))
-    return _dispatch(event)
+        briefing = dispatch(event._replace(moment="session_start", resumed=True))
+        return briefing.joined(dispatch(event))
+    return dispatch(event)
 
 
 def _is_briefing_due(event: Event) -> bool:
@@ -96,10 +106,12 @@ def _is_briefing_due(event: Event) -> bool:
     return bool(shown.add_new(["was briefed again"]))  # of parallel hooks, only one does it
 
 
-def _dispatch(event: Event) -> Reply:
+def dispatch(event: Event) -> Reply:
+    """Give an event to the function of its moment."""
     arrived = take_in_arrivals(event)
     # Each moment loads only its own code, because the host waits for every import.
-    reply: Reply = importlib.import_module(f"memtoad.events.{event.moment}").handle(event)
+    module = importlib.import_module(f"memtoad.events.{_MODULES[event.moment]}")
+    reply: Reply = getattr(module, event.moment)(event)
     return reply.joined(arrived)
 
 

@@ -15,8 +15,8 @@ from memtoad.hosts import claude_folders, plugins
 from memtoad.hosts.messages import Payload
 from memtoad.hosts.plugins import Plugin
 from memtoad.text.dates import today
-from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import one_line, with_newline
+from memtoad.text.markdown import split_front_matter
 from memtoad.text.words import terms
 
 STATE_FILE = "skill_inventory_state.json"  # in Claude Code's folder for the project

@@ -6,7 +6,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.project import Project
-from memtoad.recall.filtering import Filter
+from memtoad.recall.search import Filter
 
 
 def filter_options(parser: ArgumentParser) -> None:

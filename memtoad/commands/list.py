@@ -7,11 +7,11 @@ from argparse import ArgumentParser, Namespace
 from memtoad.commands import Result, positive
 from memtoad.commands._filtering import filter_of, filter_options
 from memtoad.diary.model import Entry
+from memtoad.diary.slugs import label
 from memtoad.diary.store import Diary
 from memtoad.diary.write.compose import SHORT_FIELDS
 from memtoad.errors import MemtoadError
 from memtoad.project import current_project
-from memtoad.recall.naming import label
 from memtoad.text.lines import one_line
 
 _STATEMENT_LENGTH = 80  # enough to recognise an entry by; `show` has the rest

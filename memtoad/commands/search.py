@@ -10,9 +10,8 @@ from memtoad.commands._filtering import filter_of, filter_options
 from memtoad.diary.stale.marks import caution
 from memtoad.errors import UsageError
 from memtoad.project import Project, current_project
-from memtoad.recall.filtering import Filter
 from memtoad.recall.index.queries import SessionMatch
-from memtoad.recall.search import DEFAULT_LIMIT, Hit, search, search_session
+from memtoad.recall.search import DEFAULT_LIMIT, Filter, Hit, search, search_session
 from memtoad.text.lines import one_line
 
 _INSTALLED = "needs the installed command"

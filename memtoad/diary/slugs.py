@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from memtoad.diary.model import Entry
 from memtoad.text.dates import MONTHS
+from memtoad.text.lines import one_line
 
 _LEAST_WORDS = 2  # one word names a topic, and makes no claim
 # These say what kind of thing an entry is, or when it was written, and nothing about it.
@@ -55,6 +57,8 @@ _JOINING = frozenset(
     """.split()
 )
 
+_HINT_LENGTH = 60  # about as much as a long slug says
+
 
 def says_little(slug: str) -> bool:
     """Tell `D-014`, `2026-03-02` and `misc` from `money-in-cents`."""
@@ -94,3 +98,11 @@ def _first_claim(text: str) -> list[str]:
         if len(words) > 1 and words[0] in ("use", "avoid", "prefer", "no"):
             break  # an order needs no subject
     return words
+
+
+def label(entry: Entry) -> str:
+    """Return the slug. One that says little gets the title, or the start of the statement."""
+    hint = entry.statement if entry.heading_name == entry.slug else entry.title
+    if not hint or not says_little(entry.slug):
+        return entry.slug
+    return f"{entry.slug} ({one_line(hint, _HINT_LENGTH)})"

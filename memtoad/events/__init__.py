@@ -1,4 +1,4 @@
-"""One module for each moment at which a hook runs, with `handle(event) -> Reply`.
+"""One function for each moment at which a hook runs, from an `Event` to a `Reply`.
 
 They hold no policy: they find the project, call the packages below, and word the answer.
 """

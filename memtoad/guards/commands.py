@@ -21,8 +21,7 @@ from memtoad.hosts.messages import Event, Reply
 from memtoad.project import Project
 from memtoad.session_facts import SessionFacts
 from memtoad.shell import tree
-from memtoad.shell.parser import parse
-from memtoad.shell.scanner import ParseError
+from memtoad.shell.parser import ParseError, parse
 
 # How a pattern, or one of its alternatives, begins.
 _OPTION_FIRST = re.compile(r"(?:^|\|)(?:\\s|\?i\)|[(?:^ +])*\\?-")

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Optional
 
-# Each of these names a module in `memtoad.events`.
+# Each of these names a function in `memtoad.events`.
 Moment = Literal[
     "session_start",
     "subagent_start",

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
-from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import BOM, blank_line_after, cut, newline_of, split_lines, with_newline
+from memtoad.text.markdown import split_front_matter
 
 # The markers are format, and stay exact.
 VERSION = 4

@@ -19,8 +19,8 @@ from memtoad.errors import MemtoadError
 from memtoad.hosts import table
 from memtoad.install import agents, peek
 from memtoad.project import ENGINE, Project
-from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import with_newline
+from memtoad.text.markdown import split_front_matter
 
 FOLDER = ".claude/skills/"
 

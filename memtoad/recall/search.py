@@ -5,18 +5,56 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from memtoad.diary.model import Entry
+from memtoad.diary.model import Entry, Kind
+from memtoad.diary.read.links import cited_files
 from memtoad.diary.stale.marks import Gone
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from memtoad.recall.excerpts import passage
-from memtoad.recall.filtering import EVERYTHING, Filter
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.index.queries import SessionMatch, Term
+from memtoad.recall.paths import claims
 from memtoad.recall.ranking import QUERY_LIMIT, rank, word_holders
 
 DEFAULT_LIMIT = 10  # a screenful
 _SCORE_DIGITS = 3  # any more would be noise
+
+
+class Filter(NamedTuple):
+    """An entry passes when it meets every part that is given."""
+
+    kind: Kind | None = None
+    tag: str | None = None
+    paths: Sequence[str] = ()  # any one of them will do; see `recall.paths`
+
+    def admits(self, entry: Entry) -> bool:
+        """Say whether an entry passes."""
+        if self.kind and entry.kind != self.kind:
+            return False
+        if self.tag and self.tag.casefold() not in map(str.casefold, entry.tags):
+            return False
+        if not self.paths:
+            return True
+        for claim in claims(entry.applies_to, cited_files(entry.body)):
+            if any(claim.holds_for(path) for path in self.paths):
+                return True
+        return False
+
+    def numbers(self, index: Index) -> set[int] | None:
+        """Return the entries of an index that `admits` would pass, or None when all do."""
+        groups = []
+        if self.kind:
+            groups.append(index.of_kind(self.kind))
+        if self.tag:
+            groups.append(index.tagged(self.tag))
+        if self.paths:
+            groups.append(index.concerned_with(self.paths).either())
+        if not groups:
+            return None
+        return set.intersection(*groups)
+
+
+EVERYTHING = Filter()
 
 
 class Origin(NamedTuple):

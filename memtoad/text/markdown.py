@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memtoad.text.lines import BOM, cut, with_newline
+from memtoad.text.lines import BOM, cut, split_lines, with_newline
 
 ALLOW_SECRET = "<!-- memtoad:allow-secret -->"
 DIGESTS_START = "<!-- memstore:digests:start -->"
@@ -51,6 +51,8 @@ _STRUCTURES = (
 )
 # A line that already has backslashes gets one more, so that removing one gives it back.
 _STRUCTURE = rf"\\*(?:{'|'.join(_STRUCTURES)})"
+
+_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}  # YAML and TOML
 
 
 class Section(NamedTuple):
@@ -260,3 +262,27 @@ def values(text: str) -> list[str]:
         else:
             found.append(quoted)
     return found
+
+
+class Document(NamedTuple):
+    """`front + body` is the whole text, and `fields` is what stands between the two fences."""
+
+    front: str
+    fields: str
+    body: str
+
+
+def split_front_matter(text: str) -> Document:
+    """Take the front matter off. A fence that is never closed is part of the body."""
+    lines = split_lines(text)
+    bare = [line.removeprefix(BOM).rstrip() for line in lines]
+    opening = next((number for number, line in enumerate(bare) if line), None)
+    if opening is not None and bare[opening] in _CLOSERS:
+        for closing in range(opening + 1, len(lines)):
+            if bare[closing] in _CLOSERS[bare[opening]]:
+                return Document(
+                    front="".join(lines[: closing + 1]),
+                    fields="".join(lines[opening + 1 : closing]),
+                    body="".join(lines[closing + 1 :]),
+                )
+    return Document(front="", fields="", body=text)

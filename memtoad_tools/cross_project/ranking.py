@@ -8,10 +8,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from memtoad.project import Project
-from memtoad.recall.filtering import Filter
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.ranking import HISTORY_WEIGHT, rank, rarity, word_holders
-from memtoad.recall.search import Hit, with_stale_marks
+from memtoad.recall.search import Filter, Hit, with_stale_marks
 
 Meaning = Callable[[Project], dict[bytes, float]]  # cosines, by each entry's hash in the index
 _CANDIDATES = 200  # meaning can lift an entry from far down the ranking by words

@@ -9,8 +9,8 @@ import yaml
 
 from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import BOM, one_line, with_newline
+from memtoad.text.markdown import split_front_matter
 from memtoad_tools.native import layout
 
 SOURCE_FIELD = "memtoad_source"

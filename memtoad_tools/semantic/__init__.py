@@ -2,8 +2,7 @@
 
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
-from memtoad.recall.filtering import EVERYTHING, Filter
-from memtoad.recall.search import DEFAULT_LIMIT, Hit, require_query_size
+from memtoad.recall.search import DEFAULT_LIMIT, EVERYTHING, Filter, Hit, require_query_size
 from memtoad_tools.cross_project.ranking import Meaning, PooledSearch, search_one
 from memtoad_tools.semantic import model_files
 

@@ -9,9 +9,9 @@ from tests.support import SOURCE
 
 # Each may import only those before it.
 LAYERS = """
-    errors findings text files build git config interpreter project counts
-    session_facts symlinks fragments
-    exclude hosts diary shell recall guards gate inventory install events hook commands cli __main__
+    errors findings text files build git config interpreter project counts session_facts symlinks
+    fragments exclude hosts diary shell recall guards gate inventory install events hook commands
+    cli __main__
 """.split()
 MODULES = sorted(set(SOURCE.glob("memtoad/**/*.py")) - {SOURCE / "memtoad/install/launcher.py"})
 

@@ -12,9 +12,8 @@ from memtoad.diary.read.starter import is_starter
 from memtoad.findings import Finding
 from memtoad.project import USUAL_FILES
 from memtoad.text import markdown
-from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import BOM, one_line, with_newline
-from memtoad.text.markdown import Section
+from memtoad.text.markdown import Section, split_front_matter
 
 _INTRODUCTION = 700  # characters; more prose than this above the entries is content
 _QUOTED = 50  # enough to find the place by

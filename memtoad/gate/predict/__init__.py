@@ -14,8 +14,7 @@ from memtoad.gate.predict.git_calls import GitCalls
 from memtoad.gate.predict.shell_state import Allowance, ShellState, UnsureError, Writes
 from memtoad.gate.predict.walk import Walker
 from memtoad.git import GitError
-from memtoad.shell.parser import parse
-from memtoad.shell.scanner import ParseError
+from memtoad.shell.parser import ParseError, parse
 
 __all__ = ["PredictedCommit", "predict_commits"]
 

@@ -23,12 +23,12 @@ from memtoad.diary.read.entries import entries_in, parse_entry, read_arc
 from memtoad.diary.read.links import cited_files
 from memtoad.diary.read.session import parse_session
 from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, unread_in_session
+from memtoad.diary.slugs import label
 from memtoad.diary.stale.paths import cited_paths
 from memtoad.recall import paths
 from memtoad.recall.cues import cues
 from memtoad.recall.index.queries import Index, SessionText
 from memtoad.recall.index.schema import DEFINITIONS, Count, SessionSummary, encode
-from memtoad.recall.naming import label
 from memtoad.text import markdown
 from memtoad.text.lines import with_newline
 from memtoad.text.path_forms import composed

@@ -9,8 +9,8 @@ import textwrap
 
 import yaml
 
-from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import one_line
+from memtoad.text.markdown import split_front_matter
 from memtoad_tools.importers.parsing.fields import LooseFields, as_list, as_text
 
 _FIELD_START = re.compile(r"^(\w[\w -]*):", re.M)

@@ -17,7 +17,7 @@ import pytest
 
 from memtoad import cli
 from memtoad.diary import recovery
-from memtoad.events import session_start
+from memtoad.events import starting
 from memtoad.hosts.messages import Event
 from memtoad.project import CONFIG, Project
 from tests.support import DIARY, IGNORED, LESSONS, SESSION, Repo
@@ -155,7 +155,7 @@ class Clone:
 
     def start_session(self, tree):
         folder = str(tree.root)
-        session_start.handle(Event("session_start", "SessionStart", folder, folder, "s"))
+        starting.session_start(Event("session_start", "SessionStart", folder, folder, "s"))
 
     def ignored_path(self, tree, name):
         """Return the file that a work tree uses, if it exists and git ignores it."""

@@ -1,7 +1,5 @@
 """Recall on shell commands, edits and mentioned files, from the host's payload to its reply."""
 
-import importlib
-
 import pytest
 
 from memtoad.hosts import claude
@@ -31,7 +29,7 @@ def said(repo, name, **fields):
     event = claude.read_event(Payload(payload))
     if event is None:
         return ""
-    return importlib.import_module(f"memtoad.events.{event.moment}").handle(event).context
+    return hook.dispatch(event).context
 
 
 def ran(repo, command, stdout=""):

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from memtoad.events import after_command, before_command
+from memtoad.events import commands
 from memtoad.hosts import claude_folders
 from memtoad.hosts.messages import Event
 from memtoad.project import Project
@@ -22,7 +22,7 @@ def event(repo, moment, cwd="", **fields):
 
 
 def before(repo, command, cwd=""):
-    return before_command.handle(event(repo, "before_command", cwd, command=command))
+    return commands.before_command(event(repo, "before_command", cwd, command=command))
 
 
 def verdict(repo, command, cwd=""):
@@ -30,7 +30,7 @@ def verdict(repo, command, cwd=""):
 
 
 def after(repo, command, **fields):
-    return after_command.handle(event(repo, "after_command", command=command, **fields)).context
+    return commands.after_command(event(repo, "after_command", command=command, **fields)).context
 
 
 def runs(repo, command):

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from memtoad.events import stop
+from memtoad.events import ending
 from tests.engine.gate.agent import CODE, event
 from tests.support import SESSION, Repo
 
@@ -15,7 +15,7 @@ def repo(tmp_path):
 
 
 def reminded(repo, **fields):
-    return "context-capture skill" in stop.handle(event(repo, "stop", **fields)).denial
+    return "context-capture skill" in ending.stop(event(repo, "stop", **fields)).denial
 
 
 @pytest.mark.parametrize(

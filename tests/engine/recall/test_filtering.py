@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from memtoad.commands._filtering import filter_of
 from memtoad.diary.store import Diary
-from memtoad.recall.filtering import Filter
-from memtoad.recall.search import search
+from memtoad.recall.search import Filter, search
 from memtoad.text import globs
 from tests.support import LESSONS
 

@@ -1,6 +1,6 @@
 import pytest
 
-from memtoad.recall.synonyms import synonyms
+from memtoad.recall.ranking import synonyms
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtoad.shell import tree
-from memtoad.shell.parser import parse
-from memtoad.shell.scanner import ParseError
+from memtoad.shell.parser import ParseError, parse
 
 TOKENS = [
     *"git commit a ; && | ( ) ' \" ` $( ${ $(( \\ <<E E > # esac = $'".split(),

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from memtoad.text.front_matter import split_front_matter
+from memtoad.text.markdown import split_front_matter
 from tests.engine.strategies import file_text
 
 

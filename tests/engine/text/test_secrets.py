@@ -4,8 +4,7 @@ import string
 
 import pytest
 
-from memtoad.text.secrets import find_secret
-from memtoad.text.token_formats import FORMATS
+from memtoad.text.secrets import FORMATS, find_secret
 
 
 @pytest.mark.parametrize(

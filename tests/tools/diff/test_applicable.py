@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtoad.diary.store import Diary
-from memtoad.recall.filtering import Filter
+from memtoad.recall.search import Filter
 from memtoad_tools.diff.applicable import applicable_entries
 from tests.support import LESSONS
 

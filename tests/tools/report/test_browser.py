@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from memtoad.diary.store import Diary
-from memtoad.recall.filtering import Filter
+from memtoad.recall.search import Filter
 from tests.support import DECISIONS, LESSONS
 
 # The lowest ratio, as WCAG defines it, between any text and the nearest background behind it.

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memtoad.project import Project
-from memtoad.recall.filtering import Filter
+from memtoad.recall.search import Filter
 from memtoad.recall.search import search as plain_search
 from memtoad_tools import semantic
 from memtoad_tools.semantic.passages import plain, windows

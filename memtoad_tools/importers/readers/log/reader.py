@@ -7,8 +7,8 @@ from dataclasses import replace
 from memtoad.diary.model import Kind
 from memtoad.diary.slugs import derive_slug, plain_words, says_little
 from memtoad.diary.write.identity import normalised
-from memtoad.text.front_matter import split_front_matter
 from memtoad.text.lines import one_line
+from memtoad.text.markdown import split_front_matter
 from memtoad.text.secrets import find_secret
 from memtoad_tools.importers.parsing.fields import paragraphs
 from memtoad_tools.importers.readers.log.kinds import guess_kind

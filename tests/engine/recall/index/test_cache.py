@@ -94,9 +94,9 @@ def test_a_fresh_index_spares_the_hooks_the_parsers(shop, project):
     found(project)
     script = (
         f"import sys; sys.path.insert(0, {str(SOURCE)!r})\n"
-        "from memtoad.events import prompt, session_start\n"
+        "from memtoad.events import offers, starting\n"
         "from memtoad.project import Project\n"
-        "session_start.brief_session(Project.at('.'), '.', session_start.SessionFacts('s', ''))\n"
+        "starting.brief_session(Project.at('.'), '.', starting.SessionFacts('s', ''))\n"
         "print([name for name in sys.modules if name.startswith('memtoad.diary.read')])"
     ).replace("'.'", repr(project.root))
     assert shop.call([sys.executable, "-c", script]).stdout == "[]\n"

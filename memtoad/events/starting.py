@@ -1,4 +1,4 @@
-"""When a session starts: the diary is kept safe, the clone is set up, and the agent is briefed."""
+"""When a context starts: the diary is kept safe, the clone is set up, and the agent is briefed."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from memtoad.events import project_of
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.recall.advertised import provide_short_command
-from memtoad.recall.briefing.delivery import brief_session
+from memtoad.recall.briefing.delivery import brief_session, brief_subagent
 from memtoad.session_facts import SessionFacts
 
 _LOCK_SECONDS = 3  # the user is waiting, and whoever holds the lock takes versions too
 
 
-def handle(event: Event) -> Reply:
+def session_start(event: Event) -> Reply:
     return _safeguard(event).joined(_briefing(event))
 
 
@@ -68,3 +68,11 @@ def _briefing(event: Event) -> Reply:
         return SILENCE
     provide_short_command(project)
     return Reply(context=brief_session(project, event.cwd, shown))
+
+
+def subagent_start(event: Event) -> Reply:
+    project = project_of(event)
+    if project is None or project.config.recall == "off":
+        return SILENCE
+    shown = SessionFacts(event.session, event.agent)
+    return Reply(context=brief_subagent(project, event.cwd, shown))

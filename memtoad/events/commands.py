@@ -1,12 +1,13 @@
-"""Before each shell command: guards, the commit gate, and a copy of what git may destroy."""
+"""Around each shell command: guards, the gate, copies of what git may destroy, and recall."""
 
 from __future__ import annotations
 
 import os
+import re
 
 from memtoad.errors import MemtoadError
 from memtoad.events import project_of
-from memtoad.gate.bracket import may_commit, open_bracket
+from memtoad.gate.bracket import close_bracket, may_commit, open_bracket
 from memtoad.guards import in_force
 from memtoad.hosts import apply_patch
 from memtoad.hosts.messages import SILENCE, Event, Reply
@@ -16,8 +17,13 @@ from memtoad.project import Project
 _DESTRUCTIVE = "clean checkout switch stash worktree reset merge pull rebase".split()
 _LOCK_SECONDS = 3  # the agent is waiting, and whoever holds the lock takes versions too
 
+_OWN_COMMAND = r"""\bmemtoad(?:-diary|/__main__\.py)?["']? +-*[a-z]"""
+# `git commit`, perhaps after `git add`, without a long option that an entry could be about.
+_PLAIN_COMMIT = r"""(?:git add [^&;|\n]*&& )?git commit (?:"[^"]*"|'[^']*'|-?[\w ])*"""
+_NOT_GITS_SUMMARY = r"(?m)^[^\s\[]"  # whose lines start with a bracket or a space
 
-def handle(event: Event) -> Reply:
+
+def before_command(event: Event) -> Reply:
     project = project_of(event)
     open_bracket(event)
     reply = _judge(event, project)
@@ -29,9 +35,9 @@ def handle(event: Event) -> Reply:
     if not patched:
         return reply
     # Few commands apply a patch, and this loads the index.
-    from memtoad.events import before_file
+    from memtoad.events.offers import before_file
 
-    return reply.joined(before_file.handle(event._replace(files=patched)))
+    return reply.joined(before_file(event._replace(files=patched)))
 
 
 def _may_destroy_ignored_files(command: str) -> bool:
@@ -79,3 +85,40 @@ def _judge(event: Event, project: Project | None) -> Reply:
             reply = reply.joined(_bring_back_notes(project))
         reply = reply.joined(judge_command(event, budget))
     return reply
+
+
+def after_command(event: Event) -> Reply:
+    recorded = SILENCE
+    if brackets := close_bracket(event):
+        # Few commands move HEAD, and this takes an interpreter start to load.
+        from memtoad.gate.after_commit import review_commits
+
+        recorded = review_commits(event, brackets)
+        if _is_uneventful_commit(event):
+            return recorded  # it has no error to explain, and its message is about finished work
+    if not event.command:  # a background task's notice
+        return recorded
+    try:
+        return recorded.joined(_recall(event))
+    except MemtoadError:
+        if recorded == SILENCE:
+            raise
+        return recorded  # this is said only once, and the next command meets the error again
+
+
+def _is_uneventful_commit(event: Event) -> bool:
+    if event.failed or re.search(_NOT_GITS_SUMMARY, event.output):
+        return False
+    return bool(re.fullmatch(_PLAIN_COMMIT, event.command))
+
+
+def _recall(event: Event) -> Reply:
+    project = project_of(event)
+    if project is None or project.config.recall != "full":
+        return SILENCE
+    if "memtoad" in event.command and re.search(_OWN_COMMAND, event.command):
+        return SILENCE  # its input and output quote the entries
+    # The index takes an interpreter start to load, and the commands above have no use for it.
+    from memtoad.events.offers import offer_for_command
+
+    return offer_for_command(event, project)
