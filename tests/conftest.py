@@ -33,6 +33,7 @@ def _session_environment(tmp_path_factory):
             patch.setenv(f"GIT_{role}_NAME", "Test")
             patch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each process compiles anew
         patch.setenv("GIT_EDITOR", "true")
         patch.setenv("HOME", str(home))
         patch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])

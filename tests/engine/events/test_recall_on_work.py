@@ -2,6 +2,7 @@
 
 import pytest
 
+from memtoad import hook
 from memtoad.hosts import claude
 from memtoad.hosts.messages import Payload
 from tests.support import LESSONS, Repo

@@ -96,4 +96,5 @@ def test_a_match_says_what_its_entry_cites_that_is_gone(repo, call):
     call("log_knowledge", content="Greetings live in `src/app.py`.", type="decision")
     repo.commit()
     repo.git("mv", "src/app.py", "src/main.py")
+    repo.data("check")
     assert "was renamed to `src/main.py`" in call("retrieve_context", query="greetings")

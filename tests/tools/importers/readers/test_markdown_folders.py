@@ -6,8 +6,8 @@ import re
 import pytest
 
 from memtoad.diary.store import Diary
-from memtoad.project import DIARY_FILES, Project
 from memtoad_tools.importers.readers import agent_rules, memory_bank, solutions
+from tests.support import DIARY, Project
 
 SOLUTION = """---
 title: Totals drift, see PR #12
@@ -46,7 +46,7 @@ Moving invoices to the queue.
 
 @pytest.fixture
 def fresh(repo):
-    for name in DIARY_FILES:
+    for name in DIARY:
         (repo / name).unlink()
     return repo
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from memtoad.project import DECISIONS, LESSONS
 from memtoad_tools.importers.readers.log.outline import parse_outline
 from memtoad_tools.importers.readers.log.shapes import cut_passages
+from tests.support import DECISIONS, LESSONS
 from tests.tools.importers.driver import TOKEN
 
 LOG = "## Count cents\n\nFloats drift.\n\n## Pin images\n\nTags move.\n"
