@@ -6,8 +6,9 @@ import re
 import pytest
 
 from memtoad.diary.store import Diary
+from memtoad.project import Project
 from memtoad_tools.importers.readers import agent_rules, memory_bank, solutions
-from tests.support import DIARY, Project
+from tests.support import DIARY
 
 SOLUTION = """---
 title: Totals drift, see PR #12
