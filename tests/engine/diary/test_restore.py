@@ -5,6 +5,7 @@ import pytest
 from memtoad.diary.restore import undo
 from memtoad.diary.write.save import save
 from memtoad.errors import MemtoadError
+from memtoad.project import Project
 from tests.engine.diary.saving import REVERSAL
 from tests.support import DECISIONS, LESSONS, SESSION, SMALL_DIARY, Repo
 
@@ -161,6 +162,7 @@ def test_a_purge_leaves_no_copy_and_keeps_the_present_text(hybrid, tmp_path):
         Repo(tmp_path / name).data("note", f"In the {name} tree.")
     hybrid.git("worktree", "remove", tmp_path / "removed")
     hybrid.write(SESSION, hybrid.read(SESSION).replace("zebrafinch", "finance"))
+    Repo(Project.at(hybrid.root).cache_path("")).write("vectors.sqlite", "zebrafinch")
     hybrid.data("restore", "--purge")
     assert hybrid.call(["grep", "-rla", "zebrafinch", tmp_path, os.environ["HOME"]]).stdout == ""
     hybrid.git("clean", "-xdf")
