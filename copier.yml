@@ -105,6 +105,12 @@ recall:
     "briefing: only at the start of a session": briefing
     "off: only when asked": "off"
 
+briefing_limit:
+  type: int
+  help: How many characters may the briefing take to name every entry? (2000 to 60000)
+  default: 60000
+  ask: *more
+
 allow_reads:
   type: bool
   help: Let the agent read the diary, and add a note, without a permission prompt?

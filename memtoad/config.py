@@ -18,6 +18,9 @@ HookShell = Literal["sh", "powershell"]
 
 _CURE = "Correct it, restore it from git, or run `copier recopy --trust`."
 
+LEAST_BRIEFING = 2_000
+MOST_BRIEFING = 60_000  # characters. The hooks that are registered can carry no more.
+
 
 class Config(NamedTuple):
     """The defaults serve a bare diary, and a file that an earlier release wrote."""
@@ -32,6 +35,7 @@ class Config(NamedTuple):
     commit_gate: GateMode = "deny"
     extra_docs: Sequence[str] = ()
     recall: RecallMode = "full"
+    briefing_limit: int = MOST_BRIEFING
     allow_reads: bool = False  # nothing is allowed until the question has been answered
     delivery: Delivery = "project"
     hook_shell: HookShell = "sh"
@@ -74,6 +78,9 @@ def _checked(path: str, name: str, value: object) -> Any:
             value = [agent.lower() for agent in value]
     elif origin is Mapping:
         fits, wanted = isinstance(value, dict) and _all_text(value.values()), "an object of texts"
+    elif kind is int:
+        fits = isinstance(value, int) and LEAST_BRIEFING <= value <= MOST_BRIEFING
+        wanted = f"a whole number from {LEAST_BRIEFING} to {MOST_BRIEFING}"
     elif kind is bool:
         fits, wanted = isinstance(value, bool), "true or false"
     else:

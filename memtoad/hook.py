@@ -38,7 +38,7 @@ _HEARD_AT = ("prompt", "before_file", "before_command", "after_command")
 
 
 def main(arguments: list[str]) -> None:
-    """Answer the event on standard input. The one argument, if any, names the host."""
+    """Answer the event on standard input. An argument names the host, or a briefing's part."""
     _answer(arguments)
     sys.stdout.flush()
     os._exit(0)  # the host would wait up to half a start while Python takes its modules apart
@@ -46,13 +46,16 @@ def main(arguments: list[str]) -> None:
 
 def _answer(arguments: list[str]) -> None:
     payload = _read_payload()
+    part = int(arguments.pop()) if arguments and arguments[0].isdecimal() else 0
     host = _host(arguments, payload)
-    if host is None:
+    if host is None or (part and host.name != table.DEFAULT):
         return
     event = host.read_event(payload)
     if event is None:
         return
-    if host.name != table.DEFAULT:
+    if host.name == table.DEFAULT:
+        event = event._replace(part=part)
+    else:
         claude.leave_shell()
     try:
         reply = _handle(host, _with_native_paths(event))
@@ -108,7 +111,7 @@ def _is_briefing_due(event: Event) -> bool:
 
 def dispatch(event: Event) -> Reply:
     """Give an event to the function of its moment."""
-    arrived = take_in_arrivals(event)
+    arrived = SILENCE if event.part else take_in_arrivals(event)
     # Each moment loads only its own code, because the host waits for every import.
     module = importlib.import_module(f"memtoad.events.{_MODULES[event.moment]}")
     reply: Reply = getattr(module, event.moment)(event)
@@ -136,6 +139,8 @@ def _is_second_copy(event: Event) -> bool:
 def _apology(event: Event, error: Exception) -> Reply:
     """Tell the user of a failure, once in a session."""
     cause = error.message if isinstance(error, MemtoadError) else f"{error!r}."
+    if event.part:  # the first part meets the same failure
+        return SILENCE
     if not SessionFacts(event.session, event.agent).add_new([f"apology {cause}"]):
         return SILENCE
     return Reply(notice=f"Memtoad let this through unchecked: {cause} `doctor` can tell more.")

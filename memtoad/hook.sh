@@ -2,10 +2,21 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=sh
 #
-# Usage: sh hook.sh [AGENT]
+# Usage: sh hook.sh [AGENT | PART]
 # Every hook starts here. It hands the agent's event to the engine, and never fails.
 
 main=${0%/*}/__main__.py
+
+# Claude Code caps each hook, so a long briefing comes in parts. A short diary starts no Python for them.
+case $1 in [1-9])
+    for folder in diary docs/diary; do
+        [ -f $folder/lessons_learned.md ] || continue
+        # shellcheck disable=SC2046
+        set -- "$1" $(grep -Ehs '^#|mem:diary' $folder/lessons_learned.md $folder/architectural_decisions.md | wc -lc)
+        [ "$2" -lt $((60 * $1)) ] && [ "$3" -lt $((4000 * $1)) ] && exit 0
+        set -- "$1"
+    done
+esac
 
 answer() {
     # The reply is held back, so that a failed attempt prints nothing for the agent to parse.
@@ -31,6 +42,7 @@ for python in python3 python "py -3"; do
 done
 
 # Said at the start of a session and around a commit, and not for every tool.
+case $1 in [1-9]) exit 0 ;; esac
 if grep -Eq '"[Ss]essionStart"|git[^"]* commit'; then
     printf '{"systemMessage": "Memtoad is not recalling or checking anything: %s."}' "$problem"
 fi

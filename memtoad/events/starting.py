@@ -18,6 +18,8 @@ _LOCK_SECONDS = 3  # the user is waiting, and whoever holds the lock takes versi
 
 
 def session_start(event: Event) -> Reply:
+    if event.part:
+        return SILENCE
     return _safeguard(event).joined(_briefing(event))
 
 
@@ -71,6 +73,8 @@ def _briefing(event: Event) -> Reply:
 
 
 def subagent_start(event: Event) -> Reply:
+    if event.part:
+        return SILENCE
     project = project_of(event)
     if project is None or project.config.recall == "off":
         return SILENCE

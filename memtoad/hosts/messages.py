@@ -94,6 +94,8 @@ class Event(NamedTuple):
     session: str = ""
     agent: str = ""  # set within a subagent
 
+    # The host caps each hook, so a long briefing comes through several. None: it comes whole.
+    part: Optional[int] = None
     resumed: bool = False  # session_start: the context still holds what it was told before
     prompt: str = ""
     files: Sequence[FileUse] = ()  # at a prompt, those that the user attached

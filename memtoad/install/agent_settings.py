@@ -19,6 +19,7 @@ from memtoad.hosts.table import Hook, Host
 from memtoad.install import agents, json_edit
 from memtoad.project import ENGINE
 from memtoad.recall.advertised import SHORT_COMMAND
+from memtoad.recall.briefing.room import parts_for
 
 # The value of "hooks" in a settings file: each event's groups of handlers.
 HookSettings = dict[str, list[dict[str, Any]]]
@@ -42,7 +43,8 @@ _SERVER_KEYS = ("mcpServers", "memtoad")
 
 def plugin_hooks() -> HookSettings:
     """Return every hook, as hooks/hooks.json has them. The plugin serves projects of all kinds."""
-    return _settings(claude.HOST.hooks, {"command": launch.PLUGIN_LINE})
+    parts = range(parts_for(Config().briefing_limit))
+    return _settings(claude.HOST.hooks, [{"command": launch.plugin_line(part)} for part in parts])
 
 
 def project_hooks(config: Config, host: Host = claude.HOST) -> HookSettings:
@@ -55,13 +57,15 @@ def project_hooks(config: Config, host: Host = claude.HOST) -> HookSettings:
         "stop": config.checkpoint_reminder,
     }
     wanted = [hook for hook in host.hooks if optional.get(hook.moment, True)]
-    return _settings(wanted, _lines(config, host))
+    parts = parts_for(config.briefing_limit) if host is claude.HOST else 1
+    return _settings(wanted, [_lines(config, host, part) for part in range(parts)])
 
 
-def _lines(config: Config, host: Host) -> dict[str, str]:
+def _lines(config: Config, host: Host, part: int) -> dict[str, str]:
     """Return the fields of a handler that say what it runs."""
-    powershell = launch.powershell_line(host.name)
-    lines = {"command": launch.sh_line(host.name, private=config.gitignore_mode == "private")}
+    powershell = launch.powershell_line(host.name, part)
+    is_private = config.gitignore_mode == "private"
+    lines = {"command": launch.sh_line(host.name, part, private=is_private)}
     readers = [host]
     if host is claude.HOST:  # a host without a hook file runs these too
         readers = [other for other in agents.chosen(config) if not other.hook_file]
@@ -70,7 +74,7 @@ def _lines(config: Config, host: Host) -> dict[str, str]:
         if host is claude.HOST:
             lines["shell"] = "powershell"
     for reader in readers:
-        if reader.windows_field:
+        if reader.windows_field and not part:
             lines[reader.windows_field] = powershell
     return lines
 
@@ -111,25 +115,31 @@ def is_whole_hook_file(name: str, text: str) -> bool:
     return is_named and "Memtoad's plugin for" in text
 
 
-def _settings(hooks: Sequence[Hook], lines: dict[str, str]) -> HookSettings:
+def _settings(hooks: Sequence[Hook], parts: list[dict[str, str]]) -> HookSettings:
+    """`parts` has the lines of each hook that a briefing comes through. Others need the first."""
     settings: HookSettings = {}
     for hook in hooks:
-        handler = {"type": "command", **lines, "timeout": hook.timeout}
+        handler = {"type": "command", **parts[0], "timeout": hook.timeout}
         group: dict[str, Any] = {}
         if hook.matcher:
             group["matcher"] = hook.matcher
         group["hooks"] = [{**handler, **dict(hook.options)}]
+        if hook.moment in ("session_start", "subagent_start"):
+            group["hooks"] += [{"type": "command", **lines} for lines in parts[1:]]
         settings.setdefault(hook.event, []).append(group)
     return settings
 
 
 def _registered(settings: dict[str, Any]) -> HookSettings:
-    """Return our hooks alone, each in a group of its own."""
-    registered: HookSettings = {}
+    """Return our hooks alone, in their groups."""
+    groups: dict[tuple[str, int], dict[str, Any]] = {}
     for handler in our_handlers(settings):
         group = settings["hooks"][handler.event][handler.group]
-        alone = {**group, "hooks": [group["hooks"][handler.place]]}
-        registered.setdefault(handler.event, []).append(alone)
+        ours = groups.setdefault((handler.event, handler.group), {**group, "hooks": []})
+        ours["hooks"].append(group["hooks"][handler.place])
+    registered: HookSettings = {}
+    for (event, _), ours in groups.items():
+        registered.setdefault(event, []).append(ours)
     return registered
 
 

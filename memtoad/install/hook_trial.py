@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from tempfile import TemporaryDirectory
@@ -18,6 +19,7 @@ from memtoad.project import DiaryFiles, Project
 _LESSON = (
     "## probe (May 2026)\n\n**Rule**: Rotate the walrus keys nightly.\n\n**When**: walrus keys\n"
 )
+_LATER_PART = r" \d; exit 0"  # of a briefing, which a small diary does not need
 _COMMIT: dict[str, object] = {"tool_name": "Bash", "tool_input": {"command": "git commit -m probe"}}
 
 
@@ -55,7 +57,7 @@ def failures(project: Project, hooks: list[HookCommand], plugin_root: str) -> li
             if probe.event == "PostToolUse":  # it reports on a commit that was really made
                 _commit(git)
             for hook in dict.fromkeys(hooks):
-                if hook.event != probe.event:
+                if hook.event != probe.event or re.search(_LATER_PART, hook.command):
                     continue
                 if fault := _fault(hook, probe, root, env):
                     found.append(f"The {hook.event} hook does not work: {fault}")

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import math
+
 DEFAULT_BUDGET = 2000  # tokens
 CHARACTERS_PER_TOKEN = 4  # the usual estimate for English
 HOST_CAP = 9800  # UTF-16 units. Past 10,000 the model gets only a preview.
+_LEAST_HEAD = 4800  # for all that is not a list of names, in a briefing that has many
+PAGE = 9200  # of names, which leaves a hook room for a title and for a name that is not cut
 _SHORTEST_CUT = 100  # anything shorter says nothing
 _CUT_MARK = "… (cut)"
 
@@ -33,6 +37,18 @@ def size(text: str) -> int:
 def line_cost(*lines: str) -> int:
     """Return the room that lines take, with their line breaks."""
     return sum(size(line) + 1 for line in lines)
+
+
+def parts_for(limit: int) -> int:
+    """Return how many of Claude Code's hooks a briefing of up to `limit` takes."""
+    if limit <= HOST_CAP:
+        return 1
+    return 1 + math.ceil(names_room(limit) / PAGE)
+
+
+def names_room(limit: int) -> int:
+    """Return how much of a briefing's limit its names may take."""
+    return limit - min(_LEAST_HEAD, limit // 3)
 
 
 def room_for(budget: int) -> int:

@@ -42,8 +42,8 @@ def run(shop, event=START, host="codex", private=False, shell="sh", line="", **o
 
 @pytest.mark.parametrize("host", ["claude", "codex", "gemini"])
 def test_every_line_is_short(host):
-    lines = [launch.sh_line(host, private=private) for private in (False, True)]
-    assert max(map(len, [*lines, launch.powershell_line(host), launch.PLUGIN_LINE])) <= 200
+    lines = [launch.sh_line(host, 6, private=private) for private in (False, True)]
+    assert max(map(len, [*lines, launch.powershell_line(host, 6), launch.plugin_line(6)])) <= 200
 
 
 @pytest.mark.parametrize("working", ["python3", "python", "py"])
