@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from itertools import takewhile
 
 from memtoad.text.path_forms import comparable
 
@@ -28,6 +30,26 @@ def matches(pattern: str, path: str) -> bool:
     """Say whether one pattern matches `path` or a folder that holds it."""
     path = comparable(path)
     return any(_form_matches(form, path) for form in expand_braces(comparable(pattern.strip())))
+
+
+def area(patterns: Sequence[str]) -> str:
+    """Name where patterns apply: the folder that holds them all, or else the first one's place."""
+    places = [_place(pattern) for pattern in patterns if not pattern.startswith("!")]
+    if not places:
+        return ""
+    shared, slash, _ = os.path.commonprefix(places).rpartition("/")
+    return shared + slash or places[0]
+
+
+def _place(pattern: str) -> str:
+    """Return the folders that a pattern starts with, or else its last name, such as `*.py`."""
+    names = [name for name in pattern.strip().split("/") if name != "."]
+    while names[1:] and names[0] in ("", "**"):
+        del names[0]
+    folders = list(takewhile(lambda name: name and WILDCARDS.isdisjoint(name), names[:-1]))
+    if folders and "{" not in folders[0]:
+        return "/".join(takewhile(lambda name: "{" not in name, folders)) + "/"
+    return "/".join(names) if "".join(names).strip("*") else ""
 
 
 def _form_matches(form: str, path: str) -> bool:

@@ -266,8 +266,8 @@ def _insert_record(db: sqlite3.Connection, number: int, entry: Entry) -> None:
 
 
 def _insert_names(db: sqlite3.Connection, number: int, entry: Entry) -> None:
-    row = (number, entry.slug, label(entry), entry.pinned)
-    db.execute("INSERT INTO names VALUES (?, ?, ?, ?)", row)
+    row = (number, entry.slug, label(entry), globs.area(entry.applies_to), entry.pinned)
+    db.execute("INSERT INTO names VALUES (?, ?, ?, ?, ?)", row)
     for tag in entry.tags:
         db.execute("INSERT INTO tags VALUES (?, ?)", (number, tag.casefold()))
 

@@ -184,6 +184,10 @@ class Index:
         condition = f"kind = ? AND {_is_among('+entries.id', among)}"
         return self._names(f"{condition} ORDER BY day DESC, place LIMIT ?", kind, limit)
 
+    def first_names(self, kind: Kind, limit: int) -> list[Name]:
+        """Return those of one kind that stand at the top of their file."""
+        return self._names("kind = ? ORDER BY place LIMIT ?", kind, limit)
+
     def pinned_names(self, limit: int) -> list[Name]:
         """Return those that are pinned, the oldest first."""
         condition = "id IN (SELECT id FROM names WHERE pinned)"
@@ -195,7 +199,7 @@ class Index:
         return [found[number] for number in numbers if number in found]
 
     def _names(self, condition: str, *values: object) -> list[Name]:
-        select = "SELECT id, kind, slug, label FROM entries JOIN names USING (id)"
+        select = "SELECT id, kind, slug, label, area FROM entries JOIN names USING (id)"
         rows = self._rows(f"{select} WHERE status = 'active' AND {condition}", *values)
         return [Name(*row) for row in rows]
 

@@ -29,7 +29,7 @@ DEFINITIONS = (
     # Each whole `Entry`, as its own text reads, and the paths that it cites.
     "CREATE TABLE records (id INTEGER PRIMARY KEY, record, cited_paths)",
     # A briefing names hundreds of entries, and loads only a few.
-    "CREATE TABLE names (id INTEGER PRIMARY KEY, slug, label, pinned)",
+    "CREATE TABLE names (id INTEGER PRIMARY KEY, slug, label, area, pinned)",
     "CREATE INDEX pins ON names (id) WHERE pinned",
     "CREATE TABLE tags (id, tag)",
     # One row for each `paths.Claim`.
@@ -69,6 +69,7 @@ class Name(NamedTuple):
     kind: Kind
     slug: str
     label: str  # the slug, with a hint if it says little
+    area: str  # the folder or the kind of file that it applies to, if any
 
 
 class Count(NamedTuple):

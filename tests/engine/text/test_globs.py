@@ -83,3 +83,21 @@ def test_a_folder_named_in_brackets_matches_itself():
 
 def test_a_folder_is_asked_for_with_a_slash():
     assert covers(["build/"], "build/")
+
+
+@pytest.mark.parametrize(
+    ("patterns", "area"),
+    [
+        (["src/billing/**"], "src/billing/"),
+        (["./src/billing/due.py", "!src/gen/"], "src/billing/"),
+        (["src/billing/*.py", "src/bills/"], "src/"),
+        (["web/**", "api/**"], "web/"),
+        (["src/{a,b}/**"], "src/"),
+        (["**/tests/**"], "tests/"),
+        (["**/*.py"], "*.py"),
+        (["**"], ""),
+        ([], ""),
+    ],
+)
+def test_the_area_is_where_the_patterns_apply(patterns, area):
+    assert globs.area(patterns) == area
