@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -37,8 +36,9 @@ def area(patterns: Sequence[str]) -> str:
     places = [_place(pattern) for pattern in patterns if not pattern.startswith("!")]
     if not places:
         return ""
-    shared, slash, _ = os.path.commonprefix(places).rpartition("/")
-    return shared + slash or places[0]
+    levels = zip(*(place.split("/")[:-1] for place in places))
+    shared = takewhile(lambda names: len(set(names)) == 1, levels)
+    return "".join(f"{names[0]}/" for names in shared) or places[0]
 
 
 def _place(pattern: str) -> str:

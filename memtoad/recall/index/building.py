@@ -29,7 +29,7 @@ from memtoad.recall import paths
 from memtoad.recall.cues import cues
 from memtoad.recall.index.queries import Index, SessionText
 from memtoad.recall.index.schema import DEFINITIONS, Count, SessionSummary, encode
-from memtoad.text import markdown
+from memtoad.text import globs, markdown
 from memtoad.text.lines import with_newline
 from memtoad.text.path_forms import composed
 from memtoad.text.words import searchable

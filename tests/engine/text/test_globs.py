@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from memtoad.text import globs
 from memtoad.text.globs import covers
 from tests.support import Repo
 
