@@ -14,6 +14,8 @@ from memtoad.project import cache_home
 
 _KEPT_SECONDS = 14 * 24 * 3600  # a session that is resumed later merely hears things again
 _NAME_LENGTH = 120  # well within what any file system allows
+_NAMED = "named"
+_MARK_BYTES = 8  # no two hooks draw the same
 
 
 class SessionFacts:
@@ -51,6 +53,30 @@ class SessionFacts:
         """Let these be said again."""
         for key in keys:
             files.remove(self._path(key))
+
+    def unnamed(self, slugs: list[str]) -> list[str]:
+        """Return the slugs that are neither keys, nor were given to `add_names`."""
+        try:
+            present = set(os.listdir(self._folder))
+        except OSError:
+            return slugs
+        named = set((self.kept(_NAMED) or "").split("\n"))
+        return [slug for slug in slugs if slug not in named and _file_name(slug) not in present]
+
+    def add_names(self, slugs: list[str]) -> list[str]:
+        """Record slugs as named, and return those that no other hook recorded first.
+
+        They share one file, since there may be thousands. Each hook appends its own under a mark,
+        and then reads what stands above that mark.
+        """
+        if not slugs:
+            return []
+        mark = os.urandom(_MARK_BYTES).hex()
+        with contextlib.suppress(OSError):
+            files.make_folder(self._folder, private=True)
+            files.append(os.path.join(self._folder, _NAMED), "\n".join([mark, *slugs, ""]).encode())
+        earlier = set((self.kept(_NAMED) or "").partition(mark)[0].split("\n"))
+        return [slug for slug in slugs if slug not in earlier]
 
     def names(self) -> set[str] | None:
         """Return the slugs that were named, or None unless a briefing had to leave some out."""
@@ -92,6 +118,10 @@ class SessionFacts:
                 files.remove(path)
 
     def _path(self, key: str) -> str:
-        # Two checksums make a collision unlikely enough, and `hashlib` is slow to import.
-        data = key.encode("utf-8", "replace")
-        return os.path.join(self._folder, f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}")
+        return os.path.join(self._folder, _file_name(key))
+
+
+def _file_name(key: str) -> str:
+    # Two checksums make a collision unlikely enough, and `hashlib` is slow to import.
+    data = key.encode("utf-8", "replace")
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"

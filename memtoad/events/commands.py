@@ -99,7 +99,7 @@ def after_command(event: Event) -> Reply:
     if not event.command:  # a background task's notice
         return recorded
     try:
-        return recorded.joined(_recall(event))
+        return _with_recall(recorded, event)
     except MemtoadError:
         if recorded == SILENCE:
             raise
@@ -112,13 +112,13 @@ def _is_uneventful_commit(event: Event) -> bool:
     return bool(re.fullmatch(_PLAIN_COMMIT, event.command))
 
 
-def _recall(event: Event) -> Reply:
+def _with_recall(reply: Reply, event: Event) -> Reply:
     project = project_of(event)
     if project is None or project.config.recall != "full":
-        return SILENCE
+        return reply
     if "memtoad" in event.command and re.search(_OWN_COMMAND, event.command):
-        return SILENCE  # its input and output quote the entries
+        return reply  # its input and output quote the entries
     # The index takes an interpreter start to load, and the commands above have no use for it.
     from memtoad.events.offers import offer_for_command
 
-    return offer_for_command(event, project)
+    return offer_for_command(reply, event, project)

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Iterable
 
 from memtoad.counts import count_entries
 from memtoad.diary import access
-from memtoad.diary.model import Entry
 from memtoad.events import project_of
 from memtoad.hosts.messages import SILENCE, Event, FileUse, Reply
 from memtoad.project import DiaryFiles, Project, find_project
 from memtoad.recall import unprompted
 from memtoad.recall.advertised import command_for
-from memtoad.recall.briefing.unnamed import unnamed_for_prompt
 from memtoad.recall.excerpts import described, hinted, stale_line
 from memtoad.recall.index import Index, with_index
-from memtoad.recall.unprompted import Offer
+from memtoad.recall.index.schema import Name
+from memtoad.recall.unprompted import Found, Offer
 from memtoad.session_facts import SessionFacts
 from memtoad.shell.operands import files_used
+from memtoad.text.printing import printable
 
-_AT_ONCE = 5  # more would pass the host's cap; the rest come with the file's next use
+# Hosts take 10,000 bytes or characters from a hook, and other news may be joined to this reply.
+_REPLY_BYTES = 8500
+_NAMES_BYTES = 2000  # of those, what entries in full must leave for names
+_NAME_LENGTH = 300  # more than any slug that `save` accepts, with its hint
 _HINTS_AT_ONCE = 3
 _SUBJECT_LENGTH = 200  # the end of a very long path is the part that identifies it
 
@@ -33,64 +37,49 @@ def prompt(event: Event) -> Reply:
         return SILENCE
     mentioned = names_within(project, [file.path for file in event.files])
 
-    def look_up(index: Index) -> tuple[unprompted.Reading, list[unprompted.Offer]]:
+    def look_up(index: Index) -> tuple[unprompted.Reading, Found]:
         return unprompted.read(index, event.prompt), unprompted.for_files(index, mentioned)
 
-    reading, for_files = with_index(project, look_up)
+    reading, found = with_index(project, look_up)
     Expected(event).add(reading.likely())
-    reply = offered(event, project, unprompted.for_prompt(reading) + for_files, "this request")
-    # This comes last, so that it does not name what was just given.
-    shown = SessionFacts(event.session, event.agent)
-    unnamed = with_index(project, lambda index: unnamed_for_prompt(index, shown, reading))
-    return Reply(context=f"{reply.context}\n{unnamed}".strip())
+    found = found.after(unprompted.for_prompt(reading))
+    return _with_entries(SILENCE, event, project, found, "this request", mentioned)
 
 
 def before_file(event: Event) -> Reply:
     own = project_of(event)
     if own is None:
         return SILENCE
-    verdict = SILENCE
-    offers: list[unprompted.Offer] = []
-    subjects = []
-    source = own
+    reply = SILENCE
+    projects = {}
+    uses: dict[str, dict[str, FileUse]] = {}  # by the project's root, and then the path in it
     for file in event.files:
         project = _project_holding(file.path, own)
         path = project.relative(file.path)
         if not path or path in project.diary:
             continue
-        judged, found = _examine(event, project, file, path)
-        verdict = verdict.joined(judged)
-        if found:
-            offers += found
-            subjects.append(path)
-            source = project
-    if verdict.denial:  # a patch is refused as a whole, so its entries wait for the next try
-        return verdict
-    return verdict.joined(offered(event, source, offers, ", ".join(subjects)))
+        if file.action != "read":
+            reply = reply.joined(_judge(event, project, file, path))
+        if project.config.recall == "full":
+            projects[project.root] = project
+            uses.setdefault(project.root, {})[path] = file
+    if reply.denial:  # a patch is refused as a whole, so its entries wait for the next try
+        return reply
+    for root, project in projects.items():
+        reply = _offer_for_files(reply, event, project, uses[root])
+    return reply
 
 
-def _examine(
-    event: Event, project: Project, file: FileUse, path: str
-) -> tuple[Reply, list[unprompted.Offer]]:
-    """Return the guards' verdict on one file, and the entries that bear on it."""
-    editing = file.action != "read"
-    recalling = project.config.recall == "full"
-    if not editing and not recalling:
-        return SILENCE, []
-
-    def look_up(index: Index) -> tuple[list[Entry], list[unprompted.Offer]]:
-        guarding = unprompted.guarding(index, path) if editing else []
-        offers = _file_offers(index, event, file, path) if recalling else []
-        return guarding, offers
-
-    guarding, offers = with_index(project, look_up)
+def _judge(event: Event, project: Project, file: FileUse, path: str) -> Reply:
+    """Return the guards' verdict on an edit."""
+    guarding = with_index(project, lambda index: unprompted.guarding(index, path))
     if not guarding:
-        return SILENCE, offers
-    # No read and few edits meet a guard, and this takes a fifth of an interpreter start.
+        return SILENCE
+    # Few edits meet a guard, and this takes a fifth of an interpreter start.
     from memtoad.guards.lines import judge_edit
 
     shown = SessionFacts(event.session, event.agent)
-    return judge_edit(project, shown, file, path, guarding), offers
+    return judge_edit(project, shown, file, path, guarding)
 
 
 def _project_holding(path: str, own: Project) -> Project:
@@ -102,32 +91,43 @@ def _project_holding(path: str, own: Project) -> Project:
     return own
 
 
-def _file_offers(index: Index, event: Event, file: FileUse, path: str) -> list[unprompted.Offer]:
-    offers = unprompted.for_files(index, [path])
-    if file.action != "read":
-        offers += unprompted.for_identifiers(index, file.written())
-        offers += unprompted.for_work(index, file.written(), Expected(event), file.replaced())
-    return offers
+def _offer_for_files(
+    reply: Reply, event: Event, project: Project, uses: dict[str, FileUse]
+) -> Reply:
+    paths = list(uses)
+
+    def look_up(index: Index) -> Found:
+        offers, names = unprompted.for_files(index, paths)
+        for file in uses.values():
+            if file.action != "read":
+                offers += unprompted.for_identifiers(index, file.written())
+                offers += unprompted.for_work(
+                    index, file.written(), Expected(event), file.replaced()
+                )
+        return Found(offers, names)
+
+    found = with_index(project, look_up)
+    return _with_entries(reply, event, project, found, ", ".join(paths), paths)
 
 
-def offer_for_command(event: Event, project: Project) -> Reply:
-    """Show the entries that the context has not seen."""
+def offer_for_command(reply: Reply, event: Event, project: Project) -> Reply:
+    """Add to a reply the entries that a command calls for."""
     paths = names_within(project, files_used(event.command, event.cwd, event.launch_folder))
-    offers = with_index(project, lambda index: _command_offers(index, event, paths))
-    return offered(event, project, offers, "this command")
+    found = with_index(project, lambda index: _command_offers(index, event, paths))
+    return _with_entries(reply, event, project, found, "this command", paths)
 
 
-def _command_offers(index: Index, event: Event, paths: list[str]) -> list[unprompted.Offer]:
+def _command_offers(index: Index, event: Event, paths: list[str]) -> Found:
     for_files = unprompted.for_files(index, paths)
     if _quotes_diary(index.project.diary, event, paths):
         return for_files
     expected = Expected(event)
-    offers = unprompted.for_output(index, event.output) + for_files
+    offers = unprompted.for_output(index, event.output) + for_files.offers
     offers += unprompted.for_identifiers(index, event.command)
     offers += unprompted.for_work(index, event.command, expected)
     if event.failed:
         offers += unprompted.for_work(index, event.output, expected)
-    return offers
+    return Found(offers, for_files.names)
 
 
 def _quotes_diary(names: DiaryFiles, event: Event, paths: list[str]) -> bool:
@@ -159,36 +159,77 @@ def names_within(project: Project, paths: Iterable[str]) -> list[str]:
     return list(filter(None, map(project.relative, paths)))
 
 
-def offered(event: Event, project: Project, offers: list[Offer], subject: str) -> Reply:
-    """Show the entries that this context has not seen. One that had a line may still come whole."""
+def _with_entries(
+    reply: Reply, event: Event, project: Project, found: Found, subject: str, paths: list[str]
+) -> Reply:
+    """Add what this context has not seen. An entry that was only named may still come whole."""
     shown = SessionFacts(event.session, event.agent)
-    clear = {offer.entry.slug: offer for offer in offers if offer.is_clear}
-    whole = [clear[slug] for slug in _claim(shown, clear, _AT_ONCE)]
+    offers = [offer for offer in found.offers if offer.entry.slug not in shown]
+    if not offers and not shown.unnamed([name.slug for name in found.names]):
+        return reply
+    subject = subject[-_SUBJECT_LENGTH:]
+    command = command_for(project)
+    room = _REPLY_BYTES - _size(reply.context)
+
+    heading = f"Project memory that bears on {subject} (`{command} show SLUG` has more):"
+    whole = _in_full(project, shown, offers, room - _NAMES_BYTES - _size(heading))
+    lines = [heading, *whole] if whole else []
+
     moderate = {}
     for offer in offers:
-        if offer.entry.slug not in clear and offer.entry.slug not in shown:
+        if not offer.is_clear and offer.entry.slug not in shown:
             moderate[f"hinted {offer.entry.slug}"] = offer
-    hints = [moderate[key] for key in _claim(shown, moderate, _HINTS_AT_ONCE)]
-    if not whole and not hints:
-        return SILENCE
-    entries = [offer.entry for offer in whole + hints]
-    count_entries(project, "offered", [entry.slug for entry in entries])
+    unseen = [key for key in moderate if key not in shown]
+    if hints := shown.add_new(unseen[:_HINTS_AT_ONCE]):
+        lines.append(f"Project memory that may bear on {subject} (`{command} show SLUG`):")
+        lines += [hinted(moderate[key].entry) for key in hints]
 
-    subject = subject[-_SUBJECT_LENGTH:]
-    show = f"`{command_for(project)} show SLUG`"
+    heading = (
+        f"More project memory that bears on {subject}. Before you go on, open any whose name "
+        f"fits your task, with `{command} show NAME NAME ...`:"
+    )
+    path = shlex.quote(paths[0]) if len(paths) == 1 else "FILE"
+    rest = f"more come with the next use, or with `{command} list --names --path {path}`."
+    room -= sum(map(_size, [*lines, heading, f"{len(found.names)} {rest}"]))
+    names, left_out = _named(shown, found.names, room)
+    if names or left_out:
+        lines += [heading, *names]
+    if left_out:
+        lines.append(f"{left_out} {rest}")
+    return reply.joined(Reply(context="\n".join(lines)))
+
+
+def _in_full(project: Project, shown: SessionFacts, offers: list[Offer], room: int) -> list[str]:
+    """Return a list item for each entry that fits, and record those as shown."""
+    clear = {offer.entry.slug: offer for offer in offers if offer.is_clear}
+    if not clear:
+        return []
+    entries = [offer.entry for offer in clear.values()]
     marks = with_index(project, lambda index: index.marks(entries))
-    lines = []
-    if whole:
-        lines.append(f"Project memory that bears on {subject} ({show} has more):")
-        for offer in whole:
-            lines.append(described(offer.entry, offer.weights) + stale_line(offer.entry, marks))
-    if hints:
-        lines.append(f"Project memory that may bear on {subject} (if so, read it with {show}):")
-        lines += [hinted(offer.entry) + stale_line(offer.entry, marks) for offer in hints]
-    return Reply(context="\n".join(lines))
+    items = {}
+    for slug, offer in clear.items():
+        item = described(offer.entry, offer.weights) + stale_line(offer.entry, marks)
+        if _size(item) <= room:
+            items[slug] = item
+            room -= _size(item)
+    new = shown.add_new(list(items))  # a parallel hook may have been quicker
+    count_entries(project, "offered", new)
+    return [items[slug] for slug in new]
 
 
-def _claim(shown: SessionFacts, keys: Iterable[str], limit: int) -> list[str]:
-    """Return the first keys that are new to the context, and record them."""
-    unseen = [key for key in keys if key not in shown]
-    return shown.add_new(unseen[:limit])
+def _named(shown: SessionFacts, names: list[Name], room: int) -> tuple[list[str], int]:
+    """Return and record the new names that fit, and count those that do not."""
+    labels = {name.slug: name.label[:_NAME_LENGTH] for name in names}
+    unnamed = shown.unnamed(list(labels))
+    fitting = []
+    for slug in unnamed:
+        room -= _size(labels[slug])
+        if room < 0:
+            break
+        fitting.append(slug)
+    return [labels[slug] for slug in shown.add_names(fitting)], len(unnamed) - len(fitting)
+
+
+def _size(line: str) -> int:
+    """Count the bytes of a line and its ending. No text has more UTF-16 units than that."""
+    return len(printable(line).encode("utf-8", "replace")) + 1

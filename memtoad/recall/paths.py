@@ -14,6 +14,14 @@ from memtoad.text.path_forms import comparable, composed
 _NO_ANCHOR = ""
 
 
+class Closeness(NamedTuple):
+    """Sorts a file's own rule above its folder's, and that above one for `**/*.py`."""
+
+    depth: int  # how far down the file's path the pattern spells out a name
+    applies: bool  # a stated scope is surer than a citation
+    letters: int  # `*.test.ts` says more than `*.ts`
+
+
 class Claim(NamedTuple):
     """One pattern that an entry applies to, or one path that its prose cites.
 
@@ -33,6 +41,16 @@ class Claim(NamedTuple):
         if self.applies:
             return globs.covers([pattern, *self.exclusions], path)
         return _cites(pattern, path.rstrip("/"))
+
+    def closeness(self, path: str) -> Closeness:
+        """Say how narrowly the claim picks out a file that it holds for."""
+        names = comparable(path).split("/")
+        depth = 0
+        for part in comparable(self.pattern).split("/"):
+            if part in names[depth:]:
+                depth = names.index(part, depth) + 1
+        spelled = [letter for letter in self.pattern if letter not in "*?/"]
+        return Closeness(depth, self.applies, len(spelled))
 
     def anchor(self) -> str:
         """Return a name that every matching path contains, to look the claim up by."""

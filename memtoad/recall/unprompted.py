@@ -9,15 +9,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Mapping
+from itertools import zip_longest
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
 from memtoad.recall import cues
 from memtoad.recall.index import Index
 from memtoad.recall.index.queries import Term
+from memtoad.recall.index.schema import Name
 from memtoad.recall.ranking import QUERY_LIMIT, WORD_LIMIT, Match, rank, rarity
 from memtoad.text.words import root, searchable, terms
 
+_CLOSEST = 5  # of one file; the others are only named
 _BEST = 3  # any more would crowd out the work itself
 _LIKELY = 10  # a prompt's entry is among this many about half of the time, even in other words
 _CANDIDATES = 12  # some will turn out to be history
@@ -45,6 +48,17 @@ class Offer(NamedTuple):
     entry: Entry
     weights: Mapping[str, float]
     is_clear: bool = True  # otherwise it gets only a line
+
+
+class Found(NamedTuple):
+    """What bears on an event."""
+
+    offers: list[Offer]
+    names: list[Name]  # of every entry about the event's files, the closest first
+
+    def after(self, offers: list[Offer]) -> Found:
+        """Put other offers first."""
+        return Found(offers + self.offers, self.names)
 
 
 class Candidate(NamedTuple):
@@ -114,12 +128,21 @@ def _best_sentence(candidate: Candidate, weights: dict[str, float]) -> float:
     return best
 
 
-def for_files(index: Index, paths: list[str]) -> list[Offer]:
-    """Return the active entries that apply to some files, then those that only cite one."""
-    concerned = index.concerned_with(path for path in paths if path not in index.project.diary)
-    numbers = index.active(concerned.applying)
-    numbers += index.active(concerned.citing - concerned.applying)
-    return [Offer(index.entry(number), {}) for number in numbers[:_EXACT_CANDIDATES]]
+def for_files(index: Index, paths: list[str]) -> Found:
+    """Return the entries that are closest to each file, and the names of all that are about one.
+
+    The closest are the same whatever a context has seen, so a file's second use brings no more.
+    """
+    rankings = [index.closest_first(path) for path in paths if path not in index.project.diary]
+    closest = _in_turns([ranking[:_CLOSEST] for ranking in rankings])
+    offers = [Offer(index.entry(number), {}) for number in closest]
+    return Found(offers, index.active_names(_in_turns(rankings)))
+
+
+def _in_turns(rankings: list[list[int]]) -> list[int]:
+    """Merge rankings so that each one's first comes before any one's second."""
+    merged = [number for turn in zip_longest(*rankings) for number in turn if number is not None]
+    return list(dict.fromkeys(merged))
 
 
 def for_identifiers(index: Index, code: str) -> list[Offer]:

@@ -28,3 +28,12 @@ def test_clearing_forgets_this_context_and_abandoned_ones(home):
 def test_without_a_cache_everything_is_new(home):
     (home / ".cache").write_text("a file in the folder's place")
     assert SessionFacts("s", "").add_new(["a"]) == ["a"]
+
+
+def test_of_two_hooks_only_the_first_gets_a_name():
+    first, second = SessionFacts("s", ""), SessionFacts("s", "")
+    first.add_new(["whole"])
+    assert second.unnamed(["whole", "a", "b"]) == ["a", "b"]
+    assert first.add_names(["a"]) == ["a"]
+    assert second.add_names(["a", "b"]) == ["b"]
+    assert first.unnamed(["a", "b", "c"]) == ["c"]

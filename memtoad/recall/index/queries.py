@@ -22,6 +22,8 @@ _PARAMETER_LIMIT = 999  # of one query, in older SQLite
 
 _PASSAGE_WORDS = 48  # about two sentences
 
+_ClaimRow = tuple[str, str, int, str]  # a row of `claims`, without the entry
+
 
 class Listing(NamedTuple):
     """What the index knows of an entry without loading it."""
@@ -257,24 +259,35 @@ class Index:
         held = set()  # many paths meet the same claim, and many entries may make it
         for path in wanted:
             for row in self._claims_near(path):
-                if row in held:
-                    continue
-                _anchor, pattern, applies, exclusions = row
-                if not paths.Claim(pattern, bool(applies), json.loads(exclusions)).holds_for(path):
+                if row in held or not _claim_of(row).holds_for(path):
                     continue
                 held.add(row)
-                numbers = self._numbers(
-                    "SELECT id FROM claims "
-                    "WHERE anchor = ? AND pattern = ? AND applies = ? AND exclusions = ?",
-                    *row,
-                )
+                _anchor, _pattern, applies, _exclusions = row
                 if applies:
-                    concerned.applying.update(numbers)
+                    concerned.applying.update(self._claimants(row))
                 else:
-                    concerned.citing.update(numbers)
+                    concerned.citing.update(self._claimants(row))
         return concerned
 
-    def _claims_near(self, path: str) -> list[tuple[str, str, int, str]]:
+    def closest_first(self, path: str) -> list[int]:
+        """Return the active entries about a file. Those equally close are in `active`'s order."""
+        closeness: dict[int, paths.Closeness] = {}
+        for row in self._claims_near(path):
+            claim = _claim_of(row)
+            if claim.holds_for(path):
+                found = claim.closeness(path)
+                for number in self._claimants(row):
+                    closeness[number] = max(found, closeness.get(number, found))
+        return sorted(self.active(set(closeness)), key=closeness.__getitem__, reverse=True)
+
+    def _claimants(self, row: _ClaimRow) -> list[int]:
+        return self._numbers(
+            "SELECT id FROM claims "
+            "WHERE anchor = ? AND pattern = ? AND applies = ? AND exclusions = ?",
+            *row,
+        )
+
+    def _claims_near(self, path: str) -> list[_ClaimRow]:
         """Narrow the claims down to those that may hold for a path."""
         select = "SELECT DISTINCT anchor, pattern, applies, exclusions FROM claims"
         path = path_forms.composed(path)
@@ -296,6 +309,11 @@ class Index:
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         return self._db.execute(query, values).fetchall()
+
+
+def _claim_of(row: _ClaimRow) -> paths.Claim:
+    _anchor, pattern, applies, exclusions = row
+    return paths.Claim(pattern, bool(applies), json.loads(exclusions))
 
 
 def phrase(term: Term) -> str:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support import DIARY, LESSONS, Repo, context
@@ -37,10 +39,48 @@ def test_a_subagent_is_told_again(repo):
     assert on_read(repo, agent_id="sub")
 
 
-def test_entries_come_five_at_a_time(repo):
-    for number in range(6):
-        repo.append(LESSONS, f"\n## n-{number} (May 2026)\n\nMind `lib/a.py`.\n")
-    assert [on_read(repo, "lib/a.py").count("\n- ") for _ in range(3)] == [5, 1, 0]
+def add_rules(repo, name, count, scope, statement="A rule."):
+    entry = "\n## {}-{} (May 2026)\n\n{}\n\n**Applies to**: `{}`\n"
+    repo.append(LESSONS, "".join(entry.format(name, n, statement, scope) for n in range(count)))
+    return [f"{name}-{number}" for number in range(count)]
+
+
+def in_full(said):
+    return re.findall(r"(?m)^- (\S+) \(lesson\)", said)
+
+
+def named(said):
+    return re.findall(r"(?m)^\S+-\d+$", said)
+
+
+def test_a_files_own_rule_comes_first_and_all_others_are_named_once(repo):
+    package = add_rules(repo, "rule-for-the-package", 30, "lib/**")
+    own = add_rules(repo, "rule-for-the-file", 1, "lib/a.py")
+    said = on_read(repo, "lib/a.py")
+    assert (in_full(said), named(said)) == (own + package[:4], package[4:])
+    assert on_read(repo, "lib/a.py") == ""
+
+
+def test_an_entry_that_was_named_comes_in_full_where_it_is_the_closest(repo):
+    add_rules(repo, "rule-for-the-file", 5, "lib/a.py")
+    package = add_rules(repo, "rule-for-the-package", 2, "lib/**")
+    assert named(on_read(repo, "lib/a.py")) == package
+    said = on_read(repo, "lib/b.py")
+    assert (in_full(said), named(said)) == (package, [])
+
+
+@pytest.mark.parametrize("statement", ["A rule.", "Long. " * 190, "🐸" * 1190], ids=len)
+def test_names_that_do_not_fit_are_counted_and_come_with_the_next_use(repo, statement):
+    rules = add_rules(repo, "größere-regel-für-das-paket", 400, "lib/**", statement)
+    replies = [on_read(repo, "lib/a.py")]
+    left_out = len(rules) - len(in_full(replies[0]) + named(replies[0]))
+    assert re.search(rf"\n{left_out} more .* list --names --path lib/a.py`", replies[0])
+    while replies[-1]:
+        replies.append(on_read(repo, "lib/a.py"))
+    assert max(len(reply.encode()) for reply in replies) <= 9500
+    said = "\n".join(replies)
+    assert set(in_full(said) + named(said)) == set(rules)
+    assert len(named(said)) == len(set(named(said)))
 
 
 @pytest.mark.parametrize(("source", "repeated"), [("resume", False), ("compact", True)])

@@ -15,7 +15,7 @@ def on_prompt(project, prompt):
 
 
 def on_file(project, path):
-    offers = with_index(project, lambda index: unprompted.for_files(index, [path]))
+    offers = with_index(project, lambda index: unprompted.for_files(index, [path])).offers
     return [offer.entry.slug for offer in offers]
 
 
@@ -87,10 +87,15 @@ def test_a_prompt_brings_at_most_three(project, learn, large):
     assert len(on_prompt(project, "walrus tank ramp")) == 3
 
 
-def test_a_file_brings_what_applies_to_it_before_what_cites_it(project, learn):
-    learn("cites", "Mind `billing/a.py`.")
-    learn("both", "Mind `billing/a.py`.\n\n**Applies to**: `a.py`", "May 2020")
-    assert on_file(project, "src/billing/a.py") == ["no-naive-datetimes", "both", "cites"]
+def test_a_file_brings_the_closest_entries_first(project, learn):
+    scopes = ["**", "**/*.py", "lib/**", "**/tax/", "lib/tax/*.py", "lib/{tax,fee}/a.py"]
+    for number, scope in enumerate(scopes):
+        learn(f"scope-{number}", f"A rule.\n\n**Applies to**: `{scope}`")
+    learn("cites", "Mind `lib/tax/a.py`.")
+    found = with_index(project, lambda index: unprompted.for_files(index, ["lib/tax/a.py"]))
+    order = ["scope-5", "cites", "scope-4", "scope-3", "scope-2", "scope-1", "scope-0"]
+    assert [name.slug for name in found.names] == order
+    assert [offer.entry.slug for offer in found.offers] == order[:5]
 
 
 @pytest.mark.parametrize("bring", [on_file, guards])
