@@ -9,27 +9,26 @@ from memtoad.diary.write.save import edited_texts
 from memtoad.project import USUAL_FILES
 from memtoad.text.dates import today
 
-_ENTRIES_A_MONTH = (5, 20, 50)
+_SIZES = (10, 20, 40, 200)
 _TRIALS = 300
 
 
 def report(workspace: Workspace) -> None:
     """Print the share of pairs that conflict, with entries on top and placed by slug."""
     rows = []
-    for size in _ENTRIES_A_MONTH:
+    for size in _SIZES:
         rates = [_rate(workspace, size, by_slug=by_slug) for by_slug in (False, True)]
         rows.append((size, *(f"{rate:.0%}" for rate in rates)))
-    table("Conflicts without the merge driver", ("Entries a month", "On top", "By slug"), rows)
+    table("Conflicts without the merge driver", ("Entries in the file", "On top", "By slug"), rows)
 
 
 def _rate(workspace: Workspace, size: int, *, by_slug: bool) -> float:
-    """The two branches start at a random point of the month."""
+    """Each branch adds the first entry of a new month."""
     chance = random.Random(size)
     folder = workspace.folder / "conflicts"
-    earlier = _added("", chance, 1, "April 2026", by_slug=by_slug)
+    base = _added("", chance, size, "April 2026", by_slug=by_slug)
     conflicts = 0
     for _ in range(_TRIALS):
-        base = _added(earlier, chance, chance.randrange(size - 1), "May 2026", by_slug=by_slug)
         sides = {"base": base}
         for side in ("ours", "theirs"):
             sides[side] = _added(base, chance, 1, "May 2026", by_slug=by_slug)

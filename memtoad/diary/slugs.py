@@ -57,6 +57,10 @@ _JOINING = frozenset(
     """.split()
 )
 
+# In hybrid mode, a slug decides which of its file's first places a new entry gets.
+SPREAD_PLACES = 20
+SPREAD_AT_ONCE = 5  # a larger batch, such as an import, goes on top
+NEWEST_PLACES = SPREAD_PLACES + SPREAD_AT_ONCE  # so the newest entry is always within these
 _HINT_LENGTH = 60  # about as much as a long slug says
 
 

@@ -7,10 +7,14 @@ from __future__ import annotations
 
 import contextlib
 
+from memtoad import files
 from memtoad.diary import access, arrivals
 from memtoad.errors import MemtoadError
-from memtoad.hosts.messages import Event, Reply
+from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project, find_project
+from memtoad.session_facts import SessionFacts
+
+ENTRY_STAMPS = "entry-stamps"  # among a context's facts
 
 
 def project_of(event: Event) -> Project | None:
@@ -19,6 +23,24 @@ def project_of(event: Event) -> Project | None:
     if project:
         access.prepare(project)
     return project if project and project.has_diary() else None
+
+
+def entry_stamps(project: Project) -> str:
+    """Return something that changes whenever an entry may have."""
+    return " ".join(files.stamp(project.diary_path(name)) for name in project.diary.of_entries)
+
+
+def entry_news(event: Event, project: Project, *, silently: bool = False) -> Reply:
+    """Tell a context that was briefed of the entries that have come, changed or ended since."""
+    facts = SessionFacts(event.session, event.agent)
+    stamps = entry_stamps(project)
+    if facts.kept(ENTRY_STAMPS) in (None, stamps):
+        return SILENCE
+    # Few events come this far, and the index takes an interpreter start to load.
+    from memtoad.recall.briefing.delivery import changed_entries
+
+    facts.keep(ENTRY_STAMPS, stamps)
+    return Reply(context=changed_entries(project, facts, silently=silently))
 
 
 def take_in_arrivals(event: Event) -> Reply:

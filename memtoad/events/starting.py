@@ -7,11 +7,12 @@ import zlib
 from memtoad import build, files
 from memtoad.diary import recovery, versions
 from memtoad.errors import MemtoadError
-from memtoad.events import project_of
+from memtoad.events import ENTRY_STAMPS, entry_stamps, project_of
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.recall.advertised import provide_short_command
-from memtoad.recall.briefing.delivery import brief_session, brief_subagent
+from memtoad.recall.briefing import delivery
+from memtoad.recall.briefing.compose import Request
 from memtoad.session_facts import SessionFacts
 
 _LOCK_SECONDS = 3  # the user is waiting, and whoever holds the lock takes versions too
@@ -19,7 +20,7 @@ _LOCK_SECONDS = 3  # the user is waiting, and whoever holds the lock takes versi
 
 def session_start(event: Event) -> Reply:
     if event.part:
-        return SILENCE
+        return _later_part(event, event.part)
     return _safeguard(event).joined(_briefing(event))
 
 
@@ -63,20 +64,42 @@ def _briefing(event: Event) -> Reply:
     project = project_of(event)
     if project is None:
         return SILENCE
-    shown = SessionFacts(event.session, event.agent)
     if not event.resumed:
-        shown.clear()
+        SessionFacts(event.session, event.agent).clear()
     if project.config.recall == "off":
         return SILENCE
     provide_short_command(project)
-    return Reply(context=brief_session(project, event.cwd, shown))
+    return _first_part(event, project)
+
+
+def _first_part(event: Event, project: Project) -> Reply:
+    facts = SessionFacts(event.session, event.agent)
+    facts.keep(ENTRY_STAMPS, entry_stamps(project))
+    # The notes tell of other work than a subagent's task.
+    with_notes = event.moment == "session_start"
+    request = Request(event.cwd, with_notes=with_notes, in_parts=event.part is not None)
+    return Reply(context=delivery.brief_context(project, request, facts))
+
+
+def _later_part(event: Event, number: int) -> Reply:
+    project = project_of(event)
+    if project is None or project.config.recall == "off":
+        return SILENCE
+    # The first part runs at the same time and may clear the context's facts, so these lie apart.
+    given = SessionFacts(event.session, f"{event.agent}-parts")
+    key = f"{number} {project.root}"
+    if event.resumed and key in given:
+        return SILENCE
+    page = delivery.names_page(project, number)
+    if page:
+        given.add_new([key])
+    return Reply(context=page)
 
 
 def subagent_start(event: Event) -> Reply:
     if event.part:
-        return SILENCE
+        return _later_part(event, event.part)
     project = project_of(event)
     if project is None or project.config.recall == "off":
         return SILENCE
-    shown = SessionFacts(event.session, event.agent)
-    return Reply(context=brief_subagent(project, event.cwd, shown))
+    return _first_part(event, project)

@@ -7,6 +7,8 @@ from collections import Counter
 from memtoad.commands import Result
 from memtoad.diary.store import Diary
 from memtoad.project import current_project
+from memtoad.recall.briefing.compose import Request, brief
+from memtoad.recall.briefing.room import CHARACTERS_PER_TOKEN
 from memtoad_tools.stats import Stats, read_stats
 
 # How much the text lists. The JSON has everything.
@@ -20,7 +22,23 @@ def run(args: Namespace) -> Result:
     diary = Diary.read(project)
     stats = read_stats(project, diary)
     never_used = [entry.slug for entry in stats.never_used(diary)]
-    return Result(_published(stats, never_used), _described(stats, never_used))
+    briefing = brief(project, Request(project.root))
+    cost = {
+        "characters": len(briefing.text),
+        "limit": project.config.briefing_limit,
+        "named": len(briefing.named),
+        "active": len([entry for entry in diary.entries if entry.is_active]),
+    }
+    data = {**_published(stats, never_used), "briefing": cost}
+    return Result(data, f"{_briefing_cost(**cost)}\n\n{_described(stats, never_used)}")
+
+
+def _briefing_cost(characters: int, limit: int, named: int, active: int) -> str:
+    return (
+        f"The briefing costs each session and subagent {characters:,} characters, about "
+        f"{characters // CHARACTERS_PER_TOKEN:,} tokens.\n"
+        f"It names {named:,} of {active:,} active entries. Its briefing_limit is {limit:,}."
+    )
 
 
 def _published(stats: Stats, never_used: list[str]) -> dict[str, object]:

@@ -6,11 +6,11 @@ from itertools import chain, zip_longest
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from memtoad.recall.briefing.compose import Briefing, Request, brief
-from memtoad.recall.briefing.items import Item
 from memtoad.recall.briefing.room import (
     CHARACTERS_PER_TOKEN,
     DEFAULT_BUDGET,
     HOST_CAP,
+    Item,
     room_for,
     size,
 )

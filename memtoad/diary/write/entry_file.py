@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import bisect
 import re
-from typing import NamedTuple
+import zlib
 
 from memtoad.diary.model import Entry, Kind, entry_files, successors, with_successor
 from memtoad.diary.read.entries import (
@@ -18,10 +17,10 @@ from memtoad.diary.read.entries import (
 )
 from memtoad.diary.read.headings import read_heading
 from memtoad.diary.read.starter import without_starter
+from memtoad.diary.slugs import SPREAD_AT_ONCE, SPREAD_PLACES
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
-from memtoad.text.dates import Date, read_date
 from memtoad.text.lines import blank_line_after, newline_of, with_newline
 
 SEPARATOR = "\n\n---\n\n"
@@ -72,28 +71,6 @@ class Slot:
         return ""
 
 
-class _Month(NamedTuple):
-    """The entries of one month, in file order. People may have put them in any order.
-
-    Two branches that each add an entry on top always conflict where no merge driver runs, as behind
-    GitHub's merge button. A heading carries only a month, so the order within one is free to spread
-    them out.
-    """
-
-    indexes: list[int]
-    highest_keys: list[str]  # up to each entry; unlike the keys themselves, these are sorted
-
-    def add(self, index: int, key: str) -> None:
-        """Take in the next entry of the file."""
-        self.indexes.append(index)
-        self.highest_keys.append(max([key, *self.highest_keys[-1:]]))
-
-    def first_after(self, key: str) -> int | None:
-        """Return the index of the first entry whose key sorts after `key`."""
-        place = bisect.bisect(self.highest_keys, key)
-        return self.indexes[place] if place < len(self.indexes) else None
-
-
 class EntryFile:
     """The decisions or the lessons, as text that can be edited entry by entry."""
 
@@ -140,29 +117,19 @@ class EntryFile:
         self.changed = True
 
     def text(self, *, by_slug: bool = False) -> str:
-        """Return the whole file. New entries go on top, or `by_slug` among those of their month."""
+        """Return the whole file. New entries go on top, or `by_slug` near the top.
+
+        Two branches that each add an entry at the same place conflict where no merge driver runs,
+        as behind GitHub's merge button. So a hash of the slug chooses among the first places.
+        """
         pieces = self._old_pieces()
         new = [(entry, slot) for entry, slot in self._added if slot.content]
-        if by_slug:
-            new.sort(key=lambda added: added[0].key)
         new.sort(key=lambda added: added[0].day, reverse=True)
-        months = self._months() if by_slug and new else {}
-        on_top = []
-        above: dict[int, list[str]] = {}
-        below: dict[int, list[str]] = {}
-        for entry, slot in new:
-            month = months.get(entry.day.without_day())
-            if month is None:
-                on_top.append(slot.content)
-            elif (index := month.first_after(entry.key)) is not None:
-                above.setdefault(index, []).append(slot.content)
-            else:
-                below.setdefault(month.indexes[-1], []).append(slot.content)
-        for index, contents in below.items():
-            content, gap = markdown.split_gap(pieces[index])
-            pieces[index] = content + self._written(["", *contents]) + (gap or self._newline)
-        for index, contents in above.items():
-            pieces[index] = self._written([*contents, ""]) + pieces[index]
+        places = self._first_places() if by_slug and len(new) <= SPREAD_AT_ONCE else []
+        on_top = [] if places else [slot.content for _, slot in new]
+        for entry, slot in reversed(new) if places else []:
+            place = places[zlib.crc32(entry.key.encode()) % len(places)]
+            pieces[place] = self._written([slot.content, ""]) + pieces[place]
         text = self._with_on_top(pieces, on_top)
         self._require_visible(text, len(new))
         return text
@@ -179,14 +146,12 @@ class EntryFile:
         added = self._written([*contents, ""]) if below else self._written(contents) + self._newline
         return above + blank_line_after(above, self._newline) + added + below
 
-    def _months(self) -> dict[Date, _Month]:
-        months: dict[Date, _Month] = {}
-        for index, part in enumerate(self._layout):
-            if isinstance(part, Slot) and part.content:
-                heading = read_heading(part.content)
-                month = read_date(heading.date).without_day()
-                months.setdefault(month, _Month([], [])).add(index, heading.slug.casefold())
-        return months
+    def _first_places(self) -> list[int]:
+        """Return the entries that a new one may go above: those of the upper half, and not many."""
+        parts = enumerate(self._layout)
+        indexes = [index for index, part in parts if isinstance(part, Slot) and part.content]
+        count = min(SPREAD_PLACES, len(indexes) // 2)
+        return indexes[:count] if count > 1 else []
 
     def _old_pieces(self) -> list[str]:
         pieces = [part.text() if isinstance(part, Slot) else part for part in self._layout]

@@ -10,18 +10,28 @@ from memtoad.diary.model import KINDS, State
 from memtoad.project import Project
 from memtoad.recall.advertised import command_for
 from memtoad.recall.briefing import mentions, progress, wording
-from memtoad.recall.briefing.items import Item, Verdict
 from memtoad.recall.briefing.mentions import Mention
-from memtoad.recall.briefing.room import DEFAULT_BUDGET, HOST_CAP, Room, line_cost, room_for, size
+from memtoad.recall.briefing.names import name_list
+from memtoad.recall.briefing.room import (
+    BY_DATE,
+    CHARACTERS_PER_TOKEN,
+    DEFAULT_BUDGET,
+    HOST_CAP,
+    Item,
+    Room,
+    Verdict,
+    line_cost,
+    room_for,
+    size,
+)
 from memtoad.recall.briefing.surroundings import look_around
 from memtoad.recall.index import Index, with_index
-from memtoad.recall.index.schema import SessionSummary
+from memtoad.recall.index.schema import Name, SessionSummary
 
 # Shares of the room.
 _LEAST_PROGRESS = 0.12  # for the state, notes and open items, however many names there are
 _MOST_PROGRESS = 0.4
 _ROOMY_PROGRESS = 0.75  # what their cuts are measured against, once all entries have had room
-_SURE_PINS = 0.25  # pinned entries that need no more than this are in full, whatever else is cut
 _LONGEST_STATEMENT = 0.25  # a longer one would cost many others their place
 
 _STATE_ROOM = 150  # for the shortest cut of the state, with its title
@@ -36,6 +46,7 @@ class Request(NamedTuple):
     explain: bool = False
     with_state: bool = True
     with_notes: bool = True
+    in_parts: bool = False  # a long list of names is left to `NameList.pages`
 
 
 class Briefing(NamedTuple):
@@ -60,8 +71,11 @@ def brief(project: Project, request: Request) -> Briefing:
 
 def compose(index: Index, request: Request) -> Briefing:
     """Return the briefing from an open index."""
-    usual = room_for(request.budget or DEFAULT_BUDGET)
-    most = usual if request.budget else HOST_CAP
+    limit = index.project.config.briefing_limit
+    if request.budget:
+        limit = request.budget * CHARACTERS_PER_TOKEN
+    most = min(limit, HOST_CAP)
+    usual = min(most, room_for(request.budget or DEFAULT_BUDGET))
     summary = index.session()
     if not any(_totals(index, summary).values()) and not index.total():
         places = index.unread_places()
@@ -73,7 +87,18 @@ def compose(index: Index, request: Request) -> Briefing:
     command = command_for(index.project)
     around = look_around(index, request.cwd)
     entries = mentions.candidates(index, around)
-    header = _header(index, command, most, bool(entries))
+    # A small budget is spent on what is most relevant, and not on a list.
+    names = None if request.budget and limit <= HOST_CAP else name_list(index, limit)
+    listed = names.named() if names else []
+    listing = names.text() if names else ""
+    if names:
+        most = usual = min(usual, limit - size(listing) - 1)
+        numbers = {name.number for name in listed}
+        entries = [entry for entry in entries if _is_needed_beside(entry, numbers)]
+    header = _header(index, command, most, bool(entries or names))
+    if names and request.in_parts and limit > HOST_CAP:
+        header.append(wording.in_parts(command, len(names.pages())))
+        listing = ""
     frame = line_cost(*header, wording.footer(index.project, totals)) + mentions.frame_cost(entries)
     room = Room(most - frame)
 
@@ -93,18 +118,28 @@ def compose(index: Index, request: Request) -> Briefing:
     longer = progress.candidates(session, index.arc(), around, int(usual * _ROOMY_PROGRESS))
     progress.lengthen(items, longer, room)
 
-    left_out = _left_out(totals, items, entries)
-    body = progress.lines(items, titles) + mentions.lines(entries)
+    named = list(dict.fromkeys([*(entry.name for entry in entries if entry.included), *listed]))
+    included = Counter([item.kind for item in items if item.included])
+    included.update(name.kind for name in named)
+    left_out = {kind: total - included[kind] for kind, total in totals.items()}
+    body = progress.lines(items, titles) + mentions.lines(entries) + ([listing] if listing else [])
     text = "\n".join([*header, *body, wording.footer(index.project, left_out)])
-    if size(text) > most:
+    if size(text) > limit:
         text = f"Left out: all {sum(totals.values())} items. Raise --budget."[:most]
     return Briefing(
         text,
         left_out,
-        verdicts=_verdicts(index, session, items, entries) if request.explain else [],
-        named=[entry.name.slug for entry in entries if entry.included],
+        verdicts=_verdicts(index, session, items, entries, listed) if request.explain else [],
+        named=[name.slug for name in named],
         in_full=[entry.name.slug for entry in entries if entry.depth == "in full"],
     )
+
+
+def _is_needed_beside(entry: Mention, listed: set[int]) -> bool:
+    """Say whether an entry gets a mention although there is a list of names."""
+    if entry.reason == mentions.PINNED:
+        return True
+    return entry.reason != BY_DATE and entry.name.number not in listed
 
 
 def _wanted_part(session: SessionSummary, request: Request) -> SessionSummary:
@@ -150,7 +185,7 @@ def _cost(entries: list[Mention]) -> int:
 def _place_entries(index: Index, entries: list[Mention], room: Room, most: int) -> None:
     """Name the entries, and give the pinned ones as fully as the names allow."""
     pins = mentions.pinned(entries)
-    sure = int(most * _SURE_PINS)
+    sure = int(most * mentions.SURE_PINS)
     names_fit = _cost(entries) <= room.left
     mentions.give_names(pins, room)
     if mentions.pins_cost(index, pins, sure) <= sure or not names_fit:
@@ -162,14 +197,12 @@ def _place_entries(index: Index, entries: list[Mention], room: Room, most: int) 
     mentions.give_fully(index, pins, room)
 
 
-def _left_out(totals: dict[str, int], items: list[Item], entries: list[Mention]) -> dict[str, int]:
-    included = Counter(item.kind for item in items if item.included)
-    included.update(entry.name.kind for entry in entries if entry.included)
-    return {kind: total - included[kind] for kind, total in totals.items()}
-
-
 def _verdicts(
-    index: Index, session: SessionSummary, items: list[Item], entries: list[Mention]
+    index: Index,
+    session: SessionSummary,
+    items: list[Item],
+    entries: list[Mention],
+    listed: list[Name],
 ) -> list[Verdict]:
     """Account for everything, including what never competed for a place."""
     verdicts = [item.verdict() for item in items] + [entry.verdict() for entry in entries]
@@ -178,11 +211,15 @@ def _verdicts(
         reason = "only three notes are weighed"
         verdicts.append(Verdict("note", f"{older_notes} more", False, reason))
     weighed = {entry.name.number for entry in entries}
+    for name in listed:
+        if name.number not in weighed:
+            verdicts.append(Verdict(name.kind, name.slug, True, "in the list of names"))
+            weighed.add(name.number)
     for listing in sorted(index.listings(), key=lambda listing: (listing.kind, listing.place)):
         if listing.number in weighed:
             continue
         reason = listing.status
         if listing.status == "active":
-            reason = "older than those that were weighed"
+            reason = "no room was left"
         verdicts.append(Verdict(listing.kind, listing.key, False, reason))
     return verdicts

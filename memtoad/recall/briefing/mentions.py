@@ -6,8 +6,16 @@ from itertools import chain, zip_longest
 from typing import Literal
 
 from memtoad.diary.model import KINDS, Entry, Kind
-from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, Verdict
-from memtoad.recall.briefing.room import HOST_CAP, Room, line_cost, size
+from memtoad.recall.briefing.room import (
+    BY_DATE,
+    FROM_BRANCH,
+    HOST_CAP,
+    NEARBY,
+    Room,
+    Verdict,
+    line_cost,
+    size,
+)
 from memtoad.recall.briefing.surroundings import Surroundings
 from memtoad.recall.excerpts import flowed, stale_line
 from memtoad.recall.index import Index
@@ -16,6 +24,7 @@ from memtoad.recall.index.schema import Name
 Depth = Literal["no room was left", "by name", "as a statement", "in full"]
 
 PINNED = "pinned"
+SURE_PINS = 0.25  # pinned entries that need no more of the room are always in full
 _CANDIDATES = 600  # about as many short names as the largest briefing holds
 _MISSES = 10  # after so many texts that did not fit, loading more entries only costs time
 _SEPARATOR = ", "
@@ -113,6 +122,13 @@ def pins_cost(index: Index, mentions: list[Mention], limit: int) -> int:
         if cost > limit:
             break
     return cost
+
+
+def sure_pins_cost(index: Index, room: int) -> int:
+    """Return what the pinned entries take of a briefing's room, whatever else is cut."""
+    sure = int(room * SURE_PINS)
+    pins = [Mention(name, PINNED) for name in index.pinned_names(_CANDIDATES)]
+    return min(sure, pins_cost(index, pins, sure))
 
 
 def give_names(mentions: list[Mention], room: Room) -> None:

@@ -5,8 +5,15 @@ from __future__ import annotations
 from itertools import chain, zip_longest
 
 from memtoad.diary.model import Note
-from memtoad.recall.briefing.items import BY_DATE, FROM_BRANCH, NEARBY, Item
-from memtoad.recall.briefing.room import Room, clipped, line_cost
+from memtoad.recall.briefing.room import (
+    BY_DATE,
+    FROM_BRANCH,
+    NEARBY,
+    Item,
+    Room,
+    clipped,
+    line_cost,
+)
 from memtoad.recall.briefing.surroundings import Surroundings
 from memtoad.recall.briefing.wording import age, newer_state_title
 from memtoad.recall.index.schema import SessionSummary

@@ -1,8 +1,9 @@
-"""How much a briefing may hold."""
+"""How much a briefing may hold, the lines that compete for that room, and what became of them."""
 
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 DEFAULT_BUDGET = 2000  # tokens
 CHARACTERS_PER_TOKEN = 4  # the usual estimate for English
@@ -11,6 +12,10 @@ _LEAST_HEAD = 4800  # for all that is not a list of names, in a briefing that ha
 PAGE = 9200  # of names, which leaves a hook room for a title and for a name that is not cut
 _SHORTEST_CUT = 100  # anything shorter says nothing
 _CUT_MARK = "… (cut)"
+
+NEARBY = "about the current folder or a changed file"
+FROM_BRANCH = "from this branch"
+BY_DATE = "by date"
 
 
 class Room:
@@ -64,3 +69,33 @@ def clipped(text: str, limit: float) -> str:
         return line
     units = line.encode("utf-16-le", "replace")[: 2 * (length - len(_CUT_MARK))]
     return units.decode("utf-16-le", "ignore").rstrip() + _CUT_MARK
+
+
+class Verdict(NamedTuple):
+    """Why something is in the briefing or not. The fields are published as JSON."""
+
+    kind: str
+    name: str
+    included: bool
+    reason: str
+
+
+class Item:
+    """One line that the briefing may hold."""
+
+    def __init__(self, kind: str, name: str, line: str, reason: str) -> None:
+        self.kind = kind
+        self.name = name
+        self.line = line
+        self.reason = reason
+        self.included = False
+
+    @property
+    def cost(self) -> int:
+        """The room that the line takes, with its line break."""
+        return line_cost(self.line)
+
+    def verdict(self) -> Verdict:
+        """Say why the item is in or out."""
+        reason = self.reason if self.included else f"{self.reason}; no room was left"
+        return Verdict(self.kind, self.name, self.included, reason)

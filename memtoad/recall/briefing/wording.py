@@ -34,7 +34,7 @@ def introduction(project: Project) -> list[str]:
 def instruction(command: str) -> str:
     """Tell the agent what to do with the entries. A name is of no use until it is opened."""
     return (
-        "The decisions and lessons below are this project's rules, and the code does not show "
+        "The decisions and lessons named here are this project's rules, and the code does not show "
         "them. Before you start any task, go through all their names and open every entry that "
         f"might bear on it, even loosely, in one call: `{command} show NAME NAME ...`. "
         "Do not guess a rule from its name."
@@ -44,6 +44,19 @@ def instruction(command: str) -> str:
 def short_instruction(command: str) -> str:
     """Say the same for a budget that the whole instruction would use up."""
     return f"Before a task, open the rules that might bear on it: `{command} show NAME ...`."
+
+
+def in_parts(command: str, count: int) -> str:
+    """Say that the names come through other hooks, any of which could fail."""
+    return (
+        f"The names are in {counted(count, 'separate part')}. "
+        f"If one is missing, `{command} list --names` prints them all."
+    )
+
+
+def more_changes(command: str, count: int) -> str:
+    """End an update that has no room for every change."""
+    return f"\nLeft out: {counted(count, 'more change')}. Run `{command} list --names` now."
 
 
 def update_introduction(command: str) -> str:
@@ -80,7 +93,9 @@ def footer(project: Project, left_out: dict[str, int]) -> str:
     parts = [counted(count, kind) for kind, count in left_out.items() if count]
     text = f"\nLeft out: {', '.join(parts) or 'nothing'}."
     if left_out["decision"] or left_out["lesson"]:
-        text += " Too many to name: instead of `show`, run `list --names` or `search WORDS`."
+        if project.config.recall == "full":
+            text += " A file's own are named when you open it."
+        text += " To see them all, run `list --names` or `search WORDS`."
     if left_out["note"] or left_out["open item"]:
         text += f" See {_shown(project, project.diary.session)}."
     return text

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memtoad.diary.slugs import NEWEST_PLACES
 from memtoad.diary.store import Diary
 from memtoad.diary.write.changes import Occasion, SaveReport
 from memtoad.diary.write.save import edited_texts
@@ -84,31 +85,33 @@ def slugs(texts):
     return [entry.slug for entry in Diary({DECISIONS: texts[DECISIONS]}).entries]
 
 
-@given(st.permutations("abcdef"), st.integers(0, 6), st.sampled_from(["May 2026", "January 2026"]))
-def test_the_file_is_the_same_in_whatever_order_a_months_entries_arrive(order, split, date):
-    decisions = [decision(f"{letter}-rule", date) for letter in order]
-    in_two_saves = added(added(SMALL_DIARY, *decisions[:split]), *decisions[split:])
-    at_once = added(SMALL_DIARY, *sorted(decisions, key=lambda each: each["slug"]))
-    assert in_two_saves == at_once
+def grown(count):
+    return added(SMALL_DIARY, *(decision(f"old-rule-{number}") for number in range(count - 2)))
 
 
-def test_a_new_month_goes_on_top_and_an_old_one_stays_together():
-    texts = added(SMALL_DIARY, decision("z-new"), decision("z-old", "January 2026"))
-    assert slugs(texts) == ["z-new", "money-in-cents", "one-database", "z-old"]
+@given(st.integers(2, 90), st.sets(st.integers(0, 9999), min_size=1, max_size=8))
+def test_new_entries_land_near_the_top_and_move_no_other(count, numbers):
+    before = grown(count)
+    new = [f"new-rule-{number}" for number in numbers]
+    after = slugs(added(before, *map(decision, new)))
+    assert [slug for slug in after if slug not in new] == slugs(before)
+    assert set(new) <= set(after[:NEWEST_PLACES])
 
 
 def test_placing_keeps_crlf():
-    crlf = {name: text.replace("\n", "\r\n") for name, text in SMALL_DIARY.items()}
-    new = [decision("a-rule", "January 2026"), decision("z-rule", "January 2026")]
-    expected = added(SMALL_DIARY, *new)[DECISIONS].replace("\n", "\r\n")
+    crlf = {name: text.replace("\n", "\r\n") for name, text in grown(40).items()}
+    new = [decision("a-rule"), decision("z-rule")]
+    expected = added(grown(40), *new)[DECISIONS].replace("\n", "\r\n")
     assert added(crlf, *new)[DECISIONS] == expected
 
 
-def test_in_hybrid_mode_two_branches_merge_without_the_driver(tmp_path):
-    repo = Repo.with_diary(tmp_path / "shop", "hybrid")
-    for slug in ("a-rule", "z-rule"):
-        repo.git("checkout", "-qb", slug, "main")
-        repo.save(decisions=[decision(slug, "March 2026")])
-        repo.commit()
-    repo.git("merge", "a-rule")
-    assert slugs({DECISIONS: repo.read(DECISIONS)})[:3] == ["a-rule", "money-in-cents", "z-rule"]
+def test_of_forty_entries_few_pairs_of_additions_conflict_without_the_driver(tmp_path):
+    folder, base = Repo(tmp_path), grown(40)
+    folder.write("base", base[DECISIONS])
+    conflicts = 0
+    for number in range(100):
+        for side in ("ours", "theirs"):
+            new = decision(f"{side}-rule-{number * 37}", "June 2026")  # the month's first
+            folder.write(side, added(base, new)[DECISIONS])
+        conflicts += bool(folder.call(["git", "merge-file", "ours", "base", "theirs"]).returncode)
+    assert conflicts < 10

@@ -1,6 +1,7 @@
 import pytest
 
-from memtoad.recall.briefing.delivery import brief_session, brief_subagent
+from memtoad.recall.briefing.compose import Request
+from memtoad.recall.briefing.delivery import brief_context
 from memtoad.session_facts import SessionFacts
 from tests.support import DECISIONS, LESSONS, SESSION
 
@@ -9,7 +10,7 @@ SHOWN = ("s", "")
 
 @pytest.fixture
 def start(project):
-    return lambda: brief_session(project, project.root, SessionFacts(*SHOWN))
+    return lambda: brief_context(project, Request(project.root), SessionFacts(*SHOWN))
 
 
 def edit(shop, name, old, new):
@@ -57,11 +58,12 @@ def test_other_line_endings_are_no_change(shop, start):
     assert start() == ""
 
 
-def test_a_change_too_large_to_list_brings_the_whole_briefing(start, learn):
+def test_a_change_too_large_to_list_is_counted(start, learn):
     start()
     for number in range(400):
         learn(f"mind-the-gap-{number}", "Mind it.")
-    assert "takes orders" in start()
+    update = start()
+    assert f"Left out: {400 - update.count('mind-the-gap')} more changes" in update
 
 
 def test_a_damaged_record_brings_the_whole_briefing(start):
@@ -86,6 +88,6 @@ def test_an_entry_that_changed_and_was_only_named_may_be_shown_again(shop, start
 
 
 def test_a_subagent_gets_all_but_the_notes(project):
-    text = brief_subagent(project, project.root, SessionFacts("s", "sub"))
+    text = brief_context(project, Request(project.root, with_notes=False), SessionFacts("s", "sub"))
     parts = ["takes orders", "Split the cart", "Add coupons", "money-in-cents"]
     assert [part for part in parts if part not in text] == ["Split the cart"]

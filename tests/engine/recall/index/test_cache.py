@@ -96,7 +96,7 @@ def test_a_fresh_index_spares_the_hooks_the_parsers(shop, project):
         f"import sys; sys.path.insert(0, {str(SOURCE)!r})\n"
         "from memtoad.events import offers, starting\n"
         "from memtoad.project import Project\n"
-        "starting.brief_session(Project.at('.'), '.', starting.SessionFacts('s', ''))\n"
+        "starting.session_start(starting.Event('session_start', '', '.', '.'))\n"
         "print([name for name in sys.modules if name.startswith('memtoad.diary.read')])"
     ).replace("'.'", repr(project.root))
     assert shop.call([sys.executable, "-c", script]).stdout == "[]\n"
