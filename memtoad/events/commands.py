@@ -6,7 +6,7 @@ import os
 import re
 
 from memtoad.errors import MemtoadError
-from memtoad.events import project_of
+from memtoad.events import entry_news, project_of
 from memtoad.gate.bracket import close_bracket, may_commit, open_bracket
 from memtoad.guards import in_force
 from memtoad.hosts import apply_patch
@@ -29,7 +29,7 @@ def before_command(event: Event) -> Reply:
     reply = _judge(event, project)
     if reply.denial:
         return reply
-    if project and _may_destroy_ignored_files(event.command):
+    if project and _may_replace_files(event.command):
         reply = reply.joined(_keep_hand_edits(project))
     patched = apply_patch.files_in_command(event.command, event.cwd)
     if not patched:
@@ -40,7 +40,7 @@ def before_command(event: Event) -> Reply:
     return reply.joined(before_file(event._replace(files=patched)))
 
 
-def _may_destroy_ignored_files(command: str) -> bool:
+def _may_replace_files(command: str) -> bool:
     return "git" in command and any(word in command for word in _DESTRUCTIVE)
 
 
@@ -114,10 +114,14 @@ def _is_uneventful_commit(event: Event) -> bool:
 
 def _with_recall(reply: Reply, event: Event) -> Reply:
     project = project_of(event)
-    if project is None or project.config.recall != "full":
+    if project is None:
         return reply
-    if "memtoad" in event.command and re.search(_OWN_COMMAND, event.command):
-        return reply  # its input and output quote the entries
+    is_own = "memtoad" in event.command and bool(re.search(_OWN_COMMAND, event.command))
+    only_saved = is_own and not _may_replace_files(event.command)  # which the agent knows
+    if (news := entry_news(event, project, silently=only_saved)) != SILENCE:
+        return reply.joined(news)  # with more, it could pass the host's cap
+    if is_own or project.config.recall != "full":
+        return reply  # our own commands' input and output quote the entries
     # The index takes an interpreter start to load, and the commands above have no use for it.
     from memtoad.events.offers import offer_for_command
 

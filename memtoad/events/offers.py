@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from memtoad.counts import count_entries
 from memtoad.diary import access
-from memtoad.events import project_of
+from memtoad.events import entry_news, project_of
 from memtoad.hosts.messages import SILENCE, Event, FileUse, Reply
 from memtoad.project import DiaryFiles, Project, find_project
 from memtoad.recall import unprompted
@@ -33,6 +33,8 @@ def prompt(event: Event) -> Reply:
     project = project_of(event)
     if project is None:
         return SILENCE
+    if (news := entry_news(event, project)) != SILENCE:
+        return news  # alone, since with more it could pass the host's cap
     if project.config.recall != "full" or not event.prompt.strip():
         return SILENCE
     mentioned = names_within(project, [file.path for file in event.files])

@@ -30,7 +30,7 @@ def run(args: Namespace) -> Result:
         "active": len([entry for entry in diary.entries if entry.is_active]),
     }
     data = {**_published(stats, never_used), "briefing": cost}
-    return Result(data, f"{_briefing_cost(**cost)}\n\n{_described(stats, never_used)}")
+    return Result(data, f"{_described(stats, never_used)}\n\n{_briefing_cost(**cost)}")
 
 
 def _briefing_cost(characters: int, limit: int, named: int, active: int) -> str:

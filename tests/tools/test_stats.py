@@ -183,3 +183,10 @@ def test_a_damaged_line_costs_only_itself(repo):
         assert read_stats(project, diary).opened == {"one-database": 2}
 
     check()
+
+
+def test_the_briefings_cost_is_shown(repo):
+    characters = len(repo.data("brief")["text"])
+    cost = {"characters": characters, "limit": 60_000, "named": 3, "active": 3}
+    assert repo.data("stats")["briefing"] == cost
+    assert f"{characters:,} characters" in repo.run("stats").stdout
