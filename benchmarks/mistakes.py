@@ -57,6 +57,7 @@ class Record:
     later: int = 0
     started: bool = False
     unread: str = ""
+    may_skip: bool = False  # `unread` is memory that the model asked for, and need not finish
 
 
 def load_tasks(path: Path) -> list[Task]:
@@ -120,8 +121,8 @@ class Conversation:
             sys.exit(f"{name} does not exist.")
         text = path.read_text(encoding="utf-8", errors="replace")
         if path.is_relative_to(self.root / DIARY):
-            self.record.later += len(text)
-        return text + self._before_tool("Read", {"file_path": str(path)})
+            self._count_requested(text)
+        return self._before_tool("Read", {"file_path": str(path)}) + text
 
     def run(self, words: Sequence[str]) -> str:
         """Run one of Memtoad's read commands, however the briefing spelled the program."""
@@ -135,10 +136,10 @@ class Conversation:
         done = subprocess.run(
             argv, cwd=self.root, env=self.env, input="", capture_output=True, text=True, check=False
         )
-        self.record.later += len(done.stdout + done.stderr)
+        self._count_requested(done.stdout + done.stderr)
         response = {"stdout": done.stdout, "stderr": done.stderr}
         fields = {"tool_name": "Bash", "tool_input": command, "tool_response": response}
-        return done.stdout + done.stderr + before + self._fire("PostToolUse", "Bash", fields)
+        return before + self._fire("PostToolUse", "Bash", fields) + done.stdout + done.stderr
 
     def answer(self, number: int, text: str) -> str:
         """Store a diff or a command, and show it to the hooks. It is never applied or run."""
@@ -161,6 +162,17 @@ class Conversation:
         self.record.unread = text[end:]
         (self.folder / "record.json").write_text(json.dumps(asdict(self.record)))
         return text[:end] + ("\n[Continued: run `more`.]" if self.record.unread else "")
+
+    def leave_page(self) -> None:
+        """Move on from the last output. Pages that the model never saw are not counted."""
+        if self.record.unread and not self.record.may_skip:
+            sys.exit("Run `more` first: the last output has another page.")
+        self.record.later -= len(self.record.unread)
+        self.record.may_skip = False
+
+    def _count_requested(self, text: str) -> None:
+        self.record.later += len(text)
+        self.record.may_skip = True
 
     def _task(self, number: int) -> Task:
         if not 1 <= number <= len(self.record.tasks):
@@ -216,8 +228,8 @@ class Conversation:
 def play(folder: Path, argv: Sequence[str]) -> None:
     """Carry out one of a player's commands."""
     conversation = Conversation(folder)
-    if conversation.record.unread and list(argv) != ["more"]:
-        sys.exit("Run `more` first: the last output has another page.")
+    if list(argv) != ["more"]:
+        conversation.leave_page()
     if not conversation.record.started and list(argv) != ["start"]:
         sys.exit("Run `start` first.")
     match argv:
