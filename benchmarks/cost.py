@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from benchmarks.workspace import Workspace, hook_command, run, table, write
+from benchmarks.workspace import Workspace, hook_command, run, start_commands, table, write
 from memtoad.commands.show import show
 from memtoad.diary.store import Diary
 from memtoad.project import Project
@@ -40,7 +40,10 @@ def _reach(root: Path) -> tuple[str, str, str]:
     project = Project.at(str(root))
     diary = Diary.read(project)
     active = [entry.slug for entry in diary.entries if entry.is_active]
-    briefing = _hook(root, "SessionStart", source="startup")["additionalContext"]
+    event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(root)})
+    replies = [run(["/bin/sh", "-c", line], root, event) for line in start_commands(root)]
+    parts = [json.loads(reply)["hookSpecificOutput"] for reply in replies if reply]
+    briefing = "".join(part["additionalContext"] for part in parts)
     named = set(re.findall(r"[\w-]+", briefing)).intersection(active)
     opened = [len(show(project, diary, [slug]).text) for slug in active[:_SAMPLED_ENTRIES]]
     share = f"{len(named)} of {len(active):,} ({len(named) / len(active):.0%})"

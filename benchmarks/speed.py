@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import shlex
 import shutil
 import statistics
 from collections.abc import Iterator, Mapping
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.diaries import PROMPT, diary
 from benchmarks.timing import FLOOR, Job, interpreter_starts
-from benchmarks.workspace import Workspace, commit, hook_command, run, table, write
+from benchmarks.workspace import Workspace, commit, hook_command, run, start_commands, table, write
 from memtoad.project import USUAL_FILES
 
 ENGINE = ("python3", ".claude/memtoad")
@@ -70,7 +71,12 @@ def _hooks(root: Path) -> Iterator[tuple[str, Job]]:
     yield "Recorder, after a commit", job
     write(root, {"src/part1/a.py": "x = 1\n"})
     edit = {"file_path": str(root / "src/part1/a.py"), "old_string": "1", "new_string": "2"}
-    yield "Briefing hook", _hook(root, "SessionStart", source="startup")
+    job = _hook(root, "SessionStart", source="startup")
+    yield "Briefing hook", job
+    # The host starts all of an event's hooks at once, and waits for the last.
+    event = shlex.quote(job.stdin)
+    script = "".join(f"printf %s {event} | ({line}) & " for line in start_commands(root))
+    yield "Session start, all parts", Job(["/bin/sh", "-c", f"{script}wait"], root, "", job.prepare)
     yield "Prompt hook", _hook(root, "UserPromptSubmit", prompt=PROMPT)
     yield "Read hook", _hook(root, "PreToolUse", tool_name="Read", tool_input=edit)
     yield "Edit hook", _hook(root, "PreToolUse", tool_name="Edit", tool_input=edit)

@@ -47,6 +47,12 @@ def hook_command(root: Path, event: str) -> list[str]:
     return ["/bin/sh", "-c", settings["hooks"][event][0]["hooks"][0]["command"]]
 
 
+def start_commands(root: Path) -> list[str]:
+    """Return the line of each hook that gives a part of the briefing."""
+    settings = json.loads(next((root / ".claude").glob("settings*.json")).read_text())
+    return [handler["command"] for handler in settings["hooks"]["SessionStart"][0]["hooks"]]
+
+
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a markdown table, row by row."""
     print(f"\n## {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)

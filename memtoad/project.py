@@ -1,13 +1,13 @@
 """Where a project is, how it is configured, and where its derived files live."""
 
-from __future__ import annotations
+# No `from __future__ import annotations`: every hook would wait while NamedTuple compiles them.
 
 import os
 import re
 import zlib
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Optional
 
 from memtoad import build, files, interpreter
 from memtoad.config import Config, read_config
@@ -33,7 +33,7 @@ class DiaryFiles(NamedTuple):
     lessons: str
 
     @classmethod
-    def within(cls, folder: str) -> DiaryFiles:
+    def within(cls, folder: str) -> "DiaryFiles":
         """Return the names for a diary in `folder`."""
         return cls(
             f"{folder}/session_context.md",
@@ -73,7 +73,7 @@ class Project:
         self.git_dir = git_dir
 
     @classmethod
-    def at(cls, folder: str) -> Project:
+    def at(cls, folder: str) -> "Project":
         """Return the project whose root is `folder`."""
         root = os.path.realpath(folder)
         top, git_dir = find_repository(root) or ("", "")
@@ -165,7 +165,7 @@ class Project:
         return self.git_dir not in ("", self.common_git_dir)
 
     @cached_property
-    def _main_project(self) -> Project | None:
+    def _main_project(self) -> "Project | None":
         if not self.is_linked:
             return self
         top = find_main_top(self.common_git_dir)
@@ -173,12 +173,12 @@ class Project:
             return None
         return Project(os.path.normpath(os.path.join(top, self.prefix)), top, self.common_git_dir)
 
-    def linked_projects(self) -> list[Project]:
+    def linked_projects(self) -> list["Project"]:
         """Return this project in each linked work tree of its clone."""
         tops = _linked_tops(self.common_git_dir)
         return [Project.at(os.path.join(top, self.prefix)) for top in tops]
 
-    def is_same_clone(self, other: Project) -> bool:
+    def is_same_clone(self, other: "Project") -> bool:
         """Say whether two projects are one, seen from any of a clone's work trees."""
         if not self.git_dir or not other.git_dir:
             return self.root == other.root
@@ -211,7 +211,7 @@ class Project:
         return branch or f"{tree}/HEAD"
 
     @cached_property
-    def installation(self) -> Project:
+    def installation(self) -> "Project":
         """The work tree that has the config and the engine. Private mode has them in only one."""
         if not self.is_linked or os.path.exists(self.path(CONFIG)):
             return self
@@ -221,7 +221,7 @@ class Project:
                 return other
         return self
 
-    def relative(self, path: str) -> str | None:
+    def relative(self, path: str) -> Optional[str]:
         """Return the project's name for an absolute path, or None when it lies outside."""
         path = path_forms.native(path)
         root = path_forms.comparable(self.root).rstrip(os.sep).split(os.sep)
@@ -242,7 +242,7 @@ class Project:
         return read_config(self.installation.path(CONFIG))
 
     @property
-    def git(self) -> Git:
+    def git(self) -> "Git":
         """Git, run in the project's root."""
         from memtoad.git import Git
 
@@ -312,7 +312,7 @@ def cache_home() -> str:
     return os.path.join(base, "memtoad")
 
 
-def find_repository(start: str) -> tuple[str, str] | None:
+def find_repository(start: str) -> Optional[tuple[str, str]]:
     """Return the work tree's top and its git folder. Hooks cannot afford to ask git."""
     for folder in _upwards(start):
         entry = os.path.join(folder, ".git")
@@ -349,7 +349,7 @@ def _linked_tops(common_git_dir: str) -> list[str]:
     return tops
 
 
-def find_project(start: str) -> Project | None:
+def find_project(start: str) -> Optional[Project]:
     """Return the nearest project at or above `start`, without leaving its repository."""
     passed = []
     for folder in _upwards(os.path.realpath(path_forms.native(start))):
@@ -377,7 +377,7 @@ def _owner_of_diary(bare: Project) -> Project:
     return bare
 
 
-def _privately_installed(folders: list[str]) -> Project | None:
+def _privately_installed(folders: list[str]) -> Optional[Project]:
     """Return the first of a linked work tree's folders that is a project in another work tree."""
     for folder in folders:
         project = Project.at(folder)
