@@ -48,7 +48,7 @@ def report(corpus: Path) -> None:
             replies = _replay(episode, (corpus / episode.corpus).resolve())
             said = "\n".join(reply.context for reply in replies)
             lengths.append(len(said.strip()))
-            slugs = re.findall(r"^- ([^\s:]+)", said, re.M)
+            slugs = re.findall(r"^(?:- )?([^\s:]+)", said, re.M)  # a list item, or a bare name
             if episode.relevant:
                 right.append(any(slug in episode.relevant for slug in slugs))
             else:

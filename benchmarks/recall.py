@@ -78,13 +78,12 @@ def _report_unprompted(projects: dict[str, Project], queries: list[Query]) -> No
         _row("Off-topic and ordinary prompts", off_topic),
         _row("The other project's prompts", elsewhere),
     ]
-    table("Unprompted recall", ("Prompts", "In full", "In full or in a line"), rows)
+    table("Unprompted recall", ("Prompts", "The prompt hook speaks"), rows)
 
 
-def _row(name: str, outcomes: list[list[unprompted.Offer]]) -> tuple[str, str, str]:
+def _row(name: str, outcomes: list[list[unprompted.Offer]]) -> tuple[str, str]:
     spoken = [offers for offers in outcomes if offers]
-    full = [offers for offers in spoken if offers[0].is_clear]
-    return name, f"{len(full)} of {len(outcomes)}", f"{len(spoken)} of {len(outcomes)}"
+    return name, f"{len(spoken)} of {len(outcomes)}"
 
 
 def _offers(project: Project, prompt: str) -> list[unprompted.Offer]:

@@ -78,17 +78,6 @@ class SessionFacts:
         earlier = set((self.kept(_NAMED) or "").partition(mark)[0].split("\n"))
         return [slug for slug in slugs if slug not in earlier]
 
-    def names(self) -> set[str] | None:
-        """Return the slugs that were named, or None unless a briefing had to leave some out."""
-        text = self.kept("names")
-        if text is None:
-            return None
-        return set(text.split("\n"))
-
-    def keep_names(self, slugs: set[str]) -> None:
-        """Record the slugs that were named. They share one file, since there are hundreds."""
-        self.keep("names", "\n".join(sorted(slugs)))
-
     def kept(self, subject: str) -> str | None:
         """Return the text that `keep` was given, if any."""
         try:

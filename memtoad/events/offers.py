@@ -25,7 +25,6 @@ from memtoad.text.printing import printable
 _REPLY_BYTES = 8500
 _NAMES_BYTES = 2000  # of those, what entries in full must leave for names
 _NAME_LENGTH = 300  # more than any slug that `save` accepts, with its hint
-_HINTS_AT_ONCE = 3
 _SUBJECT_LENGTH = 200  # the end of a very long path is the part that identifies it
 
 
@@ -102,7 +101,6 @@ def _offer_for_files(
         offers, names = unprompted.for_files(index, paths)
         for file in uses.values():
             if file.action != "read":
-                offers += unprompted.for_identifiers(index, file.written())
                 offers += unprompted.for_work(
                     index, file.written(), Expected(event), file.replaced()
                 )
@@ -125,7 +123,6 @@ def _command_offers(index: Index, event: Event, paths: list[str]) -> Found:
         return for_files
     expected = Expected(event)
     offers = unprompted.for_output(index, event.output) + for_files.offers
-    offers += unprompted.for_identifiers(index, event.command)
     offers += unprompted.for_work(index, event.command, expected)
     if event.failed:
         offers += unprompted.for_work(index, event.output, expected)
@@ -173,50 +170,57 @@ def _with_entries(
     command = command_for(project)
     room = _REPLY_BYTES - _size(reply.context)
 
+    # Each list is fitted to the room that is left, less what the names need.
+    clear = {offer.entry.slug: offer for offer in offers if offer.is_clear}
     heading = f"Project memory that bears on {subject} (`{command} show SLUG` has more):"
-    whole = _in_full(project, shown, offers, room - _NAMES_BYTES - _size(heading))
-    lines = [heading, *whole] if whole else []
+    lines = _listed(project, shown, heading, clear, room - _NAMES_BYTES)
+    room -= sum(map(_size, lines))
 
     moderate = {}
     for offer in offers:
-        if not offer.is_clear and offer.entry.slug not in shown:
+        if offer.entry.slug not in clear and f"hinted {offer.entry.slug}" not in shown:
             moderate[f"hinted {offer.entry.slug}"] = offer
-    unseen = [key for key in moderate if key not in shown]
-    if hints := shown.add_new(unseen[:_HINTS_AT_ONCE]):
-        lines.append(f"Project memory that may bear on {subject} (`{command} show SLUG`):")
-        lines += [hinted(moderate[key].entry) for key in hints]
+    heading = f"Project memory that may bear on {subject} (if so, `{command} show SLUG`):"
+    hints = _listed(project, shown, heading, moderate, room - _NAMES_BYTES)
+    room -= sum(map(_size, hints))
 
     heading = (
         f"More project memory that bears on {subject}. Before you go on, open any whose name "
         f"fits your task, with `{command} show NAME NAME ...`:"
     )
-    path = shlex.quote(paths[0]) if len(paths) == 1 else "FILE"
+    is_one_file = len(paths) == 1 and len(paths[0]) <= _SUBJECT_LENGTH
+    path = shlex.quote(paths[0]) if is_one_file else "FILE"
     rest = f"more come with the next use, or with `{command} list --names --path {path}`."
-    room -= sum(map(_size, [*lines, heading, f"{len(found.names)} {rest}"]))
+    room -= _size(heading) + _size(f"{len(found.names)} {rest}")
     names, left_out = _named(shown, found.names, room)
-    if names or left_out:
-        lines += [heading, *names]
     if left_out:
-        lines.append(f"{left_out} {rest}")
-    return reply.joined(Reply(context="\n".join(lines)))
+        names.append(f"{left_out} {rest}")
+    if names:
+        names.insert(0, heading)
+    return reply.joined(Reply(context="\n".join(lines + hints + names)))
 
 
-def _in_full(project: Project, shown: SessionFacts, offers: list[Offer], room: int) -> list[str]:
-    """Return a list item for each entry that fits, and record those as shown."""
-    clear = {offer.entry.slug: offer for offer in offers if offer.is_clear}
-    if not clear:
+def _listed(
+    project: Project, shown: SessionFacts, heading: str, offers: dict[str, Offer], room: int
+) -> list[str]:
+    """Return a heading and an item for each offer that fits, and record their keys as shown."""
+    if not offers:
         return []
-    entries = [offer.entry for offer in clear.values()]
+    entries = [offer.entry for offer in offers.values()]
     marks = with_index(project, lambda index: index.marks(entries))
+    room -= _size(heading)
     items = {}
-    for slug, offer in clear.items():
-        item = described(offer.entry, offer.weights) + stale_line(offer.entry, marks)
+    for key, (entry, weights, is_clear) in offers.items():
+        item = described(entry, weights) if is_clear else hinted(entry)
+        item += stale_line(entry, marks)
         if _size(item) <= room:
-            items[slug] = item
+            items[key] = item
             room -= _size(item)
     new = shown.add_new(list(items))  # a parallel hook may have been quicker
-    count_entries(project, "offered", new)
-    return [items[slug] for slug in new]
+    if not new:
+        return []
+    count_entries(project, "offered", [offers[key].entry.slug for key in new])
+    return [heading, *(items[key] for key in new)]
 
 
 def _named(shown: SessionFacts, names: list[Name], room: int) -> tuple[list[str], int]:

@@ -13,7 +13,7 @@ from memtoad.text.words import root
 _PASSAGE_LENGTH = 280  # about two sentences
 _RAGGED_END = 20  # the end of a passage, which may be dropped to finish on a whole word
 _LEAD_IN = 60  # characters before a matching word, so that it is read in context
-# Five entries of this size stay under the host's cap on what a hook may add.
+# An entry of this size leaves room for others in what a hook may add.
 _STATEMENT_LENGTH = 1200
 _WHY_LENGTH = 400
 _HINT_LENGTH = 120  # enough to tell whether the entry is worth opening

@@ -60,7 +60,6 @@ class Ranking(NamedTuple):
     """The outcome of a query."""
 
     matches: list[Match]  # the best first
-    runners_up: list[Match]  # some of those past the limit
     total: int  # entries in the diary
     rarities: dict[str, float]  # of each word of the query; an unknown one is the rarest
 
@@ -89,7 +88,7 @@ def rank(index: Index, query: str, limit: int, among: set[int] | None = None) ->
         _credit(found, probe, index.scores(probe.term, among), total)
     matches = _in_final_order(index, _best(found, limit + _SHORTLIST))
     rarities = {word: rarity(count, total) for word, count in holders.items()}
-    return Ranking(matches[:limit], matches[limit:], total, rarities)
+    return Ranking(matches[:limit], total, rarities)
 
 
 def word_holders(index: Index, query: str) -> dict[str, int]:

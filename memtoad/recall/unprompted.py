@@ -30,16 +30,16 @@ _LEAST_WORDS = 2  # one shared word is chance, however rare it is
 
 # A long text shares a few words with any entry, so each bar also asks for a share of the text.
 _PROMPT_EVIDENCE = 4  # the best score times the best sentence
-_CLEAR_SHARE = 0.45
-_MODERATE_SHARE = 0.12
+_PROMPT_SHARE = 0.45
 _WORK_SCORE = 2.5
 _WORK_SHARE = 0.5
 _EXPECTED_WORK_SHARE = 0.35  # for an entry that a prompt pointed to as well
 
 _COMMON = 200  # a word that so many entries hold singles none out, and is slow to score
-_DISTINCTIVE = 2  # a name that more entries speak of is just the project's vocabulary
-_CODE_LIMIT = 64 * 1024  # characters of an edit, a command or an output that are looked at
-_EXACT_CANDIDATES = 60  # each event shows a few unseen ones, so this lasts a session
+_OUTPUT_LIMIT = 64 * 1024  # characters that are looked at
+_CUED = 60  # each event shows the unseen ones that fit, so this lasts a session
+# The folders of a path would pass for words. This is compiled on first use.
+_PATH_OR_ADDRESS = r"(?<![\w./@-])[\w.@-]*/[\w./@-]*"
 
 
 class Offer(NamedTuple):
@@ -75,7 +75,6 @@ class Reading(NamedTuple):
 
     candidates: list[Candidate]  # the best first
     weights: dict[str, float]  # of each word, where a rare one has 1
-    ranked: list[int]  # the numbers of the matching entries, history included, the best first
 
     def likely(self) -> list[str]:
         """Return the slugs of the entries that the text may be about."""
@@ -86,7 +85,7 @@ def read(index: Index, text: str, limit: int = _LIKELY) -> Reading:
     """Weigh a text against the active entries."""
     ranking = rank(index, text[:QUERY_LIMIT], _CANDIDATES)
     if not ranking.matches:
-        return Reading([], {}, [])
+        return Reading([], {})
     rare = rarity(max(1, ranking.total * _RARE_SHARE), ranking.total)
     weights = {word: min(1, weight / rare) for word, weight in ranking.rarities.items()}
     candidates = []
@@ -97,8 +96,7 @@ def read(index: Index, text: str, limit: int = _LIKELY) -> Reading:
             candidates.append(Candidate(entry, match, score, score / sum(weights.values())))
         if len(candidates) == limit:
             break
-    ranked = [match.number for match in ranking.matches + ranking.runners_up]
-    return Reading(candidates, weights, ranked)
+    return Reading(candidates, weights)
 
 
 def for_prompt(reading: Reading) -> list[Offer]:
@@ -112,11 +110,10 @@ def for_prompt(reading: Reading) -> list[Offer]:
     first = best[0]
     together = max(_best_sentence(candidate, reading.weights) for candidate in best)
     evidence = first.score * together
-    if evidence < _PROMPT_EVIDENCE or first.share < _MODERATE_SHARE:
+    if evidence < _PROMPT_EVIDENCE or first.share < _PROMPT_SHARE:
         return []
-    is_clear = first.share >= _CLEAR_SHARE
     near = [candidate for candidate in best if candidate.score >= _NEAR_THE_BEST * first.score]
-    return [Offer(candidate.entry, candidate.match.parts, is_clear) for candidate in near]
+    return [Offer(candidate.entry, candidate.match.parts) for candidate in near]
 
 
 def _best_sentence(candidate: Candidate, weights: dict[str, float]) -> float:
@@ -145,34 +142,14 @@ def _in_turns(rankings: list[list[int]]) -> list[int]:
     return list(dict.fromkeys(merged))
 
 
-def for_identifiers(index: Index, code: str) -> list[Offer]:
-    """Return the entries that cite a distinctive name in an edit or a command."""
-    offers = []
-    for cue in index.cues_at(cues.identifiers(code[:_CODE_LIMIT]))[:_EXACT_CANDIDATES]:
-        if cue.kind == "error":
-            continue
-        citing = index.cued_by(cue, _DISTINCTIVE + 1)
-        if 0 < len(citing) <= _DISTINCTIVE and _is_distinctive(index, cue.text):
-            weights = {cue.text.lower(): 1.0}
-            offers += [Offer(index.entry(number), weights, cue.kind == "rule") for number in citing]
-    return offers
-
-
-def _is_distinctive(index: Index, name: str) -> bool:
-    return index.active_holders(Term(name), _DISTINCTIVE + 1) <= _DISTINCTIVE
-
-
 def for_output(index: Index, output: str) -> list[Offer]:
     """Return the entries that have an error message which a command printed."""
-    if len(output) > _CODE_LIMIT:  # errors are at one end or the other
-        output = f"{output[: _CODE_LIMIT // 2]} {output[-_CODE_LIMIT // 2 :]}"
-    output = cues.unwrapped(output)
-    offers: list[Offer] = []
-    for cue in index.cues_at(cues.anchors_in(output)):
-        if cue.kind == "error" and cue.text in output:
-            weights = dict.fromkeys(terms(cue.text), 1.0)
-            numbers = index.cued_by(cue, _EXACT_CANDIDATES - len(offers))
-            offers += [Offer(index.entry(number), weights) for number in numbers]
+    if len(output) > _OUTPUT_LIMIT:  # errors are at one end or the other
+        output = f"{output[: _OUTPUT_LIMIT // 2]} {output[-_OUTPUT_LIMIT // 2 :]}"
+    cued = index.cued_by(cues.unwrapped(output))
+    offers = []
+    for number in index.active(set(cued))[:_CUED]:
+        offers.append(Offer(index.entry(number), dict.fromkeys(terms(cued[number]), 1.0)))
     return offers
 
 
@@ -183,7 +160,8 @@ def for_work(index: Index, text: str, expected: Container[str], before: str = ""
     say nothing about it.
     """
     old = set(terms(before[:QUERY_LIMIT]))
-    new = [word for word in terms(cues.without_paths(text[:QUERY_LIMIT])) if word not in old]
+    without_paths = re.sub(_PATH_OR_ADDRESS, " ", text[:QUERY_LIMIT])
+    new = [word for word in terms(without_paths) if word not in old]
     holders = {word: index.active_holders(Term(word), _COMMON) for word in new[:WORD_LIMIT]}
     telling = [word for word, count in holders.items() if count < _COMMON]
     if len([word for word in telling if holders[word]]) < _LEAST_WORDS:

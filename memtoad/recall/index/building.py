@@ -25,8 +25,7 @@ from memtoad.diary.read.session import parse_session
 from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, unread_in_session
 from memtoad.diary.slugs import label
 from memtoad.diary.stale.paths import cited_paths
-from memtoad.recall import paths
-from memtoad.recall.cues import cues
+from memtoad.recall import cues, paths
 from memtoad.recall.index.queries import Index, SessionText
 from memtoad.recall.index.schema import DEFINITIONS, Count, SessionSummary, encode
 from memtoad.text import globs, markdown
@@ -283,8 +282,8 @@ def _insert_words(db: sqlite3.Connection, number: int, entry: Entry) -> None:
 
 
 def _insert_cues(db: sqlite3.Connection, number: int, entry: Entry) -> None:
-    for cue in cues(entry):
-        db.execute("INSERT OR IGNORE INTO cues VALUES (?, ?, ?, ?)", (cue.anchor(), *cue, number))
+    for cue in filter(None, map(cues.unwrapped, entry.on_error)):
+        db.execute("INSERT OR IGNORE INTO cues VALUES (?, ?, ?)", (cues.anchor(cue), cue, number))
 
 
 def _insert_claims(db: sqlite3.Connection, number: int, entry: Entry) -> None:

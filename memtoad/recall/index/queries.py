@@ -12,8 +12,7 @@ from typing import Any, Literal, NamedTuple
 from memtoad.diary.model import KINDS, Entry, Kind, Status, own_and_newer, with_successor
 from memtoad.diary.stale.marks import Gone, read_marks
 from memtoad.project import Project
-from memtoad.recall import paths
-from memtoad.recall.cues import Cue
+from memtoad.recall import cues, paths
 from memtoad.recall.index.schema import SCORE, TOKENIZER, Count, Name, SessionSummary, decode
 from memtoad.text import path_forms
 from memtoad.text.words import searchable
@@ -230,26 +229,17 @@ class Index:
         """Return the notes and open items that match some terms best."""
         return _matching_session_texts(self._db, [phrase(term) for term in wanted], limit)
 
-    # Cues.
+    # `On error` texts.
 
-    def cues_at(self, anchors: Iterable[str]) -> list[Cue]:
-        """Return the cues that have one of these anchors."""
-        listed = sorted(anchors)
+    def cued_by(self, output: str) -> dict[int, str]:
+        """Return the entries with a text that an unwrapped output holds, each with that text."""
+        anchors = sorted(cues.anchors_in(output))
         rows = []
-        for start in range(0, len(listed), _PARAMETER_LIMIT):
-            batch = listed[start : start + _PARAMETER_LIMIT]
+        for start in range(0, len(anchors), _PARAMETER_LIMIT):
+            batch = anchors[start : start + _PARAMETER_LIMIT]
             marks = ", ".join("?" * len(batch))
-            query = f"SELECT DISTINCT kind, text FROM cues WHERE anchor IN ({marks})"
-            rows += self._rows(query, *batch)
-        return [Cue(*row) for row in rows]
-
-    def cued_by(self, cue: Cue, limit: int) -> list[int]:
-        """Return active entries that have a cue."""
-        query = (
-            "SELECT id FROM cues JOIN entries USING (id) "
-            "WHERE anchor = ? AND cues.kind = ? AND text = ? AND status = 'active' LIMIT ?"
-        )
-        return self._numbers(query, cue.anchor(), *cue, limit)
+            rows += self._rows(f"SELECT id, text FROM cues WHERE anchor IN ({marks})", *batch)
+        return {number: cue for number, cue in rows if cue in output}
 
     # Paths.
 
@@ -274,7 +264,9 @@ class Index:
         closeness: dict[int, paths.Closeness] = {}
         for row in self._claims_near(path):
             claim = _claim_of(row)
-            if claim.holds_for(path):
+            # A folder that prose mentions is where something happened, and seldom a rule's scope.
+            is_setting = not claim.applies and claim.pattern.endswith("/")
+            if not is_setting and claim.holds_for(path):
                 found = claim.closeness(path)
                 for number in self._claimants(row):
                     closeness[number] = max(found, closeness.get(number, found))

@@ -35,9 +35,8 @@ DEFINITIONS = (
     # One row for each `paths.Claim`.
     "CREATE TABLE claims (anchor, pattern, applies, exclusions, id, "
     "PRIMARY KEY (anchor, pattern, applies, exclusions, id)) WITHOUT ROWID",
-    # One row for each `cues.Cue`.
-    "CREATE TABLE cues (anchor, kind, text, id, "
-    "PRIMARY KEY (anchor, kind, text, id)) WITHOUT ROWID",
+    # One row for each `On error` text.
+    "CREATE TABLE cues (anchor, text, id, PRIMARY KEY (anchor, text, id)) WITHOUT ROWID",
     f"CREATE VIRTUAL TABLE words USING fts5 (name, cue, statement, body, tokenize = '{TOKENIZER}')",
     # One row for each `SessionText`.
     "CREATE VIRTUAL TABLE session_texts USING fts5 "

@@ -8,6 +8,7 @@ from memtoad.hosts.messages import Payload
 from tests.support import LESSONS, Repo
 
 WHY = "invoices moved by a day"
+WORK = "warm_pool(lazy_connect, first_order)"
 POOL = """
 ## warm-the-pool (May 2026)
 
@@ -48,8 +49,8 @@ def test_a_file_read_through_the_shell_brings_its_entries_once(repo):
     assert ran(repo, "cat src/billing/a.py") == ""
 
 
-def test_an_identifier_in_a_command_brings_its_entry(repo):
-    assert WHY in ran(repo, "python -c 'print(datetime.utcnow())'")
+def test_a_command_that_shares_an_entrys_words_brings_its_line(repo):
+    assert "- warm-the-pool: " in ran(repo, WORK)
 
 
 def test_an_error_brings_its_entry_even_if_a_pipe_hid_the_failure(repo):
@@ -78,18 +79,18 @@ def test_commands_follow_the_recall_answer(tmp_path, recall):
 
 
 def test_a_line_is_given_once(repo):
-    assert wrote(repo, "lazy_connect()").endswith("\n- warm-the-pool: Call `warm_pool` first.")
-    assert wrote(repo, "lazy_connect()") == ""
+    assert wrote(repo, WORK).endswith("\n- warm-the-pool: Call `warm_pool` first.")
+    assert wrote(repo, WORK) == ""
 
 
 def test_an_entry_that_had_a_line_may_still_come_in_full(repo):
-    assert wrote(repo, "lazy_connect()")
-    assert "first order timed out" in wrote(repo, "warm_pool()")
+    assert wrote(repo, WORK)
+    assert "first order timed out" in ran(repo, "make", "pool is dry")
 
 
 def test_an_entry_that_came_in_full_gets_no_line(repo):
-    assert wrote(repo, "warm_pool()")
-    assert wrote(repo, "lazy_connect()") == ""
+    assert ran(repo, "make", "pool is dry")
+    assert wrote(repo, WORK) == ""
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,7 @@ def test_a_background_tasks_notice_is_no_prompt(repo):
 
 def test_no_text_of_a_prompt_or_a_command_is_stored(repo, home):
     assert said(repo, "UserPromptSubmit", prompt="computing a due date for zebras")
-    assert ran(repo, "warm_pool zebras")
+    assert ran(repo, "make zebras", "pool is dry, zebras")
     stored = [path.read_bytes() for path in home.rglob("*") if path.is_file()]
     assert not any(b"zebras" in data for data in stored)
 
@@ -117,8 +118,8 @@ def test_no_text_of_a_prompt_or_a_command_is_stored(repo, home):
 @pytest.mark.parametrize(
     ("command", "is_recalled"),
     [
-        ("git add -A && git commit -qm 'Call warm_pool'", False),
-        ("git commit -m x && warm_pool", True),
+        ("git add -A && git commit -qm 'warm_pool lazy_connect order'", False),
+        ("git commit -m x && warm_pool lazy_connect order", True),
     ],
 )
 def test_a_commit_that_went_through_brings_entries_only_with_other_work(repo, command, is_recalled):

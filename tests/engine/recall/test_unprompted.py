@@ -71,7 +71,7 @@ def test_one_word_is_not_enough_however_well_it_scores(project, learn, large):
 
 def test_a_few_words_of_a_long_prompt_are_not_enough(project, learn, large):
     learn("zoo", "The walrus needs a wide tank with a ramp.")
-    rest = " ".join(f"other{number}" for number in range(40))
+    rest = " ".join(f"other{number}" for number in range(12))
     assert on_prompt(project, f"walrus tank ramp {rest}") == []
 
 
@@ -118,12 +118,9 @@ def test_only_an_entry_with_a_pattern_guards(project, learn):
     assert guards(project, "src/billing/a.py") == ["no-naive-datetimes"]
 
 
-@pytest.mark.parametrize(("others", "is_clear"), [(0, True), (12, False)])
-def test_a_small_part_of_a_prompt_earns_only_a_line(project, learn, large, others, is_clear):
-    learn("zoo", "The walrus needs a wide tank with a ramp.")
-    prompt = "walrus tank ramp " + " ".join(f"other{number}" for number in range(others))
-    [offer] = unprompted.for_prompt(with_index(project, lambda i: unprompted.read(i, prompt)))
-    assert offer.is_clear == is_clear
+def test_a_cited_folder_is_no_scope(project, learn):
+    learn("zoo", "It happened in `lib/tax/`.")
+    assert on_file(project, "lib/tax/a.py") == []
 
 
 def on_work(project, text, expected=(), before=""):
