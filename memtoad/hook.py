@@ -34,7 +34,6 @@ _MODULES = {
     "before_compaction": "ending",
     "stop": "ending",
 }
-_HEARD_AT = ("prompt", "before_file", "before_command", "after_command")
 
 
 def main(arguments: list[str]) -> None:
@@ -72,10 +71,12 @@ def _host(arguments: list[str], payload: Payload) -> Host | None:
     """Return the host that the script's argument names. Claude Code's settings name none."""
     if arguments:
         return table.load(arguments[0]) if arguments[0] in table.NAMES else None
+    if payload.has_text("cursor_version"):
+        return table.load("cursor")
     # Copilot runs those settings too. Its variables would also reach a Claude Code that it
     # started, and Claude Code may one day send a timestamp too, so it takes two signs.
     unlike_claude = "COPILOT_PROJECT_DIR" in os.environ or not payload.has_text("transcript_path")
-    if payload.has_text("timestamp") and unlike_claude:
+    if payload.flag("timestamp") and unlike_claude:
         return table.load("copilot")
     return table.load(table.DEFAULT)
 
@@ -91,20 +92,20 @@ def _with_native_paths(event: Event) -> Event:
 def _handle(host: Host, event: Event) -> Reply:
     if _is_second_copy(event):
         return SILENCE
-    if host.forgets_briefing and _is_briefing_due(event):
+    if host.briefs_again_at and _is_briefing_due(host, event):
         # The briefing comes first, so that the entries in it are not offered as well.
-        briefing = dispatch(event._replace(moment="session_start", resumed=True))
+        briefing = dispatch(event._replace(moment="session_start"))
         return briefing.joined(dispatch(event))
     return dispatch(event)
 
 
-def _is_briefing_due(event: Event) -> bool:
-    """Take note of a compaction, and say yes at the first event after it that the model hears."""
+def _is_briefing_due(host: Host, event: Event) -> bool:
+    """Take note of a compaction, and say yes at the first event after it that can brief."""
     shown = SessionFacts(event.session, event.agent)
-    if event.moment == "before_compaction":
+    if event.moment == "before_compaction" or event.compacted:
         shown.clear()
         shown.add_new(["was compacted"])
-    if event.moment not in _HEARD_AT or "was compacted" not in shown:
+    if event.moment not in host.briefs_again_at or "was compacted" not in shown:
         return False
     return bool(shown.add_new(["was briefed again"]))  # of parallel hooks, only one does it
 

@@ -44,7 +44,7 @@ def read_event(payload: Payload) -> Event | None:
         name=name,
         cwd=cwd,
         launch_folder=launch_folder or cwd,
-        session=payload.text("session_id") or payload.text("conversation_id"),  # Cursor's name
+        session=payload.text("session_id"),
         agent=payload.text("agent_id"),
         resumed=payload.text("source") in ("resume", "fork"),
         prompt=payload.text("prompt"),
@@ -53,7 +53,7 @@ def read_event(payload: Payload) -> Event | None:
         failed=name == "PostToolUseFailure",
         forced=payload.flag("stop_hook_active"),
     )
-    if name == "PreToolUse" and (used := _files(payload, cwd)):
+    if name == "PreToolUse" and (used := files_of(payload, cwd)):
         return event._replace(moment="before_file", files=used)
     if event.prompt.lstrip().startswith(_TASK_NOTICE):  # the task may have made a commit
         return event._replace(moment="after_command", prompt="")
@@ -87,7 +87,8 @@ def _output(payload: Payload) -> str:
     return "\n".join(filter(None, parts))
 
 
-def _files(payload: Payload, cwd: str) -> list[FileUse]:
+def files_of(payload: Payload, cwd: str) -> list[FileUse]:
+    """Return what a tool call does to its file, if it names one."""
     arguments = payload.part("tool_input")
     is_read = payload.text("tool_name") == "Read"
     fields = _FILE_FIELDS

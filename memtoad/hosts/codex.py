@@ -6,9 +6,8 @@ from memtoad.hosts import apply_patch, claude
 from memtoad.hosts.messages import Event, Payload
 from memtoad.hosts.table import Hook, Host
 
-# Codex cuts the middle out of a context that passes its limit, and takes four bytes for a token.
-# The usual limit suits a whole briefing in English. This one suits it in any script.
-_ROOM = {"additionalContextLimit": 8000}
+# Codex cuts the middle out of a context that passes its limit. We keep our own, and 0 lifts this.
+_ROOM = {"additionalContextLimit": 0}
 
 
 def read_event(payload: Payload) -> Event | None:
@@ -39,6 +38,7 @@ HOST = Host(
         Hook("before_command", "PreToolUse", "Bash|apply_patch", options=_ROOM),
         Hook("after_command", "PostToolUse", "Bash", options=_ROOM),
         Hook("session_start", "SessionStart", timeout=120, options=_ROOM),
+        Hook("subagent_start", "SubagentStart", options=_ROOM),
         Hook("prompt", "UserPromptSubmit", options=_ROOM),
         Hook("stop", "Stop"),
     ),

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
+import os
 import re
+import sys
 
-from memtoad.hosts import apply_patch, claude
+from memtoad.hosts import apply_patch, claude, powershell
 from memtoad.hosts.messages import Event, FileFields, FileUse, Payload, Reply
 from memtoad.hosts.table import Host
+from memtoad.session_facts import SessionFacts
 
 _FILE_TOOLS = ("Read", "Edit", "Write")
 _FILE_FIELDS = FileFields("path", "file_text", "old_str", "new_str")
@@ -16,13 +20,20 @@ _ENDING = r"<[^<>]* exit code (-?\d+)>\s*\Z"  # as in `<shellId: 0 completed wit
 
 def read_event(payload: Payload) -> Event | None:
     """Return the event, or None for one that Memtoad has no part in."""
+    if payload.has_text("agentName") and not payload.has_text("hook_event_name"):
+        cwd = payload.text("cwd")
+        agent = payload.text("agent_id")  # its later events have this for their session too
+        return Event("subagent_start", "SubagentStart", cwd, cwd, session=agent, agent=agent)
     event = claude.read_event(payload)
-    if event is None:
+    if event is None or (event.agent and event.moment == "prompt"):  # which holds our briefing
         return None
+    event = event._replace(resumed=False)  # the host leaves the briefing out of a restored history
     if payload.text("tool_name") in _FILE_TOOLS:
         if event.name != "PreToolUse":
             return None
         return event._replace(moment="before_file", command="", files=_files(payload, event.cwd))
+    if sys.platform == "win32":  # where the tool that is reported as Bash is PowerShell
+        event = event._replace(command=powershell.as_sh(event.command))
     result = payload.part("tool_result").text("text_result_for_llm")
     if not result:
         return event
@@ -43,12 +54,36 @@ def write_reply(event: Event, reply: Reply) -> str:
     """Return what the hook prints."""
     if event.moment == "before_compaction":
         return ""  # nothing reaches the summariser
+    if event.name in ("UserPromptSubmit", "PreToolUse") and not event.agent:
+        reply = Reply(context=_erased(event.session)).joined(reply)
+    if event.name == "UserPromptSubmit" and reply.context:
+        SessionFacts(event.session, "").keep("prompt", reply.context)
     if reply.denial or not reply.context or event.name == "PreToolUse":
         return claude.write_reply(event, reply)
     answer = {"additionalContext": reply.context}  # here, Claude Code's nested field is ignored
     if reply.notice:
         answer["systemMessage"] = reply.notice
     return json.dumps(answer) + "\n"
+
+
+def _erased(session: str) -> str:
+    """Return what we added to the last prompt, if the session's log shows that it never arrived.
+
+    Of several prompt hooks that speak, the model hears only the last.
+    """
+    facts = SessionFacts(session, "")
+    said = facts.kept("prompt")
+    if not said:
+        return ""
+    facts.keep("prompt", "")
+    logged = json.dumps(said, ensure_ascii=False)[1:-1].encode("utf-8", "replace")
+    home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+    path = os.path.join(home, "session-state", session, "events.jsonl")
+    with contextlib.suppress(OSError), open(path, "rb") as log:
+        heard = [logged in line for line in log if line.startswith(b'{"type":"user.message"')]
+        if heard and not any(heard):
+            return said
+    return ""
 
 
 HOST = Host(
@@ -60,6 +95,6 @@ HOST = Host(
     skills_folder=".claude/skills",
     instruction_file="CLAUDE.md",
     windows_field="powershell",
-    forgets_briefing=True,
+    briefs_again_at=("prompt", "before_file", "before_command"),  # PostToolUse is cut at 10 KB
     approval="In Copilot CLI, trust this folder. Until then it skips the hooks.",
 )

@@ -15,6 +15,7 @@ from memtoad.hosts import powershell
 from memtoad.hosts.messages import Event, FileFields, FileUse, Moment, Payload, Reply
 from memtoad.hosts.table import Hook, Host
 from memtoad.project import cache_home
+from memtoad.session_facts import SessionFacts
 
 # PreCompress is left out: it fires before every request, and cannot advise the summariser.
 _MOMENTS: dict[str, Moment] = {
@@ -27,6 +28,8 @@ _MOMENTS: dict[str, Moment] = {
 _SHELL = "run_shell_command"
 _READ = "read_file"
 _EDITS = "replace|write_file"
+_DELEGATE = "invoke_agent"
+_BUILT_IN_AGENTS = ("generalist", "codebase_investigator")  # another may be a remote service
 _FILE_FIELDS = FileFields("file_path", "content", "old_string", "new_string", "allow_multiple")
 _TIMEOUT = 20_000  # milliseconds
 
@@ -34,6 +37,8 @@ _OWN_CONTEXT = r"\A<hook_context>[^<]*</hook_context>"  # the host escapes each 
 _ATTACHMENTS = "--- Content from referenced files ---"
 _ATTACHED_NAME = r"(?m)^Content from @([^\0\n]+):$"
 _EXIT_CODE = r"(?m)^Exit Code: \d+$"  # given only when it is not 0
+# The transcript has this made-up answer to each summary, as a message with an id of its own.
+_AFTER_SUMMARY = b'"content":[{"text":"Got it. Thanks for the additional context!"}]'
 
 
 def read_event(payload: Payload) -> Event | None:
@@ -51,13 +56,39 @@ def read_event(payload: Payload) -> Event | None:
         session=payload.text("session_id"),
         forced=payload.flag("stop_hook_active"),
     )
+    if payload.text("source") == "clear":  # the model is not given this reply, so a prompt briefs
+        return event._replace(moment="before_compaction")
     if name == "BeforeAgent":
+        event = event._replace(compacted=_is_newly_compressed(payload))
         return _with_prompt(event, payload.text("prompt"))
+    if payload.text("tool_name") == _DELEGATE:
+        return _with_task(event, payload.part("tool_input"))
     if payload.text("tool_name") == _SHELL:
         return _with_command(event, payload)
     if name in ("BeforeTool", "AfterTool"):
         return event._replace(moment="before_file", files=_files(event, payload))
     return event
+
+
+def _is_newly_compressed(payload: Payload) -> bool:
+    """Say whether the transcript shows a compression that no earlier prompt has seen."""
+    marks = []
+    with contextlib.suppress(OSError), open(payload.text("transcript_path"), "rb") as transcript:
+        for line in transcript:
+            if line.startswith(b'{"id":') and _AFTER_SUMMARY in line:
+                marks.append(line.decode("utf-8", "replace"))
+    # These have a record of their own, since the context's is cleared at each compression.
+    is_new = SessionFacts(payload.text("session_id"), "compressions").add_new(marks)
+    is_just_briefed = re.match(_OWN_CONTEXT, payload.text("prompt"))  # as on a resume
+    return bool(is_new) and not is_just_briefed
+
+
+def _with_task(event: Event, given: Payload) -> Event | None:
+    """No event tells of a subagent's start, so its briefing goes into the task that it is given."""
+    agent = given.text("agent_name")
+    if agent not in _BUILT_IN_AGENTS:
+        return None
+    return event._replace(moment="subagent_start", agent=agent, prompt=given.text("prompt"))
 
 
 def _with_prompt(event: Event, text: str) -> Event:
@@ -96,6 +127,9 @@ def write_reply(event: Event, reply: Reply) -> str:
         answer["systemMessage"] = reply.notice
     if reply.denial:
         answer.update(decision="deny", reason=f"{reply.denial}\n\n{reply.context}".rstrip())
+    elif event.moment == "subagent_start" and reply.context:
+        task = {"agent_name": event.agent, "prompt": f"{reply.context}\n\n{event.prompt}"}
+        answer["hookSpecificOutput"] = {"hookEventName": event.name, "tool_input": task}
     elif event.name == "BeforeTool":
         _hold(event.session, reply.context)
     else:
@@ -153,11 +187,12 @@ HOST = Host(
     hook_file=".gemini/settings.json",
     hooks=(
         # A matcher is searched for within the name, and MCP servers have tools with such names.
-        Hook("before_command", "BeforeTool", f"^({_SHELL}|{_EDITS})$", _TIMEOUT),
+        Hook("before_command", "BeforeTool", f"^({_SHELL}|{_EDITS}|{_DELEGATE})$", _TIMEOUT),
         Hook("after_command", "AfterTool", f"^({_SHELL}|{_READ}|{_EDITS})$", _TIMEOUT),
         Hook("session_start", "SessionStart", timeout=120_000),  # it may build the index
         Hook("prompt", "BeforeAgent", timeout=_TIMEOUT),
         Hook("stop", "AfterAgent", timeout=_TIMEOUT),
     ),
+    briefs_again_at=("prompt",),  # a command's result is cut at 40,000 characters
     approval=("In Gemini CLI, trust this folder. Start it here: in a subfolder it loads no hooks."),
 )

@@ -97,6 +97,7 @@ class Event(NamedTuple):
     # The host caps each hook, so a long briefing comes through several. None: it comes whole.
     part: Optional[int] = None
     resumed: bool = False  # session_start: the context still holds what it was told before
+    compacted: bool = False  # the context has been, and no event told of it
     prompt: str = ""
     files: Sequence[FileUse] = ()  # at a prompt, those that the user attached
     command: str = ""

@@ -43,7 +43,8 @@ class Host(NamedTuple):
     hooks: Sequence[Hook] = ()  # merged into the hook file, under "hooks"
     windows_field: str = ""  # of a hook, for the line that it runs in place of ours on Windows
     hook_text: str = ""  # in place of those: the whole of a hook file that is ours alone
-    forgets_briefing: bool = False  # a compaction drops it, and no session start follows
+    # Where no session start follows a compaction: the moments that can carry a whole briefing.
+    briefs_again_at: Sequence[Moment] = ()
     approval: str = ""  # what a user has to do before the hooks run, as a sentence
 
 

@@ -49,10 +49,11 @@ def plugin_hooks() -> HookSettings:
 
 def project_hooks(config: Config, host: Host = claude.HOST) -> HookSettings:
     """Return the hooks that a project's answers call for on a host."""
+    briefs_at_prompt = "prompt" in host.briefs_again_at
     optional: dict[Moment, bool] = {
         "session_start": config.recall != "off",
         "subagent_start": config.recall != "off",
-        "prompt": config.recall == "full",
+        "prompt": config.recall == "full" or (config.recall != "off" and briefs_at_prompt),
         "before_compaction": config.recall != "off",
         "stop": config.checkpoint_reminder,
     }

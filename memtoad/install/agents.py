@@ -21,10 +21,10 @@ def titles(config: Config) -> str:
 
 
 def served(config: Config) -> list[Host]:
-    """Return the chosen hosts that get hooks and skills. Only Claude Code loads the plugin."""
+    """Return the chosen hosts that get hooks and skills. The plugin's are Claude Code's."""
     if config.delivery == "project":
         return chosen(config)
-    return [host for host in chosen(config) if host.name == table.DEFAULT]
+    return [host for host in chosen(config) if not _has_own_hook_file(host)]
 
 
 def with_own_hook_file(config: Config) -> list[Host]:
@@ -66,8 +66,8 @@ def private_files(config: Config) -> list[str]:
 def notices(config: Config) -> list[str]:
     """Say which hosts the plugin does not reach, and what others need before they run hooks."""
     unreached = [
-        f"Only Claude Code loads the plugin, so {host.title} gets the block, but no hooks or "
-        "skills. Choose delivery=project to give it those."
+        f"The plugin is for Claude Code and Copilot CLI, so {host.title} gets the block, but no "
+        "hooks or skills. Choose delivery=project to give it those."
         for host in chosen(config)
         if host not in served(config)
     ]

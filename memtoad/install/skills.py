@@ -32,6 +32,17 @@ _INJECTED_COMMAND = re.compile(r"^!(`.*?)(?: 2>&1 \|\| true)?`$", re.M)
 # The other fields are Claude Code's own.
 _COMMON_FIELD = re.compile(r"^(?:name|description):.*\n(?:[ \t].*\n)*", re.M)
 _FOR_CLAUDE_ALONE = ("memory-tidy", "skill-inventory")  # they look after Claude Code's own files
+# Codex is told to use any skill whose name fits the task, unless this file in the skill forbids it.
+_POLICY_FILE = "agents/openai.yaml"
+_POLICY = """\
+# SPDX-FileCopyrightText: The Memtoad authors
+# SPDX-License-Identifier: MIT
+---
+# Memtoad: Codex runs this skill only when the user names it.
+policy:
+  allow_implicit_invocation: false
+"""
+_FOR_THE_USER = re.compile(r"^(?:disable-model-invocation: *true|name: *list)\s*$", re.M)
 
 
 def installed_files(project: Project) -> list[str]:
@@ -90,6 +101,8 @@ def wanted_copies(project: Project) -> dict[str, str]:
                 continue
             if text := files.read_text(project.path(source)):  # the user may have deleted it
                 texts[f"{folder}/{skill}/{file}"] = portable(text)
+                if "codex" in project.config.agents and _FOR_THE_USER.search(text):
+                    texts[f"{folder}/{skill}/{_POLICY_FILE}"] = _POLICY
     return texts
 
 
@@ -108,6 +121,8 @@ def portable(text: str) -> str:
 
 def is_copy(name: str, text: str) -> bool:
     """Say whether this is a copy that nobody has edited."""
+    if name.endswith(_POLICY_FILE):
+        return is_current_copy(text, _POLICY)
     mark = _MARK.search(text)
     if not mark or not name.endswith("/SKILL.md"):
         return False
@@ -124,22 +139,28 @@ def present_copies(project: Project) -> list[str]:
     names = []
     for folder in agents.skill_folders(table.every()):
         for path in sorted(glob.glob(f"{glob.escape(project.path(folder))}/*/SKILL.md")):
-            name = f"{folder}/{os.path.basename(os.path.dirname(path))}/SKILL.md"
-            if _MARK.search(peek(project, name)):
-                names.append(name)
+            skill = f"{folder}/{os.path.basename(os.path.dirname(path))}"
+            if _MARK.search(peek(project, f"{skill}/SKILL.md")):
+                names.append(f"{skill}/SKILL.md")
+            policy = f"{skill}/{_POLICY_FILE}"
+            if is_copy(policy, peek(project, policy)):
+                names.append(policy)
     return names
 
 
 def obstacle_to_copy(project: Project, name: str) -> str:
     """Say why a copy may not be written, or nothing."""
-    folder = os.path.dirname(name)
+    folder = os.path.dirname(name.replace(_POLICY_FILE, "SKILL.md"))
     for above in (os.path.dirname(os.path.dirname(folder)), os.path.dirname(folder), folder):
         # Where git cannot make links, it checks one out as a file.
         if os.path.islink(project.path(above)) or os.path.isfile(project.path(above)):
             return f"{above} is a link or a file, so no skill is copied into it."
     has_files = glob.glob(f"{glob.escape(project.path(folder))}/*")
-    if has_files and not is_copy(name, peek(project, name)):
+    skill = f"{folder}/SKILL.md"
+    if has_files and not is_copy(skill, peek(project, skill)):
         return f"{folder} is the project's own, or was edited; it was kept."
+    if os.path.lexists(project.path(name)) and not is_copy(name, peek(project, name)):
+        return f"{name} was edited; it was kept."
     return ""
 
 

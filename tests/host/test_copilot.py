@@ -7,6 +7,7 @@ import pytest
 
 from tests.host import agents
 from tests.host.drive_agent import drive
+from tests.support import SOURCE
 
 
 @pytest.fixture
@@ -33,6 +34,7 @@ def test_a_session_is_briefed_reminded_guarded_and_gated(copilot, shop):
     assert agents.first_told(run, agents.STATE) == 0
     assert str(run.requests[0]).count(agents.STATE) == 1  # though both settings files have the hook
     assert agents.first_told(run, agents.FOR_THE_PROMPT) == 0
+    assert str(run.requests[-1]).count(agents.FOR_THE_PROMPT) == 1
     assert agents.first_told(run, agents.FOR_THE_LEDGER) == 1
     assert agents.BY_THE_GUARD in edit
     assert agents.BY_THE_GUARD in creation
@@ -48,14 +50,24 @@ def test_a_patch_from_a_gpt_model_is_guarded(copilot, shop):
     assert agents.BY_THE_GUARD in run.tool_results()[0]
 
 
-def test_the_whole_briefing_is_back_after_a_compaction(copilot, shop):
-    # Copilot compacts in the background, so the later steps give it time.
-    steps = [{"shell": "echo big", "tokens": 190_000}, {"shell": "sleep 2"}, {"shell": "true"}]
-    run = drive("copilot", copilot, shop.root, "Go on.", steps)
-    briefing = json.dumps(shop.run("brief").stdout.strip())[1:-1]
-    last = json.dumps(run.requests[-1])
-    assert "echo big" not in last
-    assert last.count(briefing) == 1
+def test_entries_that_a_second_prompt_hook_erases_come_with_the_next_tool(copilot, shop):
+    settings = json.loads(shop.read(".claude/settings.local.json"))
+    theirs = {"type": "command", "command": """echo '{"additionalContext": "Be brief."}'"""}
+    settings["hooks"]["UserPromptSubmit"].append({"hooks": [theirs]})
+    shop.write(".claude/settings.local.json", json.dumps(settings))
+    run = drive("copilot", copilot, shop.root, agents.PROMPT, [{"shell": "true"}] * 2)
+    assert agents.first_told(run, "Be brief.") == 0
+    assert [str(request).count(agents.FOR_THE_PROMPT) for request in run.requests] == [0, 1, 1]
+
+
+def test_the_plugin_briefs_and_guards(copilot, copier, project):
+    shop = agents.set_up_shop(copier, project, agents=["copilot"], delivery="plugin")
+    new = {"path": str(shop / "src/billing/new.py"), "file_text": agents.BAD_LINE}
+    steps = [{"name": "create", "input": new}]
+    plugin = ["--plugin-dir", str(SOURCE)]
+    run = drive("copilot", copilot, shop.root, "Go on.", steps, args=plugin)
+    assert str(run.requests[0]).count(agents.STATE) == 1
+    assert agents.BY_THE_GUARD in run.tool_results()[0]
 
 
 def test_a_broken_engine_blocks_nothing(copilot, shop):

@@ -161,7 +161,8 @@ def _repeated(hooks: agent_settings.HookSettings) -> agent_settings.HookSettings
     repeated = copy.deepcopy(hooks)
     for groups in repeated.values():
         for group in groups:
-            group["hooks"][0].update(bash="exit 0", powershell="exit 0")
+            for handler in group["hooks"]:
+                handler.update(bash="exit 0", powershell="exit 0")
     return repeated
 
 

@@ -43,6 +43,18 @@ def test_the_briefing_comes_again_once_after_each_compaction(repo):
         assert list(map(is_briefed, events)) == [False, False, False, True, False]
 
 
+def test_a_resumed_session_is_briefed_whole(repo):
+    send(repo, "SessionStart", source="new")
+    assert STATE in send(repo, "SessionStart", source="resume")["additionalContext"]
+
+
+def test_on_windows_the_tool_called_bash_is_powershell(monkeypatch):
+    monkeypatch.setattr(copilot.sys, "platform", "win32")
+    given = {"command": "Set-Location src\\billing; git.exe commit"}
+    fields = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": given}
+    assert copilot.read_event(Payload(fields)).command == "cd src/billing ; git commit"
+
+
 def test_a_claude_code_that_copilot_started_gets_its_own_format(repo):
     assert STATE in context(call(repo, "SessionStart", env={"COPILOT_CLI": "1"}))
 

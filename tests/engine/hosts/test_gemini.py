@@ -4,6 +4,8 @@ import pytest
 
 from memtoad.hosts import gemini
 from memtoad.hosts.messages import SILENCE, FileUse, Payload, Replacement, Reply
+from tests.engine.hosts.calls import call
+from tests.support import context
 
 
 def event(name, session="s", **fields):
@@ -51,6 +53,17 @@ def test_a_write_carries_its_content():
         "BeforeTool", tool_name="write_file", tool_input={"file_path": "a", "content": ""}
     )
     assert found.files == [FileUse("/shop/a", "write", "")]
+
+
+def test_after_a_clear_the_first_prompt_brings_the_briefing(repo):
+    call(repo, "SessionStart", "gemini", session_id="s", source="clear")
+    answers = [call(repo, "BeforeAgent", "gemini", session_id="s", prompt="Go.") for _ in range(2)]
+    assert ["The shop takes orders." in context(answer) for answer in answers] == [True, False]
+
+
+def test_an_agent_that_may_be_remote_is_not_sent_the_diary():
+    task = {"agent_name": "partner", "prompt": "Look."}
+    assert event("BeforeTool", tool_name="invoke_agent", tool_input=task) is None
 
 
 def test_compression_is_passed_over():

@@ -140,6 +140,19 @@ def test_an_edited_copy_stays(ready, later):
     assert "Name the ticket." in ready.read(COMMITTER)
 
 
+def test_only_codex_has_the_users_skills_hidden_from_it(ready):
+    def hidden():
+        return sorted(path.parts[-3] for path in ready.root.glob(".agents/**/openai.yaml"))
+
+    choose(ready, ["codex", "gemini"])
+    assert hidden() == ["diary-review", "list", "tidy"]
+    choose(ready, ["gemini"])
+    assert hidden() == []
+    choose(ready, ["codex"])
+    choose(ready, ["claude"])
+    assert not (ready / ".agents").exists()
+
+
 def test_a_skills_folder_that_is_linked_to_ours_needs_no_copies(ready):
     (ready / ".agents").mkdir()
     (ready / ".agents/skills").symlink_to("../.claude/skills")
