@@ -85,9 +85,10 @@ def _is_newly_compressed(payload: Payload) -> bool:
 
 def _with_task(event: Event, given: Payload) -> Event | None:
     """No event tells of a subagent's start, so its briefing goes into the task that it is given."""
-    agent = given.text("agent_name")
-    if agent not in _BUILT_IN_AGENTS:
+    kind = given.text("agent_name")
+    if kind not in _BUILT_IN_AGENTS:
         return None
+    agent = f"{kind} {os.urandom(4).hex()}"  # the host gives no id, and each one is a new context
     return event._replace(moment="subagent_start", agent=agent, prompt=given.text("prompt"))
 
 
@@ -128,7 +129,8 @@ def write_reply(event: Event, reply: Reply) -> str:
     if reply.denial:
         answer.update(decision="deny", reason=f"{reply.denial}\n\n{reply.context}".rstrip())
     elif event.moment == "subagent_start" and reply.context:
-        task = {"agent_name": event.agent, "prompt": f"{reply.context}\n\n{event.prompt}"}
+        kind, _, _ = event.agent.partition(" ")
+        task = {"agent_name": kind, "prompt": f"{reply.context}\n\n{event.prompt}"}
         answer["hookSpecificOutput"] = {"hookEventName": event.name, "tool_input": task}
     elif event.name == "BeforeTool":
         _hold(event.session, reply.context)

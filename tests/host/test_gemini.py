@@ -54,12 +54,6 @@ def test_a_file_that_the_prompt_names_brings_its_entries(gemini, shop):
     assert drive("gemini", gemini, shop.root, f"See @{LEDGER}").saw(agents.FOR_THE_LEDGER)
 
 
-def test_a_resumed_session_has_one_briefing(gemini, shop, tmp_path):
-    drive("gemini", gemini, shop.root, "Go on.", home=tmp_path / "home")
-    run = drive("gemini", gemini, shop.root, "More.", home=tmp_path / "home", args=["-r", "latest"])
-    assert str(run.requests[-1]).count(agents.STATE) == 1
-
-
 def test_a_damaged_archive_blocks_nothing(gemini, shop):
     shop.write(".claude/memtoad/engine.zip", "broken")
     steps = [replace(DUE, "None", "1"), {"shell": f"git commit -qm through {DUE}"}]

@@ -76,32 +76,33 @@ def test_claude_code(run):
 
 
 def test_codex(run):
-    steps = [
-        {"name": "spawn_agent", "namespace": "multi_agent_v1", "input": {"message": TASK}},
-        *[{"shell": "sleep 2"}] * 2,  # the subagent runs beside its parent, and takes one
-    ]
-    requests = run("codex", ASKED, steps)
-    assert_named_once(requests[0])
-    assert_named_once(of_the_subagent(requests))
-    skills = set(re.findall(r"/([\w-]+)/SKILL\.md", requests[0]))
+    [first] = run("codex", ASKED)
+    assert_named_once(first)
+    skills = set(re.findall(r"/([\w-]+)/SKILL\.md", first))
     assert "committer" in skills
     assert not skills & {"list", "tidy", "diary-review"}
-    steps = [{"shell": "echo big", "tokens": 900_000}]
+    steps = [
+        {"shell": "echo big", "tokens": 900_000},
+        {"name": "spawn_agent", "namespace": "multi_agent_v1", "input": {"message": TASK}},
+        *[{"shell": "sleep 2"}] * 2,  # the subagent runs beside its parent, and may take one
+    ]
     requests = run("codex", "$tidy", steps, "resume", "--last")
-    assert ASKED in requests[0]
-    assert "memtoad:copy" in requests[0]  # the user can still start a hidden skill
-    assert_named_once(requests[0])
-    assert "echo big" not in requests[-1]
-    assert_named_once(requests[-1])
-
-
-def test_gemini(run, shop):
-    task = {"agent_name": "generalist", "prompt": TASK}
-    requests = run("gemini", ASKED, [{"name": "invoke_agent", "input": task}])
-    assert_named_once(requests[0])
+    resumed, _summary, compacted, *_ = requests
+    assert ASKED in resumed
+    assert "memtoad:copy" in resumed  # the user can still start a hidden skill
+    assert_named_once(resumed)
+    assert "echo big" not in compacted
+    assert_named_once(compacted)
     assert_named_once(of_the_subagent(requests))
+
+
+def test_gemini(run):
+    assert_named_once(run("gemini", ASKED)[0])
+    steps = [{"name": "invoke_agent", "input": {"agent_name": "generalist", "prompt": TASK}}]
+    requests = run("gemini", "More.", steps, "--resume", "latest")
+    assert_named_once(requests[0])
+    assert_named_once(next(request for request in requests if "More." not in request))
     assert_named_once(requests[-1])
-    assert_named_once(run("gemini", "More.", [], "--resume", "latest")[-1])
 
 
 def test_gemini_after_a_compression(run, shop):

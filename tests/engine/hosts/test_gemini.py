@@ -61,6 +61,16 @@ def test_after_a_clear_the_first_prompt_brings_the_briefing(repo):
     assert ["The shop takes orders." in context(answer) for answer in answers] == [True, False]
 
 
+def test_each_subagent_of_a_kind_has_the_briefing_before_its_task(repo):
+    task = {"agent_name": "generalist", "prompt": "Look."}
+    for _ in range(2):
+        answer = call(repo, "BeforeTool", "gemini", tool_name="invoke_agent", tool_input=task)
+        given = answer["hookSpecificOutput"]["tool_input"]
+        assert given["agent_name"] == "generalist"
+        assert "no-naive-datetimes" in given["prompt"]
+        assert given["prompt"].endswith("\n\nLook.")
+
+
 def test_an_agent_that_may_be_remote_is_not_sent_the_diary():
     task = {"agent_name": "partner", "prompt": "Look."}
     assert event("BeforeTool", tool_name="invoke_agent", tool_input=task) is None
