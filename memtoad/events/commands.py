@@ -118,8 +118,7 @@ def _with_recall(reply: Reply, event: Event) -> Reply:
         return reply
     is_own = "memtoad" in event.command and bool(re.search(_OWN_COMMAND, event.command))
     only_saved = is_own and not _may_replace_files(event.command)  # which the agent knows
-    if (news := entry_news(event, project, silently=only_saved)) != SILENCE:
-        return reply.joined(news)  # with more, it could pass the host's cap
+    reply = reply.joined(entry_news(event, project, silently=only_saved))
     if is_own or project.config.recall != "full":
         return reply  # our own commands' input and output quote the entries
     # The index takes an interpreter start to load, and the commands above have no use for it.

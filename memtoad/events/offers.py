@@ -32,10 +32,9 @@ def prompt(event: Event) -> Reply:
     project = project_of(event)
     if project is None:
         return SILENCE
-    if (news := entry_news(event, project)) != SILENCE:
-        return news  # alone, since with more it could pass the host's cap
+    news = entry_news(event, project)
     if project.config.recall != "full" or not event.prompt.strip():
-        return SILENCE
+        return news
     mentioned = names_within(project, [file.path for file in event.files])
 
     def look_up(index: Index) -> tuple[unprompted.Reading, Found]:
@@ -44,7 +43,7 @@ def prompt(event: Event) -> Reply:
     reading, found = with_index(project, look_up)
     Expected(event).add(reading.likely())
     found = found.after(unprompted.for_prompt(reading))
-    return _with_entries(SILENCE, event, project, found, "this request", mentioned)
+    return _with_entries(news, event, project, found, "this request", mentioned)
 
 
 def before_file(event: Event) -> Reply:
