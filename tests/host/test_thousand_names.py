@@ -132,6 +132,18 @@ def test_copilot(run):
     assert_named_once(requests[-1])
 
 
+@pytest.mark.parametrize("host", ["codex", "gemini", "copilot", "opencode"])
+def test_a_clear_that_is_typed_in_a_terminal(client_of, shop, host):
+    typed = ["/clear", "Begin afresh."]
+    model = "gpt-6-sol" if host == "codex" else None  # with an older one, it opens a dialog first
+    result = drive_agent.drive(host, client_of(host), shop.root, ASKED, typed=typed, model=model)
+    assert not result.timed_out, result.stdout[-1500:]
+    requests = [request for request in map(json.dumps, result.requests) if typed[-1] in request]
+    afresh = max(requests, key=len)  # another may ask for the session's title
+    assert ASKED not in afresh
+    assert_named_once(afresh)
+
+
 def test_opencode(run):
     task = {"description": "Look", "subagent_type": "general", "prompt": TASK}
     requests = run("opencode", ASKED, [{"name": "task", "input": task}])
