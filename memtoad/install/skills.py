@@ -155,12 +155,11 @@ def obstacle_to_copy(project: Project, name: str) -> str:
         # Where git cannot make links, it checks one out as a file.
         if os.path.islink(project.path(above)) or os.path.isfile(project.path(above)):
             return f"{above} is a link or a file, so no skill is copied into it."
-    has_files = glob.glob(f"{glob.escape(project.path(folder))}/*")
-    skill = f"{folder}/SKILL.md"
-    if has_files and not is_copy(skill, peek(project, skill)):
+    has_files = glob.glob(f"{glob.escape(project.path(folder))}/*.*")  # a policy lies deeper
+    is_foreign = has_files and not _MARK.search(peek(project, f"{folder}/SKILL.md"))
+    is_edited = os.path.lexists(project.path(name)) and not is_copy(name, peek(project, name))
+    if is_foreign or is_edited:
         return f"{folder} is the project's own, or was edited; it was kept."
-    if os.path.lexists(project.path(name)) and not is_copy(name, peek(project, name)):
-        return f"{name} was edited; it was kept."
     return ""
 
 

@@ -145,7 +145,13 @@ def test_only_codex_has_the_users_skills_hidden_from_it(ready):
         return sorted(path.parts[-3] for path in ready.root.glob(".agents/**/openai.yaml"))
 
     choose(ready, ["codex", "gemini"])
+    as_copied = ready.read(".agents/skills/tidy/SKILL.md")
+    ready.append(".agents/skills/tidy/SKILL.md", "\nAsk first.\n")
+    (ready / ".agents/skills/list/SKILL.md").unlink()
+    choose(ready, ["codex", "gemini"])
     assert hidden() == ["diary-review", "list", "tidy"]
+    assert (ready / ".agents/skills/list/SKILL.md").exists()
+    ready.write(".agents/skills/tidy/SKILL.md", as_copied)
     choose(ready, ["gemini"])
     assert hidden() == []
     choose(ready, ["codex"])
