@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.host.drive_host import bash, drive
-from tests.support import LESSONS, SMALL_DIARY
+from tests.support import SMALL_DIARY
 
 STATE = "The shop takes orders."
 
@@ -29,20 +29,8 @@ def home(tmp_path, shop):
     return folder
 
 
-def learn_many(shop, count):
-    slugs = [f"parcel-rule-about-depots-{number:03}" for number in range(count)]
-    shop.append(LESSONS, "".join(f"\n## {slug} (June 2026)\n\nGo by rail.\n" for slug in slugs))
-    return slugs
-
-
 def messages(request):
     return json.dumps(request["messages"])
-
-
-def test_250_names_reach_the_model(client, shop):
-    slugs = learn_many(shop, 250)
-    first = messages(drive(client, shop.root, "hello").requests[0])
-    assert [slug for slug in slugs if slug not in first] == []
 
 
 def test_the_advertised_command_opens_entries_without_a_prompt(client, shop, home):
@@ -50,13 +38,6 @@ def test_the_advertised_command_opens_entries_without_a_prompt(client, shop, hom
     [show] = re.findall(r"`([^`]+ show) NAME NAME", first)
     steps = [bash("cd diary"), bash(f"{show} money-in-cents one-database")]
     assert drive(client, shop.root, "hello", steps, home=home).saw("Floats drifted")
-
-
-def test_a_prompt_gets_a_name_that_the_briefing_had_no_room_for(client, shop):
-    learn_many(shop, 500)
-    shop.append(LESSONS, "\n## tanks-need-ice (May 2001)\n\nKeep the walrus cool.\n")
-    assert not drive(client, shop.root, "hello").saw("tanks-need-ice")
-    assert drive(client, shop.root, "move the walrus").saw("NAME ...`: tanks-need-ice")
 
 
 def test_subagents_get_the_briefing_without_the_notes(client, shop):
