@@ -112,7 +112,11 @@ def _is_briefing_due(host: Host, event: Event) -> bool:
 
 def dispatch(event: Event) -> Reply:
     """Give an event to the function of its moment."""
-    arrived = SILENCE if event.part else take_in_arrivals(event)
+    if event.part:
+        from memtoad.events.later_parts import later_part
+
+        return later_part(event, event.part)
+    arrived = take_in_arrivals(event)
     # Each moment loads only its own code, because the host waits for every import.
     module = importlib.import_module(f"memtoad.events.{_MODULES[event.moment]}")
     reply: Reply = getattr(module, event.moment)(event)

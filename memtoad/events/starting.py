@@ -19,8 +19,6 @@ _LOCK_SECONDS = 3  # the user is waiting, and whoever holds the lock takes versi
 
 
 def session_start(event: Event) -> Reply:
-    if event.part:
-        return _later_part(event, event.part)
     return _safeguard(event).joined(_briefing(event))
 
 
@@ -81,24 +79,7 @@ def _first_part(event: Event, project: Project) -> Reply:
     return Reply(context=delivery.brief_context(project, request, facts))
 
 
-def _later_part(event: Event, number: int) -> Reply:
-    project = project_of(event)
-    if project is None or project.config.recall == "off":
-        return SILENCE
-    # The first part runs at the same time and may clear the context's facts, so these lie apart.
-    given = SessionFacts(event.session, f"{event.agent}-parts")
-    key = f"{number} {project.root}"
-    if event.resumed and key in given:
-        return SILENCE
-    page = delivery.names_page(project, number)
-    if page:
-        given.add_new([key])
-    return Reply(context=page)
-
-
 def subagent_start(event: Event) -> Reply:
-    if event.part:
-        return _later_part(event, event.part)
     project = project_of(event)
     if project is None or project.config.recall == "off":
         return SILENCE

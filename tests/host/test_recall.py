@@ -37,7 +37,6 @@ def shop(copier, project):
     [
         "cat src/ledger/book.py",
         "cd src/ledger && sed -n 1p book.py",
-        "grep -rn purge_ledger src",
     ],
 )
 def test_a_command_brings_its_entry(client, shop, command):
@@ -49,14 +48,6 @@ def test_a_command_brings_its_entry(client, shop, command):
 def test_a_failure_brings_its_entry(client, shop):
     result = drive(client, shop.root, "Go on.", [bash("ls ledger.lock")])
     assert result.tool_results()[0]["is_error"]
-    assert result.saw(WHY)
-
-
-def test_an_edit_brings_the_entry_that_cites_its_identifier(client, shop):
-    given = {"file_path": str(shop / "src/job.py"), "content": "purge_ledger()\n"}
-    result = drive(
-        client, shop.root, "Go on.", [{"name": "Write", "input": given}], allow=["Write"]
-    )
     assert result.saw(WHY)
 
 

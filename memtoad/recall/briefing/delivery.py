@@ -71,12 +71,12 @@ def changed_entries(project: Project, facts: SessionFacts, *, silently: bool) ->
     return _delivered(project, update, facts, is_repeat=True) if update else ""
 
 
-def names_page(project: Project, number: int) -> str:
-    """Return a later part of a briefing, counted from 1, or nothing if it is shorter."""
+def name_pages(project: Project) -> list[str]:
+    """Return the later parts of a briefing. A short one has none."""
     names = with_index(project, lambda index: name_list(index, project.config.briefing_limit))
     if names is None or project.config.briefing_limit <= HOST_CAP:
-        return ""
-    return "".join(names.pages()[number - 1 : number])
+        return []
+    return names.pages()
 
 
 def _delivered(

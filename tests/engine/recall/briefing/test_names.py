@@ -8,7 +8,7 @@ import pytest
 
 from memtoad.project import CONFIG, Project
 from memtoad.recall.briefing.compose import Request, brief
-from memtoad.recall.briefing.delivery import names_page
+from memtoad.recall.briefing.delivery import name_pages
 from memtoad.recall.briefing.room import parts_for, size
 from tests.support import HOOK, LESSONS, Repo, context
 
@@ -77,7 +77,7 @@ def test_any_diary_keeps_any_limit_and_its_pages_hold_every_name(shop, seed):
     grow(shop, chance.choice([150, 400, 1200, 2000]), "x" * chance.randrange(1, 90), area)
     whole = briefing(shop)
     project = Project.at(str(shop.root))
-    pages = [names_page(project, number) for number in range(1, parts_for(limit))]
+    pages = name_pages(project)[: parts_for(limit) - 1]
     pages.append(briefing(shop, in_parts=True).text)
     assert (size(whole.text) <= limit, "Raise --budget" in whole.text) == (True, False)
     assert max(map(size, pages)) < 10_000
@@ -91,6 +91,13 @@ def test_claude_codes_hooks_give_every_name_once_in_a_context(repo):
         assert (missing(slugs, told), told.count(slugs[-1])) == ([], 1)
     assert parts(repo, session_id="SessionStart", source="resume") == [""] * 7
     assert missing(slugs, "\n".join(parts(repo, session_id="SessionStart", source="compact"))) == []
+
+
+def test_the_pages_follow_the_diary(repo):
+    grow(repo, 300)
+    parts(repo)
+    slugs = grow(repo, 300, "letter")
+    assert missing(slugs, "\n".join(parts(repo))) == []
 
 
 def test_a_small_diary_comes_through_one_hook(repo):
