@@ -45,6 +45,7 @@ def diary(entries: int) -> dict[str, str]:
 
     notes = "".join(f"- **2026-03-02** on `main`: {prose(40)}\n\n" for _ in range(entries // 10))
     return {
+        **{f"src/part{number}/code.py": "" for number in range(min(entries, 300))},  # none is stale
         "diary/session_context.md": f"# Session Context\n\n**Last Updated**: 2026-03-02\n\n"
         f"## Current State\n\n{prose(60)}\n\n## Most Recent Sessions\n\n{notes}"
         f"## Open Items\n\n1. {prose(20)}\n",

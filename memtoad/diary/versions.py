@@ -115,7 +115,12 @@ def keep(project: Project, name: str, kind: Kind | None = None) -> Version | Non
 
 def catch_up(project: Project, seconds: float = 60, names: Iterable[str] | None = None) -> None:
     """Call `keep_changes`, taking the lock only if there is something to do."""
-    if any(_is_unkept(project, name) for name in (project.diary if names is None else names)):
+    if names is None:
+        # One question finds those that the user's own rules ignore. Git keeps the others.
+        others = [name for name in project.diary if name not in project.ignored_diary_files]
+        own = project.git.ignored(others) if others and project.git_dir else []
+        names = [*project.ignored_diary_files, *own]
+    if any(_is_unkept(project, name) for name in names):
         with lock.locked(project, seconds):
             keep_changes(project)
 
