@@ -43,7 +43,7 @@ def _reach(root: Path) -> tuple[str, str, str]:
     event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(root)})
     replies = [run(["/bin/sh", "-c", line], root, event) for line in start_commands(root)]
     parts = [json.loads(reply)["hookSpecificOutput"] for reply in replies if reply]
-    briefing = "".join(part["additionalContext"] for part in parts)
+    briefing = "\n".join(part["additionalContext"] for part in parts)
     named = set(re.findall(r"[\w-]+", briefing)).intersection(active)
     opened = [len(show(project, diary, [slug]).text) for slug in active[:_SAMPLED_ENTRIES]]
     share = f"{len(named)} of {len(active):,} ({len(named) / len(active):.0%})"
