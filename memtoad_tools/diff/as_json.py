@@ -1,6 +1,6 @@
 """A range's diff for programs. Nothing is cut, and entries have the fields that `list` gives."""
 
-from memtoad.gate.check.guard_changes import GuardLoss
+from memtoad.diary.guard_losses import GuardLoss
 from memtoad_tools.diff.applicable import Applicable
 from memtoad_tools.diff.collect import RangeDiff
 from memtoad_tools.diff.entries import Changed, NewGuard

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from memtoad.diary.guard_losses import GuardLoss
 from memtoad.diary.model import Entry
-from memtoad.gate.check.guard_changes import GuardLoss
 from memtoad_tools.diff.applicable import Applicable
 from memtoad_tools.diff.collect import RangeDiff
 from memtoad_tools.diff.entries import Changed, EntryDiff, NewGuard

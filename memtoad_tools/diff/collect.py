@@ -5,8 +5,8 @@ from typing import NamedTuple
 from memtoad.diary import committed
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
+from memtoad.gate.check.base import diary_at_base, renamed_files
 from memtoad.gate.check.commits import Range, resolve_range
-from memtoad.gate.check.guard_changes import diary_at_base, renamed_files
 from memtoad.gate.check.what_runs import RunChange, changes_to_what_runs
 from memtoad.gate.ignored_diary import ignored_files
 from memtoad.project import ENGINE, Project

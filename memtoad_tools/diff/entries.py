@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from memtoad.diary.guard_losses import GuardField, GuardLoss, counterpart, guard_losses
 from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
-from memtoad.gate.check.guard_changes import GuardField, GuardLoss, counterpart, guard_losses
 from memtoad_tools.diff.fields import FieldChange, field_changes
 from memtoad_tools.diff.pairing import Pair, pair_entries
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memtoad.diary import committed
 from memtoad.diary.committed import Reading
+from memtoad.diary.guard_losses import guard_losses
 from memtoad.diary.lint import lint
 from memtoad.diary.model import Entry
 from memtoad.diary.stale.survey import stale_marks
@@ -17,7 +18,7 @@ from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
 from memtoad.gate import rule
 from memtoad.gate.check import commits
-from memtoad.gate.check.guard_changes import diary_at_base, guard_losses, renamed_files
+from memtoad.gate.check.base import diary_at_base, renamed_files
 from memtoad.gate.check.what_runs import changes_to_what_runs
 from memtoad.gate.ignored_diary import ignored_files
 from memtoad.git import GitError

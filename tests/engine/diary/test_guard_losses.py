@@ -1,7 +1,7 @@
 import pytest
 
+from memtoad.diary.guard_losses import guard_losses
 from memtoad.diary.store import Diary
-from memtoad.gate.check.guard_changes import guard_losses
 from tests.support import LESSONS
 
 ENTRY = """\
