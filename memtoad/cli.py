@@ -146,7 +146,7 @@ def _recover(*, dry_run: bool) -> None:
     else:
         notices = recovery.bring_back(project) + arrivals.take_in(project)
     for notice in notices:
-        print(f"memtoad: {notice}", file=sys.stderr)
+        print(printable(f"memtoad: {notice}"), file=sys.stderr)
 
 
 def parser_for(name: str, commands: Mapping[str, Command]) -> Parser:

@@ -23,10 +23,13 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         verdict = f"{self.level}: {self.message}"
+        file = self.file
+        if not file.isprintable() or file.lstrip().startswith("::"):
+            file = repr(file)  # or it could pass for another finding, or for a command to CI
         if self.line:
-            return f"{self.file}:{self.line}: {verdict}"
-        if self.file:
-            return f"{self.file}: {verdict}"
+            return f"{file}:{self.line}: {verdict}"
+        if file:
+            return f"{file}: {verdict}"
         return verdict
 
     def published(self) -> dict[str, object]:

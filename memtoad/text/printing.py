@@ -1,4 +1,4 @@
-"""Making text safe to print: it drives no terminal, and never speaks as the agent's host."""
+"""Making text safe to print: it drives no terminal or CI runner, nor speaks as an agent's host."""
 
 from __future__ import annotations
 
@@ -49,6 +49,13 @@ _TAG_STARTS = (
 )
 _TAG_START = "(?i:" + "|".join(_TAG_STARTS) + ")"
 
+# GitHub's runner obeys `::name::` after a line's indent, and the older `##[name]` anywhere. No
+# variable tells when it listens, as it does to a container. Its names are these words or have a
+# hyphen, so code such as `::std::move` can stay.
+_RUNNER_NAME = r"(?:error|warning|notice|debug|echo|group|endgroup|\w+-[\w-]+)"
+_RUNNER_COMMAND = rf"(?im)^([^\S\n]*:):(?={_RUNNER_NAME}(?: .*)?::)"
+_OLDER_RUNNER_COMMAND = r"(?<=#)#(?=\[)"
+
 
 def print_as_utf8() -> None:
     """Agents read a pipe as UTF-8, where Python would use the locale or Windows' code page."""
@@ -58,21 +65,39 @@ def print_as_utf8() -> None:
 
 
 def printable(text: str) -> str:
-    """Replace control characters, and the `<` of a host's tag.
+    """Replace control characters, the `<` of a host's tag, and a mark of a runner's command.
 
     The length stays the same, so text that was fitted to a host's cap still fits.
     """
-    # Hooks wait for each pattern that is compiled, and most texts need neither.
+    # Hooks wait for each pattern that is compiled, and most texts need none.
     if not text.replace("\n", "").isprintable():
         text = re.sub(_CONTROL, "\ufffd", text)
     if "<" in text:
         text = re.sub(_TAG_START, "[", text)
+    if "::" in text:
+        text = re.sub(_RUNNER_COMMAND, r"\1 ", text)
+    if "##[" in text:
+        text = re.sub(_OLDER_RUNNER_COMMAND, " ", text)
     return text
 
 
 def printable_json(document: str) -> str:
     """Escape what `printable` would replace, so that the JSON parses to the same values."""
-    return re.sub(f"{_CONTROL}|{_TAG_START}", lambda found: f"\\u{ord(found[0]):04x}", document)
+    unsafe = f"{_CONTROL}|{_TAG_START}|{_OLDER_RUNNER_COMMAND}"  # no line of JSON starts with `::`
+    return re.sub(unsafe, lambda found: f"\\u{ord(found[0]):04x}", document)
+
+
+def workflow_command(name: str, message: str, properties: dict[str, str]) -> str:
+    """Return a line that GitHub's runner does obey, in which the texts stay texts."""
+    pairs = []
+    for key, value in properties.items():
+        escaped = _on_one_line(value).replace(":", "%3A").replace(",", "%2C")
+        pairs.append(f"{key}={escaped}")
+    return f"::{name} " + printable(f"{','.join(pairs)}::{_on_one_line(message)}")
+
+
+def _on_one_line(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 
 def without_controls(text: str) -> str:

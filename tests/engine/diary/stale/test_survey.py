@@ -204,7 +204,7 @@ def test_a_path_that_is_dead_and_stale_gets_one_warning(shop):
     shop.change("mv src/cart src/basket")
     warning, total = shop.run("check").stdout.splitlines()
     assert "`src/cart/` was renamed to `src/basket`" in warning
-    assert total == "1 entries, 0 errors, 1 warnings."
+    assert total == "1 entry, 0 errors, 1 warning."
 
 
 def test_a_commit_does_not_wait_for_marks(shop):
