@@ -38,6 +38,8 @@ runs:
           *) refuse "This event has no commits to check. Use pull_request, merge_group or push." ;;
         esac
 
+        python3 -I -c 'import sys; sys.exit(sys.version_info < (3, 10))' ||
+          refuse "This needs python3, version 3.10 or later. Run actions/setup-python first."
         cd "$GITHUB_WORKSPACE/$FOLDER" && shallow=$(git rev-parse --is-shallow-repository) ||
           refuse "Git finds no checkout. Run actions/checkout first, and check the input 'folder'."
         options=(--quiet --no-tags --no-recurse-submodules)

@@ -260,3 +260,11 @@ def test_a_refusal_gives_the_next_step(shallow, event, values, advice):
     outcome = shallow.run_action(event, values=values)
     [(_, _, message)] = outcome.commands
     assert (outcome.codes, advice in message) == ([1], True)
+
+
+def test_a_runner_without_a_fit_python_is_told_what_to_add(shallow, monkeypatch):
+    python = Repo(shallow.root).write("bin/python3", "#!/bin/sh\nexit 1\n")
+    python.chmod(0o755)
+    monkeypatch.setenv("PATH", str(python.parent), prepend=":")
+    [(_, _, message)] = shallow.run_action().commands
+    assert "actions/setup-python" in message
