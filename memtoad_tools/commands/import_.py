@@ -1,4 +1,4 @@
-"""`import`: bring memory over from another tool."""
+"""`import`: bring memory over from another tool, or from another project's diary."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -12,11 +12,12 @@ from memtoad.errors import UsageError
 from memtoad.project import Project, current_project
 from memtoad_tools.importers.locations import locate
 from memtoad_tools.importers.pipeline.transfer import ImportReport, transfer
-from memtoad_tools.importers.readers import markdown_paths
+from memtoad_tools.importers.readers import diary, markdown_paths
 from memtoad_tools.importers.records import RECORD_OUTCOMES, Record, RecordOutcome
 from memtoad_tools.importers.stores import STORE_KINDS, read_store
 
 _MARKDOWN = "markdown"  # unlike a store, it has no usual place, and can be several paths
+_DIARY = "diary"
 _SHOWN_WARNINGS = 10
 _FORESEEN: dict[RecordOutcome, str] = {
     "added": "would add",
@@ -28,7 +29,7 @@ _FORESEEN: dict[RecordOutcome, str] = {
 
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "kind", type=str.lower, choices=[*STORE_KINDS, _MARKDOWN], help="the kind of store"
+        "kind", type=str.lower, choices=[*STORE_KINDS, _MARKDOWN, _DIARY], help="the kind of store"
     )
     parser.add_argument(
         "paths",
@@ -42,6 +43,15 @@ def add_options(parser: ArgumentParser) -> None:
         type=str.lower,
         choices=["decision", "lesson"],
         help="what the markdown holds; default: guessed from each file",
+    )
+    parser.add_argument(
+        "--tag",
+        dest="tags",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="TAG",
+        help="only a diary's entries with any of these tags",
     )
     parser.add_argument("--project", metavar="NAME", help="one project of a Momento database")
     parser.add_argument("--dry-run", action="store_true", help="show the diff and write nothing")
@@ -58,7 +68,7 @@ def run(args: Namespace) -> Result:
     project = current_project()
     paths = [locate(project.root, args.kind, given) for given in args.paths or [None]]
     # A markdown file is the same store whichever files are imported along with it.
-    store = Path(project.root) if args.kind == _MARKDOWN else paths[0]
+    store = Path(project.root) if args.kind in (_MARKDOWN, _DIARY) else paths[0]
     with _progress(args):
         report = transfer(
             project,
@@ -77,6 +87,10 @@ def run(args: Namespace) -> Result:
 def _check_options(args: Namespace) -> None:
     if args.project is not None and args.kind != "momento":
         raise UsageError("--project is only for momento, whose database holds several projects.")
+    if args.tags and args.kind != _DIARY:
+        raise UsageError("--tag is only for a diary, as in: import diary ../other --tag security")
+    if args.kind == _DIARY and not args.paths:
+        raise UsageError("Name the other project, as in: import diary ../other")
     if args.kind == _MARKDOWN:
         if not args.paths:
             raise UsageError("Name the files or folders, as in: import markdown LESSONS.md")
@@ -89,6 +103,8 @@ def _check_options(args: Namespace) -> None:
 def _read(project: Project, paths: list[Path], args: Namespace) -> list[Record]:
     if args.kind == _MARKDOWN:
         return markdown_paths.read(project, paths, args.entry_kind)
+    if args.kind == _DIARY:
+        return diary.read(project, paths[0], args.tags)
     return read_store(args.kind, paths[0], args.project)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
+from memtoad.diary.model import Entry
 from memtoad.errors import MemtoadError
 from memtoad.text.dates import UNDATED, Date, read_date
 
@@ -20,6 +21,7 @@ RefusalCode = Literal[
     "several_projects",
     "unknown_project",
 ]
+PROFILE_SLUG = "project-profile"
 # The tags of a decision that has not been taken yet.
 PENDING_TAGS = ("proposed", "draft", "pending", "on-hold", "unknown-status")
 
@@ -46,6 +48,7 @@ class Record:
     successor: "Record | None" = None
     retired: str = ""  # why it stopped applying, if it has no successor
     former_text: str = ""  # as older versions imported it, so that it is not added twice
+    original: Entry | None = None  # in another diary, with the guards, pin and labels it has there
 
     # For the report.
     outcome: RecordOutcome | None = None

@@ -7,7 +7,7 @@ nothing.
 import hashlib
 import os
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtoad import files
@@ -26,6 +26,8 @@ class Ledger:
     path: str
     store: str
     witnesses: dict[str, str]
+    written: list[str] = field(default_factory=list)  # the identities that this import writes
+    witness: str = ""
 
     @classmethod
     def read(cls, project: Project, store: Path) -> "Ledger":
@@ -46,15 +48,18 @@ class Ledger:
         """Return the key that an import gave to a named record, or nothing."""
         return self.witnesses.get(self._fingerprint(f"named\n{source}"), "")
 
-    def note_key(self, source: str, key: str) -> None:
-        """Keep a key for `key_of`, since one that is made from a text changes with that text."""
+    def note_entry(self, source: str, key: str) -> None:
+        """Keep a new entry's key for `key_of`, since one that is made from a text changes."""
+        self.witness = self.witness or key
+        self.written.append(source)
         self.witnesses[self._fingerprint(f"named\n{source}")] = key
 
-    def remember(self, identities: list[str], witness: str) -> None:
-        """Record one import."""
-        for identity in identities:
-            self.witnesses[self._fingerprint(identity)] = witness
-        files.write_state(self.path, self.witnesses)
+    def remember(self) -> None:
+        """Record this import."""
+        for identity in self.written:
+            self.witnesses[self._fingerprint(identity)] = self.witness
+        if self.written:
+            files.write_state(self.path, self.witnesses)
 
     def _fingerprint(self, identity: str) -> str:
         data = os.fsencode(self.store) + identity.encode(errors="replace")

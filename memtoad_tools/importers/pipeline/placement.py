@@ -1,11 +1,13 @@
 """Deciding for each record whether it is news, and where in the diary it goes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from memtoad.diary.model import Entry, Note
 from memtoad.diary.store import Diary
+from memtoad.diary.write.batch import ENTRY_LIMIT
+from memtoad.diary.write.compose import tag_list
 from memtoad.diary.write.identity import normalised, status_slug
-from memtoad.text import dates
+from memtoad.text.dates import UNDATED, today
 from memtoad.text.lines import one_line
 from memtoad_tools.importers.pipeline.identities import (
     entry_identity,
@@ -17,41 +19,46 @@ from memtoad_tools.importers.pipeline.import_batch import BatchEntry, ImportBatc
 from memtoad_tools.importers.pipeline.ledger import Ledger
 from memtoad_tools.importers.pipeline.lookup import DiaryLookup
 from memtoad_tools.importers.pipeline.preparation import draft_entry
-from memtoad_tools.importers.pipeline.retagging import Retagging
-from memtoad_tools.importers.pipeline.slugs import PROFILE_SLUG, named_slug, wanted_slug
-from memtoad_tools.importers.records import PENDING_TAGS, Record
+from memtoad_tools.importers.pipeline.slugs import named_slug, wanted_slug
+from memtoad_tools.importers.records import PENDING_TAGS, PROFILE_SLUG, Record
 
 _NAME_LENGTH = 60  # a note or an open item has no slug, so the report shows its first words
-
-
-@dataclass(eq=False)
-class Destination:
-    """An entry, old or new, that stands for some records, and what the batch does to it."""
-
-    entry: Entry
-    retagging: Retagging
-    written: BatchEntry | None = None  # adds the entry, or replaces its text
-    repeated: BatchEntry | None = None  # only gives it more tags
+_SPARE_BYTES = 512  # for the `**Tags**:` label, and for labels that the heading may get later
 
 
 class Placement:
     """Fills a batch, record by record. With `replace`, the store wins over edits to the diary."""
 
-    def __init__(self, diary: Diary, lookup: DiaryLookup, ledger: Ledger, *, replace: bool) -> None:
-        self.batch = ImportBatch()
-        self.destinations: dict[Record, Destination] = {}
-        self.written_identities: list[str] = []
-        self.added_keys: list[str] = []
+    def __init__(
+        self,
+        batch: ImportBatch,
+        diary: Diary,
+        lookup: DiaryLookup,
+        ledger: Ledger,
+        *,
+        replace: bool,
+    ) -> None:
+        self._batch = batch
         self._diary = diary
         self._lookup = lookup
         self._ledger = ledger
         self._replace = replace
+        self._entries: dict[Record, Entry] = {}  # the entry, old or new, that stands for a record
+        self._written: set[str] = set()  # the keys of those that the batch adds or replaces
         self._fixed_slugs_seen: set[str] = set()
-        # By key, file and line, because a diary that was edited by hand may use a slug twice.
-        self._by_entry: dict[tuple[str, str, int], Destination] = {}
+        self._known_tags: dict[str, set[str]] = {}  # by key, with those that the batch adds
+        self._room: dict[str, int] = {}  # by key, the bytes that are left for more tags
 
-    def place(self, record: Record) -> None:
-        """Settle a record, and put it into the batch if it is news."""
+    def place(self, records: list[Record]) -> None:
+        """Settle each open record, and put it into the batch if it is news."""
+        for record in records:
+            if record.outcome is None:
+                self._place(record)
+        for record, entry in self._entries.items():
+            if entry.is_active and not entry.digest:  # `save` never edits a digest
+                self._label_history(record, entry)
+
+    def _place(self, record: Record) -> None:
         if record.kind == "note":
             self._place_note(record)
         elif record.kind == "state":
@@ -70,7 +77,7 @@ class Placement:
         current = self._diary.session.state
         record.name = one_line(record.text, _NAME_LENGTH)
         if self._replace or not current:
-            self.batch.state.append(record.text)
+            self._batch.state.append(record.text)
         if normalised(record.text) in normalised(current):
             record.settle("already_there")
         elif not current:
@@ -85,13 +92,13 @@ class Placement:
     def _place_note(self, record: Record) -> None:
         self._settle_session_text(record, note_identity(record.text, record.tags, record.day))
         if record.outcome == "added":
-            day = record.day or record.store_day or dates.today()
-            self.batch.notes.append(Note(record.text, day, record.branch, record.tags))
+            day = record.day or record.store_day or today()
+            self._batch.notes.append(Note(record.text, day, record.branch, record.tags))
 
     def _place_open_item(self, record: Record) -> None:
         self._settle_session_text(record, open_item_identity(record.text))
         if record.outcome == "added":
-            self.batch.open_items.append(record.text)
+            self._batch.open_items.append(record.text)
 
     def _settle_session_text(self, record: Record, identity: str) -> None:
         record.name = one_line(record.text, _NAME_LENGTH)
@@ -101,7 +108,7 @@ class Placement:
             _skip_as_removed(record)
         else:
             self._lookup.session_identities.add(identity)
-            self.written_identities.append(identity)
+            self._ledger.written.append(identity)
             record.settle("added")
 
     def _place_at_fixed_slug(self, record: Record, slug: str) -> None:
@@ -172,79 +179,72 @@ class Placement:
 
     def _add(self, record: Record, draft: Entry) -> None:
         self._lookup.add(draft)
-        self.added_keys.append(draft.key)
-        if record.slug:
-            self._ledger.note_key(record.lasting_source, draft.key)
-        self._write(record, draft, self._assign(record, draft))
+        self._ledger.note_entry(record.lasting_source if record.slug else "", draft.key)
+        self._write(record, draft, BatchEntry.of(record, draft))
+        self._assign(record, draft)
         record.settle("added")
 
     def _repeat(self, record: Record, draft: Entry, old: Entry) -> None:
         """`old` says what the record says, so only the record's tags can be news."""
-        destination = self._assign(record, old)
-        tags = destination.retagging.take(draft)
-        if tags is None:
-            record.settle("skipped", "the entry that says the same has no room for more tags")
-        elif not tags:
+        self._assign(record, old)
+        known = self._known_tags.setdefault(old.key, {tag.casefold() for tag in old.tags})
+        # The tag `status` would turn the entry into one.
+        tags = [tag for tag in draft.tags if tag.casefold() not in known and tag != "status"]
+        room = self._room.get(old.key) or ENTRY_LIMIT - _SPARE_BYTES - len(old.text.encode())
+        room -= len(f", {tag_list(tags)}".encode())
+        is_reachable = not old.digest and self._lookup.by_key[old.key] is old
+        if not tags or not is_reachable or "status" in old.tags:
             record.settle("already_there")
-        elif destination.written:
-            destination.written.tags += tags
-            record.settle("already_there", "an earlier record says the same, and got its tags")
+        elif room <= 0:
+            record.settle("skipped", "the entry that says the same has no room for more tags")
         else:
-            if not destination.repeated:
-                destination.repeated = BatchEntry(
-                    old.kind,
-                    record.text,
-                    record.why,
-                    tags=[],
-                    when=record.when,
-                    applies_to=record.applies_to,
-                )
-                self.batch.entries.append(destination.repeated)
-            destination.repeated.tags += tags
-            record.settle("updated", "it was already there, and its tags were added")
+            self._room[old.key] = room
+            known.update(tag.casefold() for tag in tags)
+            self._batch.more_tags.setdefault(old.slug, []).extend(tags)
+            if old.key in self._written:
+                record.settle("already_there", "an earlier record says the same, and got its tags")
+            else:
+                record.settle("updated", "it was already there, and its tags were added")
 
     def _revise(self, record: Record, draft: Entry, old: Entry) -> None:
         """`old` is another wording of the record."""
-        destination = self._assign(record, old)
-        if old.digest or old.kind != draft.kind or destination.written:
+        self._assign(record, old)
+        if old.digest or old.kind != draft.kind or old.key in self._written:
             record.settle("skipped", "another version is in the diary; change that one by hand")
         elif self._replace or self._is_as_imported(record, old):
             kept_tags = old.tags
             if record.origin:  # an ADR that was accepted since is a proposal no longer
                 kept_tags = [tag for tag in old.tags if tag not in PENDING_TAGS]
-            written = self._write(record, draft, destination)
-            written.replace = True
+            written = BatchEntry.of(record, old, replace=True)
             if not record.why and not self._is_as_imported(record, old):
                 written.why = old.why  # the user wrote it, and the store has none to put there
-            written.tags = [*kept_tags, *record.tags]
+            written.short = written.short._replace(tags=[*kept_tags, *record.tags])
+            self._write(record, draft, written)
             record.settle("updated", "replaced by the store's version")
         else:
             record.settle("skipped", "the diary has another version; --replace overwrites it")
 
-    def _assign(self, record: Record, entry: Entry) -> Destination:
-        """Let `entry` stand for `record`."""
-        address = (entry.key, entry.file, entry.line)
-        if address not in self._by_entry:
-            self._by_entry[address] = Destination(entry, Retagging.of(entry))
+    def _assign(self, record: Record, entry: Entry) -> None:
         record.name = entry.slug
-        self.destinations[record] = self._by_entry[address]
-        return self._by_entry[address]
+        self._entries[record] = entry
 
-    def _write(self, record: Record, draft: Entry, destination: Destination) -> BatchEntry:
-        destination.written = BatchEntry(
-            destination.entry.kind,
-            record.text,
-            record.why,
-            list(record.tags),
-            slug=destination.entry.slug,
-            day=record.day or record.store_day,
-            pinned=record.kind == "profile",
-            when=record.when,
-            applies_to=record.applies_to,
-        )
-        self.batch.entries.append(destination.written)
-        self.written_identities.append(version_identity(record, draft))
-        return destination.written
+    def _write(self, record: Record, draft: Entry, written: BatchEntry) -> None:
+        self._batch.entries.append(written)
+        self._written.add(written.slug.casefold())
+        self._ledger.written.append(version_identity(record, draft))
+
+    def _label_history(self, record: Record, old: Entry) -> None:
+        """Mark the entry of a record that has ended as superseded or retired."""
+        new = self._entries.get(record.successor) if record.successor else None
+        # Two records that say the same share one entry, which cannot supersede itself.
+        superseded = record.successor is not None and new is not old
+        label = f"superseded by {new.slug}" if new else "superseded"
+        if not superseded and not record.retired:
+            return
+        if not (new and self._batch.supersede(new, old)):
+            self._batch.retirements.append((old.slug, record.retired or label, UNDATED))
+            label = f"retired: {record.retired or label}"
+        record.settle("added" if record.outcome == "added" else "updated", label)
 
 
 def _is_unrelated(old: Entry, record: Record, slug: str) -> bool:

@@ -5,11 +5,12 @@ import re
 from memtoad.diary.model import Entry, Kind
 from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.write import compose
-from memtoad.diary.write.batch import ENTRY_LIMIT
-from memtoad.diary.write.changes import EntryDraft, ShortValues
+from memtoad.diary.write.batch import ENTRY_LIMIT, BatchError, validate
+from memtoad.diary.write.changes import EntryDraft
 from memtoad.text.lines import one_line, split_lines, with_newline
 from memtoad.text.secrets import find_secret, mark_secrets
 from memtoad_tools.importers.parsing.fields import paragraphs
+from memtoad_tools.importers.pipeline.import_batch import BatchEntry, ImportBatch, short_values
 from memtoad_tools.importers.records import Record
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")  # JSON can spell half a character, and UTF-8 cannot
@@ -36,12 +37,24 @@ def prepare(record: Record, *, allow_secrets: bool) -> None:
         body = mark_secrets(body)  # the marks take room too
     if len(f"{body}{record.branch}".encode()) > _SIZE_LIMIT:
         record.settle("skipped", "it is over the 64 KB limit for an entry; split or shorten it")
+    elif record.original:
+        _check_original(record, record.original, allow_secrets=allow_secrets)
+
+
+def _check_original(record: Record, entry: Entry, *, allow_secrets: bool) -> None:
+    """A diary that is edited by hand can hold what `save` refuses, such as a broken pattern."""
+    batch = ImportBatch([BatchEntry.of(record, entry)])
+    batch.retirements.append((entry.slug, entry.retired or "", record.day))
+    try:
+        validate({**batch.as_json(), "allow_secrets": allow_secrets})
+    except BatchError as error:
+        problem = error.problem.partition(". Nothing was saved")[0]
+        record.settle("skipped", f"its {error.at.rpartition('.')[2]} {problem}")
 
 
 def _draft_body(record: Record) -> str:
     """Return the text that would stand below the record's heading."""
-    short = ShortValues(when=record.when, applies_to=record.applies_to, tags=record.tags)
-    draft = EntryDraft(_entry_kind(record), record.text, record.why, short=short)
+    draft = EntryDraft(_entry_kind(record), record.text, record.why, short=short_values(record))
     return compose.entry_body(draft)
 
 

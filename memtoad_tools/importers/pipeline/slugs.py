@@ -4,9 +4,8 @@ import re
 
 from memtoad.diary.slugs import derive_slug, plain_words, says_little
 from memtoad.text.words import STOPWORDS
-from memtoad_tools.importers.records import Record
+from memtoad_tools.importers.records import PROFILE_SLUG, Record
 
-PROFILE_SLUG = "project-profile"
 _PLAIN_SLUG = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _LONGEST_NAME = 100  # a longer one is a sentence, and is shortened like any other
 # A second import finds a record's entry by its name, so these must not change.

@@ -8,11 +8,12 @@ from memtoad.diary.write.save import save
 from memtoad.findings import Finding
 from memtoad.project import Project
 from memtoad.text.secrets import find_secret
-from memtoad_tools.importers.pipeline.history import label_history
+from memtoad_tools.importers.pipeline.import_batch import ImportBatch
 from memtoad_tools.importers.pipeline.ledger import Ledger
 from memtoad_tools.importers.pipeline.lookup import DiaryLookup
 from memtoad_tools.importers.pipeline.placement import Placement
 from memtoad_tools.importers.pipeline.preparation import prepare
+from memtoad_tools.importers.pipeline.sharing import Sharing
 from memtoad_tools.importers.records import Record, RecordOutcome
 
 
@@ -41,19 +42,17 @@ def transfer(
     """Settle every record, and save those that are new."""
     diary = Diary.read(project)
     ledger = Ledger.read(project, store)
-    placement = Placement(diary, DiaryLookup.of(diary), ledger, replace=replace)
+    lookup = DiaryLookup.of(diary)
+    batch = ImportBatch()
     for record in records:
         if record.outcome is None:  # its reader may have skipped it
             prepare(record, allow_secrets=allow_secrets)
-        if record.outcome is None:
-            placement.place(record)
-    label_history(placement.batch, placement.destinations)
+    Sharing(batch, lookup, ledger, replace=replace).place(records)
+    Placement(batch, diary, lookup, ledger, replace=replace).place(records)
 
-    batch = {**placement.batch.as_json(), "allow_secrets": allow_secrets}
-    saved = save(project, batch, dry_run=dry_run)
-    if placement.written_identities and not dry_run:
-        witness = next(iter(placement.added_keys), "")
-        ledger.remember(placement.written_identities, witness)
+    saved = save(project, {**batch.as_json(), "allow_secrets": allow_secrets}, dry_run=dry_run)
+    if not dry_run:
+        ledger.remember()
     for number, record in enumerate(records, 1):
         _make_reportable(record, number)
     return ImportReport(records, _condensed(saved.warnings), saved.diff)

@@ -9,7 +9,7 @@ from memtoad.diary.model import Kind
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.readers import agent_rules, memory_bank, solutions
+from memtoad_tools.importers.readers import agent_rules, diary, memory_bank, solutions
 from memtoad_tools.importers.readers.log.reader import read_log
 from memtoad_tools.importers.records import Record, refusal, skipped
 
@@ -28,7 +28,9 @@ def read(project: Project, paths: list[Path], kind: Kind | None) -> list[Record]
     records = []
     for path in dict.fromkeys(path.resolve() for path in paths):
         _refuse_diary(project, path)
-        if path.is_file():
+        if diary.is_diary(path):
+            found = diary.read(project, path)
+        elif path.is_file():
             found = _read_file(project.root, path, kind)
         else:
             found = _read_folder(project.root, path, kind)
