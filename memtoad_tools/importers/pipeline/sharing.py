@@ -35,8 +35,8 @@ class Sharing:
         self._ledger = ledger
         self._replace = replace
         self._here: dict[Record, Entry] = {}  # the entry that stands for a record, old or new
-        # Release 1.1 took a diary for a plain log, and opened each statement with the slug.
-        self._by_opening = {e.statement.partition("\n")[0]: e for e in lookup.by_key.values()}
+        self._by_wording = {_wording(entry): entry for entry in lookup.by_key.values()}
+        self._by_opening = {_opening(entry): entry for entry in lookup.by_key.values()}
         self._new: set[Record] = set()
         self._by_key: dict[str, Record] = {}  # by the keys that they have in the source
 
@@ -68,7 +68,10 @@ class Sharing:
             old = known[slug]
             if slug in folded_into(old) or _is_version_of(source, old):
                 return old
-        return self._by_opening.get(source.slug)
+        if source.slug in self._by_opening:
+            return self._by_opening[source.slug]
+        old = self._by_wording.get(_wording(draft_entry(record, source.slug)))
+        return old if old and old.day == source.day and old.tags == source.tags else None
 
     def _slugs_given(self, source: Entry) -> Iterator[str]:
         renamed_from = [slug for slug in source.supersedes if slug not in folded_into(source)]
@@ -174,6 +177,16 @@ class Sharing:
         if here is None:
             return None
         return slug if here.key == slug.casefold() else here.slug
+
+
+def _opening(entry: Entry) -> str:
+    """Release 1.1 took a diary for a plain log. Each statement opens with the heading it had."""
+    return entry.statement.partition("\n")[0].partition(" (")[0]
+
+
+def _wording(entry: Entry) -> str:
+    """References are left out, as they follow the slugs that each diary has."""
+    return normalised(_REFERENCE.sub("", f"{entry.kind} {entry.statement} {entry.why}"))
 
 
 def _is_version_of(source: Entry, old: Entry) -> bool:
