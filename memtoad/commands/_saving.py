@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result
 from memtoad.diary.write.changes import Effect, Outcome, SaveReport
+from memtoad.diary.write.rooting import rooted_batch
 from memtoad.diary.write.save import save
 from memtoad.findings import Finding
 from memtoad.gate import staging
 from memtoad.gate.commit_mode import lacks_update
 from memtoad.git import GitError
+from memtoad.guards.faults import guard_faults
+from memtoad.guards.guard import Budget
 from memtoad.project import current_project
 
 _PREVIEWS: dict[Outcome, str] = {
@@ -40,7 +44,9 @@ def save_batch(args: Namespace, batch: object) -> Result:
     if args.allow_secrets and isinstance(batch, dict):
         batch = {**batch, "allow_secrets": True}
     project = current_project()
+    batch, rootings = rooted_batch(project, batch, os.getcwd())
     report = save(project, batch, dry_run=args.dry_run)
+    report.warnings += rootings + guard_faults(project, report.entries, Budget())
     is_ready = True
     if _only_repeats_a_note(report) and lacks_update(project):
         report.warnings.append(Finding("warning", "no_diary_update", _STILL_WANTED))

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result, positive
+from memtoad.diary.stale.paths import KnownPaths
+from memtoad.diary.write.rooting import rooted
 from memtoad.errors import MemtoadError
 from memtoad.guards.commands import readings
-from memtoad.guards.replay import command_guard_for, guard_for, is_denied, replay
+from memtoad.guards.replay import Standing, command_guard_for, guard_for, in_tree, is_denied, replay
 from memtoad.project import Project, current_project
 
+_SHOWN_LINES = 20  # of today's files
 _HOW_IT_MATCHES = "A match starts at the program or an option, and ends where a word does."
 
 
@@ -34,15 +38,44 @@ def run(args: Namespace) -> Result:
     project = current_project()
     if args.samples or args.forbid_command:
         return _try_commands(project, args)
-    guard = guard_for(project, args.slug, args.forbid, args.applies_to)
+    known = KnownPaths(project)
+    patterns = [rooted(known, typed, os.getcwd()) for typed in args.applies_to or ()]
+    guard = guard_for(project, args.slug, args.forbid, patterns)
     hits, commits = replay(project, guard, args.commits, args.line)
     # Eleven characters of a hash line up with the word "uncommitted".
     lines = [f"{hit.commit[:11]} added {hit.file}:{hit.line}: {hit.text}" for hit in hits]
     lines.append(f"{guard.slug} would have stopped {len(hits)} added line(s).")
     lines.append(f"Replayed: the last {commits} commit(s), and any uncommitted changes.")
     lines.append("Merge commits are not replayed.")
-    data = {"slug": guard.slug, "commits": commits, "hits": [hit._asdict() for hit in hits]}
+    standing = in_tree(known, guard)
+    lines += ["", f"Applies to, from the root: {', '.join(guard.applies_to)}", *_today(standing)]
+    first = standing.hits[:_SHOWN_LINES]
+    data = {
+        "slug": guard.slug,
+        "commits": commits,
+        "hits": [hit._asdict() for hit in hits],
+        "applies_to": guard.applies_to,
+        "tree": {
+            "files": len(standing.files),
+            "count": len(standing.hits),
+            "first": [{"file": hit.file, "line": hit.line, "text": hit.text} for hit in first],
+            "skipped": standing.skipped,
+        },
+    }
     return Result(data, "\n".join(lines))
+
+
+def _today(standing: Standing) -> list[str]:
+    hits, files, skipped = standing
+    if not files and not skipped:
+        return ["That matches no file today."]
+    lines = [f"Today, {len(hits)} line(s) break it in the {len(files)} file(s) that it watches."]
+    lines += [f"{hit.file}:{hit.line}: {hit.text}" for hit in hits[:_SHOWN_LINES]]
+    if len(hits) > _SHOWN_LINES:
+        lines.append(f"There are {len(hits) - _SHOWN_LINES} more.")
+    if hits:
+        lines.append("Committed lines may stay: a guard stops only new ones.")
+    return lines + [f"Not judged: {reason}" for reason in skipped]
 
 
 def _try_commands(project: Project, args: Namespace) -> Result:

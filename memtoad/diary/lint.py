@@ -11,7 +11,7 @@ from memtoad.diary.model import Entry
 from memtoad.diary.read.entries import has_only_title
 from memtoad.diary.read.fields import bare_patterns
 from memtoad.diary.read.links import cited_files, fixed_starts, references
-from memtoad.diary.read.unread import unread_text
+from memtoad.diary.read.unread import stray_guards, unread_text
 from memtoad.diary.stale.marks import Gone, describe_all
 from memtoad.diary.stale.paths import KnownPaths
 from memtoad.diary.store import Diary
@@ -61,7 +61,8 @@ def lint(
     findings += _stale_entries(diary, marks)
     for name in diary.texts:
         findings += line_findings(diary, name)
-        findings += unread_text(name, diary.texts[name])
+        text = diary.texts[name]
+        findings += unread_text(name, text) or stray_guards(name, text)
     for entry in diary.entries:
         findings += entry_findings(entry)
     return sorted(findings, key=lambda finding: (finding.file, finding.line))

@@ -123,6 +123,8 @@ def _forms(guard: Guard, running: list[Invocation]) -> dict[str, str]:
             forms[" ".join(own)] = whole
         if begins_with_option:
             options = [place for place, word in enumerate(own) if word.startswith("-")]
+            if len(options) > _OPTION_LIMIT:
+                guard.problem = f"was not tried past the limit of {_OPTION_LIMIT} options."
             for place in options[:_OPTION_LIMIT]:
                 rest = " ".join(own[place:])
                 forms[rest] = whole

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from typing import NamedTuple
 
 from memtoad import files
+from memtoad.diary.stale.paths import KnownPaths
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.guards import patches
@@ -32,6 +34,14 @@ class Replay(NamedTuple):
 
     hits: list[Hit]
     commits: int
+
+
+class Standing(NamedTuple):
+    """What is in today's files, which files those are, and why any other was not judged."""
+
+    hits: list[Hit]
+    files: list[str]
+    skipped: list[str]
 
 
 def guard_for(project: Project, slug: str, pattern: str | None, globs: list[str] | None) -> Guard:
@@ -83,6 +93,25 @@ def replay(project: Project, guard: Guard, limit: int, samples: list[str]) -> Re
     anywhere = Guard(guard.slug, ["**"], guard.pattern)  # a sample is in no file
     hits += _hits(anywhere, _UNCOMMITTED, [patches.between("--line", "", "\n".join(samples))])
     return Replay(hits, len(history))
+
+
+def in_tree(known: KnownPaths, guard: Guard) -> Standing:
+    """Try the guard on today's files, as if each were new."""
+    standing = Standing([], [], [])
+    for name in sorted(filter(guard.covers, known.files)):
+        path = known.project.path(name)
+        if os.path.islink(path) or not os.path.isfile(path):  # git has no lines for these
+            continue
+        try:
+            data = files.read_bytes(path) or b""
+            if b"\0" not in data:
+                text = data.decode("utf-8-sig", "replace")
+                standing.hits.extend(_hits(guard, "", [patches.between(name, "", text)]))
+            standing.files.append(name)
+        except MemtoadError as error:
+            standing.skipped.append(f"{name}: {error.message}")
+            guard.problem = ""  # the next file starts afresh
+    return standing
 
 
 def _untracked_texts(project: Project, guard: Guard) -> dict[str, str]:

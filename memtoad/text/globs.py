@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import takewhile
 
 from memtoad.text.path_forms import comparable
 
 WILDCARDS = frozenset("*?[\\")
-_FORM_LIMIT = 64  # each pair of braces multiplies the forms of a pattern
+FORM_LIMIT = 256  # each pair of braces multiplies the forms of a pattern
 
 
 def covers(patterns: Sequence[str], path: str) -> bool:
@@ -29,6 +29,13 @@ def matches(pattern: str, path: str) -> bool:
     """Say whether one pattern matches `path` or a folder that holds it."""
     path = comparable(path)
     return any(_form_matches(form, path) for form in expand_braces(comparable(pattern.strip())))
+
+
+def matching(pattern: str, paths: Iterable[str]) -> Iterator[str]:
+    """Yield the paths that one pattern matches. Most lack its plain parts, which is soon seen."""
+    parts = re.split(r"\{.*\}|\[.*\]|\\.|[*?/]", comparable(pattern.strip()))
+    longest = max((part.strip(".") for part in parts), key=len)
+    return (path for path in paths if longest in comparable(path) and matches(pattern, path))
 
 
 def area(patterns: Sequence[str]) -> str:
@@ -97,10 +104,12 @@ def _for_fnmatch(found: re.Match[str]) -> str:
 
 
 def expand_braces(pattern: str) -> list[str]:
-    """Turn `a.{x,y}` into `a.x` and `a.y`."""
+    """Turn `a.{x,y}` into `a.x` and `a.y`. Past the limit there are none, and `check` says so."""
     done: list[str] = []
     waiting = [pattern]
-    while waiting and len(done) < _FORM_LIMIT:
+    while waiting:
+        if len(done) + len(waiting) > FORM_LIMIT:
+            return []
         form = waiting.pop(0)
         end = form.find("}")
         start = form.rfind("{", 0, max(end, 0))

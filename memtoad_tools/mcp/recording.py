@@ -3,9 +3,12 @@
 import re
 
 from memtoad.commands._saving import described
-from memtoad.diary.write.batch import Batch, BatchError, validate
+from memtoad.diary.write.batch import Batch, BatchError
+from memtoad.diary.write.rooting import rooted_batch
 from memtoad.diary.write.save import save
 from memtoad.errors import UsageError
+from memtoad.guards.faults import guard_faults
+from memtoad.guards.guard import Budget
 from memtoad.project import Project
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
@@ -53,9 +56,10 @@ def _batch_for(kind: str, content: str, tags: list[str], why: str) -> Batch:
 
 def record(project: Project, batch: Batch, *, dry_run: bool = False) -> str:
     """Save a batch and say what became of each part. A likely repeat is saved, with a warning."""
-    validate(batch)
+    batch, rootings = rooted_batch(project, batch, project.root)
     originals = _reworded(project, batch)  # once saved, an entry would be its own closest match
     report = save(project, batch, dry_run=dry_run)
+    report.warnings += rootings + guard_faults(project, report.entries, Budget())
     warned = [warning.subject for warning in report.warnings if warning.code == "near_duplicate"]
     for result in report.results:
         original = originals.get(result.at)

@@ -16,6 +16,8 @@ _JOINED = re.compile(markdown.JOINED_FIELD)
 _NO_PATTERN = re.compile(
     r"[*_(]*(?:none|n/?a|no|nothing|tbd|[-–—]+)[*_).]*(?: [-–—(].*| yet\.?)?", re.I
 )
+_FENCE = re.compile(r"\s*(?:`{3,}|~{3,}) ?\w*\s*")
+_ITEM = re.compile(rf" *{markdown.LIST_MARKER} +(?=`)")
 _YES = re.compile(r"\W*(?:yes|true|always)\b", re.I)
 PROSE_FIELDS = ("rule", "why")  # these run on to the next label; the others end at a blank line
 _Texts = defaultdict[str, list[str]]  # what follows each label, by its field
@@ -152,6 +154,25 @@ def bare_patterns(body: str) -> list[str]:
     return bare
 
 
+def has_unread_value(name: str, text: str) -> bool:
+    """Say whether the text after a guard's label goes on with patterns that the reader skips."""
+    first, _, rest = markdown.unmarked(text).partition("\n\n")
+    if sum(bool(_FENCE.fullmatch(line)) for line in first.split("\n")) == 1:
+        return True  # a blank line in the fence has ended the field
+    if _ITEM.match(rest) or re.fullmatch(markdown.CODE_SPAN, rest.partition("\n")[0]):
+        return True
+    if name == "applies to" or "`" not in first or _NO_PATTERN.fullmatch(first):
+        return False
+    if _FENCE.match(first):
+        return False
+    # A remark may quote code, but it stands in brackets or after a word.
+    outside = re.sub(r"\([^()]*\)", lambda remark: " " * len(remark[0]), markdown.mask_spans(first))
+    spans = re.findall(r"(?:^|[,;/|&]|\bor|\band)\s*`+", outside)
+    patterns = _patterns(first)
+    is_taken_whole = patterns == first.split("\n")[:1]  # with its backticks, as a bare pattern
+    return is_taken_whole or len(spans) > len(patterns)
+
+
 def find_record(title: str, text: str) -> re.Match[str] | None:
     """Find a paragraph such as `**Decision.** ...`. Its text is group 1."""
     return re.search(rf"(?ms)^[*]*{title}[*]*[:.][*]* (.+?)(?:\r?\n\r?\n|\Z)", text)
@@ -199,9 +220,9 @@ def _any_of(texts: list[str]) -> str:
 def _patterns(value: str) -> list[str]:
     """Read `Forbid`: a bare line, code spans, a list or a fence. A remark after them is none."""
     lines = value.split("\n")
-    if re.fullmatch(r"```\w*", lines[0].strip()):
-        return [line for line in lines if line.strip() and not line.strip().startswith("```")]
-    listed = [line.strip()[len("- ") :] for line in lines if re.match(r" *[-*] `", line)]
+    if _FENCE.fullmatch(lines[0]):
+        return [line for line in lines if line.strip() and not _FENCE.fullmatch(line)]
+    listed = [line[item.end() :].strip() for line in lines if (item := _ITEM.match(line))]
     if not listed and not lines[0].startswith("`"):
         is_pattern = lines[0] and not _NO_PATTERN.fullmatch(lines[0].strip())
         return [lines[0]] if is_pattern else []
@@ -215,5 +236,5 @@ def _leading_spans(line: str) -> list[str]:
     spans = []
     while found := re.match(markdown.CODE_SPAN, line):
         spans += markdown.values(found[0])
-        line = re.sub(r"^[ ,]*(?:or |and )?", "", line[found.end() :])
+        line = re.sub(r"^[ ,;]*(?:or |and )?", "", line[found.end() :])
     return spans

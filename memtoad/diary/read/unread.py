@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterator
 
-from memtoad.diary.read import session
+from memtoad.diary.model import Entry
+from memtoad.diary.read import fields, session
 from memtoad.diary.read.entries import FRAME_SECTIONS, digests, entry_content, is_entry
 from memtoad.diary.read.headings import heading_parts
 from memtoad.diary.read.starter import is_starter
@@ -34,6 +36,66 @@ _AS_ENTRY = (
     "`memtoad import markdown` on that."
 )
 _AS_NOTE = "Move it under Current State, Most Recent Sessions or, as a list item, Open Items."
+
+_GUARD_FIELDS = ("forbid", "forbid command", "applies to")
+_LIKENESS = 0.8  # one slip in the shortest of them
+# Up to three words, in any dress, and then a colon or code.
+_ANY_LABEL = re.compile(
+    r"(?m)^(?P<dress>[ \t>#*_`+|\d.)-]{0,12})(?P<name>[A-Za-z]+(?:[ _-][A-Za-z]+){0,2})"
+    r"(?: ?\(\w+\))?(?P<end>`?[*_ ]{0,4}[:：=|—–-]|[*_]{0,2}(?=\s{1,4}[`\0]))"
+    r"(?=[*_\s-]{0,8}(?P<value>.*))"
+)
+_AS_GUARD = (
+    "Within an entry, write `**Applies to**:`, `**Forbid**:` or `**Forbid command**:`, "
+    "and on the same line the patterns, each in backticks."
+)
+
+
+def unread_guards(entry: Entry) -> list[Finding]:
+    """Warn of each line of an entry that looks like part of a guard, and is not read as one."""
+    masked = markdown.mask(entry.text)
+    labels = fields.labels(masked)
+    starts = [label.start() for label in labels]
+    read = {masked.rfind("\n", 0, start) + 1 for start in starts}
+    places = [start for start in _guard_like(masked) if start and start not in read]
+    for label, end in zip(labels, [*starts[1:], len(masked)]):
+        name = fields.name_of(label)
+        if name in _GUARD_FIELDS and fields.has_unread_value(name, entry.text[label.end() : end]):
+            places.append(label.start())
+    lines = [entry.line + entry.text.count("\n", 0, place) for place in sorted(places)]
+    message = f"{entry.slug} has a line that is not read as the guard it looks like. {_AS_GUARD}"
+    return [
+        Finding("warning", "unread_guard", message, entry.file, line, entry.slug) for line in lines
+    ]
+
+
+def stray_guards(name: str, text: str) -> Iterator[Finding]:
+    """Warn of each guard in a part of a file that holds no entries."""
+    is_session = USUAL_FILES.counterpart(name) == USUAL_FILES.session
+    message = "this guard is in no decision or lesson, so it guards nothing. Move it into one."
+    for section, line in markdown.numbered_sections(with_newline(text.removeprefix(BOM))):
+        if is_session or _is_frame(section):
+            for number, each in enumerate(markdown.mask(section).split("\n"), line):
+                if "forbid" in each.lower() and any(True for _ in _guard_like(each)):
+                    yield Finding("warning", "unread_guard", message, name, number)
+
+
+def _guard_like(masked: str) -> Iterator[int]:
+    """Yield where lines start with a guard's label, or nearly. Prose has the same words."""
+    for found in _ANY_LABEL.finditer(masked):
+        name = re.sub("[_-]", " ", found["name"].lower())
+        is_bold = "**" in found["dress"]
+        has_colon = found["end"].endswith((":", "："))
+        if found["value"].startswith(("`", "\0")):
+            is_label = has_colon or is_bold or "#" in found["dress"] or name in _GUARD_FIELDS[:2]
+        else:
+            is_code = bool(re.search(r"[\\*]|\w[/(]", found["value"]))
+            is_label = has_colon and (is_code or name in _GUARD_FIELDS[:2])
+        if is_label and (
+            re.fullmatch(r"forbid\w*(?: (?:pattern|regex|line|cmd|command)s?)?", name)
+            or difflib.get_close_matches(name, _GUARD_FIELDS, cutoff=_LIKENESS)
+        ):
+            yield found.start()
 
 
 def unread_text(name: str, text: str) -> list[Finding]:

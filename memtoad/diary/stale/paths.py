@@ -72,7 +72,7 @@ class FileList:
     @cached_property
     def index(self) -> PathIndex:
         """The files that exist, here or in a full checkout."""
-        return PathIndex.of(path for path, letter in self._letters.items() if letter != "R")
+        return PathIndex.of(self.existing())
 
     def tracked_place(self, cited: str) -> str:
         """Return the one tracked path in this checkout that a citation means, if there is one."""
@@ -82,6 +82,10 @@ class FileList:
     @cached_property
     def _checked_out(self) -> PathIndex:
         return PathIndex.of(path for path, letter in self._letters.items() if letter == "H")
+
+    def existing(self) -> list[str]:
+        """Return the files that exist, here or in a full checkout."""
+        return [path for path, letter in self._letters.items() if letter != "R"]
 
     def untracked(self) -> list[str]:
         """Return the files that git neither tracks nor ignores."""
@@ -106,13 +110,13 @@ class KnownPaths:
     """The project's files and folders. People cite the tail of a path, so a tail counts too."""
 
     def __init__(self, project: Project) -> None:
-        self._project = project
+        self.project = project
         self._answers: dict[str, bool] = {}
 
     def __contains__(self, path: str) -> bool:
         path = path.rstrip("/")
         if path not in self._answers:
-            on_disk = os.path.lexists(self._project.path(path))
+            on_disk = os.path.lexists(self.project.path(path))
             self._answers[path] = on_disk or self._is_known_to_git(path)
         return self._answers[path]
 
@@ -121,6 +125,19 @@ class KnownPaths:
             self._file_list.index.ending_in(path)
         ) or self._file_list.is_in_unfetched_submodule(path)
 
+    @cached_property
+    def files(self) -> list[str]:
+        """The files that git lists."""
+        return self._file_list.existing()
+
+    def is_unlisted(self, path: str) -> bool:
+        """Say whether a place exists and git lists nothing below it, as if it is ignored."""
+        if self._file_list.is_in_unfetched_submodule(path):
+            return True
+        inside = path.rstrip("/") + "/"
+        is_listed = any(name.startswith(inside) for name in self.files)
+        return not is_listed and os.path.lexists(self.project.path(path))
+
     def has_ending(self, ending: str) -> bool:
         """Say whether any file's name ends so."""
         return any(name.endswith(ending) for name in self._file_list.index.by_name)
@@ -128,6 +145,6 @@ class KnownPaths:
     @cached_property
     def _file_list(self) -> FileList:
         try:
-            return FileList.of(self._project.git)
+            return FileList.of(self.project.git)
         except GitError:  # outside git, only the disk is asked
-            return FileList(self._project.root, {})
+            return FileList(self.project.root, {})

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
-from memtoad.diary.model import Kind, Note, State
+from memtoad.diary.model import Entry, Kind, Note, State
 from memtoad.diary.write.identity import status_slug
 from memtoad.findings import Finding
 from memtoad.text.dates import UNDATED, Date, read_date
@@ -232,6 +232,7 @@ class SaveReport:
     def __init__(self, *, dry_run: bool = False) -> None:
         self.results: list[Effect] = []
         self.warnings: list[Finding] = []
+        self.entries: list[Entry] = []  # those that were written, as they now read
         self.diff = ""
         self.staged: list[str] = []
         self.waiting: list[str] = []  # the files that change once the batch is out of a sandbox

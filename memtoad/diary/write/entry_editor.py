@@ -71,15 +71,9 @@ def edit_entries(
     for fold in changes.folds:
         history.fold(entries, fold, report, mark)
     standing = [entries.read(slot) for slot in dict.fromkeys(written) if slot.content]
-    _warn_of_entries(standing, report)
+    report.entries = standing
+    report.warnings += vague_slugs(standing)
     return entries.changed_texts(by_slug=by_slug)
-
-
-def _warn_of_entries(written: list[Entry], report: SaveReport) -> None:
-    for entry in written:
-        if entry.forbid and not entry.applies_to:
-            report.warn(entry.slug, "idle_guard", "guards nothing until it has applies_to.")
-    report.warnings += vague_slugs(written)
 
 
 def _stated_reversals(entries: OpenEntries, slot: Slot | None) -> list[str]:

@@ -11,7 +11,6 @@ from memtoad.diary import committed
 from memtoad.diary.committed import Reading
 from memtoad.diary.guard_losses import guard_losses
 from memtoad.diary.lint import lint
-from memtoad.diary.model import Entry
 from memtoad.diary.stale.survey import stale_marks
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
@@ -22,14 +21,8 @@ from memtoad.gate.check.base import diary_at_base, renamed_files
 from memtoad.gate.check.what_runs import changes_to_what_runs
 from memtoad.gate.ignored_diary import ignored_files
 from memtoad.git import GitError
-from memtoad.guards.guard import (
-    Budget,
-    CommandGuard,
-    Guard,
-    active_guards,
-    command_guards,
-    try_hard_lines,
-)
+from memtoad.guards.faults import guard_faults
+from memtoad.guards.guard import Budget, Guard, active_guards
 from memtoad.project import Project
 
 # Warnings that someone who is about to commit, or to merge, has to see.
@@ -68,7 +61,7 @@ def check_project(project: Project, *, staged: bool, revisions: str | None) -> R
     if revisions is not None:
         return _check_range(project, revisions)
     diary = Diary.read(project)
-    faults = _guard_faults(diary, active_guards(diary.entries), Budget())
+    faults = _guard_faults(project, diary, active_guards(diary.entries), Budget())
     try:
         marks = stale_marks(project, diary.entries)
     except GitError as error:
@@ -88,7 +81,7 @@ def check_checkout(project: Project) -> Report:
     findings += commits.findings_since_guarded(project.git, diary, guards, budget)
     findings += commits.staged_rule(project)
     findings += commits.staged_guards(project, guards, budget)
-    return Report(findings + _guard_faults(diary, guards, budget), len(diary.entries))
+    return Report(findings + _guard_faults(project, diary, guards, budget), len(diary.entries))
 
 
 def _check_staged(project: Project) -> Report:
@@ -105,7 +98,7 @@ def _check_staged(project: Project) -> Report:
         "the diary": lambda: _excuse_old(project, reading),
         "the diary update": lambda: commits.staged_rule(project),
         "the staged code": lambda: commits.staged_guards(project, guards, budget),
-        "the guards' form": lambda: _guard_faults(reading.diary, guards, budget),
+        "the guards' form": lambda: _guard_faults(project, reading.diary, guards, budget),
     }
     findings = []
     for name, part in parts.items():
@@ -136,7 +129,7 @@ def _check_range(project: Project, revisions: str) -> Report:
     for change in changes_to_what_runs(project, span):
         message = f"{change.what} in this range. Review it as code that runs on every machine."
         findings.append(Finding("warning", "runs_changed", message, change.file))
-    return Report(findings + _guard_faults(diary, guards, budget), len(diary.entries))
+    return Report(findings + _guard_faults(project, diary, guards, budget), len(diary.entries))
 
 
 def _require_git(project: Project) -> None:
@@ -151,26 +144,11 @@ def _unchecked(what: str, error: Exception) -> Finding:
     return Finding("warning", "unchecked", f"{what} was not checked. {cause}")
 
 
-def _guard_faults(diary: Diary, guards: list[Guard], budget: Budget) -> list[Finding]:
+def _guard_faults(
+    project: Project, diary: Diary, guards: list[Guard], budget: Budget
+) -> list[Finding]:
     """Call this last, because a pattern may run away only on a commit's lines."""
-    guards = guards + command_guards(diary.entries)
-    try_hard_lines(guards, budget)  # with the time that the real lines have left
-    findings = []
-    for guard in guards:
-        findings += _faults_of(guard, diary.get(guard.slug))
-    return findings
-
-
-def _faults_of(guard: Guard, entry: Entry) -> list[Finding]:
-    if guard.problem:
-        code = "bad_guard"
-        message = guard.complaint()
-    elif not guard.applies_to and not isinstance(guard, CommandGuard):
-        code = "idle_guard"
-        message = f"{entry.slug} guards nothing. Add `**Applies to**:`."
-    else:
-        return []
-    return [Finding("warning", code, message, entry.file, entry.line, subject=entry.slug)]
+    return guard_faults(project, diary.entries, budget, guards, linted=True)
 
 
 class _ExcusedError(Finding):

@@ -2,7 +2,18 @@ def test_a_guard_can_be_tried_before_its_entry_exists(repo):
     data = repo.data("guard", "test", "new", "--forbid", "hello", "--applies-to", "*.py")
     commit = repo.git("rev-parse", "HEAD")
     hit = {"commit": commit, "file": "src/app.py", "line": 1, "text": "print('hello')"}
-    assert data == {"slug": "new", "commits": 1, "hits": [hit]}
+    assert (data["slug"], data["commits"], data["hits"]) == ("new", 1, [hit])
+
+
+def test_what_breaks_a_guard_today_is_counted_and_may_stay(repo):
+    repo.sh("yes bad | head -25 > src/old.py; echo 'bad # new' > src/ok.py")
+    repo.sh(r"printf 'bad\0' > src/a.bin; git add -A; git commit -qm old")
+    trial = ("guard", "test", "new", "--forbid", "bad", "--applies-to", "./**")
+    data = repo.data(*trial, cwd=repo / "src")
+    tree = data["tree"]
+    assert (data["applies_to"], tree["count"], len(tree["first"])) == (["src/**"], 25, 20)
+    assert tree["first"][1] == {"file": "src/old.py", "line": 2, "text": "bad"}
+    assert "There are 5 more.\nCommitted lines may stay" in repo.run(*trial).stdout
 
 
 def test_each_hit_is_printed_with_its_place(repo):

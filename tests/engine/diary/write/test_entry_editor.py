@@ -69,7 +69,6 @@ def test_fields_that_fit_alone_may_be_too_large_together():
     ("fields", "warnings"),
     [
         ({}, ["be-kind has no Why."]),
-        ({"why": "B.", "forbid": "x"}, ["be-kind guards nothing until it has applies_to."]),
         ({"why": "B.", "forbid": "x", "applies_to": ["*.py"]}, []),
     ],
 )
