@@ -161,12 +161,13 @@ def has_unread_value(name: str, text: str) -> bool:
         return True  # a blank line in the fence has ended the field
     if _ITEM.match(rest) or re.fullmatch(markdown.CODE_SPAN, rest.partition("\n")[0]):
         return True
-    if name == "applies to" or "`" not in first or _NO_PATTERN.fullmatch(first):
+    has_spans = "`" in first and not _FENCE.match(first)
+    if name == "applies to" or not has_spans or _NO_PATTERN.fullmatch(first):
         return False
-    if _FENCE.match(first):
-        return False
-    # A remark may quote code, but it stands in brackets or after a word.
-    outside = re.sub(r"\([^()]*\)", lambda remark: " " * len(remark[0]), markdown.mask_spans(first))
+    if _ITEM.match(first) and re.search(rf"\n{markdown.LIST_MARKER} +[^` ]", first):
+        return True  # an item without backticks
+    # A remark may quote code, but it stands in brackets, or after a dash or a word.
+    outside = re.sub(r"\([^()]*\)|` [-–—] .*", "`", markdown.mask_spans(first))
     spans = re.findall(r"(?:^|[,;/|&]|\bor|\band)\s*`+", outside)
     patterns = _patterns(first)
     is_taken_whole = patterns == first.split("\n")[:1]  # with its backticks, as a bare pattern
@@ -185,6 +186,7 @@ def _record_paragraph(title: str, text: str) -> str:
 
 def _globs(value: str) -> list[str]:
     """Read `Applies to`. What follows the word "except" is excluded, and remarks are skipped."""
+    value = "\n".join(line for line in value.split("\n") if not _FENCE.fullmatch(line))
     has_remarks = "`" in value and re.search(r"[(\w]", re.sub(markdown.CODE_SPAN, "", value))
     if not has_remarks:
         if "`" not in value:  # a formatter escapes the stars of a bare pattern
@@ -214,6 +216,8 @@ def _any_of(texts: list[str]) -> str:
     patterns = []
     for text in texts:
         patterns += _patterns(_first_paragraph(text))
+    if len(patterns) > 1:  # a flag such as `(?i)` would be invalid, or hold for them all
+        patterns = [re.sub(r"^\(\?([ims]+)\)(.*)", r"(?\1:\2)", pattern) for pattern in patterns]
     return "|".join(patterns)
 
 
@@ -227,7 +231,8 @@ def _patterns(value: str) -> list[str]:
         is_pattern = lines[0] and not _NO_PATTERN.fullmatch(lines[0].strip())
         return [lines[0]] if is_pattern else []
     patterns = []
-    for line in listed or [" ".join(lines)]:  # a formatter may have wrapped a row of spans
+    # A formatter may have wrapped a row of spans.
+    for line in [lines[0], *listed] if listed else [" ".join(lines)]:
         patterns += _leading_spans(line)
     return patterns
 

@@ -38,10 +38,11 @@ _AS_ENTRY = (
 _AS_NOTE = "Move it under Current State, Most Recent Sessions or, as a list item, Open Items."
 
 _GUARD_FIELDS = ("forbid", "forbid command", "applies to")
+_GUARD_WORDS = r"forbid\w*(?: (?:pattern|regex|line|cmd|command)s?)?|appl(?:y|ies)(?: to)?"
 _LIKENESS = 0.8  # one slip in the shortest of them
 # Up to three words, in any dress, and then a colon or code.
 _ANY_LABEL = re.compile(
-    r"(?m)^(?P<dress>[ \t>#*_`+|\d.)-]{0,12})(?P<name>[A-Za-z]+(?:[ _-][A-Za-z]+){0,2})"
+    r"(?m)^(?P<dress>[ \t>#*_`+|\d.)-]{0,12})(?P<name>[A-Za-z]+(?:[ _-]{1,3}[A-Za-z]+){0,2})"
     r"(?: ?\(\w+\))?(?P<end>`?[*_ ]{0,4}[:：=|—–-]|[*_]{0,2}(?=\s{1,4}[`\0]))"
     r"(?=[*_\s-]{0,8}(?P<value>.*))"
 )
@@ -89,10 +90,10 @@ def _guard_like(masked: str) -> Iterator[int]:
         if found["value"].startswith(("`", "\0")):
             is_label = has_colon or is_bold or "#" in found["dress"] or name in _GUARD_FIELDS[:2]
         else:
-            is_code = bool(re.search(r"[\\*]|\w[/(]", found["value"]))
+            is_code = bool(re.search(r"[\\*]|\w[/(]|^\S+$", found["value"]))
             is_label = has_colon and (is_code or name in _GUARD_FIELDS[:2])
         if is_label and (
-            re.fullmatch(r"forbid\w*(?: (?:pattern|regex|line|cmd|command)s?)?", name)
+            re.fullmatch(_GUARD_WORDS, name)
             or difflib.get_close_matches(name, _GUARD_FIELDS, cutoff=_LIKENESS)
         ):
             yield found.start()

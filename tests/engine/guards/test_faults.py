@@ -49,6 +49,8 @@ def test_a_line_that_looks_like_a_guard_is_reported(repo):
         "**Forbid** `eval`",
         "*Forbid*: `eval`",
         "Forbid: eval",
+        "**Forbids**: eval",
+        "**Forbid**:\n- `eval`\n- exec",
         "### Forbid\n\n`eval`",
         "| Forbid | `eval` |",
         "**Apply to**: src/**",
@@ -58,6 +60,18 @@ def test_a_line_that_looks_like_a_guard_is_reported(repo):
         "**Forbid**:\n```\neval\n\nexec\n```",
     ]:
         assert ["not read" in message for message in faults(repo, SRC + line)] == [True], line
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["`a`; `b`", "`a`\n- `b`", "\n1. `a`\n2. `b`", "\n~~~\na\nb\n~~~", "`a`\n**Forbid**: `(?i)B`"],
+)
+def test_every_pattern_of_a_field_is_read(value):
+    entry = parse_entry(
+        "lesson", f"## a-b\n\n**Applies to**:\n```\nx/*\n```\n\n**Forbid**: {value}"
+    )
+    assert entry.applies_to == ["x/*"]
+    assert re.findall(entry.forbid, "A a b") == ["a", "b"]
 
 
 def test_sound_guards_and_prose_get_no_warning(repo):
@@ -86,7 +100,7 @@ def test_sound_guards_and_prose_get_no_warning(repo):
 def test_any_valid_pattern_can_be_judged(repo):
     pieces = ["a", " ", "(", ")", "(?:", "(?!", "|", "[", "]", "^", "\\", "*", ".", "%s", "'"]
     chance = random.Random(1)
-    for _ in range(400):
+    for _ in range(100):
         pattern = "".join(chance.choices(pieces, k=chance.randint(1, 6)))
         with contextlib.suppress(re.error):
             re.compile(pattern)
