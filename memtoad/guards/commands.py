@@ -24,8 +24,8 @@ from memtoad.shell import tree
 from memtoad.shell.parser import ParseError, parse
 
 # How a pattern, or one of its alternatives, begins.
-_OPTION_FIRST = re.compile(r"(?:^|\|)(?:\\s|\?i\)|[(?:^ +])*\\?-")
-_WILDCARD_FIRST = re.compile(r"(?:^|\|)(?:\?i\)|[(?:=!^])*\.[*+]")
+_OPTION_FIRST = re.compile(r"(?:^|\|)(?:\\s|\?i[:)]|[(?:^ +])*\\?-")
+_WILDCARD_FIRST = re.compile(r"(?:^|\|)(?:\?i[:)]|[(?:=!^])*\.[*+]")
 _OPTION_LIMIT = 50  # of one invocation, as each costs a copy of it
 # Their arguments are only text, unless a pattern names the program itself.
 _TEXT_PROGRAMS = frozenset(
