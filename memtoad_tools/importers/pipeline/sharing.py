@@ -70,8 +70,8 @@ class Sharing:
                 return old
         if source.slug in self._by_opening:
             return self._by_opening[source.slug]
-        old = self._by_wording.get(_wording(draft_entry(record, source.slug)))
-        return old if old and old.day == source.day and old.tags == source.tags else None
+        same = self._by_wording.get(_wording(draft_entry(record, source.slug)))
+        return same if same and same.day == source.day and same.tags == source.tags else None
 
     def _slugs_given(self, source: Entry) -> Iterator[str]:
         renamed_from = [slug for slug in source.supersedes if slug not in folded_into(source)]
