@@ -12,7 +12,7 @@ import sys
 from memtoad import build
 from memtoad.counts import count_characters
 from memtoad.errors import MemtoadError
-from memtoad.events import take_in_arrivals
+from memtoad.events import take_in_arrivals, watch_guards
 from memtoad.files import MEGABYTE
 from memtoad.hosts import claude, table
 from memtoad.hosts.messages import SILENCE, Event, Payload, Reply
@@ -24,6 +24,10 @@ from memtoad.text.printing import printable
 
 _EVENT_LIMIT = 10 * MEGABYTE
 _STDIN_SECONDS = 1.5  # a host that never closes the pipe must not stall the session
+_BY_HAND = (
+    "That is for the user to decide, and this agent has no way to ask them, so nothing was done. "
+    "If they want it, give them the command to run in their own terminal, or the edit to make."
+)
 _MODULES = {
     "session_start": "starting",
     "subagent_start": "starting",
@@ -62,6 +66,8 @@ def _answer(arguments: list[str]) -> None:
         if isinstance(error, ImportError) and str(error.name).startswith("memtoad"):
             raise  # the launcher mends its cache
         reply = _apology(event, error)
+    if reply.question and not host.can_ask:
+        reply = reply._replace(question="").joined(Reply(denial=f"{reply.question} {_BY_HAND}"))
     reply = Reply(*map(printable, reply))
     sys.stdout.buffer.write(host.write_reply(event, reply).encode("utf-8", "replace"))
     _count(event, reply)
@@ -120,7 +126,9 @@ def dispatch(event: Event) -> Reply:
     # Each moment loads only its own code, because the host waits for every import.
     module = importlib.import_module(f"memtoad.events.{_MODULES[event.moment]}")
     reply: Reply = getattr(module, event.moment)(event)
-    return reply.joined(arrived)
+    if reply.denial:  # at a stop, the turn that this forces ends in another
+        return reply.joined(arrived)
+    return reply.joined(arrived).joined(watch_guards(event))
 
 
 def _count(event: Event, reply: Reply) -> None:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
+from memtoad import files
 from memtoad.commands import Result, positive
 from memtoad.diary import versions
 from memtoad.diary.recovery import find_even_if_wiped
 from memtoad.diary.restore import find_version, purge, restore
 from memtoad.diary.versions import Version
+from memtoad.diary.write.consent import Consent, losses_from
 from memtoad.errors import UsageError
 from memtoad.project import Project, current_project
 
@@ -100,6 +102,8 @@ def _rows(kept: list[Version]) -> list[str]:
 
 
 def _restored(project: Project, version: Version, dry_run: bool) -> Result:
+    if not dry_run:
+        _require_consent(project, version)
     diff, replaced = restore(project, version, dry_run=dry_run)
     name = version.name
     which = f"version {version.number}, of {version.day} {version.time}"
@@ -118,6 +122,14 @@ def _restored(project: Project, version: Version, dry_run: bool) -> Result:
         "dry_run": dry_run,
     }
     return Result(data, text)
+
+
+def _require_consent(project: Project, version: Version) -> None:
+    texts = {}
+    for name in project.diary.of_entries:  # damage is a reason to restore, so it must not stop this
+        texts[name] = (files.read_bytes(project.diary_path(name)) or b"").decode(errors="replace")
+    restored = {version.name: version.read().decode(errors="replace")}
+    Consent.of_this_process().require(losses_from(project, texts, restored))
 
 
 def _published(version: Version) -> dict[str, object]:

@@ -20,6 +20,7 @@ LossKind = Literal[
     "files_moved",
 ]
 GuardField = Literal["Forbid", "Forbid command", "Applies to"]
+_LISTED = 10  # a host cuts a long message short
 
 
 class GuardLoss(NamedTuple):
@@ -59,13 +60,27 @@ def guard_losses(before: Diary, after: Diary, renames: Mapping[str, str]) -> lis
 
 def counterpart(old: Entry, after: Diary) -> Entry | None:
     """Return what became of a guard's entry. A slug that was changed by hand leads nowhere."""
-    if old.key in after.by_key:
-        return after.by_key[old.key]
-    guard = (old.forbid, old.forbid_command, old.applies_to)
+    named = after.by_key.get(old.key)
+    if named and _has_same_guard(old, named):
+        return named
     for new in after.entries:
-        if new.is_active and (new.forbid, new.forbid_command, new.applies_to) == guard:
+        # Two entries may share a slug, which then names only one of them.
+        if _has_same_guard(old, new) and (named is None or new.key == old.key):
             return new
-    return None
+    return named
+
+
+def listed(losses: list[GuardLoss]) -> str:
+    """Describe the first few losses, as a clause without a full stop."""
+    clauses = [loss.describe() for loss in losses[:_LISTED]]
+    if len(losses) > _LISTED:
+        clauses.append(f"there are {len(losses) - _LISTED} more such changes")
+    return "; ".join(clauses)
+
+
+def _has_same_guard(old: Entry, new: Entry) -> bool:
+    guard = (old.forbid, old.forbid_command, old.applies_to)
+    return new.is_active and (new.forbid, new.forbid_command, new.applies_to) == guard
 
 
 def _files_moved_away(old: Entry, new: Entry | None, renames: Mapping[str, str]) -> list[GuardLoss]:
@@ -107,6 +122,8 @@ def _losses_of(old: Entry, new: Entry | None) -> list[GuardLoss]:
 
 def _is_narrowed(old: list[str], new: list[str]) -> bool:
     """Look for a path that only the old list covers, among examples of each pattern."""
+    if old == new:
+        return False
     for pattern in old + new:
         for path in _examples(pattern.removeprefix("!")):
             if globs.covers(old, path) and not globs.covers(new, path):

@@ -6,6 +6,7 @@ They hold no policy: they find the project, call the packages below, and word th
 from __future__ import annotations
 
 import contextlib
+from typing import Any
 
 from memtoad import files
 from memtoad.diary import access, arrivals
@@ -15,6 +16,7 @@ from memtoad.project import Project, find_project
 from memtoad.session_facts import SessionFacts
 
 ENTRY_STAMPS = "entry-stamps"  # among a context's facts
+_WATCHED_STAMPS = "watched-stamps"  # among a work tree's derived files
 
 
 def project_of(event: Event) -> Project | None:
@@ -41,6 +43,50 @@ def entry_news(event: Event, project: Project, *, silently: bool = False) -> Rep
 
     facts.keep(ENTRY_STAMPS, stamps)
     return Reply(context=changed_entries(project, facts, silently=silently))
+
+
+def watch_guards(event: Event) -> Reply:
+    """Tell the user, once, of a guard that lost something while the agent was at work."""
+    # Whatever changed before a session or a prompt is the user's own doing.
+    is_users_turn = event.moment in ("session_start", "prompt")
+    if not is_users_turn and event.moment not in ("after_command", "stop"):
+        return SILENCE
+    # A failure must not cost the moment its own reply, and each command reports it.
+    with contextlib.suppress(MemtoadError, OSError):
+        project = project_of(event)
+        if project is None:
+            return SILENCE
+        stamps = entry_stamps(project)
+        if files.read_text(project.derived_path(_WATCHED_STAMPS)) != stamps:
+            earlier = _renew_watched(project, stamps)
+            if earlier.get("texts") and not is_users_turn:
+                from memtoad.events.weakening import tell_of_losses  # it loads the parsers
+
+                return tell_of_losses(event, project, earlier["texts"], earlier["head"])
+    return SILENCE
+
+
+def _renew_watched(project: Project, stamps: str) -> dict[str, Any]:
+    """Keep the files that hold a guard, and where HEAD is. Returns what was kept before."""
+    from memtoad.gate.bracket import read_head  # only the hooks around a command have it loaded
+
+    path = project.derived_path("watched-guards.json")
+    earlier = files.read_state(path)
+    texts = entry_texts(project)
+    guarded = {name: text for name, text in texts.items() if "forbid" in text.lower()}
+    project.make_derived_folder()
+    files.write_state(path, {"texts": guarded, "head": project.git_dir and read_head(project)})
+    files.write_all({project.derived_path(_WATCHED_STAMPS): stamps}, durable=False)
+    return earlier
+
+
+def entry_texts(project: Project) -> dict[str, str]:
+    """Return the decisions and the lessons as an edit tool sees them. A missing file is empty."""
+    texts = {}
+    for name in project.diary.of_entries:
+        data = files.read_bytes(project.diary_path(name)) or b""
+        texts[name] = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return texts
 
 
 def take_in_arrivals(event: Event) -> Reply:

@@ -11,6 +11,7 @@ from memtoad.gate.bracket import close_bracket, may_commit, open_bracket
 from memtoad.guards import in_force
 from memtoad.hosts import apply_patch
 from memtoad.hosts.messages import SILENCE, Event, Reply
+from memtoad.hosts.table import WEAKEN_VARIABLE
 from memtoad.project import Project
 
 # These git commands delete an ignored file, or write a commit's file over it, without asking.
@@ -29,6 +30,10 @@ def before_command(event: Event) -> Reply:
     reply = _judge(event, project)
     if reply.denial:
         return reply
+    if WEAKEN_VARIABLE in event.command:
+        from memtoad.events.weakening import ask_about_command  # it loads the diary's parsers
+
+        reply = reply.joined(ask_about_command(event.command))
     if project and _may_replace_files(event.command):
         reply = reply.joined(_keep_hand_edits(project))
     patched = apply_patch.files_in_command(event.command, event.cwd)

@@ -56,6 +56,10 @@ def before_file(event: Event) -> Reply:
     for file in event.files:
         project = _project_holding(file.path, own)
         path = project.relative(file.path)
+        if path and path in project.diary.of_entries and file.action != "read":
+            from memtoad.events.weakening import ask_about_edit  # it loads the diary's parsers
+
+            reply = reply.joined(ask_about_edit(project, file, path))
         if not path or path in project.diary:
             continue
         if file.action != "read":

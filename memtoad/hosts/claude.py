@@ -25,6 +25,8 @@ _FILE_TOOLS = "Read|Edit|MultiEdit|Write|NotebookEdit"
 _FILE_FIELDS = FileFields("file_path", "content", "old_string", "new_string", "replace_all")
 _TASK_NOTICE = "<task-notification>"  # the end of a background task arrives as a prompt
 _MENTION = r'(?<![^\s(])@(?:"([^"\n]+)"|([^\s#]+))'  # `@"a b.py"`, or `@a.py#L10-20`
+# With nobody to ask, as in print mode, the host refuses and gives the model our reason.
+_NEEDS_APPROVAL = "That needs the user's approval. Without it, the guard stays as it is."
 _MENTION_LIMIT = 50  # a pasted file may hold thousands of decorators
 
 # Names a script that the host runs before each command. Only a SessionStart hook is given it.
@@ -116,6 +118,13 @@ def write_reply(event: Event, reply: Reply) -> str:
             "permissionDecision": "deny",
             "permissionDecisionReason": f"{reply.denial}\n\n{reply.context}".rstrip(),
         }
+    elif reply.question:
+        answer["hookSpecificOutput"] = {
+            "hookEventName": event.name,
+            "permissionDecision": "ask",
+            "permissionDecisionReason": f"{reply.question} {_NEEDS_APPROVAL}",
+            "additionalContext": reply.context,
+        }
     elif reply.context:
         answer["hookSpecificOutput"] = {
             "hookEventName": event.name,
@@ -172,4 +181,5 @@ HOST = Host(
         Hook("before_compaction", "PreCompact"),
         Hook("stop", "Stop"),
     ),
+    can_ask=True,
 )

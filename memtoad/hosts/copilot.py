@@ -95,6 +95,7 @@ HOST = Host(
     skills_folder=".claude/skills",
     instruction_file="CLAUDE.md",
     windows_field="powershell",
+    can_ask=True,
     briefs_again_at=("prompt", "before_file", "before_command"),  # PostToolUse is cut at 10 KB
     approval="In Copilot CLI, trust this folder. Until then it skips the hooks.",
 )

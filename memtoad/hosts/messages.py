@@ -75,6 +75,15 @@ class FileUse(NamedTuple):
     cell: str = ""  # a notebook cell's id
     moved_from: str = ""  # where the text that is replaced lies, when a patch also moves it
 
+    def applied_to(self, text: str) -> str:
+        """Return a file's text after this edit, without pieces that the host matches loosely."""
+        if self.action == "write":
+            return self.content
+        for old, new, everywhere in self.replacements:
+            if old:
+                text = text.replace(old, new, -1 if everywhere else 1)
+        return text
+
     def written(self) -> str:
         """Return the text that goes into the file."""
         return "\n".join([self.content, *(change.new for change in self.replacements)])
@@ -112,6 +121,7 @@ class Reply(NamedTuple):
     context: str = ""  # for the model
     denial: str = ""  # refuses the action, or at `stop` forces another turn; for the model
     notice: str = ""  # for the user
+    question: str = ""  # lets the action go ahead only if the user agrees; for the user
 
     def joined(self, other: "Reply") -> "Reply":
         """Return one reply that says both."""

@@ -16,6 +16,9 @@ NAMES = (
     "copilot",
     "opencode",
 )
+# Names the guards that an agent's command may weaken. It stands before the program, where an
+# option would not, so no allow rule for a command of ours matches and a hook can see it coming.
+WEAKEN_VARIABLE = "MEMTOAD_WEAKEN"
 
 
 class Hook(NamedTuple):
@@ -45,6 +48,7 @@ class Host(NamedTuple):
     hook_text: str = ""  # in place of those: the whole of a hook file that is ours alone
     # Where no session start follows a compaction: the moments that can carry a whole briefing.
     briefs_again_at: Sequence[Moment] = ()
+    can_ask: bool = False  # a hook can make it put a tool call to the user
     approval: str = ""  # what a user has to do before the hooks run, as a sentence
 
 

@@ -4,6 +4,7 @@ import re
 
 from memtoad.commands._saving import described
 from memtoad.diary.write.batch import Batch, BatchError
+from memtoad.diary.write.consent import Consent
 from memtoad.diary.write.rooting import rooted_batch
 from memtoad.diary.write.save import save
 from memtoad.errors import UsageError
@@ -58,7 +59,8 @@ def record(project: Project, batch: Batch, *, dry_run: bool = False) -> str:
     """Save a batch and say what became of each part. A likely repeat is saved, with a warning."""
     batch, rootings = rooted_batch(project, batch, project.root)
     originals = _reworded(project, batch)  # once saved, an entry would be its own closest match
-    report = save(project, batch, dry_run=dry_run)
+    # Only an agent calls a tool, whatever the server's environment says.
+    report = save(project, batch, dry_run=dry_run, consent=Consent())
     report.warnings += rootings + guard_faults(project, report.entries, Budget())
     warned = [warning.subject for warning in report.warnings if warning.code == "near_duplicate"]
     for result in report.results:

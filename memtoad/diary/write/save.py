@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from memtoad import files, fragments
+from memtoad.diary.guard_losses import GuardLoss
 from memtoad.diary.read.links import cited_files
 from memtoad.diary.recovery import bring_back
 from memtoad.diary.stale.marks import note_planned
@@ -16,6 +17,7 @@ from memtoad.diary.store import Diary
 from memtoad.diary.write import changes, disk
 from memtoad.diary.write.batch import Batch, validate
 from memtoad.diary.write.changes import Heads, Occasion, SaveReport
+from memtoad.diary.write.consent import Consent, losses_from
 from memtoad.diary.write.entry_editor import edit_entries
 from memtoad.diary.write.journal import Revision
 from memtoad.diary.write.session_editor import BLANK, edit_session
@@ -39,24 +41,31 @@ _PASSING_TROUBLE = ("locked", "kept_changing", "write_failed")  # no fault of th
 
 
 def save(
-    project: Project, batch: Any, *, dry_run: bool = False, occasion: Occasion | None = None
+    project: Project,
+    batch: Any,
+    *,
+    dry_run: bool = False,
+    occasion: Occasion | None = None,
+    consent: Consent | None = None,
 ) -> SaveReport:
     """Apply a batch, as JSON gives it, whole; or refuse it and change nothing."""
     validate(batch)
     given = occasion or Occasion(today(), project.git.branch(), project.head)
+    agreed = consent or Consent.of_this_process()
     if not dry_run and (unreachable := _out_of_reach(project)):
         report = SaveReport()
-        report.waiting = [revision.name for revision in _plan(project, batch, given, report)]
+        revisions = _plan(project, batch, given, agreed, report)
+        report.waiting = [revision.name for revision in revisions]
         is_behind_others = os.path.isdir(project.path(WAITING))  # batches keep their order
         if is_behind_others or any(name in unreachable for name in report.waiting):
-            _leave_waiting(project, batch, given)
+            _leave_waiting(project, batch, given, agreed)
             report.warnings.append(Finding("warning", "waiting", _WAITS))
             return report
     reports = []  # one for each attempt, because a save starts again when a file changes under it
 
     def plan() -> list[Revision]:
         reports.append(SaveReport(dry_run=dry_run))
-        return _plan(project, batch, given, reports[-1])
+        return _plan(project, batch, given, agreed, reports[-1])
 
     if dry_run:
         plan()
@@ -109,7 +118,9 @@ def _unchanged(text: str) -> str:
     return text
 
 
-def _plan(project: Project, batch: Batch, occasion: Occasion, report: SaveReport) -> list[Revision]:
+def _plan(
+    project: Project, batch: Batch, occasion: Occasion, consent: Consent, report: SaveReport
+) -> list[Revision]:
     before = disk.read_for_writing(project)
     texts = dict(before)
     if not texts.get(project.diary.session):  # a fresh clone lacks it where git ignores it
@@ -122,6 +133,8 @@ def _plan(project: Project, batch: Batch, occasion: Occasion, report: SaveReport
     edited = edited_texts(
         texts, batch, occasion, report, by_slug=by_slug, names=project.diary, heads=heads
     )
+    if not consent.is_person:
+        _require_consent(consent, losses_from(project, before, edited), report)
     for name, text in edited.items():
         if name not in _out_of_reach(project):
             files.require_writable(project.diary_path(name))
@@ -132,6 +145,15 @@ def _plan(project: Project, batch: Batch, occasion: Occasion, report: SaveReport
         revisions.append(Revision(name, before.get(name), text))
     report.diff = disk.unified_diff(revisions)
     return revisions
+
+
+def _require_consent(consent: Consent, losses: list[GuardLoss], report: SaveReport) -> None:
+    try:
+        consent.require(losses)
+    except MemtoadError as error:
+        if not report.dry_run:  # the diff is what the user is shown before they agree
+            raise
+        report.warnings.append(Finding("warning", error.code, error.message))
 
 
 def _heads(project: Project, occasion: Occasion) -> Heads:
@@ -166,7 +188,7 @@ def _is_own_waiting_folder(project: Project) -> bool:
     return not project.tracks(WAITING)
 
 
-def _leave_waiting(project: Project, batch: Batch, occasion: Occasion) -> None:
+def _leave_waiting(project: Project, batch: Batch, occasion: Occasion, consent: Consent) -> None:
     folder = project.path(WAITING)
     if not _is_own_waiting_folder(project):
         raise MemtoadError(
@@ -177,6 +199,8 @@ def _leave_waiting(project: Project, batch: Batch, occasion: Occasion) -> None:
     files.make_folder(folder, private=True)
     files.write_all({os.path.join(folder, ".gitignore"): "*\n"})
     record = {**occasion._asdict(), "day": occasion.day.iso(), "batch": batch}
+    # The hook that applies the batch has another environment.
+    record.update(weakens=",".join(consent.slugs), by_person=consent.is_person)
     path = os.path.join(folder, f"{time.time_ns()}-{os.getpid()}.json")  # they sort by age
     files.write_state(path, record, durable=True)
 
@@ -203,9 +227,11 @@ def _save_one_waiting(project: Project, path: str) -> list[str]:
     """A kill before the removal repeats the save, which then skips what is already recorded."""
     record = files.read_state(path)
     day, branch, head = (str(record.get(field, "")) for field in Occasion._fields)
+    occasion = Occasion(read_date(day), branch, head)
+    consent = Consent(str(record.get("weakens", "")).split(","), record.get("by_person") is True)
     notices = []
     try:
-        save(project, record.get("batch"), occasion=Occasion(read_date(day), branch, head))
+        save(project, record.get("batch"), occasion=occasion, consent=consent)
     except MemtoadError as error:
         if error.code in _PASSING_TROUBLE:
             raise

@@ -65,6 +65,18 @@ def test_batches_are_saved_in_their_order(side, sandboxed):
     assert side.data("status")["state"] == "Second."
 
 
+def test_a_batch_waits_with_the_consent_that_it_was_given(side, sandboxed, monkeypatch):
+    batch = {"note": "Done.", "retire": [{"slug": "no-naive-datetimes"}]}
+    with monkeypatch.context() as patch:
+        patch.setenv("CODEX_THREAD_ID", "t")
+        with pytest.raises(MemtoadError, match="only the user"):
+            sandboxed(**batch)
+        patch.setenv("MEMTOAD_WEAKEN", "no-naive-datetimes")
+        assert sandboxed(**batch).waiting
+    side.data("status", CODEX_THREAD_ID="t")
+    assert "retired" in side.read(LESSONS)
+
+
 def test_a_secret_never_waits(side, sandboxed):
     with pytest.raises(MemtoadError, match="looks like"):
         sandboxed(note="The token is ghp_" + "a1B2c3D4e5F6" * 3)

@@ -91,6 +91,7 @@ def test_bad_arguments_get_one_message_and_the_server_stays_up(repo):
         ("save", {"note": secret}, "the save tool's argument allow_secrets"),
         ("save", {"lesson": "x"}, "the save tool's input schema"),
         ("retire", {"slug": "../x"}, "must be a slug"),
+        ("retire", {"slug": "no-naive-datetimes"}, "only the user may weaken a guard"),
     ]
 
     async def conversation(client):
