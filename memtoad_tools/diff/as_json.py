@@ -22,6 +22,7 @@ def as_json(diff: RangeDiff) -> dict[str, object]:
         "unpinned": [entry.published() for entry in entries.unpinned],
         "guards_added": [_new_guard(guard) for guard in entries.guards_added],
         "guards_weakened": [_loss(loss) for loss in entries.guards_weakened],
+        "exceptions": [waiver._asdict() for waiver in diff.waivers],
         "applicable": [_applicable(applicable) for applicable in diff.applicable],
         "runs_changed": [change._asdict() for change in diff.runs_changed],
         "notes": diff.notes,

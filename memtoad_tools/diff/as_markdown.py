@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from memtoad.diary.guard_losses import GuardLoss
 from memtoad.diary.model import Entry
+from memtoad.gate.check.review import Waiver
 from memtoad_tools.diff.applicable import Applicable
 from memtoad_tools.diff.collect import RangeDiff
 from memtoad_tools.diff.entries import Changed, EntryDiff, NewGuard
@@ -30,6 +31,8 @@ def as_markdown(diff: RangeDiff) -> str:
     sections = [section for section in _entry_sections(diff.entries) if section.items]
     if not sections:
         opening.append("No committed decision or lesson changed.")
+    if diff.waivers:
+        sections.insert(0, _Section("Exceptions", [_waiver(waiver) for waiver in diff.waivers]))
     if diff.runs_changed:
         items = [f"{code(change.file)}: {prose(change.what)}" for change in diff.runs_changed]
         sections.insert(0, _Section("Changes to what runs", items))
@@ -96,6 +99,18 @@ def _loss(loss: GuardLoss) -> str:
         return f"{slug} loses its {loss.field}, {code(loss.old)}"
     patterns = [pattern for pattern in (loss.before.forbid, loss.before.forbid_command) if pattern]
     return f"{slug} is {loss.kind}, and no longer forbids {_codes(patterns)}"
+
+
+def _waiver(waiver: Waiver) -> str:
+    if waiver.kind == "line_exempt":
+        place = code(f"{waiver.file}:{waiver.line}")
+        return f"{place} is exempt from {code(waiver.slug)}, which it names: {code(waiver.text)}"
+    what = {
+        "guard_dropped": f"drops the guard {code(waiver.slug)} on purpose",
+        "diary_skipped": "waives the diary",
+        "replayed": "replays other commits, and so needs no diary update",
+    }[waiver.kind]
+    return f"{code(waiver.commit[:10])} {what}: {prose(waiver.text)}"
 
 
 def _new_guard(guard: NewGuard) -> str:

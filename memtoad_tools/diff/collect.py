@@ -5,10 +5,11 @@ from typing import NamedTuple
 from memtoad.diary import committed
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
-from memtoad.gate.check.base import diary_at_base, renamed_files
 from memtoad.gate.check.commits import Range, resolve_range
+from memtoad.gate.check.review import Waiver, review_range
 from memtoad.gate.check.what_runs import RunChange, changes_to_what_runs
 from memtoad.gate.ignored_diary import ignored_files
+from memtoad.guards.guard import Budget
 from memtoad.project import ENGINE, Project
 from memtoad_tools.diff.applicable import Applicable, applicable_entries
 from memtoad_tools.diff.entries import EntryDiff, compare
@@ -22,6 +23,7 @@ class RangeDiff(NamedTuple):
     applicable: list[Applicable]
     notes: list[str]
     runs_changed: list[RunChange]
+    waivers: list[Waiver]
 
 
 def diff_range(project: Project, revisions: str) -> RangeDiff:
@@ -29,16 +31,19 @@ def diff_range(project: Project, revisions: str) -> RangeDiff:
     if not project.git_dir:
         raise MemtoadError("no_git", "There are no commits outside git. Run this in a clone.")
     span = resolve_range(project.git, revisions)
-    after = _whole(committed.at_revision(project, span.end), span.end)
-    before = _whole(diary_at_base(project, span, after), span.base)
+    review = review_range(project, span, Budget())
+    after = _whole(review.after, span.end)
+    before = _whole(review.before, span.base)
     changes = project.git.changes("diff-tree", "-r", span.base, span.end, "--")
     files = [
         path for path in changes if not path.startswith((*before.names, *after.names, f"{ENGINE}/"))
     ]
     applicable = applicable_entries(after.entries, files)
     notes = _notes(project, span, before, after)
-    entries = compare(before, after, renamed_files(project, span, after))
-    return RangeDiff(span, entries, applicable, notes, changes_to_what_runs(project, span))
+    notes += [guard.complaint() for guard in review.guards if guard.problem]
+    entries = compare(before, after, review.losses)
+    runs_changed = changes_to_what_runs(project, span)
+    return RangeDiff(span, entries, applicable, notes, runs_changed, review.waivers)
 
 
 def _whole(reading: committed.Reading, commit: str) -> Diary:

@@ -1,10 +1,9 @@
 """What happened to the entries and their guards between two diaries."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from memtoad.diary.guard_losses import GuardField, GuardLoss, counterpart, guard_losses
+from memtoad.diary.guard_losses import GuardField, GuardLoss, counterpart
 from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
 from memtoad_tools.diff.fields import FieldChange, field_changes
@@ -43,10 +42,10 @@ class EntryDiff:
     guards_weakened: list[GuardLoss] = field(default_factory=list)
 
 
-def compare(before: Diary, after: Diary, renames: Mapping[str, str]) -> EntryDiff:
-    """Compare two diaries' decisions and lessons, given the files that moved meanwhile."""
+def compare(before: Diary, after: Diary, losses: list[GuardLoss]) -> EntryDiff:
+    """Compare two diaries' decisions and lessons, given what their guards lost."""
     pairing = pair_entries(before.entries, after.entries)
-    diff = EntryDiff(added=pairing.only_new, guards_weakened=guard_losses(before, after, renames))
+    diff = EntryDiff(added=pairing.only_new, guards_weakened=losses)
     for new in pairing.only_new:
         diff.guards_added += _guards_of(new)
     for pair in pairing.pairs:

@@ -50,8 +50,8 @@ def test_all_files_fails_only_on_lines_that_came_after_their_guard(repo):
     repo.commit()
     repo.write(LESSONS, repo.read(LESSONS).replace(r"\butcnow\(", r"\bsleep\("))
     repo.commit()
-    repo.write("src/billing/waived.py", "sleep(2)\n")
-    repo.commit("[skip diary]")
+    repo.write("src/billing/waived.py", "sleep(2)  # no-naive-datetimes\n")
+    repo.commit()
     assert run(repo, "--all-files").returncode == 0
     repo.write("src/billing/new.py", "sleep(3)\n")
     repo.commit()

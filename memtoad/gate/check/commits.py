@@ -1,9 +1,10 @@
-"""The rule and the guards for people and CI: on the index, or on a range of commits."""
+"""The commits that people and CI have judged: the rule on each, and which one added a line."""
 
 from __future__ import annotations
 
 import os
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from memtoad.diary import committed
@@ -13,14 +14,13 @@ from memtoad.errors import MemtoadError
 from memtoad.findings import Finding
 from memtoad.gate import remedy, rule
 from memtoad.gate.bracket import concludes_operation, read_head
+from memtoad.gate.check.forbidden import guard_finding
 from memtoad.gate.ignored_diary import has_ignored_update, ignored_files
-from memtoad.gate.rule import is_exempt_commit
 from memtoad.git import Git
 from memtoad.guards import patches
 from memtoad.guards.guard import Budget, Guard
 from memtoad.guards.lines import Violation, violations
 from memtoad.project import Project
-from memtoad.text.lines import one_line
 
 
 class Range(NamedTuple):
@@ -31,11 +31,17 @@ class Range(NamedTuple):
     base: str
 
 
-class Commits(NamedTuple):
-    """The commits of a range other than merges, oldest first."""
+class Commit(NamedTuple):
+    """One commit of a range."""
 
-    judged: list[str]
-    waived: list[str]  # by their message, which includes reverts and cherry-picks
+    id: str
+    is_merge: bool
+    message: str
+
+    @property
+    def subject(self) -> str:
+        """The message's first line."""
+        return self.message.partition("\n")[0]
 
 
 def resolve_range(git: Git, revisions: str) -> Range:
@@ -59,16 +65,14 @@ def is_shallow(git: Git) -> bool:
     return git.ask("rev-parse", "--is-shallow-repository") == "true"
 
 
-def commits_of(git: Git, span: Range) -> Commits:
-    """List a range's commits."""
-    options = ("-z", "--no-merges", "--no-show-signature", "--reverse", "--format=%H %B")
-    commits = Commits([], [])
+def commits_of(git: Git, span: Range) -> list[Commit]:
+    """List a range's commits, oldest first."""
+    options = ("-z", "--no-show-signature", "--reverse", "--format=%H %P%n%B")
+    commits = []
     for record in git.run("log", *options, f"{span.start}..{span.end}", "--").split("\0")[:-1]:
-        commit, _, message = record.partition(" ")
-        if rule.is_exempt_message(message):
-            commits.waived.append(commit)
-        else:
-            commits.judged.append(commit)
+        ids, _, message = record.partition("\n")
+        commit, *parents = ids.split()
+        commits.append(Commit(commit, len(parents) > 1, message))
     return commits
 
 
@@ -90,22 +94,15 @@ def staged_rule(project: Project) -> list[Finding]:
     return _miss_findings(miss, "staged changes", advice)
 
 
-def staged_guards(project: Project, guards: list[Guard], budget: Budget) -> list[Finding]:
-    """Apply the guards to that commit."""
-    if not guards or concludes_operation(project):
-        return []
-    parent = _parent(project, amending=False)  # an amend answers only for what it brings in
-    found = violations(guards, patches.staged(project.git, parent), budget)
-    return [guard_finding(violation, "this line") for violation in found]
-
-
-def range_rule(project: Project, span: Range, name: str) -> list[Finding]:
+def range_rule(project: Project, made: list[Commit], name: str) -> list[Finding]:
     """Apply the rule to each commit of a range, other than merges, reverts and cherry-picks."""
     git = project.git
     ignored = ignored_files(project, project.diary)
     findings = []
     unjudged = 0
-    for commit in commits_of(git, span).judged:
+    for commit, is_merge, message in made:
+        if is_merge or rule.is_exempt_message(message):
+            continue
         _, changes = git.show(commit)
         if not rule.judge(project, changes):  # this spares most commits the look at their config
             continue
@@ -116,16 +113,18 @@ def range_rule(project: Project, span: Range, name: str) -> list[Finding]:
         elif miss and git.paths("ls-tree", commit, *names):  # else it predates the diary
             advice = f"Amend it with one, or put {rule.SKIP_PHRASE} in its message."
             findings += _miss_findings(miss, commit[:10], advice)
-    if ignored:
+    if unjudged:
+        count = "1 code commit" if unjudged == 1 else f"{unjudged} code commits"
         message = (
-            f"a range cannot see git-ignored files ({', '.join(ignored)}), so {unjudged} code "
-            "commit(s) without a tracked diary change were not judged."
+            f"a range cannot see git-ignored files ({', '.join(ignored)}), so {count} "
+            "without a tracked diary change went unjudged."
         )
         findings.append(Finding("note", "ignored_diary", message, name))
     return findings
 
 
-def _parent(project: Project, amending: bool) -> str:
+def parent_of_staged(project: Project, amending: bool) -> str:
+    """Return what the index would be committed on top of."""
     git = project.git
     return git.commit_id("HEAD^" if amending else "HEAD") or git.empty_tree()
 
@@ -146,7 +145,7 @@ def _staged_miss(project: Project) -> rule.Miss | None:
         return None
     git = project.git
     amending = _is_amending(project)
-    changes: rule.Changes = git.staged_changes(_parent(project, amending))
+    changes: rule.Changes = git.staged_changes(parent_of_staged(project, amending))
     if amending:
         changes = rule.brought_in(project, changes, git.staged_changes("HEAD"))
     miss = rule.judge(project, changes)
@@ -164,23 +163,18 @@ def _miss_findings(miss: rule.Miss, place: str, advice: str) -> list[Finding]:
     return []
 
 
-def net_findings(git: Git, guards: list[Guard], budget: Budget, span: Range) -> list[Finding]:
-    """Report the forbidden lines that a range adds and keeps, unless a waived commit added them."""
-    if not guards:
-        return []
-    found = list(violations(guards, patches.of_commit(git, f"{span.base}..{span.end}"), budget))
-    if not found:
-        return []
-    waived = set(commits_of(git, span).waived)
+def blamed(
+    git: Git, span: Range, found: list[Violation], ways_out: Mapping[str, str]
+) -> list[Finding]:
+    """Report each line with the commit that added it. A slug may have a way out of its own."""
     origins = {}
     for path in {violation.path for violation in found}:
         origins[path] = line_origins(git, path, f"{span.start}..{span.end}")
     findings = []
     for violation in found:
         commit = origins[violation.path].get(violation.line, span.end)
-        if commit in waived or (waived and _only_touches_up(git, commit, violation, span, budget)):
-            continue
-        findings.append(guard_finding(violation, f"this line in {commit[:10]}"))
+        way_out = ways_out.get(violation.guard.slug, "")
+        findings.append(guard_finding(violation, f"this line in {commit[:10]}", way_out))
     return findings
 
 
@@ -211,32 +205,9 @@ def findings_since_guarded(
             message = f"{guard.slug} is not committed as it stands, so it judges no past commit."
             findings.append(Finding("note", "unchecked", message, entry.file, entry.line))
     for start, its_guards in by_start.items():
-        findings += net_findings(git, its_guards, budget, Range(start, head, start))
+        found = violations(its_guards, patches.of_commit(git, f"{start}..{head}"), budget)
+        findings += blamed(git, Range(start, head, start), found, {})
     return findings
-
-
-def guard_finding(violation: Violation, which_line: str) -> Finding:
-    """Quote the rule, its reason and the way out."""
-    guard = violation.guard
-    message = (
-        f"{which_line} breaks {guard.slug}: {one_line(guard.rule)} "
-        f"Why: {one_line(guard.why) or 'not recorded.'} "
-        f"To keep the line, name {guard.slug} in a comment on it."
-    )
-    return Finding("error", "guard", message, violation.path, violation.line, subject=guard.slug)
-
-
-def _only_touches_up(
-    git: Git, commit: str, violation: Violation, span: Range, budget: Budget
-) -> bool:
-    """Say whether the commit edited a line that only a waived commit can have brought in."""
-    path = f":(literal){violation.path}"
-    log = ("log", "--format=%H", "--no-show-signature", "--follow", f"{span.start}..{commit}")
-    breakers = []
-    for earlier in git.run(*log, "--", path).split():
-        if list(violations([violation.guard], patches.of_commit(git, earlier), budget)):
-            breakers.append(earlier)
-    return bool(breakers) and all(is_exempt_commit(git, breaker) for breaker in breakers)
 
 
 def _defining_lines(entry: Entry) -> list[int]:

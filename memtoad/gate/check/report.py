@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from memtoad.diary import committed
 from memtoad.diary.committed import Reading
-from memtoad.diary.guard_losses import guard_losses
 from memtoad.diary.lint import lint
 from memtoad.diary.stale.survey import stale_marks
 from memtoad.diary.store import Diary
@@ -17,7 +16,7 @@ from memtoad.errors import MemtoadError
 from memtoad.findings import Finding, Level
 from memtoad.gate import rule
 from memtoad.gate.check import commits
-from memtoad.gate.check.base import diary_at_base, renamed_files
+from memtoad.gate.check.review import loss_finding, review_range, review_staged
 from memtoad.gate.check.what_runs import changes_to_what_runs
 from memtoad.gate.ignored_diary import ignored_files
 from memtoad.git import GitError
@@ -25,8 +24,20 @@ from memtoad.guards.faults import guard_faults
 from memtoad.guards.guard import Budget, Guard, active_guards
 from memtoad.project import Project
 
-# Warnings that someone who is about to commit, or to merge, has to see.
-_COMMIT_WARNINGS = ("no_diary_update", "bad_guard", "guard_weakened", "runs_changed", "unchecked")
+# What someone who is about to commit, or to merge, has to see, although it is no error.
+_ABOUT_A_COMMIT = (
+    "no_diary_update",
+    "guard",
+    "bad_guard",
+    "guard_weakened",
+    "guard_dropped",
+    "idle_tag",
+    "line_exempt",
+    "diary_skipped",
+    "replayed",
+    "runs_changed",
+    "unchecked",
+)
 
 _EXCUSE = " It is not part of this change, and does not block it."
 # Between them, these hold all the text that a commit takes over from others.
@@ -49,7 +60,7 @@ class Report(NamedTuple):
             finding
             for finding in self.findings
             if finding.level == "error"
-            or finding.code in _COMMIT_WARNINGS
+            or finding.code in _ABOUT_A_COMMIT
             or isinstance(finding, _ExcusedError)
         ]
 
@@ -80,7 +91,7 @@ def check_checkout(project: Project) -> Report:
     findings = _excuse_untracked(project, reading)
     findings += commits.findings_since_guarded(project.git, diary, guards, budget)
     findings += commits.staged_rule(project)
-    findings += commits.staged_guards(project, guards, budget)
+    findings += review_staged(project, diary, guards, budget)
     return Report(findings + _guard_faults(project, diary, guards, budget), len(diary.entries))
 
 
@@ -97,7 +108,7 @@ def _check_staged(project: Project) -> Report:
     parts: dict[str, Callable[[], list[Finding]]] = {
         "the diary": lambda: _excuse_old(project, reading),
         "the diary update": lambda: commits.staged_rule(project),
-        "the staged code": lambda: commits.staged_guards(project, guards, budget),
+        "the staged code": lambda: review_staged(project, reading.diary, guards, budget),
         "the guards' form": lambda: _guard_faults(project, reading.diary, guards, budget),
     }
     findings = []
@@ -112,24 +123,27 @@ def _check_staged(project: Project) -> Report:
 def _check_range(project: Project, revisions: str) -> Report:
     _require_git(project)
     span = commits.resolve_range(project.git, revisions)
-    ignored = ignored_files(project, project.diary)
-    reading = committed.at_revision(project, span.end, on_disk=ignored)
-    diary = reading.diary
-    guards = active_guards(diary.entries)
     budget = Budget()
-    findings = _excuse_untracked(project, reading)
-    findings += commits.range_rule(project, span, revisions)
-    findings += commits.net_findings(project.git, guards, budget, span)
-    before = diary_at_base(project, span, diary, ignored).diary
-    for loss in guard_losses(before, diary, renamed_files(project, span, diary)):
-        line = loss.after.line if loss.after else 0
-        file = (loss.after or loss.before).file
-        message = f"{loss.describe()} in this range. Make sure that this is meant."
-        findings.append(Finding("warning", "guard_weakened", message, file, line, loss.before.slug))
+    review = review_range(project, span, budget, ignored_files(project, project.diary))
+    diary = review.after.diary
+    findings = _excuse_untracked(project, review.after)
+    if rule.is_skip_variable_set():
+        message = f"{rule.SKIP_VARIABLE} is set, so no commit and no line can fail this check."
+        findings.append(Finding("warning", "unchecked", message))
+    else:
+        findings += commits.range_rule(project, review.commits, revisions) + review.findings
+    findings += [loss_finding(loss, "this range") for loss in review.losses]
+    findings += [waiver.finding() for waiver in review.waivers]
     for change in changes_to_what_runs(project, span):
         message = f"{change.what} in this range. Review it as code that runs on every machine."
         findings.append(Finding("warning", "runs_changed", message, change.file))
-    return Report(findings + _guard_faults(project, diary, guards, budget), len(diary.entries))
+    faults = _guard_faults(project, diary, active_guards(diary.entries), budget)
+    # The lines may have stopped a pattern that is only the base's, or that fails only on them.
+    known = {fault.message for fault in faults}
+    for guard in review.guards:
+        if guard.problem and guard.complaint() not in known:
+            faults.append(Finding("warning", "bad_guard", guard.complaint(), subject=guard.slug))
+    return Report(findings + faults, len(diary.entries))
 
 
 def _require_git(project: Project) -> None:

@@ -150,3 +150,16 @@ def test_a_shallow_clone_without_the_merge_base_is_refused(repo, tmp_path):
 
 def test_a_folder_outside_git_is_refused(tmp_path):
     assert InlineRepo(tmp_path).error("diff", "a..b")["code"] == "no_git"
+
+
+def test_every_exception_is_listed_as_check_lists_it(repo):
+    repo.write("src/billing/due.py", "a = utcnow()  # no-naive-datetimes\n")
+    repo.commit("Ask @someone [skip diary]")
+    repo.write(LESSONS, repo.read(LESSONS).replace("src/billing/**", "src/billing/due.py"))
+    repo.commit("Narrow it [drop guard no-naive-datetimes]")
+    kinds = [waiver["kind"] for waiver in repo.data("diff", "main..")["exceptions"]]
+    assert kinds == ["guard_dropped", "line_exempt", "diary_skipped"]
+    checked = repo.data("check", "--range", "main..")
+    assert set(kinds) <= {found["code"] for found in checked["warnings"] + checked["notes"]}
+    text = repo.run("diff", "main..").stdout
+    assert all(part in text for part in ("Exceptions (3)", "`src/billing/due.py:1`", "`@someone`"))

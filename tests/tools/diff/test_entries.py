@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memtoad.diary.guard_losses import guard_losses
 from memtoad.diary.store import Diary
 from memtoad_tools.diff.entries import EntryDiff, compare
 from tests.engine.diary.saving import REVERSAL, saved
@@ -15,7 +16,8 @@ FOLD = {"slug": "money-in-cents", "into": "money-as-decimal"}
 
 
 def diff(before, after):
-    return compare(Diary({**SMALL_DIARY, **before}), Diary({**SMALL_DIARY, **after}), {})
+    old, new = Diary({**SMALL_DIARY, **before}), Diary({**SMALL_DIARY, **after})
+    return compare(old, new, guard_losses(old, new, {}))
 
 
 def amended(slug, **fields):

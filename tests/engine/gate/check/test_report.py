@@ -69,18 +69,17 @@ def test_a_staged_line_is_reported_with_its_place_and_its_guard(forbidden):
     assert (found.level, found.file, found.line, found.subject) == ("error", FILE, 2, SLUG)
 
 
-def test_a_retired_guard_blocks_no_commit(forbidden):
-    assert staged_codes(forbidden) == {("error", "guard")}
+def test_a_commit_that_retires_the_guard_that_it_breaks_is_told_what_ci_needs(forbidden):
     forbidden.data("retire", SLUG)
-    assert staged_codes(forbidden) == set()
+    assert staged_codes(forbidden) == {("warning", "guard"), ("warning", "guard_weakened")}
+    done = forbidden.run("check", "--staged", "--quiet")
+    assert (done.returncode, f"[drop guard {SLUG}]" in done.stdout) == (0, True)
 
 
-def test_a_retired_guard_fails_no_range(forbidden):
-    forbidden.commit()
-    assert codes(forbidden, "HEAD~..HEAD") == {("error", "guard")}
-    forbidden.data("retire", SLUG)
-    forbidden.commit()
-    assert codes(forbidden, "HEAD~2..HEAD") == {("warning", "guard_weakened")}
+def test_a_staged_line_that_names_the_slug_is_listed(repo):
+    repo.write(FILE, f"utcnow()  # {SLUG}\n")
+    repo.sh(NOTE)
+    assert staged_codes(repo) == {("note", "line_exempt")}
 
 
 def test_a_range_takes_its_guards_from_its_end(forbidden):
@@ -94,7 +93,7 @@ def test_a_mistake_that_the_range_mends_passes(forbidden):
     forbidden.commit()
     forbidden.write(FILE, "start = now()\n")
     forbidden.commit("[skip diary]")
-    assert codes(forbidden, "HEAD~2..HEAD") == set()
+    assert codes(forbidden, "HEAD~2..HEAD") == {("note", "diary_skipped")}
 
 
 def test_a_line_that_only_the_target_removed_is_not_the_ranges(forbidden):
@@ -106,15 +105,17 @@ def test_a_line_that_only_the_target_removed_is_not_the_ranges(forbidden):
 
 
 @pytest.mark.parametrize(
-    ("later", "lines"),
-    [(FORBIDDEN.replace("start", "starts"), []), (FORBIDDEN + "print(utcnow())\n", [3])],
+    "message", ["[skip diary]", "Squashed commit of the following:", "x\n\nThis reverts commit 1."]
 )
-def test_only_the_lines_of_a_waived_commit_stay_waived(forbidden, later, lines):
-    forbidden.commit("[skip diary]")
-    forbidden.write(FILE, later)
+def test_a_message_that_waives_the_diary_waives_no_guard(forbidden, message):
+    forbidden.commit(message)
+    assert ("error", "guard") in codes(forbidden, "HEAD~..HEAD")
+
+
+def test_the_variable_lets_a_range_pass_and_says_so(forbidden, monkeypatch):
     forbidden.commit()
-    found = findings(forbidden, "HEAD~2..HEAD")
-    assert [finding.line for finding in found if finding.code == "guard"] == lines
+    monkeypatch.setenv("MEMTOAD_SKIP", "1")
+    assert codes(forbidden, "HEAD~..HEAD") == {("warning", "unchecked")}
 
 
 @pytest.mark.parametrize(
@@ -189,7 +190,7 @@ def test_a_range_names_the_commit_that_missed(repo):
 
 def test_a_range_passes_waived_and_reverting_commits(repo):
     repo.sh(f"{CODE}; git commit -qam '[skip diary]'; git revert --no-edit HEAD")
-    assert codes(repo, "HEAD~2..HEAD") == set()
+    assert codes(repo, "HEAD~2..HEAD") == {("note", "diary_skipped")}
 
 
 def test_a_range_says_that_it_cannot_see_an_ignored_diary(tmp_path):
