@@ -12,6 +12,7 @@ from pathlib import Path
 
 from memtoad import files
 from memtoad.project import Project
+from memtoad_tools.importers.records import Record
 
 _FINGERPRINT_LENGTH = 20  # 80 bits keep the file small, and no two records will share them
 
@@ -48,11 +49,11 @@ class Ledger:
         """Return the key that an import gave to a named record, or nothing."""
         return self.witnesses.get(self._fingerprint(f"named\n{source}"), "")
 
-    def note_entry(self, source: str, key: str) -> None:
+    def note_entry(self, record: Record, key: str) -> None:
         """Keep a new entry's key for `key_of`, since one that is made from a text changes."""
         self.witness = self.witness or key
-        self.written.append(source)
-        self.witnesses[self._fingerprint(f"named\n{source}")] = key
+        if record.slug:
+            self.witnesses[self._fingerprint(f"named\n{record.lasting_source}")] = key
 
     def remember(self) -> None:
         """Record this import."""

@@ -9,15 +9,15 @@ from memtoad.diary.write.compose import tag_list
 from memtoad.diary.write.identity import normalised, status_slug
 from memtoad.text.dates import UNDATED, today
 from memtoad.text.lines import one_line
-from memtoad_tools.importers.pipeline.identities import (
+from memtoad_tools.importers.pipeline.import_batch import BatchEntry, ImportBatch
+from memtoad_tools.importers.pipeline.ledger import Ledger
+from memtoad_tools.importers.pipeline.lookup import (
+    DiaryLookup,
     entry_identity,
     note_identity,
     open_item_identity,
     version_identity,
 )
-from memtoad_tools.importers.pipeline.import_batch import BatchEntry, ImportBatch
-from memtoad_tools.importers.pipeline.ledger import Ledger
-from memtoad_tools.importers.pipeline.lookup import DiaryLookup
 from memtoad_tools.importers.pipeline.preparation import draft_entry
 from memtoad_tools.importers.pipeline.slugs import named_slug, wanted_slug
 from memtoad_tools.importers.records import PENDING_TAGS, PROFILE_SLUG, Record
@@ -179,7 +179,7 @@ class Placement:
 
     def _add(self, record: Record, draft: Entry) -> None:
         self._lookup.add(draft)
-        self._ledger.note_entry(record.lasting_source if record.slug else "", draft.key)
+        self._ledger.note_entry(record, draft.key)
         self._write(record, draft, BatchEntry.of(record, draft))
         self._assign(record, draft)
         record.settle("added")

@@ -107,7 +107,8 @@ class Sharing:
         record.why = self._relinked(record.why, record)
         if record in self._new:
             self._batch.entries.append(BatchEntry.of(record, here))
-            self._ledger.note_entry(record.address, here.key)
+            self._ledger.note_entry(record, here.key)
+            self._ledger.written.append(record.address)
             record.settle("added")
         elif not here.is_active:
             record.settle("already_there", f"it is {here.status} here" if source.is_active else "")

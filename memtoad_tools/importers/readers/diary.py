@@ -7,13 +7,14 @@ from pathlib import Path
 
 from memtoad.diary.model import Entry, entry_files
 from memtoad.diary.read import fields
+from memtoad.diary.read.unread import unread_text
 from memtoad.diary.store import Diary
 from memtoad.project import USUAL_FILES, Project
 from memtoad.text import markdown
 from memtoad.text.dates import find_date
 from memtoad_tools.importers.parsing import store_files
 from memtoad_tools.importers.parsing.fields import paragraphs
-from memtoad_tools.importers.records import PROFILE_SLUG, Record, refusal
+from memtoad_tools.importers.records import PROFILE_SLUG, Record, refusal, skipped
 
 _FILE_NAMES = [os.path.basename(name) for name in USUAL_FILES.of_entries]
 # A hand-kept log may have one of those names too, but hardly headings like `## a-slug (2026)`.
@@ -47,7 +48,12 @@ def read(project: Project, path: Path, tags: Sequence[str] = ()) -> list[Record]
     if not entries:
         raise refusal("empty_store", f"The diary at {path} has no entries", "Check the path.")
     _require_known_tags(entries, tags, path)
-    return [_record(entry, folder, tags) for entry in entries]
+    records = [_record(entry, folder, tags) for entry in entries]
+    for name in given:
+        for unread in unread_text(name, texts[name]):
+            place = f"{os.path.basename(name)}:{unread.line}"
+            records.append(skipped(place, "`check` in that project reports this text as not read"))
+    return records
 
 
 def _entry_files(path: Path) -> list[Path]:

@@ -168,3 +168,15 @@ def test_replace_mends_an_entry_as_release_1_1_imported_it(repo, source):
     assert repo.outcomes("diary", source(POLL)) == {"skipped": 1}
     repo.data("import", "diary", source(POLL), "--replace")
     assert entries(repo.root)["poll-erp"]["forbid"] == r"sleep\(1\)"
+
+
+def test_text_outside_any_entry_is_reported(repo, source):
+    report = repo.data("import", "diary", source("- Never deploy on Fridays.\n", POLL))
+    assert [record["source"] for record in report["skipped"]] == ["lessons_learned.md:3"]
+
+
+def test_an_entry_that_was_deleted_here_stays_out(repo, source):
+    path = source(OTHER.format(""), POLL)
+    repo.data("import", "diary", path)
+    repo.write(LESSONS, repo.read(LESSONS).replace(POLL, ""))
+    assert repo.outcomes("diary", path) == {"already_there": 1, "skipped": 1}
