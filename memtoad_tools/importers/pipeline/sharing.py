@@ -64,7 +64,10 @@ class Sharing:
         known = self._lookup.by_key
         if self._ledger.stands(record.address, known):
             return known.get(self._ledger.key_of(record.address))
-        for slug in self._slugs_given(source):
+        slugs = list(self._slugs_given(source))
+        # An unchanged copy comes before a rule that only resembles it.
+        slugs.sort(key=lambda slug: known[slug].statement != source.statement)
+        for slug in slugs:
             old = known[slug]
             if slug in folded_into(old) or _is_version_of(source, old):
                 return old

@@ -17,6 +17,7 @@ from memtoad_tools.importers.parsing.fields import paragraphs
 from memtoad_tools.importers.records import PROFILE_SLUG, Record, refusal, skipped
 
 _FILE_NAMES = [os.path.basename(name) for name in USUAL_FILES.of_entries]
+_JOINING_WORDS = {"and", "or", "except", "excluding", "not"}  # between patterns, they are read
 # A hand-kept log may have one of those names too, but hardly headings like `## a-slug (2026)`.
 _SLUG_HEADING = re.compile(r"(?m)^## +[a-z0-9]+(?:-[a-z0-9]+)+ +\(.*\d{4}")
 
@@ -44,11 +45,15 @@ def read(project: Project, path: Path, tags: Sequence[str] = ()) -> list[Record]
     }
     given = [USUAL_FILES.counterpart(file.name) for file in found]
     kinds = [kind for kind, name in entry_files(USUAL_FILES).items() if name in given]
-    entries = [entry for entry in Diary(texts).entries if entry.kind in kinds]
+    source = Diary(texts)
+    entries = [entry for entry in source.entries if entry.kind in kinds]
     if not entries:
         raise refusal("empty_store", f"The diary at {path} has no entries", "Check the path.")
     _require_known_tags(entries, tags, path)
     records = [_record(entry, folder, tags) for entry in entries]
+    for record, entry in zip(records, entries, strict=True):
+        if source.by_key[entry.key] is not entry:  # a hand edit or a merge used its slug twice
+            record.address += f"\n{entry.statement}"
     for name in given:
         for unread in unread_text(name, texts[name]):
             place = f"{os.path.basename(name)}:{unread.line}"
@@ -128,7 +133,8 @@ def _prose(entry: Entry) -> tuple[str, str]:
 def _beside_value(name: str, text: str) -> list[str]:
     """Return what a short field says besides its value: a remark, and the paragraphs below."""
     value, _, below = markdown.unmarked(text).partition("\n\n")
-    has_remark = "`" in value and re.search(r"\w", re.sub(markdown.CODE_SPAN, "", value))
+    outside = re.findall(r"\w+", re.sub(markdown.CODE_SPAN, "", value))
+    has_remark = "`" in value and not _JOINING_WORDS.issuperset(outside)
     if has_remark and name not in ("when", "tags") and not value.startswith("```"):
         return [f'A remark on "{name}": {value}', markdown.plain(below)]
     return [markdown.plain(below)]

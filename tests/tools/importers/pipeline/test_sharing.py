@@ -180,3 +180,19 @@ def test_an_entry_that_was_deleted_here_stays_out(repo, source):
     repo.data("import", "diary", path)
     repo.write(LESSONS, repo.read(LESSONS).replace(POLL, ""))
     assert repo.outcomes("diary", path) == {"already_there": 1, "skipped": 1}
+
+
+def test_a_slug_that_the_source_uses_twice_gives_two_entries_once(repo, source):
+    path = source(POLL, POLL.replace("once a minute", "at night"))
+    assert repo.outcomes("diary", path) == {"added": 2}
+    assert repo.outcomes("diary", path) == {"already_there": 2}
+    (repo / ".git/memtoad/imported.json").unlink()
+    assert repo.outcomes("diary", path) == {"already_there": 2}
+
+
+def test_every_field_arrives(repo, source):
+    more = "**When**: syncing\n\n**Forbid command**: `curl .*erp`\n\n**On error**: `a, b`\n\n"
+    text = POLL.replace("**Tags**", f"{more}**Pinned**: yes\n\n**Tags**")
+    path = source(text.replace("`src/**`", "`src/**` except `src/gen/**`"))
+    repo.data("import", "diary", path)
+    assert entries(repo.root)["poll-slowly"] == entries(path)["poll-slowly"]
