@@ -222,9 +222,11 @@ def _dead_paths(
         if not dead:
             continue
         shown = ", ".join(dead[:_SHOWN_PATHS])
-        message = f"cites {shown}, which this project does not have. Update or retire it."
+        is_guarded = entry.forbid and set(dead) & set(fixed_starts(entry.applies_to))
+        effect = ", so it guards nothing there yet" if is_guarded else ""
+        message = f"cites {shown}, which this project does not have{effect}. Update or retire it."
         finding = warning(entry, "dead_path", message)
-        if any(path.partition("/")[0] in known for path in dead):
+        if is_guarded or any(path.partition("/")[0] in known for path in dead):
             yield finding
         else:  # not even the top folder is here
             foreign.append(finding)

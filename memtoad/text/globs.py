@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from itertools import takewhile
 
-from memtoad.text.path_forms import comparable
+from memtoad.text.path_forms import IGNORES_CASE, comparable
 
 WILDCARDS = frozenset("*?[\\")
 FORM_LIMIT = 256  # each pair of braces multiplies the forms of a pattern
+# Wildcards, `.` as a folder, and letters that have more than one Unicode form.
+_NOT_PLAIN = r"\[.*\]|\\.|[*?]|/[./]+|.?[^ -~]+"
 
 
 def covers(patterns: Sequence[str], path: str) -> bool:
@@ -33,9 +35,10 @@ def matches(pattern: str, path: str) -> bool:
 
 def matching(pattern: str, paths: Iterable[str]) -> Iterator[str]:
     """Yield the paths that one pattern matches. Most lack its plain parts, which is soon seen."""
-    parts = re.split(r"\{.*\}|\[.*\]|\\.|[*?/]", comparable(pattern.strip()))
-    longest = max((part.strip(".") for part in parts), key=len)
-    return (path for path in paths if longest in comparable(path) and matches(pattern, path))
+    forms = expand_braces(pattern.strip())
+    plain = [max(re.split(_NOT_PLAIN, form), key=len).strip("./") for form in forms]
+    likely = re.compile("|".join(map(re.escape, plain)), re.I if IGNORES_CASE else 0)
+    return (path for path in filter(likely.search, paths) if matches(pattern, path))
 
 
 def area(patterns: Sequence[str]) -> str:

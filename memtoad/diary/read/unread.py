@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterator
 
@@ -83,6 +82,8 @@ def stray_guards(name: str, text: str) -> Iterator[Finding]:
 
 def _guard_like(masked: str) -> Iterator[int]:
     """Yield where lines start with a guard's label, or nearly. Prose has the same words."""
+    import difflib  # a hook that builds the index loads this module, and never comes here
+
     for found in _ANY_LABEL.finditer(masked):
         name = re.sub("[_-]", " ", found["name"].lower())
         is_bold = "**" in found["dress"]

@@ -113,6 +113,7 @@ def test_save_and_check_each_tell_of_a_missing_folder_once(repo):
     assert ["guards no file" in warning for warning in saved["warnings"]] == [True]
     checked = repo.run("check")
     assert (checked.returncode, checked.stdout.count("src/later")) == (0, 1)
+    assert "guards nothing there" in checked.stdout
 
 
 def test_a_guard_in_the_session_file_is_reported(repo):

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -102,3 +104,13 @@ def test_a_folder_is_asked_for_with_a_slash():
 )
 def test_the_area_is_where_the_patterns_apply(patterns, area):
     assert globs.area(patterns) == area
+
+
+def test_the_quick_search_finds_what_a_pattern_matches():
+    pieces = ["a", "b", "/", "/", "*", "**", "?", ".", "[ab]", "{a,b}", "\\a", "e\u0301"]
+    paths = ["a", "b/a", "a/b/a.b", "ab/.a", "\xe9/a", "a/e\u0301"]
+    chance = random.Random(1)
+    for _ in range(5000):
+        pattern = "".join(chance.choices(pieces, k=chance.randint(1, 6)))
+        expected = [path for path in paths if globs.matches(pattern, path)]
+        assert list(globs.matching(pattern, paths)) == expected, pattern
