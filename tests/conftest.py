@@ -27,7 +27,7 @@ def _session_environment(tmp_path_factory):
         for name, folder in (("UV_CACHE_DIR", "uv"), ("HF_HOME", "huggingface")):  # downloads
             patch.setenv(name, os.environ.get(name, os.path.join(caches, folder)))
         for name in list(os.environ):
-            if name.startswith(("GIT_", "CLAUDE_", "XDG_")) and name != "GIT_SSL_CAINFO":
+            if name.startswith(("GIT_", "GITHUB_", "CLAUDE_", "XDG_")) and name != "GIT_SSL_CAINFO":
                 patch.delenv(name)
         for role in ("AUTHOR", "COMMITTER"):
             patch.setenv(f"GIT_{role}_NAME", "Test")

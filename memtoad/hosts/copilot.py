@@ -57,7 +57,7 @@ def write_reply(event: Event, reply: Reply) -> str:
     if event.name in ("UserPromptSubmit", "PreToolUse") and not event.agent:
         reply = Reply(context=_erased(event.session)).joined(reply)
     if event.name == "UserPromptSubmit" and reply.context:
-        SessionFacts(event.session, "").keep("prompt", reply.context)
+        _prompt_facts(event.session).keep("prompt", reply.context)
     if reply.denial or not reply.context or event.name == "PreToolUse":
         return claude.write_reply(event, reply)
     answer = {"additionalContext": reply.context}  # here, Claude Code's nested field is ignored
@@ -66,12 +66,17 @@ def write_reply(event: Event, reply: Reply) -> str:
     return json.dumps(answer) + "\n"
 
 
+def _prompt_facts(session: str) -> SessionFacts:
+    """The start's hook runs beside the first prompt's and clears the facts, so these lie apart."""
+    return SessionFacts(session, "prompt")
+
+
 def _erased(session: str) -> str:
     """Return what we added to the last prompt, if the session's log shows that it never arrived.
 
     Of several prompt hooks that speak, the model hears only the last.
     """
-    facts = SessionFacts(session, "")
+    facts = _prompt_facts(session)
     said = facts.kept("prompt")
     if not said:
         return ""

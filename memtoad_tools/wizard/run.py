@@ -9,6 +9,7 @@ from memtoad import files
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.install import updating
 from memtoad.project import Project
+from memtoad.text.printing import printable
 from memtoad_tools.importers.locations import stores_seen
 from memtoad_tools.wizard import checks, dialogue, source
 from memtoad_tools.wizard.copying import write_project
@@ -119,7 +120,7 @@ def _run(job: Job, request: Request) -> Summary:
 
 def _ask(job: Job, questions: list[Question], preview: Preview, found: Survey) -> Answers:
     if preview.warning:  # while another mode can still be chosen, or the run broken off
-        print(f"Warning: {preview.warning}", file=sys.stderr)
+        print(printable(f"Warning: {preview.warning}"), file=sys.stderr)
     defaults = dict(preview.answers)
     if job.first:
         defaults[AGENTS] = found.agents

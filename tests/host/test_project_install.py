@@ -27,6 +27,8 @@ def install(copier, project):
         copier.copy(project.root, **answers)
         project.git("config", "user.name", "Test")
         project.git("config", "user.email", "test@example.com")
+        project.write("src/app.py", "as before")  # a commit of code uses the diary's text up
+        os.utime(project / SESSION, (1e9, 1e9))
         project.commit("Add Memtoad")
         return project
 
@@ -78,14 +80,16 @@ def test_one_call_follows_a_denial(client, install, mode):
     assert project.git("status", "--short") == ""
 
 
-def test_the_install_does_not_approve_writing_a_note(client, install):
+def test_the_install_approves_a_note_and_no_other_save(client, install):
     project = install()
+    project.write("src/app.py", "changed")
     home = project.root.parent / "trusting-home"
     trust = {"projects": {str(project.root): {"hasTrustDialogAccepted": True}}}
     Repo(home).write(".claude.json", json.dumps(trust))
-    steps = [bash("python3 .claude/memtoad status"), bash(f"{NOTE_FIRST} {COMMIT}")]
+    steps = [bash("python3 .claude/memtoad add lesson X"), bash(f"{NOTE_FIRST} {COMMIT}")]
     [refusal] = errors(drive(client, project.root, "commit", steps, allow=GIT_RULES, home=home))
-    assert "note --stage" in refusal
+    assert "approval" in refusal
+    assert project.git("log", "-1", "--format=%s") == "Change"
 
 
 def test_the_committer_loads_whatever_is_wrong(client, install):

@@ -244,7 +244,8 @@ def test_the_archive_is_committed_as_it_is(kiln):
 def test_a_default_install_is_small(installed):
     added = {name: data for name, data in installed.snapshot().items() if name != "src/app.py"}
     assert len(added) <= 40
-    assert sum(data.count(b"\n") for name, data in added.items() if name[-4:] != ".zip") <= 1200
+    to_review = set(added).intersection(installed.git("ls-files", "-co", "--exclude-standard").split())
+    assert sum(added[name].count(b"\n") for name in to_review if name[-4:] != ".zip") <= 1200
 
 
 @pytest.mark.parametrize(

@@ -16,17 +16,8 @@ from tests.support import SMALL_DIARY, SOURCE, Repo
 
 ACTION = yaml.safe_load((SOURCE / "action.yml").read_text(encoding="utf-8"))
 STEPS = ACTION["runs"]["steps"]
-WORKFLOW = """name: Diary
-on: pull_request
-permissions:
-  contents: read
-jobs:
-  diary:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v5
-      - uses: OWNER/memtoad@COMMIT
-"""
+TEAMS = (SOURCE / "docs/teams.md").read_text(encoding="utf-8")
+[WORKFLOW] = re.findall(r"```yaml\n(name: Diary\n.*?)```", TEAMS, re.S)
 TOKEN = "secret" * 20  # long enough for `base64` to wrap it
 LOGIN = "Basic " + base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
 BROKEN = "src/billing/due.py"
