@@ -94,6 +94,8 @@ def events(row: Row) -> list[TranscriptEvent]:
     """Return what one row says. Bookkeeping, summaries and odd shapes say nothing."""
     role = row.get("type")
     message = row.get("message")
+    if role == "attachment":
+        role, message = "user", _typed_meanwhile(row.get("attachment"))
     if role not in ("user", "assistant") or not isinstance(message, dict):
         return []
     if any(row.get(flag) for flag in _NOT_SAID):
@@ -117,6 +119,19 @@ def events(row: Row) -> list[TranscriptEvent]:
         elif block.get("type") == "tool_result":
             found += _result(block, "toolDenialKind" in row, agent, day)
     return found
+
+
+def _typed_meanwhile(attachment: object) -> Row | None:
+    """Return a message that the user typed while the agent worked. It gets no `user` row."""
+    if not isinstance(attachment, dict) or attachment.get("type") != "queued_command":
+        return None
+    # Notices of background tasks and messages from other agents wait in the same queue.
+    if attachment.get("isMeta") or attachment.get("commandMode", "prompt") != "prompt":
+        return None
+    origin = attachment.get("origin")
+    if isinstance(origin, dict) and origin.get("kind") != "human":
+        return None
+    return {"content": attachment.get("prompt")}
 
 
 def _result(block: Row, denied: bool, agent: str, day: str) -> list[TranscriptEvent]:

@@ -171,6 +171,8 @@ def _header(index: Index, command: str, room: int, has_entries: bool) -> list[st
         lines = [wording.short_instruction(command)]
     elif has_entries:
         lines.append(wording.instruction(command))
+    if room >= _SMALL_ROOM:
+        lines.append(wording.on_correction(command))
     if index.has_conflicts():
         lines.append(wording.CONFLICTS)
     if places := index.unread_places():

@@ -46,6 +46,14 @@ def short_instruction(command: str) -> str:
     return f"Before a task, open the rules that might bear on it: `{command} show NAME ...`."
 
 
+def on_correction(command: str) -> str:
+    """Ask for a correction at once, since the session may end without a commit."""
+    return (
+        "When the user corrects you in a way that will hold next time, record it: "
+        f'`{command} add lesson "RULE" --why "WHAT HAPPENED"`.'
+    )
+
+
 def in_parts(command: str, count: int) -> str:
     """Say that the names come through other hooks, any of which could fail."""
     return (

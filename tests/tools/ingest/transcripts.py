@@ -15,6 +15,11 @@ def row(role, content, **fields):
     return {"type": role, "timestamp": "2026-03-04T10:00:00Z", "message": message, **fields}
 
 
+def queued(prompt, **fields):
+    attachment = {"type": "queued_command", "prompt": prompt, "commandMode": "prompt", **fields}
+    return {"type": "attachment", "timestamp": "2026-03-04T10:00:00Z", "attachment": attachment}
+
+
 def call(tool, given, output="", failed=False, **fields):
     use = {"type": "tool_use", "id": "t", "name": tool, "input": given}
     result = {"type": "tool_result", "tool_use_id": "t", "content": output, "is_error": failed}
