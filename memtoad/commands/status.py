@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from memtoad.diary.model import Session
 from memtoad.diary.read.starter import is_starter
 from memtoad.diary.store import Diary
 from memtoad.install import hand_kept
+from memtoad.install.hand_kept import HandKept
 from memtoad.project import Project, current_project
 from memtoad.recall.briefing.wording import age, newer_state_title
 from memtoad.text import markdown
@@ -41,17 +42,28 @@ class _Status(NamedTuple):
     unfilled: list[str]
     missing: list[str]
     conflicted: list[str]
-    hand_kept: list[str]  # memory to import, while the diary has no entries
+    hand_kept: list[str]  # memory to import, while the diary has no entries or on request
+    importer: str | None  # the words that start `import`, if there is such memory or on request
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--importer",
+        action="store_true",
+        help="also name the memory kept by hand, and the command that imports it",
+    )
 
 
 def run(args: Namespace) -> Result:
     project = current_project()
     diary = Diary.read(project)
-    status = _status_of(project, diary)
-    return Result(status._asdict(), _described(status, diary.session))
+    found = hand_kept.survey(project) if args.importer or not diary.entries else HandKept([], [])
+    importer = hand_kept.importer(project) if args.importer or found.paths else None
+    status = _status_of(project, diary, found, importer)
+    return Result(status._asdict(), _described(status, diary.session, found))
 
 
-def _status_of(project: Project, diary: Diary) -> _Status:
+def _status_of(project: Project, diary: Diary, found: HandKept, importer: str | None) -> _Status:
     kinds = Counter(entry.kind for entry in diary.entries)
     size = sum(os.path.getsize(project.diary_path(name)) for name in diary.texts)
     return _Status(
@@ -73,11 +85,12 @@ def _status_of(project: Project, diary: Diary) -> _Status:
         unfilled=[name for name, text in diary.texts.items() if is_starter(text)],
         missing=[name for name in project.diary if name not in diary.texts],
         conflicted=[name for name, text in diary.texts.items() if markdown.conflict_lines(text)],
-        hand_kept=[] if diary.entries else hand_kept.find(project.root),
+        hand_kept=found.paths,
+        importer=importer,
     )
 
 
-def _described(status: _Status, session: Session) -> str:
+def _described(status: _Status, session: Session, found: HandKept) -> str:
     advice = "small enough to read whole" if status.small else "large, so use `brief` and `search`"
     lines = [
         f"Decisions: {status.decisions}. Lessons: {status.lessons}. Of these, superseded or "
@@ -97,8 +110,13 @@ def _described(status: _Status, session: Session) -> str:
         lines.append(f"Not in this clone: {', '.join(status.missing)}")
     if status.conflicted:
         lines.append(f"Conflict markers in: {', '.join(status.conflicted)}")
-    if status.hand_kept:
-        lines.append(hand_kept.offer(status.hand_kept))
+    if status.importer and found.paths:
+        lines.append(found.offer(status.importer))
+    elif status.importer:
+        lines.append(
+            "No memory kept by hand is in the usual places. "
+            f"For any other, run `{status.importer} markdown PATH`."
+        )
     if status.state:
         lines.append(f"\nState ({age(session.state_updated)}): {status.state}")
     elif not session.newer_state.text:

@@ -77,28 +77,29 @@ def install(project: Project, template: str, *, first: bool) -> InstallReport:
     if first:
         headline = f"Memtoad is installed, in {mode} mode."
         next_step = step_after_install(project.config, had_diary)
-        found = hand_kept.find(project.root)
+        found = hand_kept.survey(project)
+        offer = found.offer(hand_kept.importer(project)) if found.paths else ""
     else:
         headline = f"Memtoad is up to date, in {mode} mode."
         next_step = step_after_update(plan)
-        found = []
-    return InstallReport(headline, plan.changes(), notices, next_step, found)
+        offer = ""
+    return InstallReport(headline, plan.changes(), notices, next_step, offer)
 
 
 class InstallReport(NamedTuple):
-    """`changes` are those to the user's files and clone, and `found` is memory to import."""
+    """`changes` are those to the user's files and clone, and `offer` names memory to import."""
 
     headline: str
     changes: Changes
     notices: list[str]
     next_step: str
-    found: list[str]
+    offer: str
 
     def __str__(self) -> str:
         lines = [self.headline, *change_lines(self.changes)]
         lines += [f"Note: {notice}" for notice in self.notices]
-        if self.found:
-            lines.append(hand_kept.offer(self.found))
+        if self.offer:
+            lines.append(self.offer)
         lines.append(f"Next: {self.next_step}")
         return "\n".join(lines)
 

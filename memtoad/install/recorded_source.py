@@ -24,6 +24,9 @@ _ANSWER = r"(?m)^%s: +([^\r\n]*(?:\r?\n +[^\r\n]+)*)"
 _ALIASES = {"gh": "https://github.com", "gl": "https://gitlab.com"}
 # A host's name has two letters or more, unlike a Windows drive.
 _URL = re.compile(r"[\w+.@-]{2,}:")
+# Anyone who can commit can write the answers, so nothing else of them goes into a command.
+_PLAIN_REQUIREMENT = re.compile(r"git\+(?:https?|ssh|file)://[\w.~%+:/@-]+")
+_PACKAGE_PARTS = ("pyproject.toml", "memtoad_tools")
 _SECONDS_TO_ANSWER = 10
 
 
@@ -121,6 +124,31 @@ def without_credentials(url: str) -> str:
     if re.match(r"(git\+)?https?://", url, re.IGNORECASE):
         return re.sub(r"://[^/]*@", "://", url).partition("?")[0]
     return re.sub(r"(://[^/:@]*):[^/]*@", r"\1@", url)
+
+
+def for_uv(project: Project) -> str:
+    """Return the recorded version as `uvx --from` takes it, or nothing if it is not to be had."""
+    location, commit = read(project)
+    url = without_credentials(git_url(location))
+    if not url:
+        folder = os.path.join(project.root, os.path.expanduser(location))
+        if not location or not is_package(folder):
+            return ""
+        if not commit:
+            return os.path.abspath(folder)
+        url = Path(folder).resolve().as_uri()
+    elif "://" not in url:  # as in git@host:path
+        host, _, path = url.partition(":")
+        url = f"ssh://{host}/{path.lstrip('/')}"
+    # Copier records what `git describe` says, of which uv knows only a tag or the hash.
+    revision = re.sub(r".*-\d+-g(?=[0-9a-f]{7,}$)", "", commit)
+    requirement = f"git+{url}@{revision}" if revision else f"git+{url}"
+    return requirement if _PLAIN_REQUIREMENT.fullmatch(requirement) else ""
+
+
+def is_package(folder: str) -> bool:
+    """Say whether Memtoad's command can be built from a folder. A bare template lacks its code."""
+    return all(os.path.exists(os.path.join(folder, name)) for name in _PACKAGE_PARTS)
 
 
 def why_unreachable(project: Project) -> str:

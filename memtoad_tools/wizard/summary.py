@@ -67,7 +67,7 @@ class Summary:
 
 def _offer(kind: str, paths: list[str]) -> str:
     if kind == "markdown":
-        return hand_kept.offer(paths)
+        return hand_kept.HandKept(paths, []).offer("memtoad import")
     return f"Found {kind} memory. Bring it over with `memtoad import {kind} {shlex.join(paths)}`."
 
 
