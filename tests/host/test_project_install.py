@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 
@@ -159,6 +160,17 @@ def test_a_skill_uses_the_engine_without_a_prompt(client, install, skill, comman
     result = drive(client, project.root, f"/{skill} words", steps)
     assert result.saw(engine(project, skill))
     assert (len(result.tool_results()), errors(result)) == (len(steps), [])
+
+
+def test_bootstrap_reads_the_history_unasked_but_starts_no_importer(client, install):
+    project = install()
+    skill = project.read(".claude/skills/bootstrap/SKILL.md")
+    commands = [line.replace("HASH", "HEAD") for line in re.findall(r"`(git log .*?)`", skill)]
+    commands += [f"{engine(project, 'bootstrap')} status --importer"]
+    steps = [*map(bash, commands), bash("uvx --from ./absent memtoad import markdown a.md")]
+    *approved, importer = drive(client, project.root, "/bootstrap history", steps).tool_results()
+    assert [result for result in approved if result.get("is_error")] == []
+    assert "approval" in importer["content"]
 
 
 def test_every_command_of_a_review_runs_without_a_prompt(client, install):

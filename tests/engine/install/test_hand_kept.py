@@ -68,13 +68,13 @@ def test_status_names_the_memory_until_the_diary_has_an_entry(repo):
 def importer(repo, tmp_path, monkeypatch):
     """The command's words, for an installation's answers and the version of `memtoad` on PATH."""
 
-    def words(location, commit="", on_path="1.1.0", **config):
+    def words(location, commit="", on_path="1.1.0", delivery="project"):
         command = tmp_path / "bin/memtoad"
         command.parent.mkdir(exist_ok=True)
         command.write_text(f"#!/bin/sh\necho memtoad {on_path}\n")
         command.chmod(0o755)
         monkeypatch.setenv("PATH", str(command.parent), prepend=os.pathsep)
-        repo.write(CONFIG, json.dumps(config))
+        repo.write(CONFIG, json.dumps({"delivery": delivery}))
         repo.write(".copier-answers.yml", f"_commit: '{commit}'\n_src_path: '{location}'\n")
         return shlex.split(hand_kept.importer(find_project(str(repo.root))))
 
