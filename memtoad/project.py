@@ -2,12 +2,14 @@
 
 # No `from __future__ import annotations`: every hook would wait while NamedTuple compiles them.
 
+import contextlib
+import json
 import os
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, Optional
+from typing import TYPE_CHECKING, NamedTuple, Optional, TypeVar
 
 from memtoad import build, files, interpreter
 from memtoad.config import Config, read_config
@@ -16,6 +18,8 @@ from memtoad.text import path_forms
 
 if TYPE_CHECKING:  # an idle hook runs no git, and need not load it
     from memtoad.git import Git
+
+T = TypeVar("T")
 
 ENGINE = ".claude/memtoad"
 CONFIG = f"{ENGINE}/config.json"
@@ -294,6 +298,26 @@ class Project:
         folder = os.path.dirname(self.derived_path(""))
         files.make_folder(folder)
         build.prune_beside(folder)
+
+    def entry_stamps(self) -> str:
+        """Return something that changes whenever an entry may have."""
+        return " ".join(files.stamp(self.diary_path(name)) for name in self.diary.of_entries)
+
+    def derived(self, name: str, source: object, work_out: Callable[[], list[T]]) -> list[T]:
+        """Return what `work_out` gives, which is kept as JSON for as long as `source` stays."""
+
+        def checksum(value: object) -> int:  # of the value too, so that damage reads as age
+            return zlib.crc32(json.dumps([source, value]).encode())
+
+        path = self.derived_path(name)
+        kept = files.read_state(path)
+        if kept.get("checksum") == checksum(kept.get("value")):
+            return list(kept["value"])
+        value = work_out()
+        with contextlib.suppress(MemtoadError, OSError):  # an unwritable cache only costs time
+            self.make_derived_folder()
+            files.write_state(path, {"checksum": checksum(value), "value": value})
+        return value
 
     @property
     def command(self) -> str:

@@ -79,9 +79,8 @@ def found(hits: list[Hit], notes: Sequence[SessionMatch] = ()) -> Result:
         lines.append(f"    {hit.passage}")
         if hit.stale:
             lines.append(f"    {caution(hit.stale)}")
-    for match in notes:
-        kind, date, text = match.found
-        passage = one_line(match.passage, _PASSAGE_LENGTH)
+    for kind, date, text, snippet in notes:
+        passage = one_line(snippet, _PASSAGE_LENGTH)
         data.append({"kind": kind, "date": date or None, "text": text, "passage": passage})
         marks = filter(None, [kind.replace("_", " "), date])
         lines.append(f"({', '.join(marks)})")

@@ -27,15 +27,10 @@ def project_of(event: Event) -> Project | None:
     return project if project and project.has_diary() else None
 
 
-def entry_stamps(project: Project) -> str:
-    """Return something that changes whenever an entry may have."""
-    return " ".join(files.stamp(project.diary_path(name)) for name in project.diary.of_entries)
-
-
 def entry_news(event: Event, project: Project, *, silently: bool = False) -> Reply:
     """Tell a context that was briefed of the entries that have come, changed or ended since."""
     facts = SessionFacts(event.session, event.agent)
-    stamps = entry_stamps(project)
+    stamps = project.entry_stamps()
     if facts.kept(ENTRY_STAMPS) in (None, stamps):
         return SILENCE
     # Few events come this far, and the index takes an interpreter start to load.
@@ -56,7 +51,7 @@ def watch_guards(event: Event) -> Reply:
         project = project_of(event)
         if project is None:
             return SILENCE
-        stamps = entry_stamps(project)
+        stamps = project.entry_stamps()
         if files.read_text(project.derived_path(_WATCHED_STAMPS)) != stamps:
             earlier = _renew_watched(project, stamps)
             if earlier.get("texts") and not is_users_turn:

@@ -5,11 +5,7 @@ Up to six of these start at once, so they share their work through the cache and
 
 from __future__ import annotations
 
-import contextlib
-
-from memtoad import files
-from memtoad.errors import MemtoadError
-from memtoad.events import entry_stamps, project_of
+from memtoad.events import project_of
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.session_facts import SessionFacts
@@ -25,7 +21,8 @@ def later_part(event: Event, number: int) -> Reply:
     key = f"{number} {project.root}"
     if event.resumed and key in given:
         return SILENCE
-    pages = _pages(project)
+    source = [project.entry_stamps(), project.config.briefing_limit]
+    pages = project.derived("name-pages.json", source, lambda: _pages(project))
     if number > len(pages):
         return SILENCE
     given.add_new([key])
@@ -33,14 +30,6 @@ def later_part(event: Event, number: int) -> Reply:
 
 
 def _pages(project: Project) -> list[str]:
-    path = project.derived_path("name-pages.json")
-    source = f"{entry_stamps(project)} {project.config.briefing_limit}"
-    cached = files.read_state(path)
-    if cached.get("source") == source:
-        return list(cached["pages"])
     from memtoad.recall.briefing.delivery import name_pages
 
-    pages = name_pages(project)
-    with contextlib.suppress(MemtoadError, OSError):  # an unwritable cache only costs time
-        files.write_state(path, {"source": source, "pages": pages})
-    return pages
+    return name_pages(project)

@@ -41,8 +41,8 @@ def prompt(event: Event) -> Reply:
         return unprompted.read(index, event.prompt), unprompted.for_files(index, mentioned)
 
     reading, found = with_index(project, look_up)
-    Expected(event).add(reading.likely())
-    found = found.after(unprompted.for_prompt(reading))
+    Expected(event).add([candidate.entry.slug for candidate in reading.candidates])
+    found = Found(unprompted.for_prompt(reading) + found.offers, found.names)
     return _with_entries(news, event, project, found, "this request", mentioned)
 
 

@@ -7,7 +7,7 @@ import zlib
 from memtoad import build, files
 from memtoad.diary import recovery, versions
 from memtoad.errors import MemtoadError
-from memtoad.events import ENTRY_STAMPS, entry_stamps, project_of
+from memtoad.events import ENTRY_STAMPS, project_of
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
 from memtoad.recall.advertised import provide_short_command
@@ -72,7 +72,7 @@ def _briefing(event: Event) -> Reply:
 
 def _first_part(event: Event, project: Project) -> Reply:
     facts = SessionFacts(event.session, event.agent)
-    facts.keep(ENTRY_STAMPS, entry_stamps(project))
+    facts.keep(ENTRY_STAMPS, project.entry_stamps())
     # The notes tell of other work than a subagent's task.
     with_notes = event.moment == "session_start"
     request = Request(event.cwd, with_notes=with_notes, in_parts=event.part is not None)

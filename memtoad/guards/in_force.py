@@ -5,16 +5,16 @@ The index takes an interpreter start to load, so it is imported only to fill tha
 
 from __future__ import annotations
 
-import contextlib
-import json
 import re
-import zlib
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.project import CONFIG, Project
+
+if TYPE_CHECKING:
+    from memtoad.diary.model import Entry
 
 # What `Guard.arguments` returns. Most commands meet no guard, and need not load the class.
 Stored = list[dict[str, Any]]
@@ -37,54 +37,26 @@ def on_commands(project: Project) -> Stored:
 
 
 def _cached(project: Project, name: str, read: Callable[[Project], Stored]) -> Stored:
-    stamps = [files.stamp(path) for path in _sources(project)]
-    record = project.derived_path(name)
-    known = files.read_state(record)
-    if known.get("checksum") == _checksum(stamps, known.get("guards")):
-        return list(known["guards"])
-    guards = read(project)
-    with contextlib.suppress(MemtoadError, OSError):  # without a cache, they are read each time
-        project.make_derived_folder()
-        files.write_state(record, {"checksum": _checksum(stamps, guards), "guards": guards})
-    return guards
-
-
-def _sources(project: Project) -> list[str]:
-    sources = [
-        project.diary_path(project.diary.lessons),
-        project.diary_path(project.diary.decisions),
-    ]
-    return [*sources, project.installation.path(CONFIG)]
-
-
-def _checksum(stamps: list[str], guards: object) -> int:
-    """It covers the guards too, so that a damaged record reads as an outdated one."""
-    return zlib.crc32(json.dumps([stamps, guards]).encode())
+    source = [project.entry_stamps(), files.stamp(project.installation.path(CONFIG))]
+    return project.derived(name, source, lambda: read(project))
 
 
 def _read_line_guards(project: Project) -> Stored:
     from memtoad.guards.guard import active_guards
-    from memtoad.recall.index import with_index
 
-    entries = with_index(project, lambda index: list(map(index.entry, index.active_guards())))
-    return [guard.arguments() for guard in active_guards(entries)]
+    return [guard.arguments() for guard in active_guards(_guarding_entries(project))]
 
 
 def _read_command_guards(project: Project) -> Stored:
-    if not any(
-        _has_command_label(project.diary_path(name))
-        for name in (project.diary.lessons, project.diary.decisions)
-    ):
+    texts = [files.read_bytes(project.diary_path(name)) or b"" for name in project.diary.of_entries]
+    if not any(re.search(label, text) for text in texts for label in _COMMAND_LABELS):
         return []  # few diaries have one, and the others need not wait for the index
     from memtoad.guards.guard import command_guards
+
+    return [guard.arguments() for guard in command_guards(_guarding_entries(project))]
+
+
+def _guarding_entries(project: Project) -> list[Entry]:
     from memtoad.recall.index import with_index
 
-    entries = with_index(
-        project, lambda index: list(map(index.entry, index.active_command_guards()))
-    )
-    return [guard.arguments() for guard in command_guards(entries)]
-
-
-def _has_command_label(path: str) -> bool:
-    data = files.read_bytes(path) or b""
-    return any(re.search(label, data) for label in _COMMAND_LABELS)
+    return with_index(project, lambda index: list(map(index.entry, index.active_guards())))

@@ -1,4 +1,7 @@
-"""Finding the `On error` texts that a command's output holds, without trying each in turn."""
+"""Finding the `On error` texts that a command's output holds, without trying each in turn.
+
+Both are put on one line first, because diaries and programs wrap their lines.
+"""
 
 from __future__ import annotations
 
@@ -17,8 +20,3 @@ def anchor(cue: str) -> str:
 def anchors_in(output: str) -> set[str]:
     """Return the anchors of the texts that an output may hold."""
     return {*re.findall(r"\w+", output), _NO_ANCHOR}
-
-
-def unwrapped(text: str) -> str:
-    """Make white space uniform, because both diaries and programs wrap their lines."""
-    return " ".join(text.split())

@@ -25,7 +25,7 @@ def described(entry: Entry, weights: Mapping[str, float]) -> str:
     if not statement or len(statement) > _STATEMENT_LENGTH:
         statement = f"(an excerpt) {passage(entry, weights)}"
     item = f"- {entry.heading_name} ({entry.kind}): {statement}"
-    why = " ".join(entry.why.split())
+    why = one_line(entry.why)
     if not why:
         return item
     if len(why) > _WHY_LENGTH:
@@ -49,13 +49,13 @@ def flowed(text: str) -> str:
     """Put prose on one line. Code keeps its lines, indented under the list item."""
     if "```" in text or "~~~" in text:
         return text.replace("\n", "\n  ")
-    return " ".join(text.split())
+    return one_line(text)
 
 
 def passage(entry: Entry, weights: Mapping[str, float]) -> str:
     """Return the stretch of an entry that holds the weightiest words."""
     body = re.sub(r"(`[^`\n]*`)|\*\*", r"\1", entry.body)  # in backticks, `**` is a path pattern
-    body = " ".join(body.split())
+    body = one_line(body)
     start = _best_start(body, {root(word): weight for word, weight in weights.items()})
     shown = body[start : start + _PASSAGE_LENGTH]
     if start + _PASSAGE_LENGTH < len(body):

@@ -40,6 +40,7 @@ folder directory dir | delete remove drop erase | bug defect fault | error excep
 | store persist save | null none nil | list array | dict map dictionary | string text
 | endpoint route | request call | image picture | js javascript | ts typescript | k8s kubernetes
 """
+_SYNONYMS = [group.split() for group in _GROUPS.split("|")]
 _ENDINGS = ("s", "es", "ed", "d", "ing")
 _SHORTEST_STEM = 3  # or `cis` would be a form of `ci`
 
@@ -60,7 +61,6 @@ class Ranking(NamedTuple):
     """The outcome of a query."""
 
     matches: list[Match]  # the best first
-    total: int  # entries in the diary
     rarities: dict[str, float]  # of each word of the query; an unknown one is the rarest
 
 
@@ -88,7 +88,7 @@ def rank(index: Index, query: str, limit: int, among: set[int] | None = None) ->
         _credit(found, probe, index.scores(probe.term, among), total)
     matches = _in_final_order(index, _best(found, limit + _SHORTLIST))
     rarities = {word: rarity(count, total) for word, count in holders.items()}
-    return Ranking(matches[:limit], total, rarities)
+    return Ranking(matches[:limit], rarities)
 
 
 def word_holders(index: Index, query: str) -> dict[str, int]:
@@ -165,8 +165,9 @@ def _in_final_order(index: Index, shortlist: list[Match]) -> list[Match]:
 def synonyms(word: str) -> list[str]:
     """Return the other words of a word's group."""
     for form in _base_forms(word):
-        if form in _GROUP_OF:
-            return [other for other in _GROUP_OF[form] if other != form]
+        for group in _SYNONYMS:
+            if form in group:
+                return [other for other in group if other != form]
     return []
 
 
@@ -180,15 +181,3 @@ def _base_forms(word: str) -> list[str]:
         if stem != word and len(stem) >= _SHORTEST_STEM:
             forms += [stem, stem + "e"]
     return forms
-
-
-def _groups_by_word() -> dict[str, list[str]]:
-    found = {}
-    for group in _GROUPS.split("|"):
-        members = group.split()
-        for word in members:
-            found[word] = members
-    return found
-
-
-_GROUP_OF = _groups_by_word()

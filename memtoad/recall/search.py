@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry, Kind
@@ -14,7 +14,7 @@ from memtoad.recall.excerpts import passage
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.index.queries import SessionMatch, Term
 from memtoad.recall.paths import claims
-from memtoad.recall.ranking import QUERY_LIMIT, rank, word_holders
+from memtoad.recall.ranking import QUERY_LIMIT, Match, rank, word_holders
 
 DEFAULT_LIMIT = 10  # a screenful
 _SCORE_DIGITS = 3  # any more would be noise
@@ -48,7 +48,7 @@ class Filter(NamedTuple):
         if self.tag:
             groups.append(index.tagged(self.tag))
         if self.paths:
-            groups.append(index.concerned_with(self.paths).either())
+            groups.append(index.concerned_with(self.paths))
         if not groups:
             return None
         return set.intersection(*groups)
@@ -57,26 +57,16 @@ class Filter(NamedTuple):
 EVERYTHING = Filter()
 
 
-class Origin(NamedTuple):
-    """The project that a hit is from."""
-
-    name: str
-    root: str
-
-
 class Hit(NamedTuple):
     """An entry that a search found."""
 
     entry: Entry
     score: float
     passage: str
-    origin: Origin | None = None  # only when several diaries were searched
     stale: Sequence[Gone] = ()
-
-    @classmethod
-    def of(cls, entry: Entry, score: float, weights: Mapping[str, float]) -> Hit:
-        """Make a hit whose passage shows the weightiest words."""
-        return cls(entry, round(score, _SCORE_DIGITS), passage(entry, weights))
+    # The name and the root of its project, when several diaries were searched.
+    project: str = ""
+    project_path: str = ""
 
     def marks(self) -> list[str]:
         """Return what a reader needs beside the slug: the kind, date, origin and standing."""
@@ -84,8 +74,8 @@ class Hit(NamedTuple):
         marks: list[str] = [entry.kind]
         if entry.date:
             marks.append(entry.date)
-        if self.origin:
-            marks.append(f"from {self.origin.name}")
+        if self.project:
+            marks.append(f"from {self.project}")
         if entry.status == "superseded" and entry.superseded_by:
             marks.append(f"superseded by {entry.superseded_by}")
         elif not entry.is_active:
@@ -96,9 +86,8 @@ class Hit(NamedTuple):
         """Return the JSON form."""
         data = {**self.entry.published(), "score": self.score, "passage": self.passage}
         data["stale"] = [gone.published() for gone in self.stale]
-        if self.origin:
-            data["project"] = self.origin.name
-            data["project_path"] = self.origin.root
+        if self.project:
+            data.update(project=self.project, project_path=self.project_path)
         return data
 
 
@@ -108,17 +97,21 @@ def search(
     """Return the entries that match a query best."""
     require_query_size(query)
 
-    def hits(index: Index) -> list[Hit]:
-        matches = rank(index, query, limit, only.numbers(index)).matches
-        return [Hit.of(index.entry(match.number), match.score, match.parts) for match in matches]
+    def best(index: Index) -> list[Hit]:
+        return hits_of(index, rank(index, query, limit, only.numbers(index)).matches)
 
-    return with_stale_marks(project, with_index(project, hits))
+    return with_index(project, best)
 
 
-def with_stale_marks(project: Project, hits: list[Hit]) -> list[Hit]:
-    """Return hits from one project, each with what its entry cites that is gone."""
-    marks = with_index(project, lambda index: index.marks([hit.entry for hit in hits]))
-    return [hit._replace(stale=marks.get(hit.entry.key, ())) for hit in hits]
+def hits_of(index: Index, matches: list[Match]) -> list[Hit]:
+    """Give each match the passage with its weightiest words, and what it cites that is gone."""
+    entries = [index.entry(match.number) for match in matches]
+    marks = index.marks(entries)
+    hits = []
+    for entry, match in zip(entries, matches):
+        score = round(match.score, _SCORE_DIGITS)
+        hits.append(Hit(entry, score, passage(entry, match.parts), marks.get(entry.key, ())))
+    return hits
 
 
 def search_session(project: Project, query: str, limit: int) -> list[SessionMatch]:

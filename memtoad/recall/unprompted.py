@@ -9,15 +9,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Mapping
-from itertools import zip_longest
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
-from memtoad.recall import cues
+from memtoad.recall import in_turns
 from memtoad.recall.index import Index
 from memtoad.recall.index.queries import Term
 from memtoad.recall.index.schema import Name
 from memtoad.recall.ranking import QUERY_LIMIT, WORD_LIMIT, Match, rank, rarity
+from memtoad.text import globs
+from memtoad.text.lines import one_line
 from memtoad.text.words import root, searchable, terms
 
 _CLOSEST = 5  # of one file; the others are only named
@@ -56,10 +57,6 @@ class Found(NamedTuple):
     offers: list[Offer]
     names: list[Name]  # of every entry about the event's files, the closest first
 
-    def after(self, offers: list[Offer]) -> Found:
-        """Put other offers first."""
-        return Found(offers + self.offers, self.names)
-
 
 class Candidate(NamedTuple):
     """An active entry that shares words with a text."""
@@ -76,17 +73,13 @@ class Reading(NamedTuple):
     candidates: list[Candidate]  # the best first
     weights: dict[str, float]  # of each word, where a rare one has 1
 
-    def likely(self) -> list[str]:
-        """Return the slugs of the entries that the text may be about."""
-        return [candidate.entry.slug for candidate in self.candidates]
-
 
 def read(index: Index, text: str, limit: int = _LIKELY) -> Reading:
     """Weigh a text against the active entries."""
     ranking = rank(index, text[:QUERY_LIMIT], _CANDIDATES)
     if not ranking.matches:
         return Reading([], {})
-    rare = rarity(max(1, ranking.total * _RARE_SHARE), ranking.total)
+    rare = rarity(max(1, index.total() * _RARE_SHARE), index.total())
     weights = {word: min(1, weight / rare) for word, weight in ranking.rarities.items()}
     candidates = []
     for match in ranking.matches:
@@ -131,22 +124,16 @@ def for_files(index: Index, paths: list[str]) -> Found:
     The closest are the same whatever a context has seen, so a file's second use brings no more.
     """
     rankings = [index.closest_first(path) for path in paths if path not in index.project.diary]
-    closest = _in_turns([ranking[:_CLOSEST] for ranking in rankings])
+    closest = in_turns([ranking[:_CLOSEST] for ranking in rankings])
     offers = [Offer(index.entry(number), {}) for number in closest]
-    return Found(offers, index.active_names(_in_turns(rankings)))
-
-
-def _in_turns(rankings: list[list[int]]) -> list[int]:
-    """Merge rankings so that each one's first comes before any one's second."""
-    merged = [number for turn in zip_longest(*rankings) for number in turn if number is not None]
-    return list(dict.fromkeys(merged))
+    return Found(offers, index.active_names(in_turns(rankings)))
 
 
 def for_output(index: Index, output: str) -> list[Offer]:
     """Return the entries that have an error message which a command printed."""
     if len(output) > _OUTPUT_LIMIT:  # errors are at one end or the other
         output = f"{output[: _OUTPUT_LIMIT // 2]} {output[-_OUTPUT_LIMIT // 2 :]}"
-    cued = index.cued_by(cues.unwrapped(output))
+    cued = index.cued_by(one_line(output))
     offers = []
     for number in index.active(set(cued))[:_CUED]:
         offers.append(Offer(index.entry(number), dict.fromkeys(terms(cued[number]), 1.0)))
@@ -176,5 +163,5 @@ def for_work(index: Index, text: str, expected: Container[str], before: str = ""
 
 def guarding(index: Index, path: str) -> list[Entry]:
     """Return the active entries whose Forbid pattern watches a file."""
-    applying = index.concerned_with([path]).applying
-    return [index.entry(number) for number in index.active_guards(applying)]
+    entries = map(index.entry, index.active_guards(index.concerned_with([path])))
+    return [entry for entry in entries if entry.forbid and globs.covers(entry.applies_to, path)]

@@ -1,10 +1,11 @@
 """The briefing, followed by entries from the other registered diaries, within the same budget."""
 
 from functools import partial
-from itertools import chain, zip_longest
 
+from memtoad.diary.model import KINDS
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
+from memtoad.recall import in_turns
 from memtoad.recall.briefing.compose import Briefing, Request, brief
 from memtoad.recall.briefing.room import (
     CHARACTERS_PER_TOKEN,
@@ -41,7 +42,7 @@ def brief_all(
         held = _fill(items, int(room * _SHARE) - frame)
         taken = held + frame if held else 0
         own = _own_briefing(current, Request(cwd, budget, explain), room, taken)
-        if budget is None and own.lacks_names:
+        if budget is None and any(own.left_out.get(kind) for kind in KINDS):
             room = HOST_CAP
             own = _own_briefing(current, Request(cwd, budget, explain), room, taken)
     else:
@@ -82,8 +83,7 @@ def _offers(current: Project | None) -> tuple[list[Item], int, list[str]]:
         else:
             queues.append(items)
             total += count
-    in_turns = chain.from_iterable(zip_longest(*queues))
-    return [item for item in in_turns if item], total, warnings
+    return in_turns(queues), total, warnings
 
 
 def _work_in_hand(index: Index) -> str:

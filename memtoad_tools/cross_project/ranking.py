@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 from memtoad.project import Project
 from memtoad.recall.index import Index, with_index
-from memtoad.recall.ranking import HISTORY_WEIGHT, rank, rarity, word_holders
-from memtoad.recall.search import Filter, Hit, with_stale_marks
+from memtoad.recall.ranking import HISTORY_WEIGHT, Match, rank, rarity, word_holders
+from memtoad.recall.search import Filter, Hit, hits_of
 
 Meaning = Callable[[Project], dict[bytes, float]]  # cosines, by each entry's hash in the index
 _CANDIDATES = 200  # meaning can lift an entry from far down the ranking by words
@@ -39,15 +39,14 @@ class PooledSearch:
     def hits(self, project: Project) -> list[Hit]:
         """Return the best entries of one diary."""
         cosines = self._meaning(project) if self._meaning else {}
-        hits = with_index(project, lambda index: self._hits(index, cosines))
-        return with_stale_marks(project, hits)
+        return with_index(project, lambda index: self._hits(index, cosines))
 
     def _hits(self, index: Index, cosines: dict[bytes, float]) -> list[Hit]:
         among = self._only.numbers(index)
         ranking = rank(index, self._query, max(self.limit, _CANDIDATES), among)
         parts_of = {match.number: match.parts for match in ranking.matches}
         shares = self._shares()
-        scores = {}
+        matches = []
         for listing in index.listings(among):
             parts = parts_of.get(listing.number, {})
             cosine = max(0.0, cosines.get(listing.hash, 0.0))
@@ -58,11 +57,11 @@ class PooledSearch:
                 score += part * shares[word] / ranking.rarities[word]
             if listing.status != "active":
                 score *= HISTORY_WEIGHT
-            scores[listing.number] = score
-        best = sorted(scores, key=lambda number: -scores[number])[: self.limit]
-        return [
-            Hit.of(index.entry(number), scores[number], parts_of.get(number, {})) for number in best
-        ]
+            match = Match(listing.number)
+            match.score = score
+            match.parts = parts
+            matches.append(match)
+        return hits_of(index, sorted(matches, key=lambda match: -match.score)[: self.limit])
 
     def _shares(self) -> dict[str, float]:
         """Return the words' weights, which add up to one."""

@@ -2,7 +2,7 @@
 
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
-from memtoad.recall.search import Hit, Origin
+from memtoad.recall.search import Hit
 from memtoad_tools.cross_project import registry
 from memtoad_tools.cross_project.ranking import PooledSearch
 
@@ -23,7 +23,7 @@ def search_all(current: Project | None, pooled: PooledSearch) -> tuple[list[Hit]
             readable.append((name, project))
     hits = []
     for name, project in readable:
-        origin = Origin(name, project.root)
-        hits += [hit._replace(origin=origin) for hit in pooled.hits(project)]
+        for hit in pooled.hits(project):
+            hits.append(hit._replace(project=name, project_path=project.root))
     hits.sort(key=lambda hit: -hit.score)
     return hits[: pooled.limit], warnings

@@ -1,5 +1,8 @@
 """Reading for an agent: the briefing, or what matches a query, at a bounded length."""
 
+import sqlite3
+from collections import Counter
+from contextlib import closing
 from typing import NamedTuple
 
 from memtoad import files
@@ -8,10 +11,11 @@ from memtoad.diary.read.session import parse_session
 from memtoad.diary.stale.marks import caution
 from memtoad.project import Project
 from memtoad.recall.briefing.compose import Request, brief
-from memtoad.recall.index.queries import count_shared_words
+from memtoad.recall.index.queries import Term, phrase
+from memtoad.recall.index.schema import TOKENIZER
 from memtoad.recall.search import Hit
 from memtoad.text.lines import one_line
-from memtoad.text.words import terms
+from memtoad.text.words import searchable, terms
 from memtoad_tools.mcp import meaning
 
 # Together these keep an answer about as long as a briefing.
@@ -88,7 +92,7 @@ def _matching(
     project: Project, title: str, passages: list[_Passage], wanted: list[str]
 ) -> list[str]:
     """List the passages that share the most words with the query."""
-    shared = count_shared_words([passage.searched for passage in passages], wanted)
+    shared = _count_shared_words([passage.searched for passage in passages], wanted)
     needed = 1 if len(wanted) <= _SHORT_QUERY else 2
     positions = [position for position in sorted(shared) if shared[position] >= needed]
     if not positions:
@@ -102,6 +106,19 @@ def _matching(
             f"Left out: {len(positions) - _SESSION_ITEMS} more, in {project.diary.session}."
         )
     return lines
+
+
+def _count_shared_words(texts: list[str], wanted: list[str]) -> Counter[int]:
+    """Count the wanted words that each text holds in any inflection, by the text's position."""
+    shared: Counter[int] = Counter()
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute(f"CREATE VIRTUAL TABLE texts USING fts5 (text, tokenize = '{TOKENIZER}')")
+        rows = enumerate(map(searchable, texts))
+        db.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", rows)
+        for word in wanted:
+            found = db.execute("SELECT rowid FROM texts WHERE texts MATCH ?", [phrase(Term(word))])
+            shared.update(position for (position,) in found)
+    return shared
 
 
 def _clipped(text: str) -> str:

@@ -58,11 +58,6 @@ class Briefing(NamedTuple):
     named: Sequence[str] = ()  # the slugs of all the entries in the text
     in_full: Sequence[str] = ()  # of those whose statement and Why are there
 
-    @property
-    def lacks_names(self) -> bool:
-        """Whether some active entry is not even named."""
-        return any(self.left_out.get(kind) for kind in KINDS)
-
 
 def brief(project: Project, request: Request) -> Briefing:
     """Return a project's briefing."""
@@ -76,13 +71,16 @@ def compose(index: Index, request: Request) -> Briefing:
         limit = request.budget * CHARACTERS_PER_TOKEN
     most = min(limit, HOST_CAP)
     usual = min(most, room_for(request.budget or DEFAULT_BUDGET))
-    summary = index.session()
-    if not any(_totals(index, summary).values()) and not index.total():
+    session = index.session()
+    if not any(_totals(index, session).values()) and not index.total():
         places = index.unread_places()
         text = wording.unread(places) if places else wording.nothing_recorded(index.project)
         return Briefing(text[:most], {})
 
-    session = _wanted_part(summary, request)
+    if not request.with_state:
+        session = session._replace(state="", newer_state=State())
+    if not request.with_notes:
+        session = session._replace(notes=[], note_count=0)
     totals = _totals(index, session)
     command = command_for(index.project)
     around = look_around(index, request.cwd)
@@ -142,14 +140,6 @@ def _is_needed_beside(entry: Mention, listed: set[int]) -> bool:
     return entry.reason != BY_DATE and entry.name.number not in listed
 
 
-def _wanted_part(session: SessionSummary, request: Request) -> SessionSummary:
-    if not request.with_state:
-        session = session._replace(state="", newer_state=State())
-    if not request.with_notes:
-        session = session._replace(notes=[], note_count=0)
-    return session
-
-
 def _totals(index: Index, session: SessionSummary) -> dict[str, int]:
     totals = {
         "state": 1 if session.state else 0,
@@ -161,7 +151,7 @@ def _totals(index: Index, session: SessionSummary) -> dict[str, int]:
     if index.arc():
         totals["arc"] = 1
     for kind in KINDS:
-        totals[kind] = index.count(kind).active
+        totals[kind] = index.count(kind)
     return totals
 
 
@@ -218,10 +208,7 @@ def _verdicts(
             verdicts.append(Verdict(name.kind, name.slug, True, "in the list of names"))
             weighed.add(name.number)
     for listing in sorted(index.listings(), key=lambda listing: (listing.kind, listing.place)):
-        if listing.number in weighed:
-            continue
-        reason = listing.status
-        if listing.status == "active":
-            reason = "no room was left"
-        verdicts.append(Verdict(listing.kind, listing.key, False, reason))
+        if listing.number not in weighed:
+            reason = "no room was left" if listing.status == "active" else listing.status
+            verdicts.append(Verdict(listing.kind, listing.key, False, reason))
     return verdicts

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import chain, zip_longest
 from typing import Literal
 
 from memtoad.diary.model import KINDS, Entry, Kind
+from memtoad.recall import in_turns
 from memtoad.recall.briefing.room import (
     BY_DATE,
     FROM_BRANCH,
@@ -49,13 +49,6 @@ class Mention:
         """Whether the briefing at least names the entry."""
         return self.depth != "no room was left"
 
-    def deepen(self, depth: Depth, text: str, room: Room) -> bool:
-        """Say more of a named entry if there is room, and return whether there was."""
-        if line_cost(text) - self.cost > room.left:
-            return False
-        self.reword(depth, text, room)
-        return True
-
     def reword(self, depth: Depth, text: str, room: Room) -> None:
         """Change what is said, even if that overdraws the room."""
         cost = _name_cost(self.name) if depth == "by name" else line_cost(text)
@@ -84,13 +77,13 @@ def candidates(index: Index, around: Surroundings) -> list[Mention]:
         (BY_DATE, None),
     )
     # Each kind has half of the candidates, and those that the other cannot use.
-    most_lessons = max(_CANDIDATES // 2, _CANDIDATES - index.count("decision").active)
-    most_decisions = max(_CANDIDATES // 2, _CANDIDATES - index.count("lesson").active)
+    most_lessons = max(_CANDIDATES // 2, _CANDIDATES - index.count("decision"))
+    most_decisions = max(_CANDIDATES // 2, _CANDIDATES - index.count("lesson"))
     for reason, among in groups:
         lessons = index.newest_names("lesson", most_lessons, among)
         decisions = index.newest_names("decision", most_decisions, among)
-        for name in chain.from_iterable(zip_longest(lessons, decisions)):
-            if name and name.number not in found:
+        for name in in_turns([lessons, decisions]):
+            if name.number not in found:
                 found[name.number] = Mention(name, reason)
     return list(found.values())
 
@@ -140,26 +133,25 @@ def give_names(mentions: list[Mention], room: Room) -> None:
 
 def give_statements(index: Index, mentions: list[Mention], room: Room, longest: int) -> None:
     """Turn names into statements while they fit."""
-    misses = 0
-    for mention in mentions:
-        if mention.depth != "by name":
-            continue
-        text = _as_statement(index.entry(mention.name.number))
-        if size(text) > longest or not mention.deepen("as a statement", text, room):
-            misses += 1
-        if misses == _MISSES:
-            return
+    named = [mention for mention in mentions if mention.depth == "by name"]
+    _deepen(index, named, "as a statement", room, longest)
 
 
 def give_fully(index: Index, mentions: list[Mention], room: Room) -> None:
     """Give named entries in full while they fit. Every rule is stated before any gets its Why."""
     give_statements(index, mentions, room, HOST_CAP)
+    stated = [mention for mention in mentions if mention.depth == "as a statement"]
+    _deepen(index, stated, "in full", room, HOST_CAP)
+
+
+def _deepen(index: Index, mentions: list[Mention], depth: Depth, room: Room, longest: int) -> None:
     misses = 0
     for mention in mentions:
-        if mention.depth != "as a statement":
-            continue
-        text = _in_full(index.entry(mention.name.number))
-        if not mention.deepen("in full", text, room):
+        entry = index.entry(mention.name.number)
+        text = _in_full(entry) if depth == "in full" else _as_statement(entry)
+        if size(text) <= longest and line_cost(text) - mention.cost <= room.left:
+            mention.reword(depth, text, room)
+        else:
             misses += 1
         if misses == _MISSES:
             return

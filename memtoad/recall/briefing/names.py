@@ -6,11 +6,11 @@ Several hooks each give a page of this list, in parallel. So it depends on the d
 from __future__ import annotations
 
 from collections import Counter
-from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from memtoad.diary.model import KINDS
 from memtoad.diary.slugs import NEWEST_PLACES
+from memtoad.recall import in_turns
 from memtoad.recall.briefing import mentions
 from memtoad.recall.briefing.room import HOST_CAP, PAGE, names_room, size
 from memtoad.recall.index import Index
@@ -66,9 +66,8 @@ class NameList(NamedTuple):
 
 def name_list(index: Index, limit: int) -> NameList | None:
     """Return the list for a briefing of up to `limit`, or None if a short one names them all."""
-    total = sum(index.count(kind).active for kind in KINDS)
-    by_kind = [index.newest_names(kind, total) for kind in KINDS]
-    names = [name for name in chain.from_iterable(zip_longest(*by_kind)) if name]
+    total = sum(index.count(kind) for kind in KINDS)
+    names = in_turns(index.newest_names(kind, total) for kind in KINDS)
     short = min(limit, HOST_CAP)
     cost = _cost(names)
     if not names or cost + mentions.sure_pins_cost(index, short) <= short - _BESIDE_NAMES:
@@ -79,8 +78,7 @@ def name_list(index: Index, limit: int) -> NameList | None:
     if cost + least_areas <= room:
         return _grouped(names, names, min(areas_room, room - cost))
     # A hook names the entries of a path when the work gets there. Nothing else names the others.
-    firsts = [index.first_names(kind, NEWEST_PLACES) for kind in KINDS]
-    newest = filter(None, chain.from_iterable(zip_longest(*firsts)))
+    newest = in_turns(index.first_names(kind, NEWEST_PLACES) for kind in KINDS)
     wanted = [*newest, *names[: len(KINDS)], *(name for name in names if not name.area)]
     chosen = []
     room -= areas_room

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import chain, zip_longest
-
 from memtoad.diary.model import Note
+from memtoad.recall import in_turns
 from memtoad.recall.briefing.room import (
     BY_DATE,
     FROM_BRANCH,
@@ -17,6 +16,7 @@ from memtoad.recall.briefing.room import (
 from memtoad.recall.briefing.surroundings import Surroundings
 from memtoad.recall.briefing.wording import age, newer_state_title
 from memtoad.recall.index.schema import SessionSummary
+from memtoad.text.lines import one_line
 
 LATEST_NOTES = 3  # older ones rarely bear on today's work
 _NAME_LENGTH = 50  # enough of a text to recognise it by
@@ -64,8 +64,7 @@ def candidates(session: SessionSummary, arc: str, around: Surroundings, room: in
         open_items.append(Item("open item", text[:_NAME_LENGTH], f"{number}. {text}", reason))
     open_items.sort(key=lambda item: item.reason != NEARBY)
 
-    in_turns = chain.from_iterable(zip_longest(notes, open_items))
-    return first + [item for item in in_turns if item]
+    return first + in_turns([notes, open_items])
 
 
 def _note_reason(note: Note, around: Surroundings) -> str:
@@ -77,7 +76,7 @@ def _note_reason(note: Note, around: Surroundings) -> str:
 
 
 def _note_item(note: Note, around: Surroundings, room: int) -> Item:
-    name = " ".join(note.text.split())[:_NAME_LENGTH]
+    name = one_line(note.text)[:_NAME_LENGTH]
     return Item("note", name, note_line(note, room * _NOTE_SHARE), _note_reason(note, around))
 
 

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 from typing import NamedTuple
 
-from memtoad import files
-from memtoad.errors import MemtoadError
 from memtoad.git import UnusableRepositoryError
 from memtoad.project import Project
 from memtoad.recall.index import Index
@@ -35,13 +32,16 @@ def look_around(index: Index, cwd: str) -> Surroundings:
     if base := _fork_point(project, branch):
         changed += project.git.paths("diff-tree", "-r", "--name-only", "--relative", base, "HEAD")
         if any(name in changed for name in project.diary.of_entries):
-            from_branch = index.with_keys(_keys_added_since(index, base)[:_KEY_LIMIT])
+            # Diffing a large diary is slow, so the answer is kept until either side changes.
+            source = [base, project.entry_stamps()]
+            keys = project.derived("branch.json", source, lambda: _keys_added_since(project, base))
+            from_branch = index.with_keys(keys[:_KEY_LIMIT])
     # These change along with any work, so they say nothing of it.
     not_work = (*project.diary, ".claude/")
     paths = [name for name in changed if not name.startswith(not_work)][:_FILE_LIMIT]
     if folder := project.relative(cwd):
         paths.append(f"{folder}/")
-    return Surroundings(paths, branch, index.concerned_with(paths).either(), from_branch)
+    return Surroundings(paths, branch, index.concerned_with(paths), from_branch)
 
 
 def _status(project: Project) -> tuple[str, list[str]]:
@@ -65,23 +65,11 @@ def _fork_point(project: Project, branch: str) -> str | None:
     return None
 
 
-def _keys_added_since(index: Index, base: str) -> list[str]:
-    """Diffing a large diary is slow, so the answer is kept until either side changes."""
-    project = index.project
-    names = list(project.diary.of_entries)
-    stamps = index.stamps()
-    version = [base, *(stamps[name] for name in names)]
-    path = project.derived_path("branch.json")
-    cached = files.read_state(path)
-    if cached.get("version") == version:
-        return list(cached["keys"])
-
+def _keys_added_since(project: Project, base: str) -> list[str]:
+    names = project.diary.of_entries
     diff = project.git.ask("diff-index", "-p", "-U0", "--no-color", base, "--", *names)
     keys = []
     for line in diff.split("\n"):
         if line.startswith("+## ") and (heading := line.removeprefix("+## ").split()):
             keys.append(heading[0].strip("`").casefold())
-    with contextlib.suppress(MemtoadError, OSError):  # an unwritable cache only costs time
-        project.make_derived_folder()
-        files.write_state(path, {"version": version, "keys": keys})
     return keys

@@ -26,10 +26,10 @@ from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, 
 from memtoad.diary.slugs import label
 from memtoad.diary.stale.paths import cited_paths
 from memtoad.recall import cues, paths
-from memtoad.recall.index.queries import Index, SessionText
-from memtoad.recall.index.schema import DEFINITIONS, Count, SessionSummary, encode
+from memtoad.recall.index.queries import Index
+from memtoad.recall.index.schema import DEFINITIONS, SessionSummary, encode
 from memtoad.text import globs, markdown
-from memtoad.text.lines import with_newline
+from memtoad.text.lines import one_line, with_newline
 from memtoad.text.path_forms import composed
 from memtoad.text.words import searchable
 
@@ -61,17 +61,15 @@ def refresh(db: sqlite3.Connection, index: Index, stamps: dict[str, str]) -> Non
             _refresh_session(db, name, text)
     if any(name in kinds for name in changed):
         _refresh_successors(db, index)
-        _refresh_counts(db)
-        _refresh_versions(db)
+        _refresh_totals(db)
     _store_fact(db, "stamps", stamps)
 
 
 def _read(index: Index, name: str) -> str:
     path = index.project.diary_path(name)
     data = files.read_bytes(path) or b""
-    if (
-        name == index.project.diary.session
-    ):  # a stray byte in a note must not hide the rules; `check` names it
+    # A stray byte in a note must not hide the rules. `check` names it.
+    if name == index.project.diary.session:
         data = data.decode(errors="replace").encode()
     return files.decode(data, path)
 
@@ -177,19 +175,17 @@ def _refresh_successors(db: sqlite3.Connection, index: Index) -> None:
             db.execute("UPDATE entries SET status = ? WHERE id = ?", (status, number))
 
 
-def _refresh_versions(db: sqlite3.Connection) -> None:
-    """Join them here, because a session's start cannot afford the query."""
-    query = "SELECT ifnull(group_concat(version, char(10)), '') FROM entries"
-    [versions] = db.execute(f"{query} WHERE status = 'active'").fetchone()
+def _refresh_totals(db: sqlite3.Connection) -> None:
+    """Count the entries and join their versions here, since a session's start cannot afford it."""
+    [total] = db.execute("SELECT count(*) FROM entries").fetchone()
+    _store_fact(db, "total", total)
+    active = "FROM entries WHERE status = 'active'"
+    counts = dict(db.execute(f"SELECT kind, count(*) {active} GROUP BY kind"))
+    _store_fact(db, "active", {kind: counts.get(kind, 0) for kind in KINDS})
+    query = f"SELECT ifnull(group_concat(version, char(10)), '') {active}"
+    [versions] = db.execute(query).fetchone()
     _store_fact(db, "versions", versions)
     _store_fact(db, "edition", text_hash(versions).hex())
-
-
-def _refresh_counts(db: sqlite3.Connection) -> None:
-    query = "SELECT count(*), count(CASE status WHEN 'active' THEN 1 END) FROM entries"
-    for kind in KINDS:
-        total, active = db.execute(f"{query} WHERE kind = ?", [kind]).fetchone()
-        _store_fact(db, f"count {kind}", Count(total, active))
 
 
 def _latest_notes(notes: list[Note]) -> list[Note]:
@@ -250,8 +246,7 @@ def _insert_listing(db: sqlite3.Connection, number: int, found: NewEntry) -> Non
         "key": entry.key,
         "day": entry.day.iso(),  # as text, this sorts the way that a Date does
         "place": place,
-        "guards": bool(entry.forbid),
-        "guards_commands": bool(entry.forbid_command),
+        "guards": bool(entry.forbid or entry.forbid_command),
         "replaces": bool(replaced_keys(entry)),
         "status": entry.status,
     }
@@ -282,7 +277,7 @@ def _insert_words(db: sqlite3.Connection, number: int, entry: Entry) -> None:
 
 
 def _insert_cues(db: sqlite3.Connection, number: int, entry: Entry) -> None:
-    for cue in filter(None, map(cues.unwrapped, entry.on_error)):
+    for cue in filter(None, map(one_line, entry.on_error)):
         db.execute("INSERT OR IGNORE INTO cues VALUES (?, ?, ?)", (cues.anchor(cue), cue, number))
 
 
@@ -296,16 +291,16 @@ def _insert_claims(db: sqlite3.Connection, number: int, entry: Entry) -> None:
 
 def _refresh_session_texts(db: sqlite3.Connection, session: Session) -> None:
     """Index the texts that are new, and drop those that are gone."""
-    texts = [SessionText("open_item", "", item) for item in session.open_items]
-    texts += [SessionText("note", note.day.iso(), note.text) for note in session.notes]
+    texts = [("open_item", "", item) for item in session.open_items]
+    texts += [("note", note.day.iso(), note.text) for note in session.notes]
     new = dict.fromkeys(texts)
     for number, *row in db.execute("SELECT rowid, kind, date, text FROM session_texts").fetchall():
-        stored = SessionText(*row)
+        stored = tuple(row)
         if stored in new:
             del new[stored]
         else:
             db.execute("DELETE FROM session_texts WHERE rowid = ?", [number])
-    rows = [(*added, _respelled(added.text)) for added in new]
+    rows = [(kind, date, text, _respelled(text)) for kind, date, text in new]
     db.executemany("INSERT INTO session_texts VALUES (?, ?, ?, ?)", rows)
 
 

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections import Counter
 from collections.abc import Iterable
-from contextlib import closing
 from typing import Any, Literal, NamedTuple
 
-from memtoad.diary.model import KINDS, Entry, Kind, Status, own_and_newer, with_successor
+from memtoad.diary.model import Entry, Kind, Status, own_and_newer, with_successor
 from memtoad.diary.stale.marks import Gone, read_marks
 from memtoad.project import Project
 from memtoad.recall import cues, paths
-from memtoad.recall.index.schema import SCORE, TOKENIZER, Count, Name, SessionSummary, decode
+from memtoad.recall.index.schema import SCORE, Name, SessionSummary, decode
 from memtoad.text import path_forms
-from memtoad.text.words import searchable
 
 _PARAMETER_LIMIT = 999  # of one query, in older SQLite
 
@@ -42,15 +39,13 @@ class Term(NamedTuple):
     is_prefix: bool = False
 
 
-class Concerned(NamedTuple):
-    """The numbers of the entries that apply to some paths, and of those that cite one."""
+class SessionMatch(NamedTuple):
+    """A note or an open item that a query found."""
 
-    applying: set[int]
-    citing: set[int]
-
-    def either(self) -> set[int]:
-        """Return all of them."""
-        return self.applying | self.citing
+    kind: Literal["note", "open_item"]
+    date: str  # in ISO form, or empty
+    text: str
+    passage: str
 
 
 class Index:
@@ -82,14 +77,13 @@ class Index:
         arcs = [self._fact(f"arc {name}") for name in self.project.diary]
         return "\n".join(filter(None, arcs))
 
-    def count(self, kind: Kind) -> Count:
-        """Count the entries of one kind."""
-        counted: Count = self._fact(f"count {kind}")
-        return counted
+    def count(self, kind: Kind) -> int:
+        """Count the active entries of one kind."""
+        return int(self._fact("active")[kind])
 
     def total(self) -> int:
         """Count all entries, history included."""
-        return sum(self.count(kind).total for kind in KINDS)
+        return int(self._fact("total"))
 
     def versions(self) -> str:
         """Return a line for each active entry: a hash of its text, a space and its key."""
@@ -138,17 +132,10 @@ class Index:
         )
 
     def active_guards(self, among: set[int] | None = None) -> list[int]:
-        """Return the active entries that have a Forbid pattern, in file order."""
+        """Return the active entries that guard lines or commands, in file order."""
         return self._numbers(
             f"SELECT id FROM entries WHERE {_is_among('id', among)} AND status = 'active' "
             "AND guards ORDER BY kind, place"
-        )
-
-    def active_command_guards(self) -> list[int]:
-        """Return the active entries that have a Forbid command pattern, in file order."""
-        return self._numbers(
-            "SELECT id FROM entries WHERE guards_commands AND status = 'active' "
-            "ORDER BY kind, place"
         )
 
     def of_kind(self, kind: Kind) -> set[int]:
@@ -226,8 +213,18 @@ class Index:
         return dict(self._rows(query + _is_among("+rowid", among), phrase(term)))
 
     def session_matches(self, wanted: Iterable[Term], limit: int) -> list[SessionMatch]:
-        """Return the notes and open items that match some terms best."""
-        return _matching_session_texts(self._db, [phrase(term) for term in wanted], limit)
+        """Return the notes and open items with any term, the best and then the latest first."""
+        query = " OR ".join(map(phrase, wanted))
+        if not query:
+            return []
+        matching = "FROM session_texts WHERE session_texts MATCH ?"
+        best = f"SELECT rowid {matching} ORDER BY rank, date DESC LIMIT ?"
+        # Cutting a passage costs more than ranking, so only the best get one.
+        columns = f"kind, date, text, snippet(session_texts, 2, '', '', '…', {_PASSAGE_WORDS})"
+        rows = []
+        for number in self._numbers(best, query, limit):
+            rows += self._rows(f"SELECT {columns} {matching} AND rowid = ?", query, number)
+        return [SessionMatch(*row) for row in rows]
 
     # `On error` texts.
 
@@ -243,21 +240,14 @@ class Index:
 
     # Paths.
 
-    def concerned_with(self, wanted: Iterable[str]) -> Concerned:
+    def concerned_with(self, wanted: Iterable[str]) -> set[int]:
         """Return the entries about any of these files, or folders if they end in a slash."""
-        concerned = Concerned(set(), set())
         held = set()  # many paths meet the same claim, and many entries may make it
         for path in wanted:
             for row in self._claims_near(path):
-                if row in held or not _claim_of(row).holds_for(path):
-                    continue
-                held.add(row)
-                _anchor, _pattern, applies, _exclusions = row
-                if applies:
-                    concerned.applying.update(self._claimants(row))
-                else:
-                    concerned.citing.update(self._claimants(row))
-        return concerned
+                if row not in held and _claim_of(row).holds_for(path):
+                    held.add(row)
+        return {number for row in held for number in self._claimants(row)}
 
     def closest_first(self, path: str) -> list[int]:
         """Return the active entries about a file. Those equally close are in `active`'s order."""
@@ -319,50 +309,3 @@ def _is_among(column: str, numbers: Iterable[int] | None) -> str:
     if numbers is None:
         return "1"
     return f"{column} IN ({', '.join(map(str, numbers))})"
-
-
-class SessionText(NamedTuple):
-    """A note or an open item."""
-
-    kind: Literal["note", "open_item"]
-    date: str  # in ISO form, or empty
-    text: str
-
-
-class SessionMatch(NamedTuple):
-    """A note or an open item that a query found."""
-
-    found: SessionText
-    passage: str
-
-
-def _matching_session_texts(
-    db: sqlite3.Connection, phrases: list[str], limit: int
-) -> list[SessionMatch]:
-    """Return the texts that match any of the phrases, the best and then the latest first."""
-    if not phrases:
-        return []
-    query = " OR ".join(phrases)
-    matching = "FROM session_texts WHERE session_texts MATCH ?"
-    best = db.execute(f"SELECT rowid {matching} ORDER BY rank, date DESC LIMIT ?", [query, limit])
-    # Cutting a passage costs more than ranking, so only the best get one.
-    columns = f"kind, date, text, snippet(session_texts, 2, '', '', '…', {_PASSAGE_WORDS})"
-    matches = []
-    for (number,) in best.fetchall():
-        row = db.execute(f"SELECT {columns} {matching} AND rowid = ?", [query, number]).fetchone()
-        kind, date, text, passage = row
-        matches.append(SessionMatch(SessionText(kind, date, text), passage))
-    return matches
-
-
-def count_shared_words(texts: list[str], wanted: list[str]) -> Counter[int]:
-    """Count the wanted words that each text holds in any inflection, by the text's position."""
-    shared: Counter[int] = Counter()
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.execute(f"CREATE VIRTUAL TABLE texts USING fts5 (text, tokenize = '{TOKENIZER}')")
-        rows = enumerate(map(searchable, texts))
-        db.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", rows)
-        for word in wanted:
-            found = db.execute("SELECT rowid FROM texts WHERE texts MATCH ?", [phrase(Term(word))])
-            shared.update(position for (position,) in found)
-    return shared

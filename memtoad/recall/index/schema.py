@@ -21,9 +21,8 @@ DEFINITIONS = (
     # `hash` is of the entry's text, and `source` of all that was read in order to find that text.
     # `status` and `successor` take the other entries into account; the record does not.
     "CREATE TABLE entries (id INTEGER PRIMARY KEY, source, hash, version, kind, key, day, place, "
-    "guards, guards_commands, replaces, status, successor)",
-    "CREATE INDEX line_guards ON entries (kind, place) WHERE guards",
-    "CREATE INDEX command_guards ON entries (kind, place) WHERE guards_commands",
+    "guards, replaces, status, successor)",
+    "CREATE INDEX guarding ON entries (kind, place) WHERE guards",
     "CREATE INDEX by_key ON entries (key)",
     "CREATE INDEX by_date ON entries (kind, status, day DESC, place)",
     # Each whole `Entry`, as its own text reads, and the paths that it cites.
@@ -38,7 +37,7 @@ DEFINITIONS = (
     # One row for each `On error` text.
     "CREATE TABLE cues (anchor, text, id, PRIMARY KEY (anchor, text, id)) WITHOUT ROWID",
     f"CREATE VIRTUAL TABLE words USING fts5 (name, cue, statement, body, tokenize = '{TOKENIZER}')",
-    # One row for each `SessionText`.
+    # One row for each note and open item.
     "CREATE VIRTUAL TABLE session_texts USING fts5 "
     f"(kind UNINDEXED, date UNINDEXED, text, respelled, tokenize = '{TOKENIZER}')",
 )
@@ -71,14 +70,7 @@ class Name(NamedTuple):
     area: str  # the folder or the kind of file that it applies to, if any
 
 
-class Count(NamedTuple):
-    """How many entries of one kind there are."""
-
-    total: int
-    active: int
-
-
-_TYPES = {record.__name__: record for record in (Count, Date, Entry, Note, SessionSummary, State)}
+_TYPES = {record.__name__: record for record in (Date, Entry, Note, SessionSummary, State)}
 
 
 def encode(value: object) -> str:

@@ -61,7 +61,7 @@ def test_a_guard_on_lines_ends_when_it_is_retired(repo):
 
 @pytest.mark.parametrize(
     ("sound", "damaged"),
-    [('"guards"', '"guardz"'), ('"pattern"', '"patterm"'), ("make client", "make clienx")],
+    [('"value"', '"valuz"'), ('"pattern"', '"patterm"'), ("make client", "make clienx")],
 )
 def test_a_damaged_cache_is_filled_again(project, sound, damaged):
     write_lessons(project, GUARDED)

@@ -61,7 +61,8 @@ def test_the_newest_entry_is_never_left_out(tmp_path, applies_to, slug):
     lesson = {"slug": slug, "rule": "Check it.", "applies_to": applies_to, "date": "January 2026"}
     shop.save(lessons=[lesson])
     told = briefing(shop)
-    assert (slug in told.text, told.lacks_names) == (True, True)
+    assert slug in told.text
+    assert told.left_out["decision"] or told.left_out["lesson"]
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -27,7 +27,7 @@ FILES = st.lists(ENTRIES, max_size=4).map("".join)
 def indexed(index):
     listings = sorted(index.listings(), key=lambda listing: (listing.kind, listing.place))
     entries = [index.entry(listing.number) for listing in listings]
-    return entries, [listing.status for listing in listings], index.count("lesson").active
+    return entries, [listing.status for listing in listings], index.count("lesson")
 
 
 @settings(max_examples=40)
