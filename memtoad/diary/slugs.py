@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 from memtoad.diary.model import Entry
-from memtoad.text.dates import MONTHS
+from memtoad.text.dates import MONTHS, find_date
 from memtoad.text.lines import one_line
 
 _LEAST_WORDS = 2  # one word names a topic, and makes no claim
@@ -21,8 +21,8 @@ _ID = re.compile(r"[a-z]?\d*|(?=.*\d)[\da-f]{4,}")  # `d`, `014`, `q3`, or a has
 _UNSPACED_CLAIM = 4  # characters that make a claim in a script without spaces
 
 # A slug is long enough to make a claim, and short enough to cite in a sentence.
-_MOST_WORDS = 6
-_LONGEST = 60
+_MOST_WORDS = 8
+_LONGEST = 70
 _SOURCE = 500  # characters that are sure to hold that many words
 _WHOLE_CLAIM = 3  # words; fewer before a comma are only an opening, as in "On Windows, ..."
 _ACCENTS = "[\u0300-\u036f]"  # NFKD sets them apart from their letters
@@ -36,11 +36,18 @@ _LEAD_IN = (
     r"|(?:decision|lesson|rule|note|gotcha|important|warning|proposed|draft)[*_]*:[*_]*"
     r")\s+"
 )
-_CLAUSE_END = (
-    r"(?i)[.!?;:,](?=\s|$)|\s[(—–]|\s-\s|\n\s*\n"
-    r"|\s(?=(?:because|since|so|but|which|unless|otherwise|instead of|rather than)\s)"
+_NO_WORDS = (
+    r"(?i)\]\([^()\s]*\)|\b(?:[a-z]+://|www\.)\S*[^\s.,;:)]"  # a link's target, or a URL
+    r"|\b(?:(?:19|20)\d\d-?[01]\d-?[0-3]\d[T_-])?\d\d?:\d\d(?::\d\d)?(?: ?(?:[ap]m|utc|z))?\b"
+    r"|\b(?:19|20)\d\d-?[01]\d-?[0-3]\d(?:[T_-]?\d{4,6}Z?)?\b"  # 20260302, 2026-03-02-1430
+    r"|\b(?=[a-f]*\d)(?=\d*[a-f]\d*[a-f])(?!ed25519)[\da-f]{7,}\b"  # a hash
 )
-_CONDITION = r"(?i)^(?:if|when|whenever|before|after|while)\b[^,.]*, "
+_SENTENCE_END = (
+    r"(?i)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)[.!?;][*_]*(?=\s|$)|\n\s*\n"
+    r"|\s(?=(?:because|since|so|which|otherwise)\s)"
+)
+_CLAUSE_END = r"[:,][*_]*\s|\s[(—–]|\s-\s|\s(?=but\s)"
+_CONDITION = r"(?i)^(?:if|when|whenever|while)\b[^,.]*, "
 _FILLER = frozenset(
     """
     a actually all also always am an any are as at be because been being by can could did do does
@@ -49,13 +56,16 @@ _FILLER = frozenset(
     we were which will would you your
     """.split()
 )
-# These tell something between two words, and nothing at a slug's end.
-_JOINING = frozenset(
-    """
-    after and before but from if instead never no not only or over rather than unless until when
-    with without
-    """.split()
+_NEGATIONS = frozenset(
+    "arent avoid cannot cant doesnt dont isnt mustnt never no not shouldnt wont".split()
 )
+# The sense turns at these, so a slug that leaves one out says something else.
+_TURNS = _NEGATIONS.union(
+    "after before except instead only over rather unless until versus vs without".split()
+)
+# These tell something between two words, and nothing at the end of a part that was cut short.
+_JOINING = frozenset("and but from if of or than to when with".split())
+_DIRECTED = frozenset("convert from migrate move prefer rename switch upgrade".split())  # ... to
 
 # In hybrid mode, a slug decides which of its file's first places a new entry gets.
 SPREAD_PLACES = 20
@@ -74,15 +84,15 @@ def says_little(slug: str) -> bool:
 
 
 def derive_slug(text: str) -> str:
-    """Make a slug from the first claim in `text`."""
-    start = re.sub(_LEAD_IN, "", text[:_SOURCE].strip())
+    """Make a slug from a title, or from the first claim in a text."""
+    prose = re.sub(_NO_WORDS, " ", text[:_SOURCE])
+    while date := find_date(prose):
+        prose = f"{prose[: date.start()]} {prose[date.end() :]}"
+    start = re.sub(_LEAD_IN, "", prose.lstrip(" \n:,-–—").strip())
     claim = _first_claim(re.sub(_CONDITION, "", start))
     if says_little("-".join(claim)):  # what was left out may be all that the text says
-        claim = _first_claim(start) or plain_words(text)
-    claim = claim[:_MOST_WORDS]
-    while len(claim) > 1 and (claim[-1] in _JOINING or len("-".join(claim)) > _LONGEST):
-        claim.pop()
-    return "-".join(claim)[:_LONGEST] or "entry"
+        claim = _first_claim(start) or plain_words(prose)
+    return _shortened(claim)[:_LONGEST].strip("-") or "entry"
 
 
 def plain_words(text: str) -> list[str]:
@@ -95,13 +105,55 @@ def plain_words(text: str) -> list[str]:
 
 def _first_claim(text: str) -> list[str]:
     words: list[str] = []
-    for clause in re.split(_CLAUSE_END, text):
-        words += [word for word in plain_words(clause) if word not in _FILLER]
-        if len(words) >= _WHOLE_CLAIM:
+    for sentence in re.split(_SENTENCE_END, text):
+        for clause in re.split(_CLAUSE_END, sentence):
+            longer = _telling(words, plain_words(clause))
+            # "Before a release, ..." and "Mocks, stubs and fakes are not ..." have yet to say it.
+            is_open = len(words) < _WHOLE_CLAIM or words[0] in ("before", "after")
+            turns = _TURNS.isdisjoint(words) and not _TURNS.isdisjoint(longer)
+            if not (is_open or turns or len(longer) <= _MOST_WORDS):
+                return words
+            words = longer
+        is_order = len(words) > 1 and words[0] in ("use", "avoid", "prefer", "no")
+        if is_order or len(words) >= _WHOLE_CLAIM:  # an order needs no subject
             break
-        if len(words) > 1 and words[0] in ("use", "avoid", "prefer", "no"):
-            break  # an order needs no subject
     return words
+
+
+def _telling(opening: list[str], more: list[str]) -> list[str]:
+    """Return `opening`, followed by those of `more` that carry sense."""
+    words = list(opening)
+    for previous, word in zip(["", *more], more):
+        is_doubled = word in _NEGATIONS and words and words[-1] in _NEGATIONS
+        if is_doubled and (word != "avoid" or not previous):  # "never avoid" is meant
+            continue  # a rule repeats its heading, as in "Never: do not ..."
+        if word == "not" and not words and previous in ("do", "must", "should"):
+            words.append(previous)
+        is_direction = word == "to" and "to" not in words and not _DIRECTED.isdisjoint(words)
+        if word not in _FILLER or is_direction or (previous, word) == ("instead", "of"):
+            words.append(word)
+    return words
+
+
+def _shortened(claim: list[str]) -> str:
+    """Cut the longest parts of a claim, so that each turn stays, and the word that it is about."""
+    parts: list[list[str]] = [[]]
+    for word in claim:
+        if word in _TURNS:
+            parts.append([])
+        parts[-1].append(word)
+    while len(claim) > _MOST_WORDS or len("-".join(claim)) > _LONGEST:
+        spare = [part for part in parts if len(set(part) - _TURNS - _JOINING) > 1]
+        if not spare:
+            break
+        longest = max(reversed(spare), key=lambda part: len(set(part) - _TURNS - _JOINING))
+        longest.pop()
+        while longest[-1] in _JOINING:
+            longest.pop()
+        claim = [word for part in parts for word in part]
+    while len(claim) > 1 and claim[-1] in _JOINING:
+        claim = claim[:-1]
+    return "-".join(claim)
 
 
 def label(entry: Entry) -> str:

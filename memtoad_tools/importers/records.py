@@ -47,7 +47,7 @@ class Record:
     origin: str = ""  # a last line that identifies the entry even after either side was edited
     successor: "Record | None" = None
     retired: str = ""  # why it stopped applying, if it has no successor
-    former_text: str = ""  # as older versions imported it, so that it is not added twice
+    is_whole: bool = False  # its store sets its bounds, whereas markdown can be cut in many ways
     original: Entry | None = None  # in another diary, with the guards, pin and labels it has there
 
     # For the report.

@@ -37,4 +37,6 @@ def read_store(kind: str, path: Path, project_name: str | None) -> list[Record]:
     if not records:
         problem = f"The {kind} store at {path} is empty"
         raise refusal("empty_store", problem, "Check that it is the right one.")
+    for record in records:
+        record.is_whole = True
     return records

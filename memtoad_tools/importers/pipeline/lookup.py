@@ -45,7 +45,7 @@ class DiaryLookup:
     by_key: dict[str, Entry]
     session_identities: set[str] = field(default_factory=set)
     _by_identity: dict[str, list[Entry]] = field(default_factory=dict)
-    _by_origin: dict[str, Entry] = field(default_factory=dict)
+    _by_origin: dict[str, list[Entry]] = field(default_factory=dict)
     # Without this, a thousand records that want one slug would each count up from 2.
     _last_numbers: dict[str, int] = field(default_factory=dict)
 
@@ -67,8 +67,8 @@ class DiaryLookup:
         """Make an entry findable."""
         self.by_key.setdefault(entry.key, entry)
         self._by_identity.setdefault(entry_identity(entry), []).append(entry)
-        for origin in _ORIGIN.findall(entry.statement):
-            self._by_origin[origin] = entry
+        for origin in _ORIGIN.findall(f"{entry.statement}\n{entry.why}"):
+            self._by_origin.setdefault(origin, []).append(entry)
 
     def saying_the_same(self, draft: Entry) -> Entry | None:
         """Return the entry that says all that `draft` says."""
@@ -79,13 +79,11 @@ class DiaryLookup:
                 return entry
         return None
 
-    def made_from(self, origin: str, slugs: tuple[str, ...]) -> Entry | None:
+    def made_from(self, record: Record, slug: str) -> Entry | None:
         """Return the entry made from the same file. Two folders can both have a `0001.md`."""
-        entry = self._by_origin.get(origin)
-        if entry is None:
-            return None
-        for known_as in (entry.slug, *entry.supersedes):
-            if known_as.casefold().startswith(slugs):  # it may have been given a number
+        for entry in self._by_origin.get(record.origin, ()):
+            has_its_title = normalised(record.slug) in normalised(entry.text)
+            if has_its_title or entry.key.startswith(slug):  # it may have been given a number
                 return entry
         return None
 

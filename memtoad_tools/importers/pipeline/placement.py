@@ -1,7 +1,5 @@
 """Deciding for each record whether it is news, and where in the diary it goes."""
 
-from dataclasses import replace
-
 from memtoad.diary.model import Entry, Note
 from memtoad.diary.store import Diary
 from memtoad.diary.write.batch import ENTRY_LIMIT
@@ -18,11 +16,12 @@ from memtoad_tools.importers.pipeline.lookup import (
     open_item_identity,
     version_identity,
 )
-from memtoad_tools.importers.pipeline.preparation import draft_entry
-from memtoad_tools.importers.pipeline.slugs import named_slug, wanted_slug
+from memtoad_tools.importers.pipeline.overlap import Overlap, Overlaps
+from memtoad_tools.importers.pipeline.preparation import draft_entry, wanted_slug
 from memtoad_tools.importers.records import PENDING_TAGS, PROFILE_SLUG, Record
 
 _NAME_LENGTH = 60  # a note or an open item has no slug, so the report shows its first words
+_QUOTED_LENGTH = 120  # enough to find a line by
 _SPARE_BYTES = 512  # for the `**Tags**:` label, and for labels that the heading may get later
 
 
@@ -51,14 +50,15 @@ class Placement:
 
     def place(self, records: list[Record]) -> None:
         """Settle each open record, and put it into the batch if it is news."""
-        for record in records:
-            if record.outcome is None:
-                self._place(record)
+        unsettled = [record for record in records if record.outcome is None]
+        overlaps = Overlaps(self._diary.entries, unsettled)
+        for record in unsettled:
+            self._place(record, overlaps)
         for record, entry in self._entries.items():
             if entry.is_active and not entry.digest:  # `save` never edits a digest
                 self._label_history(record, entry)
 
-    def _place(self, record: Record) -> None:
+    def _place(self, record: Record, overlaps: Overlaps) -> None:
         if record.kind == "note":
             self._place_note(record)
         elif record.kind == "state":
@@ -70,7 +70,7 @@ class Placement:
         elif record.kind == "profile":
             self._place_at_fixed_slug(record, PROFILE_SLUG)
         else:
-            self._place_entry(record)
+            self._place_entry(record, overlaps.of(record))
 
     def _place_state(self, record: Record) -> None:
         """Several records can make up the state. One that the diary has is not overwritten."""
@@ -132,42 +132,46 @@ class Placement:
             self._add(record, draft)
         self._fixed_slugs_seen.add(slug)
 
-    def _came_in_formerly(self, record: Record) -> bool:
-        """Say whether the record was imported in its former wording."""
-        former = draft_entry(replace(record, text=record.former_text), "former")
-        if self._lookup.saying_the_same(former):
-            return True
-        return self._was_removed(version_identity(record, former))
-
-    def _place_entry(self, record: Record) -> None:
-        if record.former_text and self._came_in_formerly(record):
-            record.text = record.former_text
+    def _place_entry(self, record: Record, overlap: Overlap) -> None:
         wanted = wanted_slug(record)
         draft = draft_entry(record, wanted)
-        names = (named_slug(record) or wanted, wanted)
-        namesake = self._namesake(record, names)
+        by_key = self._lookup.by_key
+        namesake = by_key.get(self._ledger.key_of(record.lasting_source)) or by_key.get(wanted)
         if old := self._lookup.saying_the_same(draft):
             self._repeat(record, draft, old)
-        elif old := self._lookup.made_from(record.origin, names):
+        elif (old := self._lookup.made_from(record, wanted)) and record.origin in old.statement:
             self._revise(record, draft, old)
-        elif namesake and record.slug and self._is_as_imported(record, namesake):
-            self._revise(record, draft, namesake)
-        elif namesake and record.origin and record.origin in namesake.why:
-            record.name = namesake.slug
+        elif old:
+            record.name = old.slug
             record.settle("already_there", "it was folded into that entry")
+        elif namesake and self._is_outdated(record, namesake, overlap):
+            self._revise(record, draft, namesake)
+        elif overlap.holders and not (self._replace and overlap.lacking):
+            _settle_as_held(record, overlap)
         elif self._was_removed(version_identity(record, draft)):
             _skip_as_removed(record)
         else:
-            if record.slug and wanted in self._lookup.by_key:
+            if record.slug and wanted in by_key:
                 record.remarks.append(f"the slug {wanted} was taken")
             self._add(record, draft._replace(slug=self._lookup.free_slug(wanted)))
+            self._retire_parts(record, overlap)
 
-    def _namesake(self, record: Record, names: tuple[str, ...]) -> Entry | None:
-        """Return the entry with a slug that an earlier import may have given to the record."""
-        for key in (self._ledger.key_of(record.lasting_source), *names):
-            if key in self._lookup.by_key:
-                return self._lookup.by_key[key]
-        return None
+    def _is_outdated(self, record: Record, entry: Entry, overlap: Overlap) -> bool:
+        """Say whether the store has changed a record since it became `entry`."""
+        if not record.slug or not self._is_as_imported(record, entry):
+            return False
+        # Markdown may only have been cut in another way, and then other entries hold the rest.
+        is_changed = overlap.holders == [entry] and (overlap.lacking or not overlap.parts)
+        return record.is_whole or not overlap.holders or bool(is_changed)
+
+    def _retire_parts(self, record: Record, overlap: Overlap) -> None:
+        """A record that came in whole takes the place of the entries that were cut from it."""
+        for part in overlap.parts:
+            has_more = part.forbid or part.forbid_command or part.on_error or part.pinned
+            if part.is_active and not (part.digest or has_more or part.key in self._written):
+                self._written.add(part.key)
+                self._batch.retirements.append((part.slug, f"now part of {record.name}", UNDATED))
+                record.remarks.append(f"it takes the place of {part.slug}")
 
     def _is_as_imported(self, record: Record, entry: Entry) -> bool:
         """Say whether an earlier import wrote `entry` for this record, and nobody changed it."""
@@ -245,6 +249,20 @@ class Placement:
             self._batch.retirements.append((old.slug, record.retired or label, UNDATED))
             label = f"retired: {record.retired or label}"
         record.settle("added" if record.outcome == "added" else "updated", label)
+
+
+def _settle_as_held(record: Record, overlap: Overlap) -> None:
+    record.name = overlap.holders[0].slug
+    names = [old.slug if old.is_active else f"{old.slug} ({old.status})" for old in overlap.holders]
+    place = ", ".join(names)
+    if overlap.lacking:
+        lines = ", ".join(f'"{one_line(line, _QUOTED_LENGTH)}"' for line in overlap.lacking)
+        record.settle("skipped", f"part of it is in {place}, but the diary lacks {lines}")
+        record.remarks.append("--replace brings it in whole")
+    elif (record.retired or record.successor) and any(old.is_active for old in overlap.holders):
+        record.settle("skipped", f"it has ended, but its words are in {place}; retire what is over")
+    else:
+        record.settle("already_there", f"its words are in {place}")
 
 
 def _is_unrelated(old: Entry, record: Record, slug: str) -> bool:

@@ -4,16 +4,21 @@ import re
 
 from memtoad.diary.model import Entry, Kind
 from memtoad.diary.read.entries import parse_entry
+from memtoad.diary.slugs import derive_slug, says_little
 from memtoad.diary.write import compose
 from memtoad.diary.write.batch import ENTRY_LIMIT, BatchError, validate
 from memtoad.diary.write.changes import EntryDraft
+from memtoad.diary.write.identity import STATUS_ENDING
 from memtoad.text.lines import one_line, split_lines, with_newline
 from memtoad.text.secrets import find_secret, mark_secrets
+from memtoad.text.words import STOPWORDS
 from memtoad_tools.importers.parsing.fields import paragraphs
 from memtoad_tools.importers.pipeline.import_batch import BatchEntry, ImportBatch, short_values
-from memtoad_tools.importers.records import Record
+from memtoad_tools.importers.records import PROFILE_SLUG, Record
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")  # JSON can spell half a character, and UTF-8 cannot
+_PLAIN_SLUG = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+_LONGEST_NAME = 100  # a longer one is a sentence, and is shortened like any other
 _SIZE_LIMIT = ENTRY_LIMIT - 256  # leaves room for the sentence that reverses another entry
 
 
@@ -63,6 +68,31 @@ def draft_entry(record: Record, slug: str) -> Entry:
     return parse_entry(_entry_kind(record), f"## {slug}\n\n{_draft_body(record)}")
 
 
+def wanted_slug(record: Record) -> str:
+    """Return a record's slug, free or not. A name that says little is followed by a claim."""
+    slug = record.slug.lower().replace("_", "-")
+    if slug and (len(slug) > _LONGEST_NAME or not _PLAIN_SLUG.fullmatch(slug)):
+        slug = derive_slug(record.slug)
+    if says_little(slug):
+        prose = record.text.removesuffix(record.origin)
+        claim = _first_claim(prose) or slug or derive_slug(prose)
+        slug = claim if slug in ("", "entry", *claim.split("-"), claim) else f"{slug}-{claim}"
+    # These are kept for the profile and for statuses, which `save` replaces without asking.
+    if slug == PROFILE_SLUG or slug.endswith(STATUS_ENDING):
+        return f"{slug}-entry"
+    return slug
+
+
+def _first_claim(prose: str) -> str:
+    for paragraph in prose.split("\n\n"):
+        if paragraph.startswith(("Status:", "Date:")):
+            break  # the record's details follow its text
+        claim = derive_slug(paragraph)
+        if not says_little(claim) and not STOPWORDS.issuperset(claim.split("-")):
+            return claim
+    return ""
+
+
 def _entry_kind(record: Record) -> Kind:
     """Facts, statuses and the profile are kept among the decisions."""
     return "lesson" if record.kind == "lesson" else "decision"
@@ -76,7 +106,6 @@ def _repair_characters(record: Record) -> None:
         return with_newline(sound).strip()
 
     record.text = repaired(record.text)
-    record.former_text = repaired(record.former_text)
     record.why = repaired(record.why)
     record.when = one_line(repaired(record.when))
     record.date = one_line(repaired(record.date))
@@ -103,8 +132,6 @@ def _complete_text(record: Record) -> None:
     """Keep as text what the diary has no field for."""
     if record.date and not record.day:
         record.text = paragraphs(record.text, f"Date: {record.date}")
-        if record.former_text:
-            record.former_text += f"\n\nDate: {record.date}"
         record.remarks.append("its date is not clear, so it was kept as text")
     record.text = paragraphs(record.text, record.origin)
     if record.kind == "open item" and (details := _open_item_details(record)):

@@ -1,11 +1,14 @@
-"""What the statuses of ADRs mean: which supersedes which, and which are not in force."""
+"""What the statuses of ADRs mean: which replaces which, how far, and which are not in force."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
+from urllib.parse import unquote
 
+from memtoad.text.lines import cut
 from memtoad_tools.importers.parsing.fields import paragraphs
-from memtoad_tools.importers.readers.adr_relations import Key, file_key, is_limited, relations
-from memtoad_tools.importers.readers.adr_text import Adr
+from memtoad_tools.importers.readers.adr_text import Adr, leading_number
 from memtoad_tools.importers.readers.status_words import (
     ENDINGS,
     SUPERSEDED_ABROAD,
@@ -20,6 +23,41 @@ _ONLY_RELATES = re.compile(r"super[sc]edes|replaces|amend|clarifie|refine|extend
 _REPLACED = re.compile(rf"super[sc]eded|replaced|{SUPERSEDED_ABROAD}", re.I)
 _NO_RECORD = re.compile(r"super[sc]eded[ -]by\W*(?:none|nothing|n/?a|null)?\W*$", re.I)
 
+Key = str | int  # an ADR goes by its file name, its title and its number
+
+_PARTLY = r"partly|partially|in parts?|teilweise|parcialmente|partiellement|parzialmente|частично"
+_VERB = re.compile(
+    rf"(?:(?P<partly>{_PARTLY})[ -]|(?P<denied>not ))?(?:"
+    # A few words may come between, as in `Superseded on 2026-03-01 by`.
+    r"(?P<newer>(?:super[sc]eded|replaced)[*_]*(?: [^\n\[]{0,30}?)?[ -]by\b"
+    rf"|(?:{SUPERSEDED_ABROAD})(?: (?:durch|von|par|por|pel[oa]|da|door|przez)\b|(?<=[а-я])))"
+    r"|(?P<older>super[sc]edes|replaces|ersetzt|remplace\b|reemplaza\b|substitui\b|sostituisce)"
+    r"|(?P<amended>amended[ -]by)|(?P<amends>amends)"
+    # These replace nothing. They are found so that their targets do not go to the verb before.
+    r"|amended|clarifie[sd]|refine[sd]|extend(?:s|ed)|relate[sd]|builds on|see also)",
+    re.I,
+)
+_MARKDOWN_LINK = re.compile(r"\[[^\[\]]*\](?:\([^()]*\))?")
+_TARGET = re.compile(
+    r"\[(?P<label>[^\[\]]*)\](?:\((?P<link>[^()]*)\)|\[[^\[\]]*\])?"  # [2. Title](0002-title.md)
+    r"|(?P<file>(?<![\w.-])[\w.-]+\.md|(?<![\w.])\d{3}[\d-]*-[a-z][\w-]*)\b"  # 20260302-title
+    r"|(?:\badr[ _#-]*|^[^\w\[]*|(?:,|\band) #?)(?P<number>\d{1,9})\b"  # ADR-2, or 2, 3 and 4
+    r"(?![./-]\d|-[\w-]+\.md|(?<=\d{8})-| \w+ \d{4})",  # not the start of a date or a file name
+    re.I,
+)
+_SENTENCE_END = re.compile(r"(?<=\D\.)\s+(?=[A-Z])")
+_LIMITED = re.compile(
+    rf"\b(?:{_PARTLY}|only\b(?!-)|except\b|parts? of|section)|decision #?\d|部分|一部"
+    r"|\b(?:the rest|others?)\b.{0,30}\b(?:stand|remain)",
+    re.I,
+)
+# Any other word between "supersedes" and a record names the part of it that is meant.
+_FILLER = re.compile(
+    r"\b(?:the|our|this|both|all|decisions?|records?|adrs?|in|of|and|earlier|previous|original|old"
+    r"|entirely|fully|completely|[oa]|el|la|le|die|das|den)\b|[\W\d_]",
+    re.I,
+)
+
 
 class _Replacement(NamedTuple):
     old: Record
@@ -31,7 +69,9 @@ def apply_statuses(adrs: list[Adr]) -> None:
     by_key: dict[Key, Record] = {}
     for adr in reversed(adrs):  # where two share a key, the first one wins
         by_key[adr.title.casefold()] = adr.record
-        by_key[file_key(adr.record.source)] = adr.record
+        name = _file_key(adr.record.source)
+        by_key[name] = adr.record
+        by_key[name.partition("-")[0]] = adr.record  # a date, as in `ADR-20260302`
         if adr.number is not None:
             by_key[adr.number] = adr.record
     partial = _link(adrs, by_key)
@@ -53,7 +93,7 @@ def _link(adrs: list[Adr], by_key: dict[Key, Record]) -> list[_Replacement]:
         # A proposal to replace a decision has not replaced it yet.
         was_accepted = _standing(adr) in ("accepted", "superseded", "deprecated")
         for line in adr.status_lines + adr.linking_lines:
-            for relation in relations(line):
+            for relation in _relations(line):
                 named = [by_key[key] for key in relation.keys if key in by_key]
                 if not named:
                     adr.record.remarks.append("its status names an ADR that is not here")
@@ -95,7 +135,7 @@ def _standing(adr: Adr) -> str:
 
 def _is_partly_replaced(line: str) -> bool:
     says_replaced = standing_of(line) == "superseded" or _REPLACED.search(line)
-    return bool(says_replaced) and is_limited(line)
+    return bool(says_replaced) and _is_limited(line)
 
 
 def _mark(adr: Adr, *, may_retire: bool) -> None:
@@ -111,3 +151,67 @@ def _mark(adr: Adr, *, may_retire: bool) -> None:
     if adr.status:
         distinct = dict.fromkeys(adr.status_lines)  # front matter often repeats the section
         record.text = paragraphs(record.text, "Status: " + "; ".join(distinct))
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A record names another, which may go by any of `keys`."""
+
+    keys: list[Key]
+    other_is_newer: bool
+    is_partial: bool
+
+
+def _relations(line: str) -> Iterator[Relation]:
+    """Yield each replacement that a line states."""
+    # A link's label is a title, which may hold any of the verbs. No verb reaches across a `[`.
+    verbs = list(_VERB.finditer(_without_links(line)))
+    clauses = cut(line, [verb.start() for verb in verbs])[1:]
+    for verb, clause in zip(verbs, clauses, strict=True):
+        other_is_newer = bool(verb["newer"] or verb["amended"])
+        if verb["denied"] or not (other_is_newer or verb["older"] or verb["amends"]):
+            continue
+        rest = clause[len(verb[0]) :]
+        if end := _SENTENCE_END.search(_without_links(rest)):
+            rest = rest[: end.start()]
+        targets = [target for target in _TARGET.finditer(rest) if not _is_web_page(target)]
+        is_partial = bool(verb["amended"] or verb["amends"]) or _is_limited(verb[0] + rest)
+        if targets and verb["older"] and _names_a_part(rest, targets[0]):
+            is_partial = True
+        for target in targets:
+            yield Relation(_keys(target), other_is_newer, is_partial)
+
+
+def _is_limited(line: str) -> bool:
+    """Say whether a status speaks of only a part of its record."""
+    first_sentence = _SENTENCE_END.split(_without_links(line))[0]
+    return bool(_LIMITED.search(first_sentence))
+
+
+def _names_a_part(text: str, target: re.Match[str]) -> bool:
+    """As in `the retention period of ADR-1`, and in `ADR-1's retention period`."""
+    words_before = _FILLER.sub("", text[: target.start()])
+    return bool(words_before) or text.startswith(("'s", "’s"), target.end())
+
+
+def _is_web_page(target: re.Match[str]) -> bool:
+    """The 12 in a link to a pull request is not the number of a record."""
+    return "://" in (target["link"] or "") and not re.search(r"(?i)\badr|\.md\b", target[0])
+
+
+def _without_links(line: str) -> str:
+    return _MARKDOWN_LINK.sub(lambda link: "[" * len(link[0]), line)
+
+
+def _keys(target: re.Match[str]) -> list[Key]:
+    """Return what a target may go by, the surest first."""
+    file = _file_key(target["link"] or target["file"] or "")
+    label = target["label"] or target["number"] or ""
+    keys: list[Key] = [name.casefold() for name in (file, label) if name]
+    return keys + [number for number in map(leading_number, (file, label)) if number is not None]
+
+
+def _file_key(link: str) -> str:
+    """Return the key of the record that a link leads to."""
+    path = unquote(re.split(r'#| "', link)[0]).strip("<> ")  # without an anchor or a title
+    return re.sub(r"\.(?:md|markdown)$", "", path.rpartition("/")[2].casefold())

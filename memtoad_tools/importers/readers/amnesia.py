@@ -1,9 +1,15 @@
-"""Amnesia: one JSON file per entity, in its current or its legacy shape, and session logs."""
+"""Amnesia: one JSON file per entity, in its current or its legacy shape, and session logs.
 
+A log is a file per day, with a `## project:NAME (HH:MM)` block per sitting.
+"""
+
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtoad.errors import MemtoadError
+from memtoad.text.dates import read_date
 from memtoad_tools.importers.parsing import store_files
 from memtoad_tools.importers.parsing.fields import (
     LooseFields,
@@ -11,8 +17,9 @@ from memtoad_tools.importers.parsing.fields import (
     as_list,
     as_text,
     bare_key,
+    paragraphs,
 )
-from memtoad_tools.importers.readers.amnesia_logs import parse_log
+from memtoad_tools.importers.parsing.sections import Section, split_sections
 from memtoad_tools.importers.records import (
     Record,
     RecordKind,
@@ -35,6 +42,13 @@ _ENTITY_FIELDS = {
 _TEXT_FIELDS = ("decision", "summary", "note", "fact", "text", "content")
 _ROLES = ("user", "claude", "assistant", "agent", "ai")  # as an author, these name nobody
 _ADVICE = "Give the folder that holds memory/ and sessions/, usually .claude/amnesia."
+
+_SITTING_TITLE = re.compile(
+    r"(?P<prefix>(?:project|entity|client) ?: ?)?"
+    r"(?P<entity>.+?)"
+    r"(?: ?\((?P<time>\d\d?:\d\d[^()]*)\))?",
+    re.I,
+)
 
 
 def usual_place(root: Path) -> Path:
@@ -126,9 +140,52 @@ def _items(label: str, kind: RecordKind, value: object) -> Iterator[Record]:
         text = fields.text(*_TEXT_FIELDS)
         if text and kind in ("decision", "lesson"):  # the others keep a reason in their text
             record.why = fields.text("why", "reason", "rationale")
+        if text and kind != "note" and as_text(fields.rest.get("author")).casefold() in _ROLES:
+            fields.drop("author")
         record.text = fields.after(text)
-        author = fields.text("author")  # taken out only here, so that the former text has it
-        if text and kind != "note" and author.casefold() in _ROLES:
-            record.former_text = record.text
-            record.text = fields.after(text)
         yield record
+
+
+@dataclass
+class _Sitting:
+    entity: str = ""
+    time: str = ""
+    texts: list[str] = field(default_factory=list)
+
+
+def parse_log(name: str, text: str) -> list[Record]:
+    """Return a note for each sitting. The date is in the file's name, or else in its title."""
+    date = name if read_date(name) else ""
+    preamble = _Sitting()
+    sittings = [preamble]
+    for section in split_sections(text):
+        if sitting := _sitting_started_by(section):
+            sittings.append(sitting)
+        elif section.level == 1 and sittings[-1] is preamble:  # the log's title
+            if not date and read_date(section.title):
+                date = section.title
+            preamble.texts.append(section.body)
+        elif section.title.lower() == "summary":  # a note is a summary, and needs no such label
+            sittings[-1].texts.append(section.body)
+        else:
+            sittings[-1].texts.append(section.labelled)
+    if not date and sittings[-1] is preamble:
+        raise MemtoadError("wrong_kind", f"{name} is not an Amnesia session log. Check the path.")
+
+    records = []
+    for number, sitting in enumerate(sittings):
+        body = paragraphs(*sitting.texts)
+        if not body and sitting is preamble:
+            continue
+        if body and sitting.time:
+            body = paragraphs(body, f"Time: {sitting.time}")
+        records.append(Record(f"{name} #{number}", "note", body, date=date, entity=sitting.entity))
+    return records or [skipped(name, "the log has no sessions")]
+
+
+def _sitting_started_by(section: Section) -> _Sitting | None:
+    """Without a prefix or a time, a heading such as `## Next` belongs to the sitting before it."""
+    title = _SITTING_TITLE.fullmatch(section.title)
+    if section.level == 2 and title and (title["prefix"] or title["time"]):
+        return _Sitting(title["entity"], title["time"] or "", [section.body])
+    return None

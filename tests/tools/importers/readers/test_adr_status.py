@@ -27,6 +27,32 @@ def test_a_successor_is_found_however_it_is_spelled(header):
     assert (old.title, old.record.successor) == ("Context objects", new.record)
 
 
+@pytest.mark.parametrize(
+    "target",
+    [
+        "[20230602-mail](20230602-mail.md)",
+        '[1 way to mail](../adr/20230602-mail.md "Mail")',
+        "[[20230602-mail]]",
+        "[20230602-mail][1]",
+        "20230602-mail",
+        "ADR-20230602",
+        "ADR-20230602-mail",
+        "20230602-mail.md, 1 June 2023",
+        "20230602-mail.md in [#1](https://example.com/pull/1)",
+    ],
+)
+def test_a_record_that_is_named_by_its_date_is_not_called_missing(target):
+    other = parse_adr("0001-other.md", nygard(1, "Other"))
+    old = parse_adr("20230110-paper.md", nygard(2, "Paper", f"Superseded by {target}"))
+    new = parse_adr("20230602-mail.md", nygard(3, "Mail"))
+    apply_statuses([other, old, new])
+    assert (old.record.successor, old.record.remarks) == (new.record, [])
+
+
+def test_a_record_that_is_missing_is_reported():
+    assert read_one("Status: Superseded by [20230602-mail](20230602-mail.md)").remarks
+
+
 @pytest.mark.parametrize("status", ["Amended by ADR-2", "Partially superseded by ADR-2"])
 def test_an_amended_record_stays_in_force(status):
     old, new = parse_adr("1.md", nygard(1, "A", status)), parse_adr("2.md", nygard(2, "B"))

@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad_tools.importers.readers.amnesia_logs import parse_log
+from memtoad_tools.importers.readers.amnesia import parse_log
 
 LOG = """# Session Log - 2026-03-09
 

@@ -84,7 +84,7 @@ def test_a_note_whose_name_says_little_gets_a_claim_and_keeps_it(repo):
     for text in ("Exports use semicolons.", "Exports need tabs."):
         memory(repo, note1=f"---\nname: note1\ntype: feedback\n---\n\n{text}\n")
         repo.data("import", "native")
-    assert repo.data("show", "exports-use-semicolons")["statement"] == "Exports need tabs."
+    assert repo.data("show", "note1-exports-use-semicolons")["statement"] == "Exports need tabs."
 
 
 def test_notes_that_no_longer_hold_are_history(repo):
