@@ -14,7 +14,7 @@ _exclude:
 _tasks:
   # An update also runs tasks in two temporary folders, and would take their output for template
   # content. So this runs on copy only, and the migrations at the end do the same work on update.
-  - command: ["{{ _copier_python }}", -IB, &installer "{{ _copier_conf.src_path }}/memtoad/install/copier_task.py",
+  - command: ["{{ _copier_python }}", -IB, &installer "{{ _copier_conf.src_path }}/memtoad_tools/installer/copier_task.py",
               copy, "{{ _copier_conf.answers_file }}", "{{ refusal }}"]
     when: "{{ _copier_operation == 'copy' }}"
 

@@ -1,1 +1,1 @@
-"""The installed `memtoad` command: what the engine does, and what needs libraries."""
+"""What stays out of users' repositories: the installed `memtoad` command, and the installer."""

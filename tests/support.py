@@ -10,7 +10,15 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).resolve().parent.parent
-TEMPLATE_PATHS = ["copier.yml", "template", "skills", "hooks", "memtoad", ".gitignore"]
+TEMPLATE_PATHS = [
+    "copier.yml",
+    "template",
+    "skills",
+    "hooks",
+    "memtoad",
+    "memtoad_tools",
+    ".gitignore",
+]
 HOOK = [sys.executable, "-I", "-S", str(SOURCE / "memtoad/__main__.py"), "--hook"]
 SESSION = "diary/session_context.md"
 DECISIONS = "diary/architectural_decisions.md"

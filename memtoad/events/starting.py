@@ -51,9 +51,9 @@ def _set_up(project: Project) -> str:
     if files.read_state(record) == wanted or not project.can_keep_state:
         return ""
     # Few sessions come this far, and the installer takes several interpreter starts to load.
-    from memtoad.install import installer
+    from memtoad.install.plan import set_up_clone
 
-    notice = installer.set_up_clone(project)
+    notice = set_up_clone(project)
     files.write_state(record, wanted)
     return notice
 

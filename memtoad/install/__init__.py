@@ -11,9 +11,10 @@ Each module imports only from its own row and those above it:
     git_commands, git_hook, clone            git's config, hook and exclude file
     plan/                                    what all of these should hold, given the answers
     doctor, hook_trial                       how they differ from that
-    updating, installer, uninstall           the runs, which Copier starts through `copier_task`
+    uninstall                                taking all of it out
 
-`launcher` is the script that a project gets. Here is what all the others share.
+`launcher` is the script that a project gets, and what only Copier runs is in
+`memtoad_tools/installer/`. Here is what all the others share.
 """
 
 from __future__ import annotations

@@ -12,21 +12,9 @@ from memtoad.findings import Finding
 from memtoad.install import builds
 from memtoad.project import DiaryFiles, Project
 
-_FOLDERS = ("diary", "docs/diary", ".diary")  # the best first
+FOLDERS = ("diary", "docs/diary", ".diary")  # the best first
 # People keep such files beside a diary, and they do no harm there.
 _NOTES = (".md", ".txt", ".rst", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".bak", ".orig")
-
-
-def choose(project: Project) -> tuple[str, str]:
-    """Return the folder for an open answer, and what to say if it is an unusual one."""
-    for folder in _FOLDERS:
-        if any(os.path.lexists(project.path(name)) for name in DiaryFiles.within(folder)):
-            return folder, ""  # a diary never moves unasked
-    usual = _FOLDERS[0]
-    if obstacle := _obstacle(project, usual):
-        folder = _free_folder(project)
-        return folder, f"The diary is in {folder}/, because {obstacle}."
-    return usual, ""
 
 
 def findings(project: Project) -> Iterator[Finding]:
@@ -41,7 +29,7 @@ def findings(project: Project) -> Iterator[Finding]:
         cause = f"setuptools takes {folder}/ for a package, which breaks the project's build"
     else:
         return
-    command = f"uvx copier update --trust --defaults -d diary_dir={_free_folder(project)}"
+    command = f"uvx copier update --trust --defaults -d diary_dir={free_folder(project)}"
     if project.config.answers_file != Config().answers_file:
         command += f" -a {shlex.quote(project.config.answers_file)}"
     yield Finding("error", "diary_dir", f"{cause}. Move the diary with `{command}`.")
@@ -54,12 +42,14 @@ def file_in_the_way(project: Project, folder: str) -> str:
     return folder
 
 
-def _free_folder(project: Project) -> str:
-    free = (folder for folder in _FOLDERS if not _obstacle(project, folder))
-    return next(free, _FOLDERS[-1])
+def free_folder(project: Project) -> str:
+    """Return the best folder that has no `obstacle`, or else the last."""
+    free = (folder for folder in FOLDERS if not obstacle(project, folder))
+    return next(free, FOLDERS[-1])
 
 
-def _obstacle(project: Project, folder: str) -> str:
+def obstacle(project: Project, folder: str) -> str:
+    """Say why a folder should not get the diary, or nothing."""
     if file := file_in_the_way(project, folder):
         return f"{file} is a file"
     if _other_files(project, folder):

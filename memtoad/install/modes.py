@@ -59,24 +59,7 @@ def ignored_writing(project: Project) -> list[str]:
     ignored = project.git.paths("ls-files", "-oi", "--exclude-standard", "--directory")
     personal = [name for name in ignored if name.endswith(_PERSONAL_FILES)]
     names = dict.fromkeys([*project.diary, LOCAL_SETTINGS, *personal])
-    return _ignored(project, _existing(project, list(names)))
-
-
-def exposed(project: Project, were_ignored: list[str]) -> list[str]:
-    """Return those of `ignored_writing` that could now be committed."""
-    existing = _existing(project, were_ignored)
-    still_ignored = _ignored(project, existing)
-    return [name for name in existing if name not in still_ignored]
-
-
-def _existing(project: Project, names: list[str]) -> list[str]:
-    return [name for name in names if os.path.exists(project.path(name))]
-
-
-def _ignored(project: Project, names: list[str]) -> list[str]:
-    if not names or not project.git_dir:
-        return []
-    return project.git.ignored(names)
+    return project.git.ignored([name for name in names if os.path.exists(project.path(name))])
 
 
 def untouchable(project: Project, edits: Edits, names: list[str]) -> list[str]:

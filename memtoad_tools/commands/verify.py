@@ -5,8 +5,8 @@ from argparse import Namespace
 from memtoad import __version__, build
 from memtoad.commands import Result
 from memtoad.errors import MemtoadError
-from memtoad.install import engine_copy
 from memtoad.project import current_project
+from memtoad_tools.installer import engine_files
 
 _LISTED = 20
 
@@ -15,7 +15,7 @@ def run(args: Namespace) -> Result:
     project = current_project().installation
     if not project.config.installed or project.config.delivery == "plugin":
         raise MemtoadError("no_engine", "This project holds no engine, so there is none to verify.")
-    differences = engine_copy.differences(project, build.FOLDER)
+    differences = engine_files.differences(project, build.FOLDER)
     data = {"ok": not differences, "version": __version__, "differences": differences}
     subject = "The project's engine, launcher and hook script"
     if not differences:

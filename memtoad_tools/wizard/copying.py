@@ -10,8 +10,8 @@ from pydantic import BaseModel
 
 from memtoad import files
 from memtoad.errors import MemtoadError
-from memtoad.install import updating
-from memtoad.install.installer import REPORT_VARIABLE
+from memtoad_tools.installer import updating
+from memtoad_tools.installer.run import REPORT_VARIABLE
 from memtoad_tools.wizard import checks
 from memtoad_tools.wizard.job import Job
 from memtoad_tools.wizard.questions import Answers

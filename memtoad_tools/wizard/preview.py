@@ -14,10 +14,12 @@ from copier.errors import CopierError
 
 from memtoad import files, fragments
 from memtoad.errors import MemtoadError
-from memtoad.install import Changes, diary_place, engine_copy, modes, skills, updating, verb_for
+from memtoad.install import Changes, modes, skills, verb_for
 from memtoad.install.plan import plan_install
 from memtoad.project import ENGINE, Project
 from memtoad.text.lines import one_line
+from memtoad_tools.installer import engine_files, ignored_engine, updating
+from memtoad_tools.installer.answers import choose_diary_dir
 from memtoad_tools.wizard import checks
 from memtoad_tools.wizard.job import Job
 from memtoad_tools.wizard.questions import Answers
@@ -58,15 +60,15 @@ def preview_run(job: Job, data: Answers) -> Preview:
         raise MemtoadError("refused", one_line(answers["refusal"]))
     reason = ""
     if answers.get("diary_dir") == "":  # as the installer will
-        answers["diary_dir"], reason = diary_place.choose(project)
+        answers["diary_dir"], reason = choose_diary_dir(project)
         del answers["diary_folder"]
     rendered = Path(tempfile.mkdtemp(dir=job.scratch))
     _render(job, rendered, answers, pretend=False)
     future = _AsRendered(project, rendered)
-    engine_copy.tell_teammates(future)
+    ignored_engine.tell_teammates(future)
     plan = plan_install(future, first=job.first, source=job.source.lasting_location)
 
-    copied = engine_copy.wanted_copies(str(job.source.folder), future.config.delivery)
+    copied = engine_files.wanted_copies(str(job.source.folder), future.config.delivery)
     own: dict[str, bytes | None] = dict.fromkeys(updating.rendered_before(project))
     own |= _read_rendered(rendered) | copied
     merged = {}
@@ -75,7 +77,7 @@ def preview_run(job: Job, data: Answers) -> Preview:
             merged[name] = updating.merge(name, edit, own.get(name))
             own[name] = merged[name].text
         own |= dict.fromkeys(updating.deleted_skills(project))
-    own |= engine_copy.plan_copies(project, copied)
+    own |= engine_files.plan_copies(project, copied)
     for name in [*own, *plan.edits.changes()]:  # an update also rewrites files that stay the same
         checks.require_room(project, name)
 
@@ -86,7 +88,7 @@ def preview_run(job: Job, data: Answers) -> Preview:
     notices += [skill.notice for skill in merged.values() if skill.notice]
     conflicts = [name for name, skill in merged.items() if skill.has_conflicts]
     changes = _differences(project, own) | plan.changes()
-    warning = engine_copy.ignored_notice(future) if engine_copy.is_ignored(future) else ""
+    warning = ignored_engine.notice(future) if ignored_engine.is_ignored(future) else ""
     return Preview(answers, changes, conflicts, notices, warning)
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from memtoad import files
 from memtoad.errors import MemtoadError, UsageError
-from memtoad.install import updating
 from memtoad.project import Project
 from memtoad.text.printing import printable
 from memtoad_tools.importers.locations import stores_seen
+from memtoad_tools.installer import updating
 from memtoad_tools.wizard import checks, dialogue, source
 from memtoad_tools.wizard.copying import write_project
 from memtoad_tools.wizard.importing import offer_imports

@@ -9,10 +9,11 @@ import git
 
 from memtoad.errors import MemtoadError
 from memtoad.install import recorded_source
+from memtoad_tools.installer.answers import remote_with
 from memtoad_tools.wizard import versions
 from memtoad_tools.wizard.origin import BUNDLE, BUNDLED, built_in_folder, find_origin
 
-INSTALLER = "memtoad/install/copier_task.py"
+INSTALLER = "memtoad_tools/installer/copier_task.py"
 _ADVICE = f"Give `--source` a clone of Memtoad, its git URL, or `{BUNDLED}` for the built-in copy."
 
 
@@ -34,7 +35,7 @@ class Source:
     @property
     def lasting_location(self) -> str:
         """What the installer leaves in the answers file: a clone's remote, where that will do."""
-        return recorded_source.remote_with(self.location, self.commit) or self.location
+        return remote_with(self.location, self.commit) or self.location
 
 
 def for_init(given: str | None, ref: str | None, scratch: Path) -> Source:

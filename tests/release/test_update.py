@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from memtoad.install import engine_copy
 from memtoad.project import Project
+from memtoad_tools.installer import engine_files
 from tests.support import DIARY, SESSION, SOURCE, Repo, context
 
 SKILL = ".claude/skills/committer/SKILL.md"
@@ -69,7 +69,7 @@ def test_an_edit_to_a_skill_survives(project):
 
 
 def test_the_engine_is_the_new_one_and_nothing_else(project):
-    assert engine_copy.differences(Project.at(project.root), str(SOURCE / "memtoad")) == []
+    assert engine_files.differences(Project.at(project.root), str(SOURCE / "memtoad")) == []
     assert [path.name for path in (project / ".claude").rglob("*.py")] == ["__main__.py"]
     assert not [path for path in (project / ".claude/memtoad").iterdir() if path.is_dir()]
 

@@ -80,7 +80,7 @@ def test_such_a_link_out_of_the_project_is_refused(template, project):
 
 def test_without_git_no_file_is_changed(installed, tmp_path):
     installed.write("CLAUDE.md", "# Shop\n")
-    task = [sys.executable, SOURCE / "memtoad/install/copier_task.py", "copy", "answers.yml"]
+    task = [sys.executable, SOURCE / "memtoad_tools/installer/copier_task.py", "copy", "answers.yml"]
     assert "Install git" in installed.call(task, PATH=str(tmp_path / "nothing")).stderr
     assert installed.read("CLAUDE.md") == "# Shop\n"
 

@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from memtoad_tools.installer.answers import choose_diary_dir
 from memtoad.install import builds, diary_place, doctor
 from memtoad.project import Project
 from tests.support import DECISIONS, SESSION, SMALL_DIARY, SOURCE, Repo
@@ -202,7 +203,7 @@ def test_doctor_agrees_with_the_tool_on_what_is_published(installed, backend, mo
 def test_the_default_folder(tmp_path, files, folder):
     for name, text in files.items():
         Repo(tmp_path).write(name, text)
-    assert diary_place.choose(Project.at(str(tmp_path)))[0] == folder
+    assert choose_diary_dir(Project.at(str(tmp_path)))[0] == folder
 
 
 def test_the_installers_choice_is_recorded_and_updates_cleanly(kiln):

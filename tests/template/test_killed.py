@@ -24,7 +24,7 @@ del sys.argv[0]
 runpy.run_path(sys.argv[0], run_name="__main__")
 """
 STRIDE = int(os.environ.get("MEMTOAD_TEST_KILL_STRIDE", "9"))
-INSTALLER = [SOURCE / "memtoad/install/copier_task.py", "copy", ".copier-answers.yml"]
+INSTALLER = [SOURCE / "memtoad_tools/installer/copier_task.py", "copy", ".copier-answers.yml"]
 PRIVATE = (SESSION, ".claude/settings.local.json")
 
 

@@ -24,7 +24,7 @@ def clone(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     root = tmp_path / "clone"
     root.mkdir()
-    for name in (*TEMPLATE_PATHS, "memtoad_tools", "pyproject.toml", "README.md", "LICENSE"):
+    for name in (*TEMPLATE_PATHS, "pyproject.toml", "README.md", "LICENSE"):
         if (SOURCE / name).is_dir():
             shutil.copytree(SOURCE / name, root / name, ignore=shutil.ignore_patterns("*.pyc"))
         else:
@@ -62,7 +62,8 @@ def test_a_wheel_carries_the_template_and_keeps_edits_to_skills(clone, tmp_path)
     (wheel,) = (tmp_path / "old").glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         bundled = {name.partition("/bundle/")[2] for name in archive.namelist()} - {""}
-    needed = clone.git("ls-files", "-z", "copier.yml", "template", "skills", "hooks", "memtoad")
+    code = ("memtoad", "memtoad_tools/__init__.py", "memtoad_tools/installer")
+    needed = clone.git("ls-files", "-z", "copier.yml", "template", "skills", "hooks", *code)
     assert bundled == set(needed.split("\0")) - {""}
     release(clone)
     uv(clone.root, "build", "--wheel", "--out-dir", tmp_path / "new")

@@ -12,8 +12,19 @@ from typing import NamedTuple
 
 from memtoad import fragments
 from memtoad.diary import access
+from memtoad.diary.lock import locked
 from memtoad.errors import MemtoadError
-from memtoad.install import Changes, diary_place, modes, recorded_source, skills
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS
+from memtoad.install import (
+    Changes,
+    diary_place,
+    engine_copy,
+    git_commands,
+    git_hook,
+    modes,
+    recorded_source,
+    skills,
+)
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
 from memtoad.install.plan import agent_files, rule_files
 from memtoad.install.shared_files import Draft, Edits, holds_ours, shared_names, start_edits
@@ -70,6 +81,29 @@ def write_install(plan: InstallPlan) -> None:
     """Carry out `plan_install`."""
     write_clone(plan.project, plan.clone)  # first, so that git never sees an ignored file
     plan.edits.write()
+
+
+def set_up_clone(project: Project) -> str:
+    """Do what `doctor --fix` does, short of any file that git could show. Returns a notice."""
+    plan = plan_install(project)
+    hook = plan.clone.hook
+    within = [edit for edit in hook.edits if git_hook.lies_in(project.common_git_dir, edit.path)]
+    clone = plan.clone._replace(hook=hook._replace(edits=within))
+    edits = start_edits(project)
+    if LOCAL_SETTINGS in plan.edits.changes() and not project.tracks(LOCAL_SETTINGS):
+        edits.put(LOCAL_SETTINGS, plan.edits.read(LOCAL_SETTINGS) or None)
+    with locked(project):  # sessions may start in parallel
+        write_clone(project, clone)  # first, since it has git ignore the settings
+        edits.write()
+    if project.config.delivery == "plugin":  # an updated plugin shows in no plan
+        git_commands.keep_engine(project)
+    engine_copy.remove_bytecode(project)
+    changed = [
+        name.removeprefix("this clone's ") for name in clone.changes(project) | edits.changes()
+    ]
+    if not changed:
+        return ""
+    return f"This clone is now set up ({', '.join(changed)}). No tracked file was changed."
 
 
 def _starters(draft: Draft, first: bool) -> None:

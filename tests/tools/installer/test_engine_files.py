@@ -6,6 +6,7 @@ import pytest
 from memtoad.install import engine_copy
 from memtoad.install.engine_copy import ARCHIVE, LAUNCHER
 from memtoad.project import Project
+from memtoad_tools.installer import engine_files
 from tests.support import SOURCE, Repo
 
 DEEP = "memtoad/a/b/deep.py"
@@ -31,14 +32,14 @@ def project(tmp_path, template):
 
 def copy(template, repo, delivery="project"):
     project = Project.at(str(repo.root))
-    wanted = engine_copy.wanted_copies(str(template.root), delivery)
-    planned = engine_copy.plan_copies(project, wanted)
-    engine_copy.write_copies(project, planned)
+    wanted = engine_files.wanted_copies(str(template.root), delivery)
+    planned = engine_files.plan_copies(project, wanted)
+    engine_files.write_copies(project, planned)
     return planned
 
 
 def differences(template, project):
-    return engine_copy.differences(Project.at(str(project.root)), str(template / "memtoad"))
+    return engine_files.differences(Project.at(str(project.root)), str(template / "memtoad"))
 
 
 def test_the_archive_holds_the_source_as_it_is(template, project):

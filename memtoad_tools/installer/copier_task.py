@@ -16,10 +16,9 @@ if __name__ == "__main__":
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
-from memtoad.install import installer, updating
-from memtoad.install.installer import REPORT_VARIABLE
 from memtoad.project import Project
 from memtoad.text.printing import printable
+from memtoad_tools.installer import run, updating
 
 
 def main(step: str, answers_file: str, refusal: str = "") -> int:
@@ -27,34 +26,34 @@ def main(step: str, answers_file: str, refusal: str = "") -> int:
     try:
         if refusal:
             raise MemtoadError("refused", refusal)
-        _run(step, answers_file)
+        _step(step, answers_file)
     except MemtoadError as error:
         again = "run the same command again"
         if step == "update":  # Copier has moved on already, and refuses a dirty tree
             again = f"run `{Project.at('.').command} doctor --fix`"
         _leave_report({"error": error.message})
         outcome = "None of your files was changed."
-        if isinstance(error, installer.UnfinishedError):
+        if isinstance(error, run.UnfinishedError):
             outcome = "Some of your files may have Memtoad's part already."
         _say(f"Memtoad stopped: {error}\n{outcome} Then {again}.", sys.stderr)
         return 1
     return 0
 
 
-def _run(step: str, answers_file: str) -> None:
+def _step(step: str, answers_file: str) -> None:
     Git(".").run("--version")  # most questions to git take its absence for a "no"
     if step == "check":
-        installer.prepare_update(Project.at("."), TEMPLATE)
+        run.prepare_update(Project.at("."), TEMPLATE)
         return
     if step == "update":
         updating.render_missing(Project.at("."), TEMPLATE, answers_file)
-    report = installer.install(Project.at("."), TEMPLATE, first=step == "copy")
+    report = run.install(Project.at("."), TEMPLATE, first=step == "copy")
     _leave_report(report._asdict())
     _say(str(report), sys.stdout)
 
 
 def _leave_report(report: dict[str, object]) -> None:
-    if path := os.environ.get(REPORT_VARIABLE):
+    if path := os.environ.get(run.REPORT_VARIABLE):
         files.write_state(path, report)
 
 

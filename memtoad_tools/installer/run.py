@@ -1,14 +1,13 @@
-"""An install, an update or a clone's first session, and what each tells the user."""
+"""An install or an update, and what it tells the user."""
 
 from __future__ import annotations
 
+import os
 from typing import NamedTuple
 
 from memtoad.config import Config
 from memtoad.diary import access, moving, recovery, versions
-from memtoad.diary.lock import locked
 from memtoad.errors import MemtoadError
-from memtoad.hosts.claude_settings import LOCAL_SETTINGS
 from memtoad.install import (
     Changes,
     agents,
@@ -16,18 +15,12 @@ from memtoad.install import (
     change_lines,
     diary_place,
     doctor,
-    engine_copy,
-    git_commands,
-    git_hook,
     hand_kept,
     modes,
-    recorded_source,
-    updating,
 )
-from memtoad.install.clone import write_clone
 from memtoad.install.plan import InstallPlan, plan_install, write_install
-from memtoad.install.shared_files import start_edits
 from memtoad.project import Project
+from memtoad_tools.installer import answers, engine_files, ignored_engine, updating
 
 # Names a file in which the installer leaves its report, or its error, as JSON.
 REPORT_VARIABLE = "MEMTOAD_INSTALL_REPORT"
@@ -42,8 +35,8 @@ def prepare_update(project: Project, template: str) -> None:
     try:
         versions.catch_up(project)
         access.remember_place(project, project.diary.folder)  # the answer may be about to change
-        wanted = engine_copy.wanted_copies(template, project.config.delivery)
-        engine_copy.plan_copies(project, wanted)
+        wanted = engine_files.wanted_copies(template, project.config.delivery)
+        engine_files.plan_copies(project, wanted)
         plan_install(project)
     except MemtoadError as error:
         if error.code not in ("not_installed", "bad_config"):  # the update mends these
@@ -55,12 +48,12 @@ def install(project: Project, template: str, *, first: bool) -> InstallReport:
     """Copy the engine, and bring the user's files and this clone in line."""
     updating.remove_obsolete(project)
     # The engine goes first: if a file of the user's stops the rest, `doctor --fix` has to run.
-    wanted = engine_copy.wanted_copies(template, project.config.delivery)
-    engine_copy.write_copies(project, engine_copy.plan_copies(project, wanted))
+    wanted = engine_files.wanted_copies(template, project.config.delivery)
+    engine_files.write_copies(project, engine_files.plan_copies(project, wanted))
 
-    source_notices = recorded_source.settle(project, template)
+    source_notices = answers.settle(project, template)
     skill_notices = updating.put_edits_back(project)
-    engine_copy.tell_teammates(project)
+    ignored_engine.tell_teammates(project)
 
     restored = moving.gather(project) + recovery.before_install(project)
     had_diary = project.has_diary()
@@ -110,9 +103,9 @@ def state_notices(project: Project, were_ignored: list[str]) -> list[str]:
     notices = modes.mismatches(project) + modes.no_trace_problems(project)
     findings = [*diary_place.findings(project), *builds.findings(project)]
     notices += [finding.message for finding in (*findings, *doctor.python_findings())]
-    if engine_copy.is_ignored(project):
-        notices.append(engine_copy.ignored_notice(project))
-    if exposed := modes.exposed(project, were_ignored):
+    if ignored_engine.is_ignored(project):
+        notices.append(ignored_engine.notice(project))
+    if exposed := _exposed(project, were_ignored):
         notices.append(
             f"No longer ignored, so read before you commit: {', '.join(exposed)}. A teammate who "
             "has an ignored copy should move it aside before pulling, or git overwrites it."
@@ -126,6 +119,13 @@ def state_notices(project: Project, were_ignored: list[str]) -> list[str]:
             f"This is not a git repository. After `git init`, run `{project.command} doctor --fix`."
         )
     return notices
+
+
+def _exposed(project: Project, were_ignored: list[str]) -> list[str]:
+    """Return those of the files that could now be committed."""
+    still_ignored = project.git.ignored(were_ignored)
+    left = [name for name in were_ignored if os.path.exists(project.path(name))]
+    return [name for name in left if name not in still_ignored]
 
 
 def step_after_install(config: Config, had_diary: bool) -> str:
@@ -147,26 +147,3 @@ def step_after_update(plan: InstallPlan) -> str:
     if cleared := [name for name in plan.edits.changes() if name in plan.off_limits]:
         return f"commit {', '.join(cleared)}, from which Memtoad's lines were taken out."
     return f"start a new session of {agents.titles(plan.project.config)}."
-
-
-def set_up_clone(project: Project) -> str:
-    """Do what `doctor --fix` does, short of any file that git could show. Returns a notice."""
-    plan = plan_install(project)
-    hook = plan.clone.hook
-    within = [edit for edit in hook.edits if git_hook.lies_in(project.common_git_dir, edit.path)]
-    clone = plan.clone._replace(hook=hook._replace(edits=within))
-    edits = start_edits(project)
-    if LOCAL_SETTINGS in plan.edits.changes() and not project.tracks(LOCAL_SETTINGS):
-        edits.put(LOCAL_SETTINGS, plan.edits.read(LOCAL_SETTINGS) or None)
-    with locked(project):  # sessions may start in parallel
-        write_clone(project, clone)  # first, since it has git ignore the settings
-        edits.write()
-    if project.config.delivery == "plugin":  # an updated plugin shows in no plan
-        git_commands.keep_engine(project)
-    engine_copy.remove_bytecode(project)
-    changed = [
-        name.removeprefix("this clone's ") for name in clone.changes(project) | edits.changes()
-    ]
-    if not changed:
-        return ""
-    return f"This clone is now set up ({', '.join(changed)}). No tracked file was changed."
