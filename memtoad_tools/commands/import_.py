@@ -1,9 +1,12 @@
 """`import`: bring memory over from another tool, or from another project's diary."""
 
+import codecs
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict
 from pathlib import Path
+from typing import get_args
 
 from rich.console import Console
 
@@ -12,19 +15,22 @@ from memtoad.errors import UsageError
 from memtoad.project import Project, current_project
 from memtoad_tools.importers.locations import locate
 from memtoad_tools.importers.pipeline.transfer import ImportReport, transfer
-from memtoad_tools.importers.readers import diary, markdown_paths
-from memtoad_tools.importers.records import RECORD_OUTCOMES, Record, RecordOutcome
+from memtoad_tools.importers.readers import diary
+from memtoad_tools.importers.readers.markdown import reading
+from memtoad_tools.importers.readers.markdown.outline import (
+    FORESEEN,
+    FileOutline,
+    outline_of,
+    page_of,
+)
+from memtoad_tools.importers.readers.markdown.plan import FilePlan, Split, read_plan
+from memtoad_tools.importers.records import RECORD_OUTCOMES, Record
 from memtoad_tools.importers.stores import STORE_KINDS, read_store
 
 _MARKDOWN = "markdown"  # unlike a store, it has no usual place, and can be several paths
 _DIARY = "diary"
 _SHOWN_WARNINGS = 10
-_FORESEEN: dict[RecordOutcome, str] = {
-    "added": "would add",
-    "updated": "would update",
-    "already_there": "already there",
-    "skipped": "would skip",
-}
+_SHOWN_PATHS = 5
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -45,6 +51,16 @@ def add_options(parser: ArgumentParser) -> None:
         help="what the markdown holds; default: guessed from each file",
     )
     parser.add_argument(
+        "--split",
+        type=str.lower,
+        choices=get_args(Split),
+        help="what makes one entry in the markdown; default: the author's records",
+    )
+    parser.add_argument(
+        "--plan", metavar="FILE", help="JSON that says which lines are entries; - for stdin"
+    )
+    parser.add_argument("--page", type=int, metavar="N", help="a later page of the outline")
+    parser.add_argument(
         "--tag",
         dest="tags",
         action="extend",
@@ -54,7 +70,11 @@ def add_options(parser: ArgumentParser) -> None:
         help="only a diary's entries with any of these tags",
     )
     parser.add_argument("--project", metavar="NAME", help="one project of a Momento database")
-    parser.add_argument("--dry-run", action="store_true", help="show the diff and write nothing")
+    parser.add_argument(
+        "--dry-run",
+        action="store_true",
+        help="show the diff, or markdown's outline, and write nothing",
+    )
     parser.add_argument(
         "--replace", action="store_true", help="prefer the store to later changes in the diary"
     )
@@ -66,22 +86,41 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Result:
     _check_options(args)
     project = current_project()
-    paths = [locate(project.root, args.kind, given) for given in args.paths or [None]]
+    given = args.paths if args.kind == _MARKDOWN else args.paths or [None]
+    paths = [locate(project.root, args.kind, path) for path in given]
     # A markdown file is the same store whichever files are imported along with it.
     store = Path(project.root) if args.kind in (_MARKDOWN, _DIARY) else paths[0]
+    readings = []
     with _progress(args):
+        if args.kind == _MARKDOWN:
+            plans = _plans(paths, args)
+            paths += [Path(plan.path) for plan in plans[len(paths) :]]
+            readings = reading.read(project, plans)
+            records = [record for file in readings for record in file.records]
+        else:
+            records = _read(project, paths[0], args)
         report = transfer(
             project,
             store,
-            _read(project, paths, args),
+            records,
             dry_run=args.dry_run,
             replace=args.replace,
             allow_secrets=args.allow_secrets,
         )
     names = [str(path) for path in paths]
     data = {"kind": args.kind, "path": names[0], "paths": names, "dry_run": args.dry_run}
-    text = _described(report, ", ".join(names), dry_run=args.dry_run)
-    return Result({**data, **_published(report)}, text)
+    data |= _published(report)
+    place = ", ".join(names) if len(names) <= _SHOWN_PATHS else f"{len(names)} paths"
+    outlines = [outline_of(file) for file in readings]
+    if outlines:
+        data["outline"] = [asdict(outline) for outline in outlines]
+    if outlines and args.dry_run:
+        lines = _outlined(report, place, outlines, 1 if args.page is None else args.page)
+    else:
+        lines = _listed(report, dry_run=args.dry_run)
+        lines += [f"note: {file.path}: {file.doubt}" for file in outlines if file.doubt]
+        lines += _summary(report, place, dry_run=args.dry_run)
+    return Result(data, "\n".join(lines))
 
 
 def _check_options(args: Namespace) -> None:
@@ -91,21 +130,40 @@ def _check_options(args: Namespace) -> None:
         raise UsageError("--tag is only for a diary, as in: import diary ../other --tag security")
     if args.kind == _DIARY and not args.paths:
         raise UsageError("Name the other project, as in: import diary ../other")
+    if args.page is not None and not (args.kind == _MARKDOWN and args.dry_run):
+        raise UsageError("--page is only for the outline: import markdown PATH --dry-run --page 2")
     if args.kind == _MARKDOWN:
-        if not args.paths:
+        if not args.paths and not args.plan:
             raise UsageError("Name the files or folders, as in: import markdown LESSONS.md")
-    elif args.entry_kind:
-        raise UsageError("--kind is only for markdown. The other stores say what a record is.")
+    elif args.entry_kind or args.split or args.plan:
+        raise UsageError(
+            "--kind, --split and --plan are only for markdown. "
+            "The other stores say what a record is."
+        )
     elif len(args.paths) > 1:
         raise UsageError(f"import {args.kind} takes one PATH. Run it once for each store.")
 
 
-def _read(project: Project, paths: list[Path], args: Namespace) -> list[Record]:
-    if args.kind == _MARKDOWN:
-        return markdown_paths.read(project, paths, args.entry_kind)
+def _plans(paths: list[Path], args: Namespace) -> list[FilePlan]:
+    """A path takes the proposal, unless the plan names it too."""
+    plans = [FilePlan(str(path.absolute())) for path in paths]
+    if args.plan:
+        try:
+            data = sys.stdin.buffer.read() if args.plan == "-" else Path(args.plan).read_bytes()
+        except OSError as error:
+            problem = f"The plan {args.plan} cannot be read ({error.strerror})"
+            raise UsageError(f"{problem}. Give a JSON file, or - for stdin.") from None
+        plans += read_plan(data.removeprefix(codecs.BOM_UTF8))
+    for plan in plans:
+        plan.kind = plan.kind or args.entry_kind
+        plan.split = plan.split or args.split
+    return plans
+
+
+def _read(project: Project, path: Path, args: Namespace) -> list[Record]:
     if args.kind == _DIARY:
-        return diary.read(project, paths[0], args.tags)
-    return read_store(args.kind, paths[0], args.project)
+        return diary.read(project, path, args.tags)
+    return read_store(args.kind, path, args.project)
 
 
 def _progress(args: Namespace) -> AbstractContextManager[object]:
@@ -130,25 +188,37 @@ def _published_record(record: Record) -> dict[str, str]:
     }
 
 
-def _described(report: ImportReport, place: str, *, dry_run: bool) -> str:
-    lines = []
-    if dry_run and report.diff:
-        lines.append(report.diff)
-    counts = []
+def _outlined(report: ImportReport, place: str, files: list[FileOutline], page: int) -> list[str]:
+    lines, count = page_of(files, page)
+    lines += _summary(report, place, dry_run=True)
+    if page < count:
+        lines.append(f"Page {page} of {count}. For the next, run this again with --page {page + 1}")
+    elif count > 1:
+        lines.append(f"Page {page} of {count}, the last.")
+    return lines
+
+
+def _listed(report: ImportReport, *, dry_run: bool) -> list[str]:
+    lines = [report.diff] if dry_run and report.diff else []
     for outcome in RECORD_OUTCOMES:
-        records = report.with_outcome(outcome)
-        done = outcome.replace("_", " ")
-        verb = _FORESEEN[outcome] if dry_run else done
-        lines += [_record_line(verb, record) for record in records]
-        counts.append(f"{len(records)} {done}")
-    lines += [f"warning: {warning}" for warning in report.warnings[:_SHOWN_WARNINGS]]
+        verb = FORESEEN[outcome] if dry_run else outcome.replace("_", " ")
+        lines += [_record_line(verb, record) for record in report.with_outcome(outcome)]
+    return lines
+
+
+def _summary(report: ImportReport, place: str, *, dry_run: bool) -> list[str]:
+    lines = [f"warning: {warning}" for warning in report.warnings[:_SHOWN_WARNINGS]]
     if more := report.warnings[_SHOWN_WARNINGS:]:
         lines.append(f"warning: and {len(more)} more, which --json lists.")
+    counts = [
+        f"{len(report.with_outcome(outcome))} {outcome.replace('_', ' ')}"
+        for outcome in RECORD_OUTCOMES
+    ]
     noun = "record" if len(report.records) == 1 else "records"
     lines.append(f"{len(report.records)} {noun} in {place}: {', '.join(counts)}.")
     if dry_run:
         lines.append("This was a dry run, so nothing was written.")
-    return "\n".join(lines)
+    return lines
 
 
 def _record_line(verb: str, record: Record) -> str:

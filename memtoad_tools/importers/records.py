@@ -20,6 +20,7 @@ RefusalCode = Literal[
     "wrong_kind",
     "several_projects",
     "unknown_project",
+    "bad_plan",
 ]
 PROFILE_SLUG = "project-profile"
 # The tags of a decision that has not been taken yet.

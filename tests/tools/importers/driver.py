@@ -4,6 +4,9 @@ import json
 
 from memtoad.diary.write.save import save
 from memtoad.project import Project
+from memtoad_tools.importers.readers.markdown.document import Document
+from memtoad_tools.importers.readers.markdown.plan import FilePlan
+from memtoad_tools.importers.readers.markdown.reading import read_document
 from tests.tools.inline_repo import InlineRepo
 
 CMEMORY = ".claude/cmemory"
@@ -27,6 +30,12 @@ class ImportingRepo(InlineRepo):
         report = self.data("import", *args)
         names = ("added", "updated", "already_there", "skipped")
         return {name: len(report[name]) for name in names if report[name]}
+
+
+def markdown_entries(text, name="NOTES.md", split=None):
+    document = Document(name, text, is_in_bank="memory-bank" in name)
+    records = read_document(document, FilePlan(name, split=split)).records
+    return [record for record in records if not record.outcome]
 
 
 def nygard(number, title, status="Accepted"):
