@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
-from memtoad.diary.read.entries import folded_into
 from memtoad.text.lines import one_line
+from memtoad_tools.folds import folded_into
 
 # From the surest sign of being one entry to the weakest. A slug can be used twice by mistake.
 _IDENTITIES: list[Callable[[Entry], Hashable]] = [

@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from memtoad.diary.model import Entry, replaced_keys
-from memtoad.diary.read.entries import folded_into
 from memtoad.diary.store import Diary
 from memtoad.text.dates import UNDATED, Date
+from memtoad_tools.folds import folded_into
 
 
 @dataclass(eq=False)

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry, Kind, Status
-from memtoad.diary.read import links
-from memtoad.diary.read.fields import LABEL, read_fields, read_statement
+from memtoad.diary.read import fields, links
 from memtoad.diary.read.headings import USUAL_HEADING, Heading, heading_parts, read_heading
 from memtoad.diary.read.links import SLUG
 from memtoad.text import markdown
-from memtoad.text.dates import Date, read_date
+from memtoad.text.dates import read_date
 from memtoad.text.lines import cut, one_line, with_newline
 
 # Sections that are about the file itself.
@@ -26,9 +25,6 @@ _PREAMBLE = (
     rf"(?s){_OPENING.pattern}(?:(?!{_OPENING.pattern}).){{0,400}}?"
     r"(?:hard-won rules\.|non-obvious choices\.|Most recent (?:\w+ )?at top|Add an entry)"
 )
-
-# How write/history.py opens such a paragraph. A formatter may have wrapped it.
-_FOLD_OPENING = r"Before\s+that\s+\((?P<slug>[^\s,()]+),?(?P<date>[^()]*)\)"
 
 # `- **Money in cents (March 2026).** Text → `mem:diary/architectural_decisions#money-in-cents``
 _ITEM = r"[-*] +\*\*(?P<lead>.+?)\.?\*\*"
@@ -45,14 +41,6 @@ class EntryText(NamedTuple):
     digest: bool
 
 
-class Gist(NamedTuple):
-    """As much of an `Entry` as it takes to compare it with thousands of others."""
-
-    slug: str
-    statement: str
-    status: Status
-
-
 def parse_entries(kind: Kind, text: str) -> list[Entry]:
     """Return a file's entries in file order. Labels that other entries imply are not applied."""
     entries = []
@@ -67,7 +55,8 @@ def parse_entry(kind: Kind, text: str, line: int = 0, digest: bool = False) -> E
     first_line, body = markdown.split_heading(text)
     masked = markdown.mask(body)
     heading = read_heading(first_line)
-    fields = read_fields(body, masked)
+    parts = fields.Body(body, masked)
+    statement, why = parts.statement_and_why()
     successor = links.successor(masked)
     return Entry(
         kind=kind,
@@ -81,19 +70,18 @@ def parse_entry(kind: Kind, text: str, line: int = 0, digest: bool = False) -> E
         retired=heading.retired,
         superseded_by=heading.superseded_by or successor,
         supersedes=heading.supersedes,
+        statement=statement,
+        why=why,
+        when=fields.read_phrase(parts.short("when")),
+        applies_to=fields.read_globs(parts.short("applies to")),
+        forbid=parts.pattern("forbid"),
+        forbid_command=parts.pattern("forbid command"),
+        on_error=markdown.values(parts.short("on error")),
+        pinned=bool(fields.YES.match(parts.short("pinned"))),
+        tags=markdown.values(parts.short("tags")),
         reverses=links.reversed_slugs(masked),
         status=_status(heading, successor),
-        **fields._asdict(),
     )
-
-
-def parse_gist(text: str) -> Gist:
-    """Read what one entry says, without its other fields."""
-    first_line, body = markdown.split_heading(with_newline(text))
-    masked = markdown.mask(body)
-    heading = read_heading(first_line)
-    status = _status(heading, links.successor(masked))
-    return Gist(heading.slug, read_statement(body, masked), status)
 
 
 def _status(heading: Heading, successor: str | None) -> Status:
@@ -107,9 +95,7 @@ def _status(heading: Heading, successor: str | None) -> Status:
 def entries_in(section: markdown.Section) -> Iterator[EntryText]:
     """Find the entry that a section is, or the digests that it lists."""
     if section.text.startswith(markdown.DIGESTS_START):
-        for found in digests(*section):
-            if found.text:
-                yield EntryText(found.text, found.line, digest=True)
+        yield from (digest for digest in digests(*section) if digest.text)
     elif is_entry(section.text):
         yield EntryText(entry_content(section.text), section.line, digest=False)
 
@@ -136,7 +122,7 @@ def has_only_title(section: str) -> bool:
     is_title_word = name[:1].isupper() and "-" not in name
     if re.fullmatch(SLUG, name) and not is_title_word:
         return False
-    return not read_date(labels) and not LABEL.search(markdown.mask(body))
+    return not read_date(labels) and not fields.LABEL.search(markdown.mask(body))
 
 
 def takes_slug_from(first: str, later: str) -> bool:
@@ -152,28 +138,14 @@ def entry_content(section: str) -> str:
     if title := _TITLE.search(masked):
         masked = masked[: title.start()]
     # Where a field follows, the entry goes on.
-    last_label = max((label.end() for label in LABEL.finditer(masked)), default=0)
+    last_label = max((label.end() for label in fields.LABEL.finditer(masked)), default=0)
     if preamble := re.compile(_PREAMBLE).search(masked, last_label):
         masked = masked[: preamble.start()]
     return markdown.without_gap(section[: len(masked)])
 
 
-def folded_into(entry: Entry) -> dict[str, Date]:
-    """Return the folded entries' slugs and dates. A slug that was merely renamed is not here."""
-    return {
-        found["slug"]: read_date(found["date"]) for found in re.finditer(_FOLD_OPENING, entry.body)
-    }
-
-
-class Digest(NamedTuple):
-    """A digest, written out as an entry. `text` is empty for one that names no slug."""
-
-    text: str
-    line: int
-
-
-def digests(section: str, line: int) -> Iterator[Digest]:
-    """Read the region that a section starts with. `line` is the section's place in its file."""
+def digests(section: str, line: int) -> Iterator[EntryText]:
+    """Write out each digest of a region as an entry. One that names no slug has no text."""
     region = section.partition(markdown.DIGESTS_END)[0]
     _, title, listed = region.partition("**Digests**")
     first = len(region) - len(listed) if title else 0  # the index above repeats the titles
@@ -187,9 +159,10 @@ def digests(section: str, line: int) -> Iterator[Digest]:
     for lead, piece in zip(leads, pieces):
         body = markdown.without_gap(piece[len(lead[0]) :]).strip()
         if lead["name"]:
-            yield Digest(f"## {lead['name']} {(lead['date'] or '').strip()}\n\n{body}", line)
+            text = f"## {lead['name']} {(lead['date'] or '').strip()}\n\n{body}"
         else:
-            yield Digest(_from_item(lead["lead"], one_line(body)), line)
+            text = _from_item(lead["lead"], one_line(body))
+        yield EntryText(text, line, digest=True)
         line += piece.count("\n")
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from typing import NamedTuple
 
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
@@ -18,72 +17,45 @@ _NO_PATTERN = re.compile(
 )
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3,}) ?\w*\s*")
 _ITEM = re.compile(rf" *{markdown.LIST_MARKER} +(?=`)")
-_YES = re.compile(r"\W*(?:yes|true|always)\b", re.I)
+YES = re.compile(r"\W*(?:yes|true|always)\b", re.I)
 PROSE_FIELDS = ("rule", "why")  # these run on to the next label; the others end at a blank line
-_Texts = defaultdict[str, list[str]]  # what follows each label, by its field
 
 
-class Fields(NamedTuple):
-    """The parts of a body. `Entry` explains them."""
+class Body:
+    """An entry's body, taken apart. A field that is given twice holds both values."""
 
-    statement: str
-    why: str
-    when: str
-    applies_to: list[str]
-    forbid: str
-    forbid_command: str
-    on_error: list[str]
-    pinned: bool
-    tags: list[str]
+    def __init__(self, text: str, masked: str) -> None:
+        found = labels(masked)
+        starts = [*(label.start() for label in found), len(text)]
+        self.lead = text[: starts[0]]
+        self.texts: dict[str, list[str]] = defaultdict(list)  # what follows each label, by field
+        for label, end in zip(found, starts[1:]):
+            self.texts[name_of(label)].append(text[label.end() : end])
 
+    def statement_and_why(self) -> tuple[str, str]:
+        """Some teams write their entries as decision records, with Decision and Context parts."""
+        has_labels = self.texts["rule"] or self.texts["why"]
+        if not has_labels and find_record("Decision", self.lead):
+            return _record_paragraph("Decision", self.lead), _record_paragraph("Context", self.lead)
+        why = self._prose("why")
+        statement = self._prose("rule") or markdown.plain(self.lead)
+        return statement or _record_paragraph("Decision", why) or why, why
 
-def read_fields(body: str, masked: str) -> Fields:
-    """Take a body apart. A field that is given twice holds both values."""
-    lead, texts = _labelled_texts(body, masked)
-    return Fields(
-        statement=_statement(lead, texts),
-        why=_why(lead, texts),
-        when=_phrase(_short(texts["when"])),
-        applies_to=_globs(_short(texts["applies to"])),
-        forbid=_any_of(texts["forbid"]),
-        forbid_command=_any_of(texts["forbid command"]),
-        on_error=markdown.values(_short(texts["on error"])),
-        pinned=bool(_YES.match(_short(texts["pinned"]))),
-        tags=markdown.values(_short(texts["tags"])),
-    )
+    def _prose(self, name: str) -> str:
+        return "\n\n".join(map(markdown.plain, self.texts[name]))
 
+    def short(self, name: str) -> str:
+        """Return the value of a field that ends at a blank line."""
+        return "\n\n".join(map(_first_paragraph, self.texts[name]))
 
-def read_statement(body: str, masked: str) -> str:
-    """Return a body's statement alone, in a third of the time."""
-    return _statement(*_labelled_texts(body, masked))
-
-
-def _statement(lead: str, texts: _Texts) -> str:
-    if _is_record(lead, texts):
-        return _record_paragraph("Decision", lead)
-    if statement := _prose(texts["rule"]) or markdown.plain(lead):
-        return statement
-    why = _prose(texts["why"])
-    return _record_paragraph("Decision", why) or why
-
-
-def _why(lead: str, texts: _Texts) -> str:
-    if _is_record(lead, texts):
-        return _record_paragraph("Context", lead)
-    return _prose(texts["why"])
-
-
-def _is_record(lead: str, texts: _Texts) -> bool:
-    """Some teams write their entries as decision records, with Context and Decision paragraphs."""
-    return not texts["rule"] and not texts["why"] and bool(find_record("Decision", lead))
-
-
-def _prose(texts: list[str]) -> str:
-    return "\n\n".join(map(markdown.plain, texts))
-
-
-def _short(texts: list[str]) -> str:
-    return "\n\n".join(map(_first_paragraph, texts))
+    def pattern(self, name: str) -> str:
+        """Join all the patterns of `Forbid` or `Forbid command`."""
+        patterns = []
+        for text in self.texts[name]:
+            patterns += _patterns(_first_paragraph(text))
+        if len(patterns) > 1:  # a flag such as `(?i)` would be invalid, or hold for them all
+            patterns = [re.sub(r"^\(\?([ims]+)\)(.*)", r"(?\1:\2)", each) for each in patterns]
+        return "|".join(patterns)
 
 
 def _first_paragraph(text: str) -> str:
@@ -127,17 +99,6 @@ def _without_mentions(found: list[re.Match[str]], prose: str) -> list[re.Match[s
     return kept
 
 
-def _labelled_texts(body: str, masked: str) -> tuple[str, _Texts]:
-    """Return the text before the first label, and that after each."""
-    found = labels(masked)
-    starts = [label.start() for label in found]
-    starts.append(len(body))
-    texts: _Texts = defaultdict(list)
-    for label, end in zip(found, starts[1:]):
-        texts[name_of(label)].append(body[label.end() : end])
-    return body[: starts[0]], texts
-
-
 def name_of(label: re.Match[str]) -> str:
     """Return the field that a label starts, such as `applies to`."""
     return (label[1] or label[2]).lower().replace("_", " ").replace("-", " ")
@@ -145,7 +106,7 @@ def name_of(label: re.Match[str]) -> str:
 
 def bare_patterns(body: str) -> list[str]:
     """Return the values of a guard's fields that are not in backticks."""
-    _, texts = _labelled_texts(body, markdown.mask(body))
+    texts = Body(body, markdown.mask(body)).texts
     bare = []
     for name in ("applies to", "forbid", "forbid command"):
         for value in map(_first_paragraph, texts[name]):
@@ -184,8 +145,10 @@ def _record_paragraph(title: str, text: str) -> str:
     return found[1] if found else ""
 
 
-def _globs(value: str) -> list[str]:
+def read_globs(value: str) -> list[str]:
     """Read `Applies to`. What follows the word "except" is excluded, and remarks are skipped."""
+    if not value:  # most entries lack most fields
+        return []
     value = "\n".join(line for line in value.split("\n") if not _FENCE.fullmatch(line))
     has_remarks = "`" in value and re.search(r"[(\w]", re.sub(markdown.CODE_SPAN, "", value))
     if not has_remarks:
@@ -206,19 +169,9 @@ def _globs(value: str) -> list[str]:
     return globs
 
 
-def _phrase(value: str) -> str:
+def read_phrase(value: str) -> str:
     """Read a field of one line. It follows a label, so even its first word is within the line."""
     return markdown.plain_labels(f": {one_line(value)}").removeprefix(": ")
-
-
-def _any_of(texts: list[str]) -> str:
-    """Join the patterns of a field that may be given more than once."""
-    patterns = []
-    for text in texts:
-        patterns += _patterns(_first_paragraph(text))
-    if len(patterns) > 1:  # a flag such as `(?i)` would be invalid, or hold for them all
-        patterns = [re.sub(r"^\(\?([ims]+)\)(.*)", r"(?\1:\2)", pattern) for pattern in patterns]
-    return "|".join(patterns)
 
 
 def _patterns(value: str) -> list[str]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
-from memtoad.diary.model import Entry
+from memtoad.diary.model import Entry, Kind
 from memtoad.diary.read import fields
 from memtoad.diary.read.entries import is_entry, parse_entry
 from memtoad.diary.read.headings import heading_parts
@@ -57,20 +58,26 @@ def amended(content: str, old: Entry, wanted: Amendment, mark: Marker) -> tuple[
     heading, body = markdown.split_heading(content)
     before = body
     changes = []
-    for name, edit in (("text", _with_text), ("why", _with_why)):
-        edited = edit(body, old, wanted, mark)
-        if edited != body:
-            changes.append(f"{name} changed")
-        body = edited
+    for name, given, current in (
+        ("text", wanted.text, old.statement),
+        ("why", wanted.why, old.why),
+    ):
+        if given is not None and _as_read(given) != current:
+            edited = _with_prose(body, old.kind, name, mark(markdown.escape(given)))
+            if edited != body:
+                changes.append(f"{name} changed")
+            body = edited
     short = wanted.short._replace(tags=_all_tags(old, wanted))
     for field in compose.SHORT_FIELDS:
         value = getattr(short, field.name)
         if value is None or field.written(value) == field.written(getattr(old, field.name)):
             continue
         if field.name == "tags" and wanted.short.tags is None:
-            body = with_more_tags(body, mark(field.written(value[len(old.tags) :])))
+            body = _with_more_tags(body, mark(field.written(value[len(old.tags) :])))
+        elif places := _places(body, field.label.lower()):
+            body = _replaced(body, places, mark(field.written(value)))
         else:
-            body = with_short_field(body, field.label, mark(field.written(value)))
+            body = _inserted(body, len(body), field.label, mark(field.written(value)))
         changes.append(f"{field.name} changed")
     if body != before:
         require_entry_size(body.strip(), wanted.at)
@@ -90,32 +97,16 @@ def _all_tags(old: Entry, wanted: Amendment) -> Sequence[str] | None:
     return tags
 
 
-def _with_text(body: str, old: Entry, wanted: Amendment, mark: Marker) -> str:
-    if wanted.text is None or _as_read(wanted.text) == old.statement:
-        return body
-    label = "Rule" if old.kind == "lesson" else ""
-    value = mark(markdown.escape(wanted.text))
-    lost = _lost_reversals(body, with_statement(body, label, value), old)
-    return with_statement(body, label, "\n\n".join([value, *lost]))
-
-
-def _with_why(body: str, old: Entry, wanted: Amendment, mark: Marker) -> str:
-    if wanted.why is None or _as_read(wanted.why) == old.why:
-        return body
-    value = mark(markdown.escape(wanted.why))
-    lost = _lost_reversals(body, with_why(body, value), old)
-    return with_why(body, "\n\n".join([value, *lost]).strip())
+def _with_prose(body: str, kind: Kind, name: str, value: str) -> str:
+    """Put in the text or the Why, with any sentence that keeps a reversed entry reversed."""
+    put = _with_why if name == "why" else partial(_with_statement, kind=kind)
+    kept = compose.reversed_in(put(body, value))
+    lost = [compose.REVERSAL.format(slug) for slug in compose.reversed_in(body) if slug not in kept]
+    return put(body, "\n\n".join([value, *lost]).strip())
 
 
 def _as_read(text: str) -> str:
     return markdown.plain(markdown.escape(text))
-
-
-def _lost_reversals(body: str, edited: str, old: Entry) -> list[str]:
-    """Return the sentences without which an edit would bring a reversed entry back into force."""
-    stated = parse_entry(old.kind, f"## draft{body}").reverses
-    kept = parse_entry(old.kind, f"## draft{edited}").reverses
-    return [compose.REVERSAL.format(slug) for slug in stated if slug not in kept]
 
 
 def _require_as_wanted(before: str, after: str, old: Entry, wanted: Amendment) -> None:
@@ -176,8 +167,8 @@ class _Place(NamedTuple):
     end: int
 
 
-def with_statement(body: str, label: str, value: str) -> str:
-    """Replace the statement. One that is missing gets `label`, which may be empty."""
+def _with_statement(body: str, value: str, *, kind: Kind) -> str:
+    """Replace or add the statement."""
     places = _places(body, "rule") or _record_places(body, "Decision") or _lead_places(body)
     if places:
         end = places[-1].end
@@ -185,12 +176,12 @@ def with_statement(body: str, label: str, value: str) -> str:
         if body.startswith(" **", end) and not is_sentence:  # only a sentence has a Why on its line
             body = body[:end] + newline_of(body) * 2 + body[end + len(" ") :]
         return _replaced(body, [_without_own_parts(body, place, value) for place in places], value)
-    if label:
-        value = markdown.hang(f"**{label}**:", value)
+    if kind == "lesson":
+        value = markdown.hang("**Rule**:", value)
     return with_newline(f"\n\n{value}", newline_of(body)) + body
 
 
-def with_why(body: str, value: str) -> str:
+def _with_why(body: str, value: str) -> str:
     """Replace, add or remove the Why."""
     if places := _places(body, "why") or _record_places(body, "Context"):
         return _replaced(body, [_without_own_parts(body, place, value) for place in places], value)
@@ -206,14 +197,7 @@ def with_longer_why(body: str, paragraph: str) -> str:
     return body[:end] + with_newline(f"\n\n{paragraph}", newline_of(body)) + body[end:]
 
 
-def with_short_field(body: str, label: str, value: str) -> str:
-    """Replace, add or remove a field such as When."""
-    if places := _places(body, label.lower()):
-        return _replaced(body, places, value)
-    return _inserted(body, len(body), label, value)
-
-
-def with_more_tags(body: str, value: str) -> str:
+def _with_more_tags(body: str, value: str) -> str:
     """Continue the list of tags, or start one."""
     places = _places(body, "tags")
     if not places or places[-1].end == places[-1].label_end:
@@ -260,7 +244,8 @@ def _record_places(body: str, title: str) -> list[_Place]:
     """Find a paragraph of an entry that is written as a decision record."""
     if _places(body, "rule") or _places(body, "why") or not fields.find_record("Decision", body):
         return []
-    found = fields.find_record(title, body[: _lead_end(body)])
+    lead_end = max((place.end for place in _lead_places(body)), default=0)
+    found = fields.find_record(title, body[:lead_end])
     if not found:
         return []
     return [_Place(found.start(), found.start(1) - len(" "), found.end(1))]
@@ -272,10 +257,6 @@ def _rule_end(body: str) -> int:
         if fields.name_of(label) != "rule":
             return len(body[: label.start()].rstrip())
     return len(body)
-
-
-def _lead_end(body: str) -> int:
-    return max((place.end for place in _lead_places(body)), default=0)
 
 
 def _without_own_parts(body: str, place: _Place, value: str) -> _Place:

@@ -12,14 +12,12 @@ from memtoad.diary.model import Entry, Kind, Note, State
 from memtoad.diary.write.identity import status_slug
 from memtoad.findings import Finding
 from memtoad.text.dates import UNDATED, Date, read_date
-from memtoad.text.lines import one_line
 
 _Fields = dict[str, Any]  # a batch or an object in it, as JSON gives it
 # Applied to all new text. Where a batch allows secrets, it marks their lines for `check`.
 Marker = Callable[[str], str]
 
 Outcome = Literal["added", "updated", "skipped"]
-_EXCERPT = 60  # characters, so that a result fits one line of a terminal
 
 
 class Occasion(NamedTuple):
@@ -59,7 +57,6 @@ class EntryDraft(NamedTuple):
     at: str = ""
     slug: str = ""
     day: Date = UNDATED
-    saved_on: Date = UNDATED  # dates a new entry that gives no day
     reverses: str = ""
     replace: bool = False
     short: ShortValues = ShortValues()
@@ -96,20 +93,6 @@ class Fold(NamedTuple):
     clause: str | None
 
 
-class NewNote(NamedTuple):
-    """A note that is to be added."""
-
-    at: str
-    note: Note
-
-
-class ItemText(NamedTuple):
-    """An open item that is to be added, or the words that name one to be closed."""
-
-    at: str
-    text: str
-
-
 class EntryChanges(NamedTuple):
     """The part of a batch that concerns decisions and lessons."""
 
@@ -120,12 +103,12 @@ class EntryChanges(NamedTuple):
 
 
 class SessionChanges(NamedTuple):
-    """The part of a batch that concerns the session file."""
+    """The part of a batch that concerns the session file. Notes and items go by their places."""
 
     state: State | None
-    notes: list[NewNote]
-    to_close: list[ItemText]
-    to_open: list[ItemText]
+    notes: dict[str, Note]
+    to_close: dict[str, str]  # the words that name an open item
+    to_open: dict[str, str]
 
 
 def entry_changes(batch: _Fields, saved_on: Date) -> EntryChanges:
@@ -144,21 +127,21 @@ def entry_changes(batch: _Fields, saved_on: Date) -> EntryChanges:
         changes.retirements.append(Retirement(at, fields["slug"], day, fields.get("reason", "")))
     for at, fields in _listed(batch, "fold"):
         changes.folds.append(Fold(at, fields["slug"], fields["into"], fields.get("clause")))
-    return changes._replace(drafts=[draft._replace(saved_on=saved_on) for draft in changes.drafts])
+    return changes
 
 
 def session_changes(batch: _Fields, occasion: Occasion) -> SessionChanges:
     """Return what the batch asks of the session file."""
-    notes = []
+    notes = {}
     if "note" in batch:
-        notes.append(NewNote("note", Note(batch["note"], occasion.day, occasion.branch)))
+        notes["note"] = Note(batch["note"], occasion.day, occasion.branch)
     for at, fields in _listed(batch, "notes"):
-        notes.append(NewNote(at, _note(fields, occasion)))
+        notes[at] = _note(fields, occasion)
     return SessionChanges(
         state=State(batch["state"], occasion.day) if "state" in batch else None,
         notes=notes,
-        to_close=[ItemText(at, text) for at, text in _listed(batch, "close_items")],
-        to_open=[ItemText(at, text) for at, text in _listed(batch, "open_items")],
+        to_close=dict(_listed(batch, "close_items")),
+        to_open=dict(_listed(batch, "open_items")),
     )
 
 
@@ -259,8 +242,3 @@ class SaveReport:
             "staged": self.staged,
             "dry_run": self.dry_run,
         }
-
-
-def excerpt(text: str) -> str:
-    """Return the start of a note or an open item, which has no slug to go by."""
-    return one_line(text, _EXCERPT)

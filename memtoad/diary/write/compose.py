@@ -10,11 +10,11 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.read.headings import read_heading
+from memtoad.diary.read.links import reversed_slugs
 from memtoad.diary.write.changes import EntryDraft
 from memtoad.text import markdown
-from memtoad.text.lines import one_line
+from memtoad.text.lines import one_line, with_newline
 
 REVERSAL = "This reverses (→ {})."
 
@@ -76,7 +76,10 @@ def entry_body(draft: EntryDraft) -> str:
     paragraphs = [statement]
     if why:
         paragraphs.append(markdown.hang("**Why**:", why))
-    return "\n\n".join(paragraphs + _short_lines(draft))
+    for field in SHORT_FIELDS:
+        if written := field.written(getattr(draft.short, field.name)):
+            paragraphs.append(f"**{field.label}**: {written}")
+    return "\n\n".join(paragraphs)
 
 
 def _prose(draft: EntryDraft) -> tuple[str, str]:
@@ -85,7 +88,7 @@ def _prose(draft: EntryDraft) -> tuple[str, str]:
     why = markdown.escape(draft.why or "")
     if not draft.reverses:
         return statement, why
-    stated = parse_entry(draft.kind, f"## draft\n\n{statement}\n\n{why}").reverses
+    stated = reversed_in(f"\n\n{statement}\n\n{why}")
     if draft.reverses.casefold() in map(str.casefold, stated):
         return statement, why
     sentence = REVERSAL.format(draft.reverses)
@@ -96,12 +99,9 @@ def _prose(draft: EntryDraft) -> tuple[str, str]:
     return statement, f"{why} {sentence}"
 
 
-def _short_lines(draft: EntryDraft) -> list[str]:
-    lines = []
-    for field in SHORT_FIELDS:
-        if written := field.written(getattr(draft.short, field.name)):
-            lines.append(f"**{field.label}**: {written}")
-    return lines
+def reversed_in(body: str) -> list[str]:
+    """Return the slugs that the text below a heading says it reverses."""
+    return reversed_slugs(markdown.mask(with_newline(body)))
 
 
 def with_former_slugs(content: str, slugs: list[str]) -> str:

@@ -8,7 +8,6 @@ from memtoad.diary.advice import needs_why, vague_slugs
 from memtoad.diary.model import Entry
 from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.slugs import derive_slug
-from memtoad.diary.store import Diary
 from memtoad.diary.write import compose, history
 from memtoad.diary.write.amending import amend, amended
 from memtoad.diary.write.batch import require_entry_size
@@ -22,27 +21,20 @@ from memtoad.diary.write.changes import (
 )
 from memtoad.diary.write.compose import SHORT_FIELDS
 from memtoad.diary.write.entry_file import OpenEntries, Slot
-from memtoad.diary.write.identity import (
-    STATUS_ENDING,
-    NearDuplicates,
-    normalised,
-    short_hash,
-    status_slug,
-)
+from memtoad.diary.write.identity import NearDuplicates, normalised, short_hash, status_slug
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
-from memtoad.text.dates import today
+from memtoad.text.dates import Date
 from memtoad.text.lines import with_newline
 
 _Claim = tuple[str, str]
 
 
 def edit_entries(
-    diary: Diary, changes: EntryChanges, report: SaveReport, mark: Marker, *, by_slug: bool
-) -> dict[str, str]:
-    """Return the new text of each entry file that changes."""
-    entries = OpenEntries.of(diary)
-    writer = DraftWriter(entries, KnownEntries(entries), report, mark)
+    entries: OpenEntries, changes: EntryChanges, saved_on: Date, report: SaveReport, mark: Marker
+) -> None:
+    """Make the changes, in the order that lets each kind name what an earlier kind wrote."""
+    writer = DraftWriter(entries, saved_on, report, mark)
     reversals = []
     written = []
     for draft in changes.drafts:
@@ -50,17 +42,16 @@ def edit_entries(
         earlier = _stated_reversals(entries, entries.find(draft.slug))
         if slot := writer.write(draft):
             written.append(slot)
-            slugs = [draft.reverses]
-            if not draft.reverses:  # prose that says so gets the same label and the same report
-                slugs = list(dict.fromkeys(earlier + _stated_reversals(entries, slot)))
-            for slug in slugs:
-                reversals.append((draft.at, slug, slot))
+            # Prose that says so gets the same label and the same report as `reverses` does.
+            stated = dict.fromkeys(earlier + _stated_reversals(entries, slot))
+            slugs = [draft.reverses] if draft.reverses else list(stated)
+            reversals += [(draft.at, slug, slot) for slug in slugs]
     for amendment in changes.amendments:
         if slot := amend(entries, amendment, report, mark):
             written.append(slot)
             if amendment.text or amendment.why:
-                for slug in _stated_reversals(entries, slot):
-                    reversals.append((amendment.at, slug, slot))
+                slugs = _stated_reversals(entries, slot)
+                reversals += [(amendment.at, slug, slot) for slug in slugs]
     for at, slug, slot in reversals:  # afterwards, so that a draft may reverse a later one
         history.supersede(entries, at, slug, slot, report)
     for amendment in changes.amendments:
@@ -70,10 +61,8 @@ def edit_entries(
         history.retire(entries, retirement, report, mark)
     for fold in changes.folds:
         history.fold(entries, fold, report, mark)
-    standing = [entries.read(slot) for slot in dict.fromkeys(written) if slot.content]
-    report.entries = standing
-    report.warnings += vague_slugs(standing)
-    return entries.changed_texts(by_slug=by_slug)
+    report.entries = [entries.read(slot) for slot in dict.fromkeys(written) if slot.content]
+    report.warnings += vague_slugs(report.entries)
 
 
 def _stated_reversals(entries: OpenEntries, slot: Slot | None) -> list[str]:
@@ -87,10 +76,11 @@ class DraftWriter:
     """Writes the drafts of one batch."""
 
     def __init__(
-        self, entries: OpenEntries, precedents: KnownEntries, report: SaveReport, mark: Marker
+        self, entries: OpenEntries, saved_on: Date, report: SaveReport, mark: Marker
     ) -> None:
         self._entries = entries
-        self._precedents = precedents
+        self._saved_on = saved_on  # dates a new entry that gives no day
+        self._known = KnownEntries(entries)
         self._report = report
         self._mark = mark
 
@@ -100,13 +90,20 @@ class DraftWriter:
         # A slug that was folded away leads to another entry, which is not the one to replace.
         if named and draft.replace and named.read().key == draft.slug.casefold():
             return self._replace(named, draft)
-        entry = self._composed(draft)
+        body = self._body(draft)
+        slug = draft.slug or self._free_slug(draft.text, body)
+        day = draft.day or self._saved_on.without_day()
+        entry = parse_entry(draft.kind, f"## {slug} ({day.spelled()})\n\n{body}")
         if repeated := self._repeated(draft, entry, named):
             self._add_tags_and_pin(draft.at, repeated, entry)
             return None
-        self._warn_of_gaps(entry)
+        self._warn_of_no_why(entry)
+        # A reversal is bound to resemble what it reverses.
+        if not entry.reverses and (similar := self._known.close_to(entry)):
+            remark = f"is close to {similar}; is one of them enough?"
+            self._report.warn(entry.slug, "near_duplicate", remark)
         slot = self._entries.add(entry)
-        self._precedents.remember(slot)
+        self._known.remember(slot)
         self._report.record(draft.at, entry.slug, "added")
         return slot
 
@@ -114,12 +111,6 @@ class DraftWriter:
         body = self._mark(compose.entry_body(draft))
         require_entry_size(body, draft.at)
         return body
-
-    def _composed(self, draft: EntryDraft) -> Entry:
-        body = self._body(draft)
-        slug = draft.slug or self._free_slug(draft.text, body)
-        day = draft.day or (draft.saved_on or today()).without_day()
-        return parse_entry(draft.kind, f"## {slug} ({day.spelled()})\n\n{body}")
 
     def _free_slug(self, text: str, body: str) -> str:
         slug = derive_slug(text)
@@ -129,7 +120,7 @@ class DraftWriter:
 
     def _repeated(self, draft: EntryDraft, entry: Entry, named: Slot | None) -> Slot | None:
         """Return the entry that the draft repeats. If its slug is taken, it has to be that one."""
-        repeated = self._precedents.repeated_by(entry)
+        repeated = self._known.repeated_by(entry)
         if named in repeated:
             return named
         if named:
@@ -161,13 +152,9 @@ class DraftWriter:
         else:
             self._report.record(at, old.slug, "skipped", f"already recorded, and {old.status}")
 
-    def _warn_of_gaps(self, entry: Entry) -> None:
-        warn = self._report.warn
+    def _warn_of_no_why(self, entry: Entry) -> None:
         if needs_why(entry):
-            warn(entry.slug, "missing_why", "has no Why.")
-        # A reversal is bound to resemble what it reverses.
-        if not entry.reverses and (similar := self._precedents.close_to(entry)):
-            warn(entry.slug, "near_duplicate", f"is close to {similar}; is one of them enough?")
+            self._report.warn(entry.slug, "missing_why", "has no Why.")
 
     def _replace(self, slot: Slot, draft: EntryDraft) -> Slot | None:
         old = slot.read()
@@ -186,9 +173,8 @@ class DraftWriter:
         if redated and old.date:  # from the right, since the slug may hold the date too
             heading = draft.day.spelled().join(heading.rsplit(old.date, 1))
         self._entries.rewrite(slot, f"{heading}\n\n{body}")
-        self._precedents.remember(slot)
-        if needs_why(slot.read()):
-            self._report.warn(old.slug, "missing_why", "has no Why.")
+        self._known.remember(slot)
+        self._warn_of_no_why(slot.read())
         self._report.record(draft.at, old.slug, "updated", "replaced")
         return slot
 
@@ -213,7 +199,7 @@ class KnownEntries:
 
     def __init__(self, entries: OpenEntries) -> None:
         self._entries = entries
-        self._unread = entries.original_slots()
+        self._unread = list(entries.original_slots)
         self._by_claim: dict[_Claim, list[Slot]] = {}
         self._similar = NearDuplicates()
 
@@ -234,14 +220,11 @@ class KnownEntries:
 
     def _catch_up(self) -> None:
         active = []
-        gists = {slot: slot.gist() for slot in self._unread}
-        for slot, (slug, statement, status) in gists.items():
-            claim: _Claim = (slot.kind, normalised(statement))
-            if slug.endswith(STATUS_ENDING):  # only its tags tell whether it is an entity's
-                claim = _claim(slot.read())
-            self._by_claim.setdefault(claim, []).append(slot)
-            if status == "active" and not self._entries.is_replaced(slug):
-                active.append((slug, statement))
+        for slot in dict.fromkeys(self._unread):
+            entry = self._entries.read(slot)
+            self._by_claim.setdefault(_claim(entry), []).append(slot)
+            if entry.is_active:
+                active.append((entry.slug, entry.statement))
         self._unread.clear()
         for slug, statement in reversed(active):  # oldest first, as the latest are preferred
             self._similar.add(slug, statement)

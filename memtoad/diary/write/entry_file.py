@@ -7,12 +7,10 @@ import zlib
 
 from memtoad.diary.model import Entry, Kind, entry_files, successors, with_successor
 from memtoad.diary.read.entries import (
-    Gist,
     entries_in,
     entry_content,
     is_entry,
     parse_entry,
-    parse_gist,
     takes_slug_from,
 )
 from memtoad.diary.read.headings import read_heading
@@ -48,10 +46,6 @@ class Slot:
         """Read the entry as it stands. The result is not kept, so it cannot go stale."""
         return parse_entry(self.kind, entry_content(self.content + self.rest), digest=self.digest)
 
-    def gist(self) -> Gist:
-        """Likewise, read its gist."""
-        return parse_gist(entry_content(self.content + self.rest))
-
     def editable(self) -> str:
         """Return the content, in order to change it."""
         if self.digest:
@@ -74,32 +68,23 @@ class Slot:
 class EntryFile:
     """The decisions or the lessons, as text that can be edited entry by entry."""
 
-    def __init__(
-        self, kind: Kind, name: str, layout: list[Slot | str], slots: list[Slot], newline: str
-    ) -> None:
+    def __init__(self, kind: Kind, name: str, text: str) -> None:
         self.name = name
-        self.slots = slots  # the entries that were read, in file order, with the digests
+        self.slots: list[Slot] = []  # the entries that it had, in file order, with the digests
         self.changed = False
-        self._layout = layout  # the preamble and each section; a digest region is plain text
-        self._newline = newline
+        self._newline = newline_of(text)
         self._added: list[tuple[Entry, Slot]] = []
-
-    @classmethod
-    def of(cls, kind: Kind, name: str, text: str) -> EntryFile:
-        """Find the entries in a file, without reading them."""
         preamble, *sections = markdown.sections(without_starter(text or _BLANK[kind]))
-        layout: list[Slot | str] = [preamble]
-        slots = []
+        self._layout: list[Slot | str] = [preamble]  # a digest region is plain text here
         for section in sections:
             if is_entry(section):
                 content = _own_text(section)
-                slots.append(Slot(kind, content, section[len(content) :]))
-                layout.append(slots[-1])
+                self.slots.append(Slot(kind, content, section[len(content) :]))
+                self._layout.append(self.slots[-1])
             else:
                 listed = entries_in(markdown.Section(with_newline(section), line=0))
-                slots += [Slot(kind, digest.text, digest=True) for digest in listed]
-                layout.append(section)
-        return cls(kind, name, layout, slots, newline_of(text))
+                self.slots += [Slot(kind, digest.text, digest=True) for digest in listed]
+                self._layout.append(section)
 
     def add(self, entry: Entry) -> Slot:
         """Take in a new entry. `text` gives it its place."""
@@ -140,7 +125,8 @@ class EntryFile:
     def _with_on_top(self, pieces: list[str], contents: list[str]) -> str:
         if not contents:
             return "".join(pieces)
-        top = self._first_entry()
+        entries = (index for index, part in enumerate(self._layout) if isinstance(part, Slot))
+        top = next(entries, len(pieces))
         above = "".join(pieces[:top])
         below = "".join(pieces[top:])
         added = self._written([*contents, ""]) if below else self._written(contents) + self._newline
@@ -161,12 +147,6 @@ class EntryFile:
         if last < len(pieces) - 1:  # the final entry is gone, so no rule has to lead up to it
             pieces[last] = markdown.without_gap(pieces[last]) + self._newline
         return pieces
-
-    def _first_entry(self) -> int:
-        for index, part in enumerate(self._layout):
-            if isinstance(part, Slot):
-                return index
-        return len(self._layout)
 
     def _require_visible(self, text: str, added: int) -> None:
         """A fence in new text can close one that was left open above it, and so hide entries."""
@@ -196,35 +176,16 @@ def _own_text(section: str) -> str:
 class OpenEntries:
     """Finds entries by slug, and reads each from its file when it is asked for."""
 
-    def __init__(
-        self,
-        before: Diary,
-        files: dict[Kind, EntryFile],
-        by_key: dict[str, Slot],
-        replaced: dict[str, str],
-    ) -> None:
-        self._before = before  # it is read only to word a refusal
-        self._files = files
-        self._by_key = by_key
-        self._replaced = replaced  # as of before the batch, whose own reversals become labels
-
-    @classmethod
-    def of(cls, diary: Diary) -> OpenEntries:
-        """Open a diary's entry files."""
-        files = {}
-        slots = []
+    def __init__(self, diary: Diary) -> None:
+        self._before = diary  # its entries are read only to word a refusal
+        self._files: dict[Kind, EntryFile] = {}
+        self.original_slots: list[Slot] = []  # the decisions and then the lessons
         for kind, name in entry_files(diary.names).items():
-            files[kind] = EntryFile.of(kind, name, diary.texts.get(name, ""))
-            slots += files[kind].slots
-        replacing = (slot.read() for slot in slots if _may_replace(slot))
-        return cls(diary, files, _by_key(slots), successors(replacing))
-
-    def original_slots(self) -> list[Slot]:
-        """Return the decisions and then the lessons that were there before the batch."""
-        slots = []
-        for file in self._files.values():
-            slots += file.slots
-        return slots
+            self._files[kind] = EntryFile(kind, name, diary.texts.get(name, ""))
+            self.original_slots += self._files[kind].slots
+        self._by_key = _by_key(self.original_slots)
+        # As of before the batch, whose own reversals become labels.
+        self._replaced = successors(map(Slot.read, filter(_may_replace, self.original_slots)))
 
     def find(self, slug: str) -> Slot | None:
         """Return the entry that has a slug, or into which that slug was folded."""
@@ -251,10 +212,6 @@ class OpenEntries:
         """Return an entry as the edits so far leave it."""
         entry = slot.read()._replace(folder=self._before.names.folder)
         return with_successor(entry, self._replaced.get(entry.key))
-
-    def is_replaced(self, slug: str) -> bool:
-        """Say whether another entry reverses this one, which need not carry a label."""
-        return slug.casefold() in self._replaced
 
     def add(self, entry: Entry) -> Slot:
         """Put a new entry into its file."""

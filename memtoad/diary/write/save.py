@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from memtoad import files, fragments
-from memtoad.diary.guard_losses import GuardLoss
 from memtoad.diary.read.links import cited_files
 from memtoad.diary.recovery import bring_back
 from memtoad.diary.stale.marks import note_planned
@@ -19,6 +18,7 @@ from memtoad.diary.write.batch import Batch, validate
 from memtoad.diary.write.changes import Heads, Occasion, SaveReport
 from memtoad.diary.write.consent import Consent, losses_from
 from memtoad.diary.write.entry_editor import edit_entries
+from memtoad.diary.write.entry_file import OpenEntries
 from memtoad.diary.write.journal import Revision
 from memtoad.diary.write.session_editor import BLANK, edit_session
 from memtoad.errors import MemtoadError
@@ -52,31 +52,31 @@ def save(
     validate(batch)
     given = occasion or Occasion(today(), project.git.branch(), project.head)
     agreed = consent or Consent.of_this_process()
-    if not dry_run and (unreachable := _out_of_reach(project)):
-        report = SaveReport()
-        revisions = _plan(project, batch, given, agreed, report)
-        report.waiting = [revision.name for revision in revisions]
-        is_behind_others = os.path.isdir(project.path(WAITING))  # batches keep their order
-        if is_behind_others or any(name in unreachable for name in report.waiting):
-            _leave_waiting(project, batch, given, agreed)
-            report.warnings.append(Finding("warning", "waiting", _WAITS))
-            return report
-    reports = []  # one for each attempt, because a save starts again when a file changes under it
+    report = SaveReport()
 
     def plan() -> list[Revision]:
-        reports.append(SaveReport(dry_run=dry_run))
-        return _plan(project, batch, given, agreed, reports[-1])
+        nonlocal report  # a save starts again when a file changes under it
+        report = SaveReport(dry_run=dry_run)
+        return _plan(project, batch, given, agreed, report)
 
     if dry_run:
         plan()
-    else:
-        notices = bring_back(project)
-        disk.change(project, plan, undoable=True)
-        note_planned(project, _cited_anew(reports[-1].diff))
-        reports[-1].warnings += [Finding("warning", "restored", notice) for notice in notices]
-        if reports[-1].diff and not project.can_keep_state:
-            reports[-1].warnings.append(Finding("warning", "no_backup", _NO_BACKUP))
-    return reports[-1]
+        return report
+    if unreachable := _out_of_reach(project):
+        names = [revision.name for revision in plan()]
+        is_behind_others = os.path.isdir(project.path(WAITING))  # batches keep their order
+        if is_behind_others or any(name in unreachable for name in names):
+            _leave_waiting(project, batch, given, agreed)
+            report.waiting = names
+            report.warnings.append(Finding("warning", "waiting", _WAITS))
+            return report
+    notices = bring_back(project)
+    disk.change(project, plan, undoable=True)
+    note_planned(project, _cited_anew(report.diff))
+    report.warnings += [Finding("warning", "restored", notice) for notice in notices]
+    if report.diff and not project.can_keep_state:
+        report.warnings.append(Finding("warning", "no_backup", _NO_BACKUP))
+    return report
 
 
 def edited_texts(
@@ -90,15 +90,15 @@ def edited_texts(
     heads: Heads = _NO_HEADS,
 ) -> dict[str, str]:
     """Return the new text of each file that a valid batch changes."""
-    mark: changes.Marker = _unchanged
-    if batch.get("allow_secrets"):
-        mark = mark_secrets
+    mark = mark_secrets if batch.get("allow_secrets") else _unchanged
     with_bom = [name for name, text in texts.items() if text.startswith(BOM)]
     texts = {name: text.removeprefix(BOM) for name, text in texts.items()}
     edited = {}
     entry_changes = changes.entry_changes(batch, occasion.day)
     if any(entry_changes):
-        edited = edit_entries(Diary(texts, names), entry_changes, report, mark, by_slug=by_slug)
+        entries = OpenEntries(Diary(texts, names))
+        edit_entries(entries, entry_changes, occasion.day, report, mark)
+        edited = entries.changed_texts(by_slug=by_slug)
     session_changes = changes.session_changes(batch, occasion)
     if any(session_changes):
         text = edit_session(texts.get(names.session) or BLANK, session_changes, report, mark, heads)
@@ -133,8 +133,13 @@ def _plan(
     edited = edited_texts(
         texts, batch, occasion, report, by_slug=by_slug, names=project.diary, heads=heads
     )
-    if not consent.is_person:
-        _require_consent(consent, losses_from(project, before, edited), report)
+    try:
+        if not consent.is_person:
+            consent.require(losses_from(project, before, edited))
+    except MemtoadError as error:
+        if not report.dry_run:  # the diff is what the user is shown before they agree
+            raise
+        report.warnings.append(Finding("warning", error.code, error.message))
     for name, text in edited.items():
         if name not in _out_of_reach(project):
             files.require_writable(project.diary_path(name))
@@ -145,15 +150,6 @@ def _plan(
         revisions.append(Revision(name, before.get(name), text))
     report.diff = disk.unified_diff(revisions)
     return revisions
-
-
-def _require_consent(consent: Consent, losses: list[GuardLoss], report: SaveReport) -> None:
-    try:
-        consent.require(losses)
-    except MemtoadError as error:
-        if not report.dry_run:  # the diff is what the user is shown before they agree
-            raise
-        report.warnings.append(Finding("warning", error.code, error.message))
 
 
 def _heads(project: Project, occasion: Occasion) -> Heads:
@@ -170,12 +166,9 @@ def _heads(project: Project, occasion: Occasion) -> Heads:
 
 def _out_of_reach(project: Project) -> list[str]:
     """Return the diary files that lie outside the work tree, where this process cannot write."""
-    elsewhere = [name for name in project.diary if project.diary_path(name) != project.path(name)]
-    return [
-        name
-        for name in elsewhere
-        if not files.can_write_in(os.path.dirname(project.diary_path(name)))
-    ]
+    places = {name: project.diary_path(name) for name in project.diary}
+    elsewhere = [name for name, path in places.items() if path != project.path(name)]
+    return [name for name in elsewhere if not files.can_write_in(os.path.dirname(places[name]))]
 
 
 def _is_own_waiting_folder(project: Project) -> bool:

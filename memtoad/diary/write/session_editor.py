@@ -8,31 +8,14 @@ from typing import Literal
 
 from memtoad.diary.model import Note, State
 from memtoad.diary.read import session
-from memtoad.diary.read.session import (
-    ITEM,
-    branch_named_in,
-    item_pieces,
-    parse_session,
-    read_state,
-    stamp_for,
-    with_stamp,
-)
 from memtoad.diary.read.starter import without_starter
-from memtoad.diary.write.changes import (
-    Heads,
-    ItemText,
-    Marker,
-    NewNote,
-    SaveReport,
-    SessionChanges,
-    excerpt,
-)
+from memtoad.diary.write.changes import Heads, Marker, SaveReport, SessionChanges
 from memtoad.diary.write.compose import tag_list
 from memtoad.diary.write.identity import normalised
 from memtoad.errors import MemtoadError
-from memtoad.text import dates, markdown
-from memtoad.text.dates import Date, today
-from memtoad.text.lines import blank_line_after, newline_of, with_newline
+from memtoad.text import markdown
+from memtoad.text.dates import Date, find_date, today
+from memtoad.text.lines import blank_line_after, newline_of, one_line, with_newline
 
 BLANK = "# Session Context\n\n## Current State\n\n## Most Recent Sessions\n\n## Open Items\n"
 
@@ -49,6 +32,7 @@ _FOLLOWERS: dict[Part, tuple[session.Role, ...]] = {
     "items": (),
 }
 
+_EXCERPT = 60  # characters, so that a result fits one line of a terminal
 _NUMBER = r"[0-9]{1,9}"  # markdown allows a list nine digits
 _NUMBERED = re.compile(r"(?P<indent> ?)\d+(?=[.)](?:\s|$))")
 
@@ -56,16 +40,11 @@ _NUMBERED = re.compile(r"(?P<indent> ?)\d+(?=[.)](?:\s|$))")
 class SessionFile:
     """Sections go by their index. The preamble is 0, and has no heading."""
 
-    def __init__(self, sections: list[str], newline: str, mark: Marker) -> None:
-        self.newline = newline
+    def __init__(self, text: str, mark: Marker) -> None:
+        self.newline = newline_of(text)
         self.changed = False
-        self._sections = sections
+        self._sections = markdown.sections(without_starter(text))
         self._mark = mark
-
-    @classmethod
-    def of(cls, text: str, mark: Marker) -> SessionFile:
-        """Split a file. A starter loses its placeholders."""
-        return cls(markdown.sections(without_starter(text)), newline_of(text), mark)
 
     def stored(self, text: str) -> str:
         """Return new text as this file has to hold it."""
@@ -113,7 +92,7 @@ class SessionFile:
             self._sections[index] = section
             self.changed = True
 
-    def text(self, updated: dates.Date) -> str:
+    def text(self, updated: Date) -> str:
         """Return the whole file, with a new date as its Last Updated."""
         text = "".join(self._sections)
         line = session.UPDATED.search(markdown.mask(text))
@@ -123,7 +102,7 @@ class SessionFile:
             stamp = f"**Last Updated**: {updated.iso()}{self.newline * 2}"
             return preamble + gap + stamp + "".join(sections)
         start, end = line.span(1)
-        if date := dates.find_date(line[1]):  # a remark beside the date stays
+        if date := find_date(line[1]):  # a remark beside the date stays
             end = start + date.end()
             start += date.start()
         return text[:start] + updated.iso() + text[end:]
@@ -133,8 +112,8 @@ def edit_session(
     text: str, changes: SessionChanges, report: SaveReport, mark: Marker, heads: Heads
 ) -> str | None:
     """Return the file's new text, or None when the batch changes nothing in it."""
-    before = parse_session(text)
-    file = SessionFile.of(text, mark)
+    before = session.parse_session(text)
+    file = SessionFile(text, mark)
     current = before.states[0]
     if changes.state is not None:
         if heads.own:
@@ -146,16 +125,16 @@ def edit_session(
             report.record("state", "state", "updated")
         else:
             report.record("state", "state", "skipped", "unchanged")
-    add_notes(file, before.notes, changes.notes, report)
-    still_open = close_items(file, before.open_items, changes.to_close, report)
-    add_items(file, still_open, changes.to_open, report)
+    _add_notes(file, before.notes, changes.notes, report)
+    still_open = _close_items(file, before.open_items, changes.to_close, report)
+    _add_items(file, still_open, changes.to_open, report)
     if not file.changed:
         return None
     text = file.text(updated=today())
-    state, _ = read_state(markdown.sections(without_starter(with_newline(text)))[1:])
+    state, _ = session.read_state(markdown.sections(without_starter(with_newline(text)))[1:])
     if not state and not current.branch:
         return text
-    return with_stamp(text, stamp_for(current._replace(text=state)))
+    return session.with_stamp(text, session.stamp_for(current._replace(text=state)))
 
 
 def _make_way(file: SessionFile, current: State, heads: Heads) -> None:
@@ -163,7 +142,7 @@ def _make_way(file: SessionFile, current: State, heads: Heads) -> None:
     owner = current.branch or heads.usual
     moves = bool(current.text) and owner != heads.own
     for index in reversed(file.holding("branch_state")):
-        branch = branch_named_in(file.heading(index))
+        branch = session.branch_named_in(file.heading(index))
         if branch == heads.own or branch not in heads.alive or (moves and branch == owner):
             file.remove(index)
     if not moves:
@@ -190,15 +169,15 @@ def _set_state(file: SessionFile, state: str) -> None:
     file.set_body(index, body + gap + below if below else body)
 
 
-def add_notes(
-    file: SessionFile, recorded: list[Note], wanted: list[NewNote], report: SaveReport
+def _add_notes(
+    file: SessionFile, recorded: list[Note], wanted: dict[str, Note], report: SaveReport
 ) -> None:
     """Add the notes that are not yet recorded."""
-    days = {note.day for _, note in wanted}  # only a note of the same day can be repeated
+    days = {note.day for note in wanted.values()}  # only a note of the same day can be repeated
     known = {_identity(note) for note in recorded if note.day in days}
     fresh = []
-    for at, note in wanted:
-        name = f"note: {excerpt(note.text)}"
+    for at, note in wanted.items():
+        name = f"note: {one_line(note.text, _EXCERPT)}"
         if _identity(note) in known:
             report.record(at, name, "skipped", "already recorded")
         else:
@@ -245,13 +224,13 @@ def note_markdown(note: Note) -> str:
     return markdown.hang(f"{lead}:", text, indent=len("- "))
 
 
-def close_items(
-    file: SessionFile, items: list[str], wanted: list[ItemText], report: SaveReport
+def _close_items(
+    file: SessionFile, items: list[str], wanted: dict[str, str], report: SaveReport
 ) -> list[str]:
     """Remove the items that `wanted` names, and return those that stay open."""
     comparable = [normalised(item) for item in items]
     closed = set()
-    for at, name in wanted:
+    for at, name in wanted.items():
         position = _find(comparable, name, at)
         if position is None:
             report.record(at, _shown(name), "skipped", "no open item says this")
@@ -265,13 +244,13 @@ def close_items(
     return [item for position, item in enumerate(items) if position not in closed]
 
 
-def add_items(
-    file: SessionFile, items: list[str], wanted: list[ItemText], report: SaveReport
+def _add_items(
+    file: SessionFile, items: list[str], wanted: dict[str, str], report: SaveReport
 ) -> None:
     """Append the items that are not yet open."""
     known = {normalised(item) for item in items}
     fresh = []
-    for at, text in wanted:
+    for at, text in wanted.items():
         if normalised(text) in known:
             report.record(at, _shown(text), "skipped", "already open")
         else:
@@ -297,7 +276,7 @@ def renumbered(pieces: list[str]) -> list[str]:
 
 
 def _shown(text: str) -> str:
-    return f"open item: {excerpt(text)}"
+    return f"open item: {one_line(text, _EXCERPT)}"
 
 
 def _find(items: list[str], name: str, at: str) -> int | None:
@@ -324,8 +303,8 @@ def _require_numbered_in_order(file: SessionFile, position: int, at: str) -> Non
     """A list numbered by hand may show other numbers than `status` does."""
     markers = []
     for index in file.holding("items"):
-        for piece in item_pieces(file.body(index)):
-            if marker := ITEM.match(piece):
+        for piece in session.item_pieces(file.body(index)):
+            if marker := session.ITEM.match(piece):
                 markers.append(marker[0].strip(" .)\t"))
     if markers[position].isdecimal() and markers[position] != str(position + 1):
         raise MemtoadError(
@@ -337,9 +316,9 @@ def _remove(file: SessionFile, closed: set[int]) -> None:
     positions = itertools.count()  # they run on through all the sections of open items
     for index in file.holding("items"):
         kept = []
-        for piece in item_pieces(file.body(index)):
+        for piece in session.item_pieces(file.body(index)):
             _, gap = markdown.split_gap(piece)
-            if not ITEM.match(piece) or next(positions) not in closed:
+            if not session.ITEM.match(piece) or next(positions) not in closed:
                 kept.append(piece)
             elif len(gap) > len(file.newline):  # it ended a group, so the one before it now does
                 kept[-1] = markdown.without_gap(kept[-1]) + gap
@@ -350,7 +329,7 @@ def _append(file: SessionFile, texts: list[str]) -> None:
     """Continue the list that ends the section, in its style, or start a numbered one."""
     index = file.section_for("items")
     body = file.body(index)
-    if last := ITEM.match(item_pieces(body)[-1]):
+    if last := session.ITEM.match(session.item_pieces(body)[-1]):
         marker = _marker_after(last[0].strip())
         added = ""
     else:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import count
 
 from memtoad.diary.model import Entry
-from memtoad.diary.read.entries import folded_into
 from memtoad.diary.read.links import SLUG
 from memtoad.diary.write.compose import SHORT_FIELDS
 from memtoad.diary.write.identity import normalised
 from memtoad.text import markdown
 from memtoad.text.dates import find_date, read_date
 from memtoad.text.words import STOPWORDS, words
+from memtoad_tools.folds import folded_into
 from memtoad_tools.importers.pipeline.import_batch import BatchEntry, ImportBatch
 from memtoad_tools.importers.pipeline.ledger import Ledger
 from memtoad_tools.importers.pipeline.lookup import DiaryLookup

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad.diary.read.entries import parse_entry, parse_gist
 from memtoad.diary.read.unread import unread_text
 from memtoad.diary.store import Diary
 from memtoad.text.dates import Date
@@ -130,13 +129,6 @@ def test_saved_text_reads_back_whole(names, text, why):
     diary = saved(**{kind: [{"slug": "new-one", field: f"New.\n{text}", "why": why}]}).diary
     [entry] = [entry for entry in diary.entries if entry.slug == "new-one"]
     assert (entry.statement, entry.why) == (f"New.\n{text}", why)
-
-
-@given(st.sampled_from(UNTIDY.split("\n## ")), file_text)
-def test_a_gist_says_what_the_whole_entry_says(section, more):
-    text = f"## {section}{more}"
-    entry = parse_entry("lesson", text)
-    assert parse_gist(text) == (entry.slug, entry.statement, entry.status)
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
