@@ -68,6 +68,11 @@ def has_diary_name(path: str) -> bool:
     return USUAL_FILES.counterpart(path) in USUAL_FILES
 
 
+def is_session_file(name: str) -> bool:
+    """Tell the session file from the two files of entries."""
+    return USUAL_FILES.counterpart(name) == USUAL_FILES.session
+
+
 class Project:
     """A folder with a diary, or with Memtoad installed."""
 
@@ -202,6 +207,10 @@ class Project:
         }
         return bool(Git(self.top, place).run("ls-files", "--", f":(literal){self.prefix}{name}"))
 
+    def tracks_diary_file(self, name: str) -> bool:
+        """Say whether the copy of a diary file that this work tree uses is one that git tracks."""
+        return self.diary_path(name) == self.path(name) and self.tracks(name)
+
     @property
     def head(self) -> str:
         """The branch, or git's name for this work tree's detached HEAD. Outside git, nothing."""
@@ -257,7 +266,7 @@ class Project:
         """The project's folder within its repository: empty, or ending in a slash."""
         if self.top in ("", self.root):
             return ""
-        return _name_within(self.top, self.root) + "/"
+        return self.root[len(self.top) :].strip(os.sep).replace(os.sep, "/") + "/"
 
     @cached_property
     def common_git_dir(self) -> str:
@@ -377,7 +386,7 @@ def find_project(start: str) -> Optional[Project]:
     """Return the nearest project at or above `start`, without leaving its repository."""
     passed = []
     for folder in _upwards(os.path.realpath(path_forms.native(start))):
-        if _has_any(folder, (CONFIG,)):
+        if os.path.isfile(os.path.join(folder, CONFIG)):
             return Project.at(folder)
         if _has_any(folder, USUAL_FILES):
             return _owner_of_diary(Project.at(folder))
@@ -420,10 +429,6 @@ def current_project() -> Project:
             "Set one up with /bootstrap in Claude Code, or with `memtoad init .`.",
         )
     return project
-
-
-def _name_within(folder: str, path: str) -> str:
-    return path[len(folder) :].strip(os.sep).replace(os.sep, "/")
 
 
 def _has_any(folder: str, names: tuple[str, ...]) -> bool:

@@ -11,7 +11,7 @@ from memtoad.diary import committed
 from memtoad.findings import Finding
 from memtoad.gate.check.report import Report, check_checkout, check_project
 from memtoad.project import Project, current_project, find_project
-from memtoad.recall.briefing.wording import counted
+from memtoad.text.lines import counted
 from memtoad.text.printing import workflow_command
 
 _NO_DIARY = "There is no diary here, so nothing is gated."

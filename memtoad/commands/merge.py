@@ -5,9 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from memtoad.commands import Result, positive
-from memtoad.diary.merge import MARKER_SIZE, on_disk
+from memtoad.diary.merge import on_disk
+from memtoad.diary.merge.merger import MARKER_SIZE
 from memtoad.errors import UsageError
 from memtoad.project import USUAL_FILES, current_project
+from memtoad.text.lines import counted
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -43,7 +45,7 @@ def run(args: Namespace) -> Result:
 
 def _next_step(name: str, conflicts: int) -> str:
     if conflicts:
-        return f"{name}: {conflicts} conflict(s) need your decision; then `git add` it."
+        return f"{name}: decide {counted(conflicts, 'conflict')} by hand; then `git add` it."
     return f"{name}: merged. Read it, then run `git add {name}`."
 
 

@@ -18,7 +18,7 @@ def run(args: Namespace) -> Result:
 
 
 def _described(pair: Pair) -> str:
-    if not pair.foldable:
+    if pair.users:
         return f"=== {pair.old.slug} must stay beside {pair.new.slug}: {pair.reason}."
     return (
         f"=== {pair.old.slug} can be folded into {pair.new.slug}: {pair.reason}.\n"

@@ -9,7 +9,7 @@ from memtoad.diary import committed
 from memtoad.diary.guard_losses import GuardLoss
 from memtoad.diary.restore import undo
 from memtoad.diary.write import journal
-from memtoad.diary.write.consent import Consent, losses_from
+from memtoad.diary.write.consent import Consent, current_session, losses_from
 from memtoad.gate import staging
 from memtoad.project import Project, current_project
 
@@ -38,7 +38,7 @@ def _losses(project: Project) -> list[GuardLoss]:
     reverted = {revision.name: revision.before or "" for revision in last.revisions}
     saved = {revision.name: revision.after or "" for revision in last.revisions}
     losses = losses_from(project, saved, reverted)
-    if not (losses and last.session and last.session == journal.current_session()):
+    if not (losses and last.session and last.session == current_session()):
         return losses
     if not (project.git_dir and project.git.commit_id("HEAD")):
         return []

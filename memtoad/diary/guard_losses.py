@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
 from memtoad.text import globs
+from memtoad.text.lines import counted
 
 LossKind = Literal[
     "deleted",
@@ -74,7 +75,7 @@ def listed(losses: list[GuardLoss]) -> str:
     """Describe the first few losses, as a clause without a full stop."""
     clauses = [loss.describe() for loss in losses[:_LISTED]]
     if len(losses) > _LISTED:
-        clauses.append(f"there are {len(losses) - _LISTED} more such changes")
+        clauses.append(f"and {counted(len(losses) - _LISTED, 'more such change')}")
     return "; ".join(clauses)
 
 

@@ -16,11 +16,11 @@ from memtoad.diary.stale.marks import Gone, describe_all
 from memtoad.diary.stale.paths import KnownPaths
 from memtoad.diary.store import Diary
 from memtoad.diary.write.batch import ENTRY_LIMIT
-from memtoad.findings import Finding
-from memtoad.project import USUAL_FILES, Project
+from memtoad.findings import Finding, Level
+from memtoad.project import Project, is_session_file
 from memtoad.text import markdown
 from memtoad.text.absence import without_absences
-from memtoad.text.lines import one_line, split_lines, with_newline
+from memtoad.text.lines import line_numbers, one_line, with_newline
 from memtoad.text.secrets import find_secret
 
 _HEADING_ROOM = 1024  # `save` limits the body, so what it accepts has to pass with its heading
@@ -56,20 +56,17 @@ def lint(
 ) -> list[Finding]:
     """Return the diary's errors and warnings, by file and line, with any stale `marks`."""
     marks = marks or {}
-    findings = [*link_findings(diary), *vague_slugs(diary.entries)]
+    findings = [*_link_findings(diary), *vague_slugs(diary.entries)]
     findings += _dead_paths(project, diary, marks)
-    findings += _stale_entries(diary, marks)
-    for name in diary.texts:
-        findings += line_findings(diary, name)
-        text = diary.texts[name]
+    for key, gone in marks.items():
+        message = f"may be stale: {describe_all(gone)}. Update or retire it."
+        findings.append(warning(diary.by_key[key], "stale", message))
+    for name, text in diary.texts.items():
+        findings += _line_findings(diary, name)
         findings += unread_text(name, text) or stray_guards(name, text)
     for entry in diary.entries:
         findings += entry_findings(entry)
     return sorted(findings, key=lambda finding: (finding.file, finding.line))
-
-
-def _error(entry: Entry, code: str, message: str) -> Finding:
-    return Finding("error", code, message, entry.file, entry.line, entry.slug)
 
 
 def entry_findings(entry: Entry) -> Iterator[Finding]:
@@ -79,8 +76,8 @@ def entry_findings(entry: Entry) -> Iterator[Finding]:
     if entry.is_active and (entry.forbid or entry.forbid_command):
         yield from _fragile_patterns(entry)
     if len(entry.text.encode()) > ENTRY_LIMIT + _HEADING_ROOM:
-        message = f"{entry.slug} is over the 64 KB limit for an entry. Split or shorten it."
-        yield _error(entry, "too_large", message)
+        message = "is over the 64 KB limit for an entry. Split or shorten it."
+        yield warning(entry, "too_large", message)._replace(level="error")
 
 
 def _fragile_patterns(entry: Entry) -> Iterator[Finding]:
@@ -93,7 +90,7 @@ def _fragile_patterns(entry: Entry) -> Iterator[Finding]:
             )
 
 
-def link_findings(diary: Diary) -> Iterator[Finding]:
+def _link_findings(diary: Diary) -> Iterator[Finding]:
     """Yield the slugs that are used twice, and the reversals that lead nowhere or two ways."""
     reversers: dict[str, Entry] = {}
     for entry in diary.entries:
@@ -101,10 +98,9 @@ def link_findings(diary: Diary) -> Iterator[Finding]:
         if first is not entry and not (first.digest or entry.digest):
             place = f"{first.file}:{first.line}"
             message = f"the slug {entry.slug} is also used at {place}. Rename one."
-            finding = _error(entry, "duplicate_slug", message)
-            if has_only_title(entry.text):  # two files may well have a section called Testing
-                finding = finding._replace(level="warning")
-            yield finding
+            # Two files may well have a section called Testing.
+            level: Level = "warning" if has_only_title(entry.text) else "error"
+            yield Finding(level, "duplicate_slug", message, entry.file, entry.line, entry.slug)
         if entry.superseded_by and diary.successor(entry) is None:
             message = f"is superseded by {entry.superseded_by}, which does not exist. Correct it."
             yield warning(entry, "dangling_reference", message)
@@ -117,43 +113,30 @@ def link_findings(diary: Diary) -> Iterator[Finding]:
                 yield warning(entry, "double_reversal", message)
 
 
-def line_findings(diary: Diary, name: str) -> list[Finding]:
-    """Return a file's findings. One within an entry has that entry as its subject."""
+def _line_findings(diary: Diary, name: str) -> Iterator[Finding]:
+    """Yield a file's findings. One within an entry has that entry as its subject."""
     text = with_newline(diary.texts[name])
     masked = markdown.mask(text)
-    findings = [
-        *_conflict_markers(name, text),
-        *_faulty_lines(diary, name, text, masked),
-        *_known_to_git(name, text, masked),
-    ]
     entries = [entry for entry in diary.entries if entry.file == name]
     starts = [entry.line for entry in entries]
-
-    def subject(line: int) -> str:
-        above = bisect.bisect_right(starts, line)
-        if above == 0:
-            return ""
-        entry = entries[above - 1]
-        if line > entry.line + entry.text.count("\n"):
-            return ""
-        return entry.slug
-
-    return [finding._replace(subject=subject(finding.line)) for finding in findings]
-
-
-def _conflict_markers(name: str, text: str) -> Iterator[Finding]:
-    message = "merge conflict marker. Run `merge`, or resolve the conflict by hand."
-    for number in markdown.conflict_lines(text):
-        yield Finding("error", "conflict_marker", message, name, number)
+    for finding in (*_faulty_lines(diary, name, text, masked), *_known_to_git(name, text, masked)):
+        above = bisect.bisect_right(starts, finding.line)
+        entry = entries[above - 1] if above else None
+        if entry and finding.line <= entry.line + entry.text.count("\n"):
+            finding = finding._replace(subject=entry.slug)
+        yield finding
 
 
 def _faulty_lines(diary: Diary, name: str, text: str, masked: str) -> Iterator[Finding]:
+    for number in markdown.conflict_lines(text):
+        message = "merge conflict marker. Run `merge`, or resolve the conflict by hand."
+        yield Finding("error", "conflict_marker", message, name, number)
     start = 0
-    for number, with_ending in enumerate(split_lines(text), 1):
-        line = with_ending.removesuffix("\n")
+    for number, line in enumerate(text.split("\n"), 1):
         visible = masked[start : start + len(line)]
-        start += len(with_ending)
-        if kind := _unmarked_secret(line):
+        start += len(line) + len("\n")
+        may_hold_secret = len(line) >= _SHORTEST_SECRET and markdown.ALLOW_SECRET not in line
+        if may_hold_secret and (kind := find_secret(line)):
             advice = f"Remove it, or end the line with {markdown.ALLOW_SECRET}"
             yield Finding("error", "secret", f"this looks like {kind}. {advice}", name, number)
             continue  # the next finding would quote from the line
@@ -166,30 +149,15 @@ def _faulty_lines(diary: Diary, name: str, text: str, masked: str) -> Iterator[F
             yield Finding("warning", "unclosed_fence", message, name, number)
 
 
-def _unmarked_secret(line: str) -> str | None:
-    if len(line) < _SHORTEST_SECRET or markdown.ALLOW_SECRET in line:
-        return None
-    return find_secret(line)
-
-
 def _known_to_git(name: str, text: str, masked: str) -> Iterator[Finding]:
-    places = []
-    for found in filter(_is_hash, _HEX.finditer(masked)):
-        places.append((found.start(), "commit_hash", "a commit hash"))
-    for found in _CHANGE_LIST.finditer(masked):
-        places.append((found.end() - 1, "change_list", "a list of changes"))
-    advice = (
-        "why the work was done"
-        if USUAL_FILES.counterpart(name) == USUAL_FILES.session
-        else "the reason"
-    )
-    number = 1
-    counted = 0  # counting from the top for each place would take quadratic time
-    for offset, code, what in sorted(places):
-        number += text.count("\n", counted, offset)
-        counted = offset
-        message = f"{what} repeats what git knows. Keep only {advice}."
-        yield Finding("warning", code, message, name, number)
+    advice = "why the work was done" if is_session_file(name) else "the reason"
+    hashes = [found.start() for found in _HEX.finditer(masked) if _is_hash(found)]
+    for number in line_numbers(text, hashes):
+        message = f"a commit hash repeats what git knows. Keep only {advice}."
+        yield Finding("warning", "commit_hash", message, name, number)
+    for number in line_numbers(text, [found.end() - 1 for found in _CHANGE_LIST.finditer(masked)]):
+        message = f"a list of changes repeats what git knows. Keep only {advice}."
+        yield Finding("warning", "change_list", message, name, number)
 
 
 def _is_hash(found: re.Match[str]) -> bool:
@@ -200,12 +168,6 @@ def _is_hash(found: re.Match[str]) -> bool:
         return False
     before = found.string[max(0, found.start() - _HASH_LEAD) : found.start()]
     return _BEFORE_HASH.search(before) is not None
-
-
-def _stale_entries(diary: Diary, marks: Mapping[str, list[Gone]]) -> Iterator[Finding]:
-    for key, gone in marks.items():
-        message = f"may be stale: {describe_all(gone)}. Update or retire it."
-        yield warning(diary.by_key[key], "stale", message)
 
 
 def _dead_paths(

@@ -11,9 +11,7 @@ from memtoad.diary.lock import locked
 from memtoad.errors import MemtoadError
 from memtoad.project import CONFIG, Project, find_project, find_repository
 
-# Marks among the versions.
 _UNINSTALLED = "uninstalled"
-_NOTICED = "noticed"
 
 
 def find_even_if_wiped(start: str) -> Project | None:
@@ -38,7 +36,7 @@ def find_even_if_wiped(start: str) -> Project | None:
 def lost_files(project: Project) -> list[str]:
     """Return the ignored files that are missing and can be brought back."""
     missing = _missing_with_copy(project)
-    if not missing or _was_uninstalled(project):
+    if missing and os.path.exists(_mark(project, _UNINSTALLED)) and not project.config.installed:
         return []
     return [name for name in missing if versions.kind_of(project, name) == "ignored"]
 
@@ -97,7 +95,7 @@ def before_install(project: Project) -> list[str]:
         return []
     moved = _follow_move(project)
     with locked(project):
-        files.remove(_mark_path(project))
+        files.remove(_mark(project, _UNINSTALLED))
         names = lost_files(project)
         if not project.has_diary():  # the ignore rules may have gone with it
             missing = _missing_with_copy(project)
@@ -119,7 +117,7 @@ def before_uninstall(project: Project) -> None:
     with locked(project):
         versions.keep_changes(project)
         if has_versions(project):
-            files.create(_mark_path(project))
+            files.create(_mark(project, _UNINSTALLED))
         else:
             files.remove(versions.folder(project))
 
@@ -165,8 +163,7 @@ def _replaced_by_git(project: Project) -> list[str]:
         version = versions.latest(project, name, "ignored")
         if version is None or project.is_linked or version.is_text_of(path):
             continue
-        mark = f"{_NOTICED}-{os.path.basename(name)}-{version.number}"
-        mark = os.path.join(versions.folder(project), mark)
+        mark = _mark(project, f"noticed-{os.path.basename(name)}-{version.number}")
         if os.path.exists(mark) or not project.tracks(name) or not files.create(mark):
             continue
         # After a switch to shared mode, the tracked file is the same text, carried on.
@@ -220,9 +217,6 @@ def _has_copy(project: Project, name: str) -> bool:
     return latest is not None and latest.size > 0  # an emptied file was a fresh start
 
 
-def _was_uninstalled(project: Project) -> bool:
-    return os.path.exists(_mark_path(project)) and not project.config.installed
-
-
-def _mark_path(project: Project) -> str:
-    return os.path.join(versions.folder(project), _UNINSTALLED)
+def _mark(project: Project, name: str) -> str:
+    """Return the path of an empty file, among the versions, that records one fact."""
+    return os.path.join(versions.folder(project), name)

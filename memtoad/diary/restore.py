@@ -4,58 +4,56 @@ from __future__ import annotations
 
 import glob
 import os
-from typing import NamedTuple
 
 from memtoad import files
 from memtoad.diary import access, lock, versions
-from memtoad.diary.merge import merge_texts
+from memtoad.diary.merge.merger import merge_texts
 from memtoad.diary.read.starter import without_starter
 from memtoad.diary.versions import Version
 from memtoad.diary.write import disk, journal
+from memtoad.diary.write.consent import current_session
 from memtoad.diary.write.journal import Revision
 from memtoad.diary.write.session_editor import BLANK
 from memtoad.errors import MemtoadError
-from memtoad.project import USUAL_FILES, Project, cache_home
+from memtoad.project import Project, cache_home, is_session_file
 from memtoad.text import diff, markdown
 
 # What holds or names diary text in a work tree's state. The last two are from 1.1.0.
 _COPIES = ("refused", journal.LAST_SAVE, versions.OLD_UNDO, "report.html", "carried", "authorship")
 
 
-class Restoration(NamedTuple):
-    """`replaced` holds the text that made way, if there was any."""
-
-    diff: str
-    replaced: Version | None = None
-
-
 def find_version(project: Project, name: str, number: int | None) -> Version:
     """Return a version by its number, or else the latest."""
     kept = versions.versions_of(project, name)
-    if number is None:
-        alike = versions.of_kind(kept, versions.kind_of(project, name))
-        return _latest(project, name, alike or kept)
-    for version in kept:
-        if version.number == number:
-            return version
-    raise MemtoadError("no_version", f"{name} has no version {number}. `restore` lists them.")
+    if number is not None:
+        kept = [version for version in kept if version.number == number]
+    else:
+        kept = versions.versions_of(project, name, versions.kind_of(project, name)) or kept
+    if not kept:
+        which = "latest version" if number is None else f"version {number}"
+        raise MemtoadError("no_version", f"{name} has no {which}. `restore` lists them.")
+    # The damage itself is the newest version when a session has started since.
+    lost_half = len(kept) > 1 and kept[-1].size < kept[-2].size / 2
+    if lost_half and kept[-1].is_text_of(project.diary_path(name)):
+        return kept[-2]
+    return kept[-1]
 
 
-def restore(project: Project, version: Version, *, dry_run: bool) -> Restoration:
-    """Replace a file with one of its versions, after keeping the file as it is."""
+def restore(project: Project, version: Version, *, dry_run: bool) -> tuple[str, Version | None]:
+    """Put a version in its file's place. Returns the diff, and the version that keeps what was."""
     name = version.name
     content = version.read()  # first, because keeping another version may prune it
     if dry_run:
         access.require_reachable(project)
-        return _plan(project, version, content)
+        return _checked_diff(project, version, content), None
     with disk.locked(project):
-        planned = _plan(project, version, content)
+        change = _checked_diff(project, version, content)
         if files.read_bytes(project.diary_path(name)) == content:
-            return planned
+            return change, None
         replaced = versions.keep(project, name)
         files.write_all({project.diary_path(name): content})
         versions.keep(project, name)
-    return planned._replace(replaced=replaced)
+    return change, replaced
 
 
 def undo(project: Project, *, dry_run: bool = False) -> str:
@@ -97,23 +95,9 @@ def _copies(project: Project) -> list[str]:
     return paths
 
 
-def _latest(project: Project, name: str, kept: list[Version]) -> Version:
-    if not kept:
-        raise MemtoadError("no_version", f"{name} has no latest version. `restore` lists them.")
-    # The damage itself is the newest version when a session has started since.
-    lost_half = len(kept) > 1 and kept[-1].size < kept[-2].size / 2
-    if lost_half and kept[-1].is_text_of(project.diary_path(name)):
-        return kept[-2]
-    return kept[-1]
-
-
-def _plan(project: Project, version: Version, content: bytes) -> Restoration:
+def _checked_diff(project: Project, version: Version, content: bytes) -> str:
     name = version.name
-    if (
-        version.kind == "ignored"
-        and project.diary_path(name) == project.path(name)
-        and project.tracks(name)
-    ):
+    if version.kind == "ignored" and project.tracks_diary_file(name):
         raise MemtoadError(
             "tracked",
             f"Version {version.number} was kept out of git, and git tracks {name} here. "
@@ -121,16 +105,14 @@ def _plan(project: Project, version: Version, content: bytes) -> Restoration:
         )
     now = files.read_bytes(project.diary_path(name)) or b""
     # A damaged file is a reason to restore, so it must not stop the diff.
-    before = now.decode(errors="replace")
-    after = content.decode(errors="replace")
-    return Restoration(diff.unified(name, before, after))
+    return diff.unified(name, now.decode(errors="replace"), content.decode(errors="replace"))
 
 
 def _plan_undo(project: Project) -> list[Revision]:
     texts = disk.read_for_writing(project)
     revisions = []
     last = journal.last_save(project)
-    session = journal.current_session()
+    session = current_session()
     if last.revisions and session and last.session not in (None, session):
         raise MemtoadError(
             "other_session",
@@ -150,9 +132,11 @@ def _plan_undo(project: Project) -> list[Revision]:
 def _reverted(saved: Revision, now: str) -> str | None:
     if now == saved.after:
         return saved.before
+    target = saved.before
+    if target is None:  # the save made the file, which has been edited since and so has to stay
+        target = BLANK if is_session_file(saved.name) else markdown.sections(saved.after or "")[0]
     # Both the later edits and the way back start from the saved text, so this is a merge.
-    target = without_starter(_text_before(saved))
-    text, conflicts = merge_texts(saved.after or "", now, target, strict=True)
+    text, conflicts = merge_texts(saved.after or "", now, without_starter(target), strict=True)
     if conflicts or text == now or not now:
         raise MemtoadError(
             "edited_since",
@@ -160,12 +144,3 @@ def _reverted(saved: Revision, now: str) -> str | None:
             "that edit. Change the file by hand.",
         )
     return text
-
-
-def _text_before(saved: Revision) -> str:
-    """A file that the save made has been edited since, so it is emptied and not removed."""
-    if saved.before is not None:
-        return saved.before
-    if USUAL_FILES.counterpart(saved.name) == USUAL_FILES.session:
-        return BLANK
-    return markdown.sections(saved.after or "")[0]

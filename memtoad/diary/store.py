@@ -9,7 +9,7 @@ from functools import cached_property
 from memtoad import files
 from memtoad.diary import access
 from memtoad.diary.model import Entry, Session, entry_files, successors, with_successor
-from memtoad.diary.read.entries import parse_entries, takes_slug_from
+from memtoad.diary.read.entries import by_key, parse_entries
 from memtoad.diary.read.links import references
 from memtoad.diary.read.session import parse_session
 from memtoad.errors import MemtoadError
@@ -58,15 +58,7 @@ class Diary:
     @cached_property
     def by_key(self) -> dict[str, Entry]:
         """Entries by key. A slug that was folded away leads to the entry that took it in."""
-        found = {}
-        for entry in self.entries:
-            for slug in entry.supersedes:
-                found[slug.casefold()] = entry
-        own: dict[str, Entry] = {}
-        for entry in self.entries:
-            if entry.key not in own or takes_slug_from(own[entry.key].text, entry.text):
-                own[entry.key] = entry
-        return found | own
+        return by_key(self.entries, lambda entry: entry.text)
 
     def get(self, slug: str) -> Entry:
         """Return the entry that a slug names, or refuse with the near misses."""

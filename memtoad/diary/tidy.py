@@ -15,21 +15,16 @@ _WHOLE_SLUG = r"\w(?:[\w.-]*\w)?"  # git also finds `one-database` in `one-datab
 
 
 class Pair(NamedTuple):
-    """A decision and the one that reverses it. `users` are the entries and files that cite it."""
+    """A decision and the one that reverses it. It can be folded unless it has `users`."""
 
     old: Entry
     new: Entry
-    users: list[str]
-
-    @property
-    def foldable(self) -> bool:
-        """Whether the old entry can go without leaving anyone short of its text."""
-        return not self.users
+    users: list[str]  # the entries and files that cite the old one
 
     @property
     def reason(self) -> str:
         """Why the pair can or cannot be folded."""
-        if self.foldable:
+        if not self.users:
             return f"{self.new.slug} reverses it, and nothing else refers to it"
         return f"it is relied on by {', '.join(self.users)}"
 
@@ -48,10 +43,10 @@ class Pair(NamedTuple):
         return {
             "slug": self.old.slug,
             "into": self.new.slug,
-            "foldable": self.foldable,
+            "foldable": not self.users,
             "reason": self.reason,
             "before": self.before,
-            "after": self.after if self.foldable else None,
+            "after": None if self.users else self.after,
         }
 
 

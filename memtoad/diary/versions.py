@@ -26,7 +26,7 @@ OLD_UNDO = "undo"
 # belongs to one branch or one added work tree, and must not turn up in another.
 Kind = Literal["ignored", "local"]
 
-_FILE_NAME = r"(\d+)-(\d{4}-\d\d-\d\d)T(\d\d)(\d\d)-(ignored|local)\.md"
+_FILE_NAME = r"(\d+)-(\d{4}-\d\d-\d\d)T(\d\d)(\d\d)-(?P<kind>ignored|local)\.md"
 
 
 class Version(NamedTuple):
@@ -55,15 +55,15 @@ def folder(project: Project) -> str:
     return project.common_path("backups")
 
 
-def versions_of(project: Project, name: str) -> list[Version]:
-    """Return the versions of a diary file, oldest first."""
+def versions_of(project: Project, name: str, only: Kind | None = None) -> list[Version]:
+    """Return the versions of a diary file, or those of one kind, oldest first."""
     place = _folder_of(project, name)
     if not os.path.isdir(place):
         return []
     found = []
     for file_name in os.listdir(place):
         match = re.fullmatch(_FILE_NAME, file_name)
-        if not match:
+        if not match or only not in (None, match["kind"]):
             continue
         number, day, hour, minute, label = match.groups()
         kind: Kind = "ignored" if label == "ignored" else "local"
@@ -78,13 +78,8 @@ def versions_of(project: Project, name: str) -> list[Version]:
 
 def latest(project: Project, name: str, kind: Kind) -> Version | None:
     """Return the newest version of one kind."""
-    alike = of_kind(versions_of(project, name), kind)
+    alike = versions_of(project, name, kind)
     return alike[-1] if alike else None
-
-
-def of_kind(versions: list[Version], kind: Kind) -> list[Version]:
-    """Return those of `versions` that are of one kind."""
-    return [version for version in versions if version.kind == kind]
 
 
 def kind_of(project: Project, name: str) -> Kind:
@@ -176,7 +171,7 @@ def _is_unkept(project: Project, name: str) -> bool:
     ignored = latest(project, name, "ignored")
     if ignored and ignored.is_text_of(path):  # the usual case, which takes no git call
         return False
-    if path == project.path(name) and project.tracks(name):
+    if project.tracks_diary_file(name):
         return False
     kind = kind_of(project, name)
     if kind == "local" and not project.git.ignored([name]):
@@ -195,7 +190,7 @@ def _store(project: Project, name: str, content: bytes, kind: Kind) -> Version:
     files.remove_spares(place)
     file_name = f"{number:04}-{time.strftime('%Y-%m-%dT%H%M')}-{kind}.md"
     files.write_all({os.path.join(place, file_name): content})
-    alike = of_kind(versions_of(project, name), kind)
+    alike = versions_of(project, name, kind)
     for old in surplus(alike):
         files.remove(old.path)
     return alike[-1]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 BOM = "\ufeff"
 
@@ -21,6 +21,15 @@ def cut(text: str, offsets: Sequence[int]) -> list[str]:
     starts = [0, *offsets]
     ends = [*offsets, len(text)]
     return [text[start:end] for start, end in zip(starts, ends)]
+
+
+def line_numbers(text: str, offsets: Iterable[int]) -> Iterator[int]:
+    """Yield the line of each of some ascending offsets, in text whose lines end in LF."""
+    line, done = 1, 0  # counting from the top for each would take quadratic time
+    for offset in offsets:
+        line += text.count("\n", done, offset)
+        done = offset
+        yield line
 
 
 def newline_of(text: str) -> str:
@@ -59,3 +68,8 @@ def one_line(text: str, limit: int | None = None) -> str:
     if limit is None or len(line) <= limit:
         return line
     return line[: limit - 1].rstrip() + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    """Put a number before a noun."""
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"

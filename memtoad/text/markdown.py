@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memtoad.text.lines import BOM, cut, split_lines, with_newline
+from memtoad.text.lines import BOM, cut, line_numbers, split_lines, with_newline
 
 ALLOW_SECRET = "<!-- memtoad:allow-secret -->"
 DIGESTS_START = "<!-- memstore:digests:start -->"
@@ -164,13 +164,8 @@ def conflict_lines(text: str) -> list[int]:
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return []
     text = with_newline(text.removeprefix(BOM))
-    lines = []
-    line, counted = 1, 0
-    for found in re.finditer(r"(?m)^(?:<{7,}|>{7,})(?: |$)", mask(text)):
-        line += text.count("\n", counted, found.start())
-        counted = found.start()
-        lines.append(line)
-    return lines
+    markers = re.finditer(r"(?m)^(?:<{7,}|>{7,})(?: |$)", mask(text))
+    return list(line_numbers(text, [marker.start() for marker in markers]))
 
 
 def escape(text: str) -> str:

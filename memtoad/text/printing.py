@@ -6,13 +6,9 @@ import io
 import re
 import sys
 
-from memtoad.text.lines import with_newline
-
 # C0 but for tab and line endings, DEL, C1, and the marks that reverse the direction of text.
 # Without its ESC, the rest of an escape sequence is plain text.
-_CONTROL = r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)"
-_ESCAPE_SEQUENCE = r"\x1b\[[0-9;?]*[A-Za-z]"
-_HALF_A_CHARACTER = r"[\ud800-\udfff]"
+CONTROL = r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|\r(?!\n)"
 
 # The tags in which hosts speak to a model. A space stands for any hyphen, underscore or space.
 _HOST_TAGS = (
@@ -71,7 +67,7 @@ def printable(text: str) -> str:
     """
     # Hooks wait for each pattern that is compiled, and most texts need none.
     if not text.replace("\n", "").isprintable():
-        text = re.sub(_CONTROL, "\ufffd", text)
+        text = re.sub(CONTROL, "\ufffd", text)
     if "<" in text:
         text = re.sub(_TAG_START, "[", text)
     if "::" in text:
@@ -83,7 +79,7 @@ def printable(text: str) -> str:
 
 def printable_json(document: str) -> str:
     """Escape what `printable` would replace, so that the JSON parses to the same values."""
-    unsafe = f"{_CONTROL}|{_TAG_START}|{_OLDER_RUNNER_COMMAND}"  # no line of JSON starts with `::`
+    unsafe = f"{CONTROL}|{_TAG_START}|{_OLDER_RUNNER_COMMAND}"  # no line of JSON starts with `::`
     return re.sub(unsafe, lambda found: f"\\u{ord(found[0]):04x}", document)
 
 
@@ -98,8 +94,3 @@ def workflow_command(name: str, message: str, properties: dict[str, str]) -> str
 
 def _on_one_line(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-
-
-def without_controls(text: str) -> str:
-    """Drop colour codes and control characters from text that is to be kept or pasted."""
-    return re.sub(f"{_ESCAPE_SEQUENCE}|{_CONTROL}|{_HALF_A_CHARACTER}", "", with_newline(text))

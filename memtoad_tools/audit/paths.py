@@ -109,7 +109,8 @@ def _cut_like(joined: str, texts: list[str]) -> Iterator[str]:
 def _is_suffix(word: str, known: KnownPaths) -> bool:
     if "/" in word or not word.startswith((".", "_")):
         return False
-    return bool(_SUFFIX.fullmatch(word)) or known.has_ending(word)
+    names = (name for path in known.files for name in path.split("/"))
+    return bool(_SUFFIX.fullmatch(word)) or any(name.endswith(word) for name in names)
 
 
 def _is_module(path: str, known: KnownPaths) -> bool:

@@ -10,9 +10,9 @@ from memtoad.diary.slugs import derive_slug
 from memtoad.diary.store import Diary
 from memtoad.diary.write.identity import NearDuplicates
 from memtoad.text import dates
-from memtoad.text.printing import without_controls
 from memtoad.text.secrets import find_secret
 from memtoad.text.words import words
+from memtoad_tools.controls import without_controls
 
 _MOST_KEPT = 5000  # far more than anyone reviews, and it bounds the memory
 # Shell history shows secrets in ways that prose does not, and here a false alarm costs little.

@@ -3,7 +3,7 @@
 import re
 
 from memtoad.text.lines import split_lines
-from memtoad.text.printing import without_controls
+from memtoad_tools.controls import without_controls
 
 # These only look, and fail whenever a guess was wrong.
 _LOOKING = frozenset(

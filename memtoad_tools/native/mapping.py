@@ -9,7 +9,7 @@ from pydantic import Field
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.text.lines import one_line
-from memtoad.text.printing import without_controls
+from memtoad_tools.controls import without_controls
 from memtoad_tools.native import layout
 from memtoad_tools.native.json_input import HandWritten, JsonInput, Strings
 

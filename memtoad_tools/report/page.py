@@ -19,7 +19,7 @@ from memtoad.git import GitError
 from memtoad.project import Project
 from memtoad.text.dates import Date, today
 from memtoad.text.markdown import conflict_lines
-from memtoad.text.printing import without_controls
+from memtoad_tools.controls import without_controls
 from memtoad_tools.report.anchors import anchor, former_anchors
 from memtoad_tools.report.cards import cards
 from memtoad_tools.report.lineage import chains

@@ -9,7 +9,8 @@ from typing import Any, Literal, NamedTuple
 from memtoad.diary.model import Entry, Note
 from memtoad.text import markdown
 from memtoad.text.lines import one_line
-from memtoad.text.printing import printable_json, without_controls
+from memtoad.text.printing import printable_json
+from memtoad_tools.controls import without_controls
 from memtoad_tools.snippet import slack
 from memtoad_tools.snippet.collect import Work, WorkSummary
 from memtoad_tools.snippet.dating import When

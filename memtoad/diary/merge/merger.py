@@ -9,18 +9,53 @@ from typing import NamedTuple
 from memtoad.diary.merge import units
 from memtoad.diary.merge.units import Sides, Unit, Units, UnitSides
 from memtoad.diary.read import session
-from memtoad.diary.read.session import UPDATED, parse_session, stamp_in, without_stamp
+from memtoad.diary.read.session import UPDATED, parse_session, stamp_in, with_stamp, without_stamp
+from memtoad.diary.read.starter import is_starter, without_starter
 from memtoad.diary.write.entry_file import SEPARATOR
 from memtoad.diary.write.session_editor import renumbered
 from memtoad.text import markdown
 from memtoad.text.dates import UNDATED, Date, find_date, read_date
-from memtoad.text.lines import one_line, with_newline
+from memtoad.text.lines import BOM, newline_of, one_line, with_newline
 
+MARKER_SIZE = 7  # git's default
 _DATED_START = 200  # a date further into a line belongs to its prose
 
 _VERSION = r"\d{4}\.(?:\d\d?|\d\.\d\d?|\d\d\.\d)"  # 2026.1 and 2026.1.3 name releases
 _TIME = r"(?:,? |T)(\d\d?:\d\d(?::\d\d)?)"
 _STAMP_FORMAT = r"(?i)state updated|unknown|<!-- memtoad:state \w+ -->"
+
+
+def merge_texts(
+    base: str, ours: str, theirs: str, *, marker_size: int = MARKER_SIZE, strict: bool = False
+) -> tuple[str, int]:
+    """Return the merged text and its number of conflicts.
+
+    With `strict`, any two changes to one entry, note or item conflict, even equal ones.
+    """
+    if (changed := Sides(base, ours, theirs).changed_one()) is not None:
+        return changed, 0
+    # Like any other text, a BOM follows the side that changed it.
+    has_bom = (theirs if ours.startswith(BOM) == base.startswith(BOM) else ours).startswith(BOM)
+    base, ours, theirs = (side.removeprefix(BOM) for side in (base, ours, theirs))
+    newline = newline_of(ours)
+    texts = Sides(_converted(base, newline), ours, _converted(theirs, newline))
+    if not (is_starter(texts.ours) and is_starter(texts.theirs)):
+        texts = Sides(*map(without_starter, texts))  # or placeholders would stand beside content
+    merger = Merger(newline, marker_size, strict=strict)
+    stamp = _merged_stamp(texts)
+    if stamp is not None:  # otherwise it merges with the rest of the preamble
+        texts = Sides(*map(without_stamp, texts))
+    text = merger.file(texts)
+    if stamp:
+        text = with_stamp(text, stamp)
+    return BOM + text if has_bom else text, merger.conflicts
+
+
+def _converted(text: str, newline: str) -> str:
+    """Convert a file in another style. One in ours keeps its stray endings, which are no change."""
+    if newline_of(text) == newline:
+        return text
+    return with_newline(text, newline)
 
 
 class Merger:
@@ -37,16 +72,11 @@ class Merger:
         """Merge section by section. The file ends as ours does."""
         sides = UnitSides(*map(units.section_units, texts))
         merged = self._units(sides, _day, self._section)
-        separator = with_newline(SEPARATOR, self._newline)
         is_session = any(units.STATE in side for side in sides)
-
-        def default_gap(key: str) -> str:
-            if is_session or key == units.PREAMBLE:
-                return self._blank_line
-            return separator
-
+        rule = self._blank_line if is_session else with_newline(SEPARATOR, self._newline)
+        text = units.joined(merged, lambda key: self._blank_line if key == units.PREAMBLE else rule)
         _, ending = markdown.split_gap(texts.ours)
-        return units.joined(merged, default_gap) + (ending or self._newline)
+        return text + (ending or self._newline)
 
     def _units(
         self, sides: UnitSides, day_of: Callable[[str], Date], merge: Callable[[Sides], str]
@@ -79,11 +109,9 @@ class Merger:
             return self._conflict(texts)
         if texts.ours.lstrip(" ").startswith("##"):
             return self._heading_and_body(texts)
-        texts = with_one_update(texts)  # it is the preamble, whose date every save changes
+        texts = _with_one_update(texts)  # it is the preamble, whose date every save changes
         preamble = texts.changed_one()
-        if preamble is None:
-            return self._conflict(texts)
-        return preamble
+        return self._conflict(texts) if preamble is None else preamble
 
     def _heading_and_body(self, texts: Sides) -> str:
         """Merge the two apart, so that one side's label and the other's edit both stay."""
@@ -128,9 +156,7 @@ class Merger:
 
     def _list_entry(self, texts: Sides) -> str:
         settled = self._settled(texts, compared=Sides(*map(units.unnumbered, texts)))
-        if settled is None:
-            return self._conflict(texts)
-        return settled
+        return self._conflict(texts) if settled is None else settled
 
     def _list_body(self, merged: Units, default_gap: Callable[[str], str]) -> str:
         if not merged:
@@ -188,7 +214,7 @@ def _dated(line: str) -> _DatedLine | None:
     return _DatedLine(day, "", (before, after))
 
 
-def merged_stamp(texts: Sides) -> str | None:
+def _merged_stamp(texts: Sides) -> str | None:
     """Choose the State Updated line, or return None if choosing would drop someone's words."""
     if any(stamp_in(without_stamp(text)) for text in texts):  # a second such line is not ours
         return None
@@ -220,7 +246,7 @@ def _stamp_of_state(stamps: Sides, texts: Sides) -> str:
     return max(stamps.ours, stamps.theirs, key=read_date)
 
 
-def with_one_update(preambles: Sides) -> Sides:
+def _with_one_update(preambles: Sides) -> Sides:
     """Give all three versions the later Last Updated, so that it is no difference."""
     ours = UPDATED.search(preambles.ours)
     theirs = UPDATED.search(preambles.theirs)

@@ -6,7 +6,7 @@ import os
 import re
 
 from memtoad import files
-from memtoad.diary.merge import merge_texts
+from memtoad.diary.merge.merger import merge_texts
 from memtoad.diary.merge.units import Sides
 from memtoad.diary.write import disk
 from memtoad.diary.write.journal import Revision
@@ -66,17 +66,12 @@ def _versions(project: Project, name: str, text: str) -> Sides:
         raise MemtoadError(
             "broken_markers", f"{name} has incomplete conflict markers. Resolve it by hand."
         )
-    return Sides(_base(project, name, text), ours, theirs)
-
-
-def _base(project: Project, name: str, text: str) -> str:
     # Stage 1 of the index is the common ancestor, for as long as the merge is under way.
     failed, base, _ = project.git.call("cat-file", "--filters", f":1:./{name}")
-    if not failed:
-        return base
-    if all(hunk["base"] is not None for hunk in _HUNK.finditer(text)):
-        return _side(text, "base")
-    return ""  # without an ancestor, every difference within an entry is a conflict
+    if failed:  # without an ancestor, every difference within an entry is a conflict
+        shows_base = all(hunk["base"] is not None for hunk in _HUNK.finditer(text))
+        base = _side(text, "base") if shows_base else ""
+    return Sides(base, ours, theirs)
 
 
 def _side(text: str, side: str) -> str:

@@ -15,10 +15,7 @@ from memtoad.text.dates import Date
 # A NUL keeps the keys that we make up apart from those that come from a user's text.
 PREAMBLE = "\0preamble"
 STATE = "\0state"
-NOTES = "\0notes"
-ITEMS = "\0items"
-# One section each, whatever its heading says.
-FIXED_ROLES = {"state": STATE, "notes": NOTES, "items": ITEMS}
+FIXED_ROLES = ("state", "notes", "items")  # one section each, whatever its heading says
 
 _PAIRING_LIMIT = 250_000  # comparisons; past it, an edit merges as a removal and an addition
 _SAME_ITEM = 0.75  # of their words; with fewer, "Remove the old cart" pairs with "... old checkout"
@@ -79,7 +76,7 @@ def _section_key(section: str) -> str:
     heading, _ = markdown.split_heading(content)
     role = session.role(heading)
     if role in FIXED_ROLES:
-        return FIXED_ROLES[role]
+        return f"\0{role}"
     if role != "note" and is_entry(content):  # its date and labels may change
         name, _ = heading_parts(heading)
         return name.casefold()

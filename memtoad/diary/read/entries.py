@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from memtoad.diary.model import Entry, Kind, Status
 from memtoad.diary.read import fields, links
@@ -13,6 +13,8 @@ from memtoad.diary.read.links import SLUG
 from memtoad.text import markdown
 from memtoad.text.dates import read_date
 from memtoad.text.lines import cut, one_line, with_newline
+
+_Holder = TypeVar("_Holder")  # of an entry's text
 
 # Sections that are about the file itself.
 FRAME_SECTIONS = ("arc", "index", "contents", "table of contents", "key diary files")
@@ -125,9 +127,20 @@ def has_only_title(section: str) -> bool:
     return not read_date(labels) and not fields.LABEL.search(markdown.mask(body))
 
 
-def takes_slug_from(first: str, later: str) -> bool:
-    """Of two entries with one slug the first has it, unless a mere title would hide an entry."""
-    return has_only_title(first) and not has_only_title(later)
+def by_key(holders: Iterable[_Holder], text_of: Callable[[_Holder], str]) -> dict[str, _Holder]:
+    """Key entries by their headings. A slug that was folded away leads to what took it in."""
+    own: dict[str, _Holder] = {}
+    folded = {}
+    for holder in holders:
+        text = text_of(holder)
+        heading = read_heading(text)
+        key = heading.slug.casefold()
+        # Of two entries with one slug the first has it, unless a mere title would hide an entry.
+        if key not in own or (has_only_title(text_of(own[key])) and not has_only_title(text)):
+            own[key] = holder
+        for slug in heading.supersedes:
+            folded[slug.casefold()] = holder
+    return folded | own
 
 
 def entry_content(section: str) -> str:

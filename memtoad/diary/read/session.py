@@ -61,11 +61,12 @@ def parse_session(text: str, head: str = "") -> Session:
         elif holds == "items":
             items += [item_text(piece) for piece in item_pieces(body) if ITEM.match(piece)]
     latest = max([state_day, *(note.day for note in notes)])
-    updated = _stated_update(text) or latest
+    stated = UPDATED.search(markdown.mask(text))
+    updated = read_date(stated[1] if stated else "") or latest
     state_updated = state_day or updated
     branch = ""
     if stamp := STAMP.search(markdown.mask(preamble)):
-        state_updated = max(state_day, stamped_day(stamp[0], state, updated))
+        state_updated = max(state_day, _stamped_day(stamp[0], state, updated))
         branch = branch_named_in(stamp[0])
     states.insert(0, State(state, state_updated, branch))
     own, newer = own_and_newer(states, head)
@@ -80,11 +81,6 @@ def read_state(sections: list[str]) -> tuple[str, Date]:
             heading, body = markdown.split_heading(markdown.without_gap(section))
             state, day = markdown.plain(body), read_date(heading)
     return state, day
-
-
-def _stated_update(text: str) -> Date:
-    stated = UPDATED.search(markdown.mask(text))
-    return read_date(stated[1]) if stated else UNDATED
 
 
 def role(section: str) -> Role | None:
@@ -183,7 +179,7 @@ def branch_named_in(line: str) -> str:
     return found["branch"] if found else ""
 
 
-def stamped_day(stamp: str, state: str, updated: Date) -> Date:
+def _stamped_day(stamp: str, state: str, updated: Date) -> Date:
     """Return the date of `state`, in a file whose Last Updated is `updated`."""
     day = read_date(re.sub(_ON_BRANCH, "", stamp))
     recorded = re.search(_CHECKSUM, stamp)

@@ -11,7 +11,7 @@ from memtoad.diary.read.entries import FRAME_SECTIONS, digests, entry_content, i
 from memtoad.diary.read.headings import heading_parts
 from memtoad.diary.read.starter import is_starter
 from memtoad.findings import Finding
-from memtoad.project import USUAL_FILES
+from memtoad.project import is_session_file
 from memtoad.text import markdown
 from memtoad.text.lines import BOM, one_line, with_newline
 from memtoad.text.markdown import Section, split_front_matter
@@ -30,6 +30,7 @@ _FRAME_LINE = re.compile(
 )
 _STRUCTURED = re.compile(rf"\s*(?:{markdown.LIST_MARKER} |#+ |\||\*\*)")
 _STRAY_HEADING = re.compile(r"(?m)^(?:[ \t]+## |##[^\s#]|# |#{3,} ).*\(.*(?:19|20)\d\d.*\)")
+_SAYS_NONE = r"(?i)\W*(?:none|nothing|no open|deferred work)\b"
 _AS_ENTRY = (
     "Put it under a `## short-claim` heading, or move it to another file and run "
     "`memtoad import markdown` on that."
@@ -71,10 +72,9 @@ def unread_guards(entry: Entry) -> list[Finding]:
 
 def stray_guards(name: str, text: str) -> Iterator[Finding]:
     """Warn of each guard in a part of a file that holds no entries."""
-    is_session = USUAL_FILES.counterpart(name) == USUAL_FILES.session
     message = "this guard is in no decision or lesson, so it guards nothing. Move it into one."
     for section, line in markdown.numbered_sections(with_newline(text.removeprefix(BOM))):
-        if is_session or _is_frame(section):
+        if is_session_file(name) or _is_frame(section):
             for number, each in enumerate(markdown.mask(section).split("\n"), line):
                 if "forbid" in each.lower() and any(True for _ in _guard_like(each)):
                     yield Finding("warning", "unread_guard", message, name, number)
@@ -104,7 +104,7 @@ def unread_text(name: str, text: str) -> list[Finding]:
     """Return a warning for each stretch of a diary file that the reader passes over."""
     text = text.removeprefix(BOM)
     preamble, *sections = markdown.numbered_sections(text)
-    if USUAL_FILES.counterpart(name) == USUAL_FILES.session:
+    if is_session_file(name):
         places, advice = unread_in_session(preamble, sections), _AS_NOTE
     else:
         places, advice = unread_in_preamble(preamble, is_alone=not sections), _AS_ENTRY
@@ -151,15 +151,12 @@ def unread_in_session(preamble: Section, sections: list[Section]) -> list[int]:
         body = text.partition("\n")[2]
         is_read = holds is not None and not (holds == "state" and has_state)
         if holds == "items":
-            is_read = any(map(session.ITEM.match, session.item_pieces(body))) or _says_none(body)
+            has_items = any(map(session.ITEM.match, session.item_pieces(body)))
+            is_read = has_items or bool(re.match(_SAYS_NONE, body))
         if not is_read and not _is_frame(text) and any(_first_text(body, line)):
             lines.append(line)
         has_state = has_state or (holds == "state" and bool(markdown.without_gap(body)))
     return lines
-
-
-def _says_none(body: str) -> bool:
-    return bool(re.match(r"(?i)\W*(?:none|nothing|no open|deferred work)\b", body))
 
 
 def _is_frame(section: str) -> bool:

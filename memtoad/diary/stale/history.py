@@ -8,11 +8,11 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
-from memtoad.diary.stale.paths import FileList
+from memtoad.diary.stale.paths import LEFT_OUT, UNTRACKED, KnownPaths
 from memtoad.git import Git, GitError
 from memtoad.project import ENGINE, DiaryFiles, Project
 from memtoad.text.dates import Date
@@ -68,21 +68,17 @@ class Repository:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._git = Git(project.root, _OFFLINE, seconds=_SECONDS)
+        self.known = KnownPaths(project, self._git)
 
     def log(self, *args: str) -> str:
         """Return what `git log` prints."""
         return self._git.run(*_LOG, *args)
 
-    @cached_property
-    def file_list(self) -> FileList:
-        """Today's files."""
-        return FileList.of(self._git)
-
     def out_of_sight(self, paths: set[str]) -> set[str]:
         """Return the paths that may well exist in another clone, or after a build."""
         if not paths:
             return set()
-        unfetched = set(filter(self.file_list.is_in_unfetched_submodule, paths))
+        unfetched = set(filter(self.known.is_in_unfetched_submodule, paths))
         spellings = []
         for path in paths - unfetched:
             spellings += [f"./{path}", f"./{path}/"]  # a missing folder has to be spelled as one
@@ -94,7 +90,7 @@ class Repository:
         span = ("--topo-order", "--reverse", f"--max-age={since}")
         removals = list(_removals(self.log("--format=%ct", *_REMOVALS, *span)))
         # Git sees a plain `mv` as a deletion and an untracked file.
-        by_name = {path.rpartition("/")[2]: path for path in self.file_list.untracked()}
+        by_name = {path.rpartition("/")[2]: path for path in self.known.listed_as(UNTRACKED)}
         for removal in _removals(self._git.run("diff-index", *_REMOVALS, "HEAD", "--")):
             namesake = by_name.get(removal.path.rpartition("/")[2])
             removals.append(removal._replace(new_path=removal.new_path or namesake))
@@ -113,7 +109,7 @@ class Repository:
         """Return the names that some file holds today."""
         found = {line.name for line in self.lines_with(names, [])}
         # Git does not search what a sparse checkout leaves out.
-        if found != names and (left_out := self.file_list.left_out()):
+        if found != names and (left_out := set(self.known.listed_as(LEFT_OUT))):
             lines = self.lines_with(names - found, ["HEAD"])
             found.update(line.name for line in lines if line.path in left_out)
         return found
@@ -185,6 +181,7 @@ class Writing:
 
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
+        self._is_tracked = cache(repository.project.tracks)
         # An entry that moved with the diary was written in a former folder.
         self._files: list[str] = []
         for folder in repository.project.diary_folders:
@@ -234,7 +231,7 @@ class Writing:
         commits = self._until(entry.day)
         # What only the Why names may be what the work of that very month did away with.
         is_history = entry.why.count(name) == entry.body.count(name)
-        if is_history or not entry.day or entry.file not in self._untracked:
+        if is_history or not entry.day or self._is_tracked(entry.file):
             return commits[-1:]
         within = commits[max(0, bisect.bisect_left(self._days, entry.day) - 1) :]
         # Its month is all that is known, and a name may have come and gone within that.
@@ -242,11 +239,6 @@ class Writing:
 
     def _until(self, day: Date) -> list[Commit]:
         return self._main_line[: bisect.bisect_right(self._days, _end_of(day))]
-
-    @cached_property
-    def _untracked(self) -> list[str]:
-        project = self._repository.project
-        return [file for file in project.diary.of_entries if not project.tracks(file)]
 
     @cached_property
     def _days(self) -> list[Date]:

@@ -14,7 +14,7 @@ from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_identifiers
 from memtoad.diary.stale.history import Commit, Removal, Repository, Writing
 from memtoad.diary.stale.marks import Gone, Stored, is_relied_on, text_key
-from memtoad.diary.stale.paths import PathIndex, cited_paths
+from memtoad.diary.stale.paths import TRACKED, PathIndex, cited_paths
 from memtoad.project import Project, has_diary_name
 
 _LONGEST_LINE = 500  # a longer one is minified or generated
@@ -61,9 +61,11 @@ def stale_marks(project: Project, entries: Iterable[Entry]) -> dict[str, list[Go
         if entry.is_active:
             paths += [_Citation(entry, path) for path in cited_paths(entry)]
             names += [_Citation(entry, name) for name in cited_identifiers(entry.body)]
-    places = {
-        path: repository.file_list.tracked_place(path) for path in {one.name for one in paths}
-    }
+    places = {}
+    tracked = PathIndex(repository.known.listed_as(TRACKED) if paths else [])
+    for path in {citation.name for citation in paths}:
+        meant = tracked.ending_in(path)
+        places[path] = meant[0] if len(meant) == 1 else ""
 
     marks: dict[str, list[Gone]] = {}
     stored = Stored({}, places)
@@ -82,7 +84,7 @@ def _lost_paths(
 ) -> Iterator[tuple[Entry, Gone]]:
     if not citations:
         return
-    present = repository.file_list.index
+    present = repository.known.index
     exists = cache(lambda path: os.path.lexists(repository.project.path(path)))
     doubtful = []
     for entry, name in citations:
@@ -95,7 +97,7 @@ def _lost_paths(
         return
 
     removals = repository.removals(writing.earliest(entry for entry, _ in doubtful))
-    removed = PathIndex.of(removal.path for removal in removals)
+    removed = PathIndex(removal.path for removal in removals)
     suspects = []
     for entry, name in doubtful:
         for path in removed.ending_in(name):

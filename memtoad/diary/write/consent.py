@@ -8,13 +8,18 @@ from typing import NamedTuple
 
 from memtoad.diary.guard_losses import GuardLoss, guard_losses, listed
 from memtoad.diary.store import Diary
-from memtoad.diary.write.journal import current_session
 from memtoad.errors import MemtoadError
 from memtoad.hosts.table import WEAKEN_VARIABLE
 from memtoad.project import Project
 
-# These hosts mark their shell, but name no session in it.
-_AGENT_VARIABLES = ("GEMINI_CLI", "OPENCODE", "CURSOR_AGENT")
+# What each host sets in its shell: the id of the session, or else a mere mark.
+_SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "COPILOT_AGENT_SESSION_ID")
+_MARK_VARIABLES = ("GEMINI_CLI", "OPENCODE", "CURSOR_AGENT")
+
+
+def current_session() -> str:
+    """Name the agent's session that runs this command. A person at a terminal has none."""
+    return " ".join(filter(None, map(os.environ.get, _SESSION_VARIABLES)))
 
 
 class Consent(NamedTuple):
@@ -26,7 +31,7 @@ class Consent(NamedTuple):
     @classmethod
     def of_this_process(cls) -> Consent:
         """Tell from the environment who runs the command, and what they were allowed."""
-        is_agent = current_session() or any(map(os.environ.get, _AGENT_VARIABLES))
+        is_agent = current_session() or any(map(os.environ.get, _MARK_VARIABLES))
         return cls(os.environ.get(WEAKEN_VARIABLE, "").split(","), is_person=not is_agent)
 
     def require(self, losses: list[GuardLoss]) -> None:

@@ -21,9 +21,14 @@ _STRICT_ATTEMPTS = 2
 
 @contextmanager
 def locked(project: Project) -> Iterator[None]:
-    """Keep other commands, in every work tree of the clone, from writing the diary."""
+    """Keep other commands, in every work tree of the clone, from the diary, and put it in order."""
     with lock.locked(project):
-        _before_reading(project)
+        access.require_reachable(project)
+        for name in project.diary:
+            symlinks.require_no_text_link(project.diary_path(name))
+        journal.settle(project)
+        files.remove_spares(project.path(project.diary.folder))
+        versions.keep_changes(project)
         yield
 
 
@@ -66,20 +71,9 @@ def change(
     )
 
 
-def _before_reading(project: Project) -> None:
-    """Put the diary in order. The lock is held, and nothing has read the files yet."""
-    access.require_reachable(project)
-    for name in project.diary:
-        symlinks.require_no_text_link(project.diary_path(name))
-    journal.settle(project)
-    files.remove_spares(project.path(project.diary.folder))
-    versions.keep_changes(project)
-
-
 def _require_private(project: Project, revisions: list[Revision]) -> None:
     for name, _, _ in revisions:
-        is_here = project.diary_path(name) == project.path(name)
-        if is_here and name in project.ignored_diary_files and project.tracks(name):
+        if name in project.ignored_diary_files and project.tracks_diary_file(name):
             raise MemtoadError(
                 "tracked",
                 f"In {project.config.gitignore_mode} mode {name} is private, but git tracks it "

@@ -7,11 +7,11 @@ import zlib
 
 from memtoad.diary.model import Entry, Kind, entry_files, successors, with_successor
 from memtoad.diary.read.entries import (
+    by_key,
     entries_in,
     entry_content,
     is_entry,
     parse_entry,
-    takes_slug_from,
 )
 from memtoad.diary.read.headings import read_heading
 from memtoad.diary.read.starter import without_starter
@@ -183,7 +183,7 @@ class OpenEntries:
         for kind, name in entry_files(diary.names).items():
             self._files[kind] = EntryFile(kind, name, diary.texts.get(name, ""))
             self.original_slots += self._files[kind].slots
-        self._by_key = _by_key(self.original_slots)
+        self._by_key = by_key(self.original_slots, lambda slot: slot.content)
         # As of before the batch, whose own reversals become labels.
         self._replaced = successors(map(Slot.read, filter(_may_replace, self.original_slots)))
 
@@ -243,17 +243,3 @@ def _may_replace(slot: Slot) -> bool:
     """An entry replaces another only with one of two verbs, so the rest need not be read."""
     text = (slot.content + slot.rest).casefold()
     return "supersedes" in text or "reverses" in text
-
-
-def _by_key(slots: list[Slot]) -> dict[str, Slot]:
-    """Look slugs up as `Diary.by_key` does, from the headings alone."""
-    own: dict[str, Slot] = {}
-    folded = {}
-    for slot in slots:
-        heading = read_heading(slot.content)
-        key = heading.slug.casefold()
-        if key not in own or takes_slug_from(own[key].content, slot.content):
-            own[key] = slot
-        for slug in heading.supersedes:
-            folded[slug.casefold()] = slot
-    return {**folded, **own}

@@ -15,7 +15,8 @@ from typing import Literal, NamedTuple
 from memtoad import files, symlinks
 from memtoad.diary import versions
 from memtoad.diary.lock import JOURNAL, sandbox_path, sandbox_state
-from memtoad.diary.merge import merge_texts
+from memtoad.diary.merge.merger import merge_texts
+from memtoad.diary.write.consent import current_session
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
 
@@ -24,7 +25,6 @@ UNDO = "undo"  # in a sandbox, which can store no version, a folder holds those 
 _RECORD = "record.json"
 _REVISIONS = "revisions"
 _SESSION = "session"
-_SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "COPILOT_AGENT_SESSION_ID")
 
 _MOMENT_SECONDS = 0.02  # for a program that has just opened a file to write to it
 # `git commit` keeps the index locked while its editor is open, and a crash leaves it locked.
@@ -118,11 +118,6 @@ class Swap(NamedTuple):
         """Delete the temporary files."""
         files.remove(self.spare)
         files.remove(self.held)
-
-
-def current_session() -> str:
-    """Name the agent's session that runs this command. A person at a terminal has none."""
-    return " ".join(filter(None, map(os.environ.get, _SESSION_VARIABLES)))
 
 
 def begin(project: Project, undoable: bool) -> Write:

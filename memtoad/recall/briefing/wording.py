@@ -7,6 +7,7 @@ import os
 from memtoad.diary.model import State
 from memtoad.project import Project
 from memtoad.text.dates import Date
+from memtoad.text.lines import counted
 
 CONFLICTS = "The diary has merge conflict markers; `merge` resolves them."
 _UNFILLED = (
@@ -122,11 +123,6 @@ def age(day: Date) -> str:
     if days == 0:
         return "updated today"
     return f"updated {counted(days, 'day')} ago"
-
-
-def counted(count: int, noun: str) -> str:
-    """Put a number before a noun."""
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _shown(project: Project, name: str) -> str:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad.text.printing import printable, printable_json, without_controls, workflow_command
+from memtoad.text.printing import printable, printable_json, workflow_command
 from tests.engine.text.runner import commands_in
 
 CONTROLS = ["\0", "\a", "\b", "\x1b", "\r", "\x7f", "\x9b", "\u202e", "\u2066"]
@@ -50,10 +50,6 @@ def test_the_length_stays(text):
 @given(TEXTS)
 def test_json_loses_nothing_on_its_way_out(text):
     assert json.loads(printable(printable_json(json.dumps(text, ensure_ascii=False)))) == text
-
-
-def test_colour_codes_are_dropped_whole():
-    assert without_controls("\x1b[31mred\x1b[0m\a") == "red"
 
 
 def test_a_command_prints_neither_controls_nor_tags(repo):

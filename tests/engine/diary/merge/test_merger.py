@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from memtoad.diary.merge import merge_texts
+from memtoad.diary.merge.merger import merge_texts
 from memtoad.diary.store import Diary
 from memtoad.text.dates import Date
 from tests.engine.diary.saving import saved

@@ -1,6 +1,7 @@
 import pytest
 
-from memtoad.diary.merge import merge_texts, on_disk
+from memtoad.diary.merge import on_disk
+from memtoad.diary.merge.merger import merge_texts
 from memtoad.project import Project
 from tests.support import DECISIONS, SESSION
 

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from memtoad.diary.merge import merge_texts
+from memtoad.diary.merge.merger import merge_texts
 from memtoad.diary.read import session
 from memtoad.diary.read.session import parse_session, stamp_in, with_stamp, without_stamp
 from memtoad.text.dates import Date, today
