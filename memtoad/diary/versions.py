@@ -93,19 +93,20 @@ def kind_of(project: Project, name: str) -> Kind:
     return "ignored" if is_ignored else "local"
 
 
-def add(project: Project, name: str, content: bytes, kind: Kind | None = None) -> Version:
-    """Store a version, unless the latest of its kind is the same. The kind defaults to today's."""
-    kind = kind or kind_of(project, name)
+def add(project: Project, name: str, content: bytes, kind: Kind) -> Version:
+    """Store a version, unless the latest of its kind is the same."""
     if kind == "ignored":
         adopt_first_release(project, name)
     return _store(project, name, content, kind)
 
 
 def keep(project: Project, name: str, kind: Kind | None = None) -> Version | None:
-    """Store a file as it is, if it exists."""
+    """Store a file as it is, if it exists. The kind defaults to today's."""
     symlinks.require_followable(project, project.diary_path(name))
     content = files.read_bytes(project.diary_path(name))
-    return None if content is None else add(project, name, content, kind)
+    if content is None:
+        return None
+    return add(project, name, content, kind or kind_of(project, name))
 
 
 def catch_up(project: Project, seconds: float = 60, names: Iterable[str] | None = None) -> None:

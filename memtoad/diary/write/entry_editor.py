@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 
 from memtoad.diary.advice import needs_why, vague_slugs
 from memtoad.diary.model import Entry
@@ -19,7 +20,6 @@ from memtoad.diary.write.changes import (
     SaveReport,
     ShortValues,
 )
-from memtoad.diary.write.compose import SHORT_FIELDS
 from memtoad.diary.write.entry_file import OpenEntries, Slot
 from memtoad.diary.write.identity import NearDuplicates, normalised, short_hash, status_slug
 from memtoad.errors import MemtoadError
@@ -80,9 +80,12 @@ class DraftWriter:
     ) -> None:
         self._entries = entries
         self._saved_on = saved_on  # dates a new entry that gives no day
-        self._known = KnownEntries(entries)
         self._report = report
         self._mark = mark
+        # Entries are indexed only when a draft has to be compared with them, which may be never.
+        self._unindexed = list(entries.original_slots)
+        self._by_claim: dict[_Claim, list[Slot]] = defaultdict(list)
+        self._similar = NearDuplicates()
 
     def write(self, draft: EntryDraft) -> Slot | None:
         """Return where the draft was written, or None if the diary had it already."""
@@ -94,16 +97,17 @@ class DraftWriter:
         slug = draft.slug or self._free_slug(draft.text, body)
         day = draft.day or self._saved_on.without_day()
         entry = parse_entry(draft.kind, f"## {slug} ({day.spelled()})\n\n{body}")
+        self._update_index()
         if repeated := self._repeated(draft, entry, named):
             self._add_tags_and_pin(draft.at, repeated, entry)
             return None
         self._warn_of_no_why(entry)
         # A reversal is bound to resemble what it reverses.
-        if not entry.reverses and (similar := self._known.close_to(entry)):
+        if not entry.reverses and (similar := self._similar.find(entry.statement)):
             remark = f"is close to {similar}; is one of them enough?"
             self._report.warn(entry.slug, "near_duplicate", remark)
         slot = self._entries.add(entry)
-        self._known.remember(slot)
+        self._unindexed.append(slot)
         self._report.record(draft.at, entry.slug, "added")
         return slot
 
@@ -118,9 +122,20 @@ class DraftWriter:
             slug += f"-{short_hash(body)}"  # a counter would give two branches the same slug
         return slug
 
+    def _update_index(self) -> None:
+        active = []
+        for slot in dict.fromkeys(self._unindexed):
+            entry = self._entries.read(slot)
+            self._by_claim[_claim(entry)].append(slot)
+            if entry.is_active:
+                active.append((entry.slug, entry.statement))
+        self._unindexed.clear()
+        for slug, statement in reversed(active):  # oldest first, as the latest are preferred
+            self._similar.add(slug, statement)
+
     def _repeated(self, draft: EntryDraft, entry: Entry, named: Slot | None) -> Slot | None:
         """Return the entry that the draft repeats. If its slug is taken, it has to be that one."""
-        repeated = self._known.repeated_by(entry)
+        repeated = [slot for slot in self._by_claim[_claim(entry)] if _repeats(entry, slot.read())]
         if named in repeated:
             return named
         if named:
@@ -138,12 +153,12 @@ class DraftWriter:
         old = self._entries.read(slot)
         known = {tag.casefold() for tag in old.tags}
         fresh = [tag for tag in repeat.tags if tag.casefold() not in known]
-        wanted = Amendment(at, old.slug, add_tags=fresh)
         news = ["its tags were added"] if fresh else []
         if repeat.pinned and not old.pinned:
-            wanted = wanted._replace(short=ShortValues(pinned=True))
             news.append("it was pinned")
         if news and not old.digest:
+            short = ShortValues(pinned=repeat.pinned or None)
+            wanted = Amendment(at, old.slug, add_tags=fresh, short=short)
             content, _ = amended(slot.editable(), old, wanted, self._mark)
             self._entries.rewrite(slot, content)
             self._report.record(at, old.slug, "updated", "; ".join(["already recorded", *news]))
@@ -173,7 +188,7 @@ class DraftWriter:
         if redated and old.date:  # from the right, since the slug may hold the date too
             heading = draft.day.spelled().join(heading.rsplit(old.date, 1))
         self._entries.rewrite(slot, f"{heading}\n\n{body}")
-        self._known.remember(slot)
+        self._unindexed.append(slot)
         self._warn_of_no_why(slot.read())
         self._report.record(draft.at, old.slug, "updated", "replaced")
         return slot
@@ -194,42 +209,6 @@ def _completed(draft: EntryDraft, old: Entry) -> EntryDraft:
     return draft
 
 
-class KnownEntries:
-    """Entries by their statements. They are read at the first question, which may never come."""
-
-    def __init__(self, entries: OpenEntries) -> None:
-        self._entries = entries
-        self._unread = list(entries.original_slots)
-        self._by_claim: dict[_Claim, list[Slot]] = {}
-        self._similar = NearDuplicates()
-
-    def remember(self, slot: Slot) -> None:
-        """Take note of an entry that is new, or has a new statement."""
-        self._unread.append(slot)
-
-    def repeated_by(self, new: Entry) -> list[Slot]:
-        """Return the entries to which `new` adds nothing, unless it is tags or a pin."""
-        self._catch_up()
-        candidates = self._by_claim.get(_claim(new), [])
-        return [slot for slot in candidates if _repeats(new, slot.read())]
-
-    def close_to(self, new: Entry) -> str | None:
-        """Return the slug of an active entry that says nearly the same."""
-        self._catch_up()
-        return self._similar.find(new.statement)
-
-    def _catch_up(self) -> None:
-        active = []
-        for slot in dict.fromkeys(self._unread):
-            entry = self._entries.read(slot)
-            self._by_claim.setdefault(_claim(entry), []).append(slot)
-            if entry.is_active:
-                active.append((entry.slug, entry.statement))
-        self._unread.clear()
-        for slug, statement in reversed(active):  # oldest first, as the latest are preferred
-            self._similar.add(slug, statement)
-
-
 def _claim(entry: Entry) -> _Claim:
     """Return an entry's statement, after the group within which it can be repeated."""
     statement = normalised(entry.statement)
@@ -239,12 +218,13 @@ def _claim(entry: Entry) -> _Claim:
 
 
 def _repeats(new: Entry, old: Entry) -> bool:
+    """Say whether `new` adds nothing to `old`, unless it is tags or a pin."""
     if _claim(new) != _claim(old):  # `old` was replaced earlier in the batch
         return False
     already_reversed = {slug.casefold() for slug in (*old.reverses, *old.supersedes)}
     if any(slug.casefold() not in already_reversed for slug in new.reverses):
         return False
-    for field in SHORT_FIELDS:
+    for field in compose.SHORT_FIELDS:
         value = getattr(new, field.name)
         if field.distinguishes and value and value != getattr(old, field.name):
             return False

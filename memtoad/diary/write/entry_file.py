@@ -111,26 +111,26 @@ class EntryFile:
         new = [(entry, slot) for entry, slot in self._added if slot.content]
         new.sort(key=lambda added: added[0].day, reverse=True)
         places = self._first_places() if by_slug and len(new) <= SPREAD_AT_ONCE else []
-        on_top = [] if places else [slot.content for _, slot in new]
-        for entry, slot in reversed(new) if places else []:
-            place = places[zlib.crc32(entry.key.encode()) % len(places)]
-            pieces[place] = self._written([slot.content, ""]) + pieces[place]
-        text = self._with_on_top(pieces, on_top)
+        if places:
+            for entry, slot in reversed(new):
+                place = places[zlib.crc32(entry.key.encode()) % len(places)]
+                pieces[place] = self._written([slot.content, ""]) + pieces[place]
+        elif new:
+            pieces = self._with_on_top(pieces, [slot.content for _, slot in new])
+        text = "".join(pieces)
         self._require_visible(text, len(new))
         return text
 
     def _written(self, contents: list[str]) -> str:
         return with_newline(SEPARATOR.join(contents), self._newline)
 
-    def _with_on_top(self, pieces: list[str], contents: list[str]) -> str:
-        if not contents:
-            return "".join(pieces)
+    def _with_on_top(self, pieces: list[str], contents: list[str]) -> list[str]:
         entries = (index for index, part in enumerate(self._layout) if isinstance(part, Slot))
         top = next(entries, len(pieces))
         above = "".join(pieces[:top])
         below = "".join(pieces[top:])
         added = self._written([*contents, ""]) if below else self._written(contents) + self._newline
-        return above + blank_line_after(above, self._newline) + added + below
+        return [above, blank_line_after(above, self._newline), added, below]
 
     def _first_places(self) -> list[int]:
         """Return the entries that a new one may go above: those of the upper half, and not many."""
@@ -166,9 +166,8 @@ def _own_text(section: str) -> str:
         return content
     masked = markdown.mask(content)
     other = _TITLE_OR_RULE.search(masked)
-    if not other:
-        return content
-    if re.search(rf"(?m)^{markdown.FIELD}", masked[other.start() :]):  # the entry goes on below it
+    # Where a field follows, the entry goes on.
+    if not other or re.search(rf"(?m)^{markdown.FIELD}", masked[other.start() :]):
         return content
     return markdown.without_gap(content[: other.start()])
 
@@ -190,9 +189,7 @@ class OpenEntries:
     def find(self, slug: str) -> Slot | None:
         """Return the entry that has a slug, or into which that slug was folded."""
         slot = self._by_key.get(slug.casefold())
-        if slot and slot.content:
-            return slot
-        return None
+        return slot if slot and slot.content else None
 
     def get(self, slug: str) -> Slot:
         """Like `find`, but refuse a slug that no entry has."""

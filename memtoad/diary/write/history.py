@@ -75,20 +75,13 @@ def retire(entries: OpenEntries, wanted: Retirement, report: SaveReport, mark: M
     elif entry.retired is not None:
         report.record(wanted.at, entry.slug, "skipped", "already retired")
     else:
-        labelled = compose.with_label(slot.editable(), _retirement_label(wanted))
-        heading, body = markdown.split_heading(labelled)
+        label = f"retired {MONTHS[wanted.day.month - 1][:3]} {wanted.day.year}"
+        # A round bracket would close the one that holds the heading's labels.
+        if reason := one_line(wanted.reason).replace("(", "[").replace(")", "]"):
+            label += f": {reason}"
+        heading, body = markdown.split_heading(compose.with_label(slot.editable(), label))
         entries.rewrite(slot, mark(heading) + body)
         report.record(wanted.at, entry.slug, "updated", "retired")
-
-
-def _retirement_label(wanted: Retirement) -> str:
-    month = MONTHS[wanted.day.month - 1][:3]
-    label = f"retired {month} {wanted.day.year}"
-    # A round bracket would close the one that holds the heading's labels.
-    reason = one_line(wanted.reason).replace("(", "[").replace(")", "]")
-    if reason:
-        return f"{label}: {reason}"
-    return label
 
 
 def fold(entries: OpenEntries, wanted: Fold, report: SaveReport, mark: Marker) -> None:

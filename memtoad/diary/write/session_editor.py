@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import re
-from typing import Literal
 
 from memtoad.diary.model import Note, State
 from memtoad.diary.read import session
@@ -19,18 +18,9 @@ from memtoad.text.lines import blank_line_after, newline_of, one_line, with_newl
 
 BLANK = "# Session Context\n\n## Current State\n\n## Most Recent Sessions\n\n## Open Items\n"
 
-Part = Literal["state", "notes", "items"]
-_HEADINGS: dict[Part, str] = {
-    "state": "Current State",
-    "notes": "Most Recent Sessions",
-    "items": "Open Items",
-}
-# A section that is missing is made above the first of these.
-_FOLLOWERS: dict[Part, tuple[session.Role, ...]] = {
-    "state": ("notes", "note", "items"),
-    "notes": ("note", "items"),
-    "items": (),
-}
+# A section that is missing is made above the first of those that follow its role here.
+_ORDER: tuple[session.Role, ...] = ("state", "notes", "note", "items")
+_HEADINGS = {"state": "Current State", "notes": "Most Recent Sessions", "items": "Open Items"}
 
 _EXCERPT = 60  # characters, so that a result fits one line of a terminal
 _NUMBER = r"[0-9]{1,9}"  # markdown allows a list nine digits
@@ -55,12 +45,13 @@ class SessionFile:
         indexes = range(1, len(self._sections))
         return [index for index in indexes if session.role(self._sections[index]) in roles]
 
-    def section_for(self, part: Part) -> int:
+    def section_for(self, role: session.Role) -> int:
         """Return the section that takes new text, which is made if there is none."""
-        if present := self.holding(part):
+        if present := self.holding(role):
             return present[0]
-        index = min(self.holding(*_FOLLOWERS[part]), default=len(self._sections))
-        self.insert(index, f"## {_HEADINGS[part]}")
+        followers = _ORDER[_ORDER.index(role) + 1 :]
+        index = min(self.holding(*followers), default=len(self._sections))
+        self.insert(index, f"## {_HEADINGS[role]}")
         return index
 
     def insert(self, index: int, section: str) -> None:
@@ -92,20 +83,20 @@ class SessionFile:
             self._sections[index] = section
             self.changed = True
 
-    def text(self, updated: Date) -> str:
-        """Return the whole file, with a new date as its Last Updated."""
+    def text(self) -> str:
+        """Return the whole file, with today as its Last Updated."""
         text = "".join(self._sections)
         line = session.UPDATED.search(markdown.mask(text))
         if not line:
             preamble, *sections = self._sections
             gap = blank_line_after(preamble, self.newline)
-            stamp = f"**Last Updated**: {updated.iso()}{self.newline * 2}"
+            stamp = f"**Last Updated**: {today().iso()}{self.newline * 2}"
             return preamble + gap + stamp + "".join(sections)
         start, end = line.span(1)
         if date := find_date(line[1]):  # a remark beside the date stays
             end = start + date.end()
             start += date.start()
-        return text[:start] + updated.iso() + text[end:]
+        return text[:start] + today().iso() + text[end:]
 
 
 def edit_session(
@@ -130,7 +121,7 @@ def edit_session(
     _add_items(file, still_open, changes.to_open, report)
     if not file.changed:
         return None
-    text = file.text(updated=today())
+    text = file.text()
     state, _ = session.read_state(markdown.sections(without_starter(with_newline(text)))[1:])
     if not state and not current.branch:
         return text
@@ -287,9 +278,7 @@ def _find(items: list[str], name: str, at: str) -> int | None:
     if not wanted:
         return None
     if re.fullmatch(_NUMBER, wanted):
-        if 1 <= int(wanted) <= len(items):
-            return int(wanted) - 1
-        return None
+        return int(wanted) - 1 if 1 <= int(wanted) <= len(items) else None
     whole_words = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)")
     holders = [position for position, item in enumerate(items) if whole_words.search(item)]
     if len(holders) > 1:
