@@ -11,6 +11,7 @@ from functools import lru_cache
 from memtoad.text import markdown
 from memtoad.text.words import STOPWORDS, words
 
+STATUS_ENDING = "-status"
 _NAME_LENGTH = 100  # with its endings, the slug stays within the 200 characters that a batch allows
 _HASH_LENGTH = 4  # it only has to separate the few texts that share one slug
 _OUR_REVERSAL = re.compile(r"This reverses \(→ \S+\)\.")
@@ -41,7 +42,7 @@ def status_slug(entity: str) -> str:
     slug = "-".join(re.findall(r"[^\W_]+", name))[:_NAME_LENGTH]
     if slug != name:  # `C++` and `C#` would both be `c`
         slug = f"{slug}-{short_hash(name)}".lstrip("-")
-    return f"{slug}-status"
+    return slug + STATUS_ENDING
 
 
 def short_hash(text: str) -> str:
