@@ -91,6 +91,16 @@ class SessionFacts:
             files.make_folder(self._folder, private=True)  # a text may come from the diary
             files.write_all({os.path.join(self._folder, subject): text}, durable=False)
 
+    def take_texts(self) -> list[str]:
+        """Return and forget the texts that were kept under subjects of letters and digits."""
+        texts = []
+        with contextlib.suppress(OSError):  # most sessions have none
+            # Any other name is that of a text which a parallel hook is still writing.
+            for subject in filter(str.isalnum, sorted(os.listdir(self._folder))):
+                texts.append(self.kept(subject) or "")
+                files.remove(os.path.join(self._folder, subject))
+        return list(filter(None, texts))
+
     def clear(self) -> None:
         """Forget this context, and those that nobody used for two weeks."""
         # File by file, because removing a folder loads `shutil`, at a third of a Python start.

@@ -110,26 +110,20 @@ def write_reply(event: Event, reply: Reply) -> str:
     answer: dict[str, object] = {}
     if reply.notice:
         answer["systemMessage"] = reply.notice
+    specific = {}
     if reply.denial and event.moment == "stop":
         answer.update(decision="block", reason=reply.denial)
     elif reply.denial:
-        answer["hookSpecificOutput"] = {
-            "hookEventName": event.name,
-            "permissionDecision": "deny",
-            "permissionDecisionReason": f"{reply.denial}\n\n{reply.context}".rstrip(),
-        }
+        specific["permissionDecision"] = "deny"
+        specific["permissionDecisionReason"] = f"{reply.denial}\n\n{reply.context}".rstrip()
     elif reply.question:
-        answer["hookSpecificOutput"] = {
-            "hookEventName": event.name,
-            "permissionDecision": "ask",
-            "permissionDecisionReason": f"{reply.question} {_NEEDS_APPROVAL}",
-            "additionalContext": reply.context,
-        }
+        specific["permissionDecision"] = "ask"
+        specific["permissionDecisionReason"] = f"{reply.question} {_NEEDS_APPROVAL}"
+        specific["additionalContext"] = reply.context
     elif reply.context:
-        answer["hookSpecificOutput"] = {
-            "hookEventName": event.name,
-            "additionalContext": reply.context,
-        }
+        specific["additionalContext"] = reply.context
+    if specific:
+        answer["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
     return json.dumps(answer) + "\n" if answer else ""
 
 

@@ -6,7 +6,6 @@ import contextlib
 import json
 import os
 import re
-import sys
 
 from memtoad.hosts import apply_patch, claude, powershell
 from memtoad.hosts.messages import Event, FileFields, FileUse, Payload, Reply
@@ -32,8 +31,7 @@ def read_event(payload: Payload) -> Event | None:
         if event.name != "PreToolUse":
             return None
         return event._replace(moment="before_file", command="", files=_files(payload, event.cwd))
-    if sys.platform == "win32":  # where the tool that is reported as Bash is PowerShell
-        event = event._replace(command=powershell.as_sh(event.command))
+    event = event._replace(command=powershell.from_native_shell(event.command))  # always as "Bash"
     result = payload.part("tool_result").text("text_result_for_llm")
     if not result:
         return event

@@ -8,7 +8,6 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import sys
 
 from memtoad.hosts import claude, powershell
 from memtoad.hosts.messages import Event, Moment, Payload, Reply
@@ -56,16 +55,13 @@ def read_event(payload: Payload) -> Event | None:
 
 def _with_command(event: Event, payload: Payload) -> Event:
     given = payload.part("tool_input")
-    command = given.text("command")
-    if sys.platform == "win32":  # where the tool's shell is PowerShell
-        command = powershell.as_sh(command)
     result = Payload(None)
     with contextlib.suppress(ValueError):  # only a command that has run has a result
         result = Payload(json.loads(payload.text("tool_output")))
     texts = (result.text("stdout"), result.text("output"), payload.text("error_message"))
     return event._replace(
         cwd=os.path.normpath(os.path.join(event.cwd, given.text("working_directory"))),
-        command=command,
+        command=powershell.from_native_shell(given.text("command")),
         output="\n".join(filter(None, texts)),
         failed=event.name == "postToolUseFailure" or result.flag("exitCode"),
     )

@@ -6,15 +6,11 @@ import contextlib
 import json
 import os
 import re
-import sys
 import zlib
 
-from memtoad import files
-from memtoad.errors import MemtoadError
 from memtoad.hosts import powershell
 from memtoad.hosts.messages import Event, FileFields, FileUse, Moment, Payload, Reply
 from memtoad.hosts.table import Hook, Host
-from memtoad.project import cache_home
 from memtoad.session_facts import SessionFacts
 
 # PreCompress is left out: it fires before every request, and cannot advise the summariser.
@@ -103,12 +99,9 @@ def _with_prompt(event: Event, text: str) -> Event:
 def _with_command(event: Event, payload: Payload) -> Event:
     tool_input = payload.part("tool_input")
     output = payload.part("tool_response").text("llmContent")
-    command = tool_input.text("command")
-    if sys.platform == "win32":  # where the tool's shell is PowerShell
-        command = powershell.as_sh(command)
     return event._replace(
         cwd=os.path.normpath(os.path.join(event.cwd, tool_input.text("dir_path"))),
-        command=command,
+        command=powershell.from_native_shell(tool_input.text("command")),
         output=output,
         failed=bool(re.search(_EXIT_CODE, output)),
     )
@@ -123,6 +116,7 @@ def _files(event: Event, payload: Payload) -> list[FileUse]:
 
 def write_reply(event: Event, reply: Reply) -> str:
     """Return what the hook prints. Context from before a tool is held until after it."""
+    held = SessionFacts(event.session, "held")
     answer: dict[str, object] = {}
     if reply.notice:
         answer["systemMessage"] = reply.notice
@@ -133,49 +127,17 @@ def write_reply(event: Event, reply: Reply) -> str:
         task = {"agent_name": kind, "prompt": f"{reply.context}\n\n{event.prompt}"}
         answer["hookSpecificOutput"] = {"hookEventName": event.name, "tool_input": task}
     elif event.name == "BeforeTool":
-        _hold(event.session, reply.context)
+        if reply.context:  # under a subject of its own, since hooks run in parallel
+            held.keep(str(zlib.crc32(reply.context.encode("utf-8", "replace"))), reply.context)
     else:
         if event.name == "AfterTool":
-            reply = Reply(context=_release(event.session)).joined(reply)
+            reply = Reply(context="\n\n".join(held.take_texts())).joined(reply)
         if reply.context:
             answer["hookSpecificOutput"] = {
                 "hookEventName": event.name,
                 "additionalContext": reply.context,
             }
     return json.dumps(answer) + "\n" if answer else ""
-
-
-def _hold(session: str, text: str) -> None:
-    """Keep a text, in a file of its own since hooks run in parallel. Without a cache it is lost."""
-    if not text:
-        return
-    with contextlib.suppress(MemtoadError, OSError):
-        files.write_all(
-            {os.path.join(_held_folder(session), _short_hash(text)): text}, durable=False
-        )
-
-
-def _release(session: str) -> str:
-    """Return all that was held for a session, and forget it."""
-    folder = _held_folder(session)
-    texts = []
-    with contextlib.suppress(MemtoadError, OSError):  # most sessions have no such folder
-        for name in sorted(os.listdir(folder)):
-            if not name.isalnum():  # another hook is still writing it
-                continue
-            path = os.path.join(folder, name)
-            texts.append(files.read_text(path))
-            files.remove(path)
-    return "\n\n".join(filter(None, texts))
-
-
-def _held_folder(session: str) -> str:
-    # Whatever lies in `sessions` is removed after two weeks without use.
-    return os.path.join(cache_home(), "sessions", f"held-{_short_hash(session)}")
-
-
-def _short_hash(text: str) -> str:
-    return f"{zlib.crc32(text.encode('utf-8', 'replace')):08x}"
 
 
 HOST = Host(

@@ -10,15 +10,7 @@ import os
 
 from memtoad import build
 from memtoad.hosts import apply_patch
-from memtoad.hosts.messages import (
-    SILENCE,
-    Event,
-    FileFields,
-    FileUse,
-    Moment,
-    Payload,
-    Reply,
-)
+from memtoad.hosts.messages import SILENCE, Event, FileFields, FileUse, Moment, Payload, Reply
 from memtoad.hosts.table import Host
 
 _MOMENTS: dict[str, Moment] = {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
+import sys
 
 # No such program exists, so the gate predicts nothing after it. Guards still see each command.
 _UNSURE = "unpredictable-powershell; "
@@ -20,6 +21,11 @@ _TOKEN = r"""(?xs)
 _PIECE = r"""(?s)'((?:[^']|'')*)'|"((?:`.|""|[^"`])*)"|([^'"]+)"""
 _PROGRAMS = {"set-location": "cd", "sl": "cd", "chdir": "cd", "cd": "cd", "git": "git"}
 _KEYWORDS = "if else elif for while until do done then fi case esac function select".split()
+
+
+def from_native_shell(command: str) -> str:
+    """Return for `sh` the command of a tool that runs PowerShell on Windows, and `sh` elsewhere."""
+    return as_sh(command) if sys.platform == "win32" else command
 
 
 def as_sh(command: str) -> str:

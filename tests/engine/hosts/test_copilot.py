@@ -49,7 +49,7 @@ def test_a_resumed_session_is_briefed_whole(repo):
 
 
 def test_on_windows_the_tool_called_bash_is_powershell(monkeypatch):
-    monkeypatch.setattr(copilot.sys, "platform", "win32")
+    monkeypatch.setattr("sys.platform", "win32")
     given = {"command": "Set-Location src\\billing; git.exe commit"}
     fields = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": given}
     assert copilot.read_event(Payload(fields)).command == "cd src/billing ; git commit"
