@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from memtoad.shell import tree
@@ -133,11 +132,10 @@ class Scanner:
 
 
 class WordReader:
-    """A word can hold a script, so this is given the parser's way to read the commands ahead."""
+    """Reads words. One can hold a script, for which this turns back to the parser."""
 
-    def __init__(self, scanner: Scanner, read_script: Callable[[Scanner], Script]) -> None:
+    def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
-        self._read_script = read_script
 
     def word(self) -> Word:
         """Return the next word, which is empty when none comes next."""
@@ -203,7 +201,7 @@ class WordReader:
 
     def _backticks(self, quoted: bool) -> Part:
         inner = Scanner(self._scanner.read_until("`"))
-        script = self._read_script(inner)
+        script = _Parser(inner).script()
         if not inner.at_end():
             raise ParseError
         return Part("command", inner.text, quoted, script)
@@ -213,7 +211,7 @@ class WordReader:
         start = scanner.at
         outer_documents = scanner.awaited  # a new line within the brackets does not start them
         scanner.awaited = []
-        script = self._read_script(scanner)
+        script = _Parser(scanner).script()
         source = scanner.text[start : scanner.at]
         scanner.expect(")")
         scanner.awaited = outer_documents
@@ -232,7 +230,7 @@ def parse(text: str) -> Script:
     """Return the tree of a script, or raise `ParseError`."""
     scanner = Scanner(text)
     try:
-        script = _read_script(scanner)
+        script = _Parser(scanner).script()
     except RecursionError:
         raise ParseError from None
     if not scanner.at_end():
@@ -240,14 +238,10 @@ def parse(text: str) -> Script:
     return script
 
 
-def _read_script(scanner: Scanner) -> Script:
-    return _Parser(scanner, WordReader(scanner, _read_script)).script()
-
-
 class _Parser:
-    def __init__(self, scanner: Scanner, words: WordReader) -> None:
+    def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
-        self._words = words
+        self._words = WordReader(scanner)
 
     def script(self) -> Script:
         """Read commands, up to whatever closes the construct around them."""

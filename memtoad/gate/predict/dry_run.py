@@ -109,14 +109,6 @@ class PredictedCommit(NamedTuple):
     patches: list[patches.FilePatch]  # empty unless there are such guards
 
 
-def start_dry_run(project: Project, writes: Writes, cleanup: ExitStack) -> DryRun:
-    """Return a dry run in a project, which lasts as long as `cleanup`."""
-    if os.path.exists(os.path.join(project.git_dir, "index.lock")):
-        raise UnsureError  # another git is at work, or the command will fail
-    cleanup.enter_context(_in_effect(_QUIET))
-    return DryRun(project, writes, cleanup)
-
-
 def _copy_index(project: Project, cleanup: ExitStack) -> dict[str, str]:
     """Return the variables under which git works on a copy, which lasts as long as `cleanup`."""
     # These cost half an interpreter start, and a commit of what is staged needs no copy.
@@ -136,9 +128,12 @@ def _copy_index(project: Project, cleanup: ExitStack) -> dict[str, str]:
 
 
 class DryRun:
-    """Git's commands, played in one repository. One that fails outright raises `GitError`."""
+    """Git's commands, played in a repository until `cleanup`. A failure raises `GitError`."""
 
     def __init__(self, project: Project, writes: Writes, cleanup: ExitStack) -> None:
+        if os.path.exists(os.path.join(project.git_dir, "index.lock")):
+            raise UnsureError  # another git is at work, or the command will fail
+        cleanup.enter_context(_in_effect(_QUIET))
         self.project = project
         self._writes = writes
         self._cleanup = cleanup

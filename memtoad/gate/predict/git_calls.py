@@ -9,13 +9,7 @@ from contextlib import ExitStack
 from memtoad import files
 from memtoad.gate import rule
 from memtoad.gate.bracket import GIT_COMMANDS
-from memtoad.gate.predict.dry_run import (
-    CommitOptions,
-    DryRun,
-    PredictedCommit,
-    read_commit_options,
-    start_dry_run,
-)
+from memtoad.gate.predict.dry_run import CommitOptions, DryRun, PredictedCommit, read_commit_options
 from memtoad.gate.predict.shell_state import UNKNOWN, ShellState, Status, UnsureError, Writes
 from memtoad.git import Git
 from memtoad.project import find_project, find_repository
@@ -104,8 +98,7 @@ class GitCalls:
             project = find_project(place)
             if repository and project and project.top == repository[0] and project.has_diary():
                 if project.top not in self._dry_runs:
-                    dry_run = start_dry_run(project, self._writes, self._cleanup)
-                    self._dry_runs[project.top] = dry_run
+                    self._dry_runs[project.top] = DryRun(project, self._writes, self._cleanup)
                 return self._dry_runs[project.top]
         raise UnsureError
 
