@@ -98,6 +98,11 @@ def read_text(path: str) -> str | None:
     return None if data is None else decode(data, path)
 
 
+def read_loosely(path: str) -> str:
+    """Return any file as an edit tool shows it: with LF and no BOM. A missing one is empty."""
+    return (read_bytes(path) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
 def read_state(path: str) -> dict[str, Any]:
     """Return the JSON object in a file that we can live without. Damage reads as empty."""
     try:

@@ -12,13 +12,11 @@ import sys
 from memtoad import build
 from memtoad.counts import count_characters
 from memtoad.errors import MemtoadError
-from memtoad.events import take_in_arrivals, watch_guards
+from memtoad.events import located, take_in_arrivals, watch_guards
 from memtoad.files import MEGABYTE
 from memtoad.hosts import claude, table
 from memtoad.hosts.messages import SILENCE, Event, Payload, Reply
 from memtoad.hosts.table import Host
-from memtoad.project import find_project
-from memtoad.session_facts import SessionFacts
 from memtoad.text.path_forms import native
 from memtoad.text.printing import printable
 
@@ -107,13 +105,13 @@ def _handle(host: Host, event: Event) -> Reply:
 
 def _is_briefing_due(host: Host, event: Event) -> bool:
     """Take note of a compaction, and say yes at the first event after it that can brief."""
-    shown = SessionFacts(event.session, event.agent)
+    facts = event.facts
     if event.moment == "before_compaction" or event.compacted:
-        shown.clear()
-        shown.add_new(["was compacted"])
-    if event.moment not in host.briefs_again_at or "was compacted" not in shown:
+        facts.clear()
+        facts.add_new(["was compacted"])
+    if event.moment not in host.briefs_again_at or "was compacted" not in facts:
         return False
-    return bool(shown.add_new(["was briefed again"]))  # of parallel hooks, only one does it
+    return bool(facts.add_new(["was briefed again"]))  # of parallel hooks, only one does it
 
 
 def dispatch(event: Event) -> Reply:
@@ -136,7 +134,7 @@ def _count(event: Event, reply: Reply) -> None:
     if not characters:
         return
     with contextlib.suppress(MemtoadError, OSError):  # the reply stands, counted or not
-        if project := find_project(event.cwd) or find_project(event.launch_folder):
+        if project := located(event):
             count_characters(project, event.session, characters)
 
 
@@ -152,9 +150,8 @@ def _is_second_copy(event: Event) -> bool:
 def _apology(event: Event, error: Exception) -> Reply:
     """Tell the user of a failure, once in a session."""
     cause = error.message if isinstance(error, MemtoadError) else f"{error!r}."
-    if event.part:  # the first part meets the same failure
-        return SILENCE
-    if not SessionFacts(event.session, event.agent).add_new([f"apology {cause}"]):
+    # A briefing's first part meets the same failure as its later ones.
+    if event.part or not event.facts.add_new([f"apology {cause}"]):
         return SILENCE
     return Reply(notice=f"Memtoad let this through unchecked: {cause} `doctor` can tell more.")
 

@@ -13,15 +13,19 @@ from memtoad.diary import access, arrivals
 from memtoad.errors import MemtoadError
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project, find_project
-from memtoad.session_facts import SessionFacts
 
 ENTRY_STAMPS = "entry-stamps"  # among a context's facts
 _WATCHED_STAMPS = "watched-stamps"  # among a work tree's derived files
 
 
+def located(event: Event) -> Project | None:
+    """Return the project that the session works in."""
+    return find_project(event.cwd) or find_project(event.launch_folder)
+
+
 def project_of(event: Event) -> Project | None:
-    """Return the project that the session works in, if it has a diary."""
-    project = find_project(event.cwd) or find_project(event.launch_folder)
+    """Return that project, ready to be read, if it has a diary."""
+    project = located(event)
     if project:
         access.prepare(project)
     return project if project and project.has_diary() else None
@@ -29,15 +33,14 @@ def project_of(event: Event) -> Project | None:
 
 def entry_news(event: Event, project: Project, *, silently: bool = False) -> Reply:
     """Tell a context that was briefed of the entries that have come, changed or ended since."""
-    facts = SessionFacts(event.session, event.agent)
     stamps = project.entry_stamps()
-    if facts.kept(ENTRY_STAMPS) in (None, stamps):
+    if event.facts.kept(ENTRY_STAMPS) in (None, stamps):
         return SILENCE
     # Few events come this far, and the index takes an interpreter start to load.
     from memtoad.recall.briefing.delivery import changed_entries
 
-    facts.keep(ENTRY_STAMPS, stamps)
-    return Reply(context=changed_entries(project, facts, silently=silently))
+    event.facts.keep(ENTRY_STAMPS, stamps)
+    return Reply(context=changed_entries(project, event.facts, silently=silently))
 
 
 def watch_guards(event: Event) -> Reply:
@@ -76,17 +79,13 @@ def _renew_watched(project: Project, stamps: str) -> dict[str, Any]:
 
 
 def entry_texts(project: Project) -> dict[str, str]:
-    """Return the decisions and the lessons as an edit tool sees them. A missing file is empty."""
-    texts = {}
-    for name in project.diary.of_entries:
-        data = files.read_bytes(project.diary_path(name)) or b""
-        texts[name] = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    return texts
+    """Return the decisions and the lessons as an edit tool sees them."""
+    return {name: files.read_loosely(project.diary_path(name)) for name in project.diary.of_entries}
 
 
 def take_in_arrivals(event: Event) -> Reply:
     """Bring the diary up to date with the work tree, before any moment's own code reads it."""
-    project = find_project(event.cwd) or find_project(event.launch_folder)
+    project = located(event)
     if project is None:
         return Reply()
     notices = []

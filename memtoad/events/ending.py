@@ -8,7 +8,6 @@ import time
 from memtoad.events import project_of
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
-from memtoad.session_facts import SessionFacts
 
 _BEFORE_COMPACTION = (
     "Keep in the summary, each with its reason, every decision made and every lesson learned in "
@@ -39,11 +38,10 @@ def stop(event: Event) -> Reply:
     checkpoint = _last_written(project)
     if time.time() - checkpoint < _MINUTES * 60:
         return SILENCE
-    shown = SessionFacts(event.session, event.agent)
     key = f"checkpoint {checkpoint}"
-    if key in shown or not _code_changed(project, checkpoint):
+    if key in event.facts or not _code_changed(project, checkpoint):
         return SILENCE
-    if not shown.add_new([key]):  # a parallel hook was quicker
+    if not event.facts.add_new([key]):  # a parallel hook was quicker
         return SILENCE
     return Reply(denial=_REMINDER)
 

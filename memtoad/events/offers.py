@@ -35,7 +35,7 @@ def prompt(event: Event) -> Reply:
     news = entry_news(event, project)
     if project.config.recall != "full" or not event.prompt.strip():
         return news
-    mentioned = names_within(project, [file.path for file in event.files])
+    mentioned = _names_within(project, [file.path for file in event.files])
 
     def look_up(index: Index) -> tuple[unprompted.Reading, Found]:
         return unprompted.read(index, event.prompt), unprompted.for_files(index, mentioned)
@@ -82,8 +82,7 @@ def _judge(event: Event, project: Project, file: FileUse, path: str) -> Reply:
     # Few edits meet a guard, and this takes a fifth of an interpreter start.
     from memtoad.guards.lines import judge_edit
 
-    shown = SessionFacts(event.session, event.agent)
-    return judge_edit(project, shown, file, path, guarding)
+    return judge_edit(project, event.facts, file, path, guarding)
 
 
 def _project_holding(path: str, own: Project) -> Project:
@@ -115,21 +114,19 @@ def _offer_for_files(
 
 def offer_for_command(reply: Reply, event: Event, project: Project) -> Reply:
     """Add to a reply the entries that a command calls for."""
-    paths = names_within(project, files_used(event.command, event.cwd, event.launch_folder))
-    found = with_index(project, lambda index: _command_offers(index, event, paths))
-    return _with_entries(reply, event, project, found, "this command", paths)
+    paths = _names_within(project, files_used(event.command, event.cwd, event.launch_folder))
 
+    def look_up(index: Index) -> Found:
+        found = unprompted.for_files(index, paths)
+        if _quotes_diary(project.diary, event, paths):
+            return found
+        offers = unprompted.for_output(index, event.output) + found.offers
+        offers += unprompted.for_work(index, event.command, Expected(event))
+        if event.failed:
+            offers += unprompted.for_work(index, event.output, Expected(event))
+        return Found(offers, found.names)
 
-def _command_offers(index: Index, event: Event, paths: list[str]) -> Found:
-    for_files = unprompted.for_files(index, paths)
-    if _quotes_diary(index.project.diary, event, paths):
-        return for_files
-    expected = Expected(event)
-    offers = unprompted.for_output(index, event.output) + for_files.offers
-    offers += unprompted.for_work(index, event.command, expected)
-    if event.failed:
-        offers += unprompted.for_work(index, event.output, expected)
-    return Found(offers, for_files.names)
+    return _with_entries(reply, event, project, with_index(project, look_up), "this command", paths)
 
 
 def _quotes_diary(names: DiaryFiles, event: Event, paths: list[str]) -> bool:
@@ -146,7 +143,7 @@ class Expected:
     """The entries that a context's prompts pointed to. Nothing of a prompt itself is kept."""
 
     def __init__(self, event: Event) -> None:
-        self._record = SessionFacts(event.session, event.agent)
+        self._record = event.facts
 
     def __contains__(self, slug: object) -> bool:
         return f"expected {slug}" in self._record
@@ -156,7 +153,7 @@ class Expected:
         self._record.add_new([f"expected {slug}" for slug in slugs])
 
 
-def names_within(project: Project, paths: Iterable[str]) -> list[str]:
+def _names_within(project: Project, paths: Iterable[str]) -> list[str]:
     """Return the project's names for those absolute paths that lie in it."""
     return list(filter(None, map(project.relative, paths)))
 
@@ -165,7 +162,7 @@ def _with_entries(
     reply: Reply, event: Event, project: Project, found: Found, subject: str, paths: list[str]
 ) -> Reply:
     """Add what this context has not seen. An entry that was only named may still come whole."""
-    shown = SessionFacts(event.session, event.agent)
+    shown = event.facts
     offers = [offer for offer in found.offers if offer.entry.slug not in shown]
     if not offers and not shown.unnamed([name.slug for name in found.names]):
         return reply

@@ -13,13 +13,16 @@ from memtoad.project import Project
 from memtoad.recall.advertised import provide_short_command
 from memtoad.recall.briefing import delivery
 from memtoad.recall.briefing.compose import Request
-from memtoad.session_facts import SessionFacts
 
 _LOCK_SECONDS = 3  # the user is waiting, and whoever holds the lock takes versions too
 
 
 def session_start(event: Event) -> Reply:
     return _safeguard(event).joined(_briefing(event))
+
+
+def subagent_start(event: Event) -> Reply:
+    return _briefing(event)
 
 
 def _safeguard(event: Event) -> Reply:
@@ -62,25 +65,14 @@ def _briefing(event: Event) -> Reply:
     project = project_of(event)
     if project is None:
         return SILENCE
-    if not event.resumed:
-        SessionFacts(event.session, event.agent).clear()
+    is_session = event.moment == "session_start"
+    if is_session and not event.resumed:
+        event.facts.clear()
     if project.config.recall == "off":
         return SILENCE
-    provide_short_command(project)
-    return _first_part(event, project)
-
-
-def _first_part(event: Event, project: Project) -> Reply:
-    facts = SessionFacts(event.session, event.agent)
-    facts.keep(ENTRY_STAMPS, project.entry_stamps())
+    if is_session:
+        provide_short_command(project)
+    event.facts.keep(ENTRY_STAMPS, project.entry_stamps())
     # The notes tell of other work than a subagent's task.
-    with_notes = event.moment == "session_start"
-    request = Request(event.cwd, with_notes=with_notes, in_parts=event.part is not None)
-    return Reply(context=delivery.brief_context(project, request, facts))
-
-
-def subagent_start(event: Event) -> Reply:
-    project = project_of(event)
-    if project is None or project.config.recall == "off":
-        return SILENCE
-    return _first_part(event, project)
+    request = Request(event.cwd, with_notes=is_session, in_parts=event.part is not None)
+    return Reply(context=delivery.brief_context(project, request, event.facts))

@@ -32,7 +32,8 @@ def ask_about_edit(project: Project, file: FileUse, name: str) -> Reply:
     texts = entry_texts(project)
     if markdown.conflict_lines(texts[name]):  # resolving a conflict has to drop one side
         return SILENCE
-    losses = losses_from(project, texts, {name: file.applied_to(texts[name])})
+    edited, _loose = file.applied_to(texts[name])  # what those pieces do is told afterwards
+    losses = losses_from(project, texts, {name: edited})
     if not losses:
         return SILENCE
     return Reply(question=f"Memtoad: with this edit of {name}, {listed(losses)}.")

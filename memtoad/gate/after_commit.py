@@ -17,7 +17,6 @@ from memtoad.guards.guard import Budget, complaints
 from memtoad.guards.lines import describe_violations, guards_on, violations
 from memtoad.hosts.messages import SILENCE, Event, Reply
 from memtoad.project import Project
-from memtoad.session_facts import SessionFacts
 
 _NAMED = 3  # commits or entries, in one message
 _AMEND = "`git commit --amend --no-edit`, unless it is already pushed"
@@ -115,7 +114,7 @@ def _by_guards(event: Event, project: Project, made: list[_Commit], budget: Budg
         changed += patches.of_commit(project.git, commit.id)
     # Taken as one change, a line that a later commit removed counts as moved.
     found = violations(guards, changed, budget)
-    reply = complaints(SessionFacts(event.session, event.agent), guards)
+    reply = complaints(event.facts, guards)
     if not found:
         return reply
     count_entries(project, "fired", [violation.guard.slug for violation in found])
@@ -144,8 +143,7 @@ def _left_behind(event: Event, project: Project, made: list[_Commit]) -> Reply:
     patch = project.git.run("diff-index", "-U0", "HEAD", "--", *project.diary.of_entries)
     relabelled = re.findall(r"(?m)^-## ([\w-]+)", patch)
     added = [slug for slug in re.findall(r"(?m)^\+## ([\w-]+)", patch) if slug not in relabelled]
-    facts = SessionFacts(event.session, event.agent)
-    if not facts.add_new([f"left behind {slug}" for slug in added]):
+    if not event.facts.add_new([f"left behind {slug}" for slug in added]):
         return SILENCE
     return Reply(
         context=f"Memtoad: the commit left new entries behind ({', '.join(added[:_NAMED])}). If "

@@ -8,7 +8,6 @@ from memtoad.gate.predict import PredictedCommit, predict_commits
 from memtoad.guards.guard import Budget, complaints
 from memtoad.guards.lines import describe_violations, violations
 from memtoad.hosts.messages import SILENCE, Event, Reply
-from memtoad.session_facts import SessionFacts
 
 
 def judge_command(event: Event, budget: Budget) -> Reply:
@@ -31,7 +30,7 @@ def _by_guards(event: Event, commit: PredictedCommit, budget: Budget) -> Reply:
     if rule.waives_guards(event.command, commit.project):
         return SILENCE
     found = violations(commit.guards, commit.patches, budget)
-    reply = complaints(SessionFacts(event.session, event.agent), commit.guards)
+    reply = complaints(event.facts, commit.guards)
     if not found:
         return reply
     count_entries(commit.project, "fired", [violation.guard.slug for violation in found])

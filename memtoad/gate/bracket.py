@@ -13,7 +13,6 @@ import zlib
 from memtoad import files
 from memtoad.hosts.messages import Event
 from memtoad.project import Project, find_project
-from memtoad.session_facts import SessionFacts
 from memtoad.text import path_forms
 
 # Git ignores an alias that has the name of one of its own commands, so none of these commits.
@@ -95,17 +94,16 @@ def open_bracket(event: Event) -> None:
     }
     if heads:
         text = f"{_command_key(event)} {json.dumps(heads)}"
-        SessionFacts(event.session, event.agent).keep(_SUBJECT, text)
+        event.facts.keep(_SUBJECT, text)
 
 
 def close_bracket(event: Event) -> list[Bracket]:
     """Return the projects in which the command that has just ended may have committed."""
-    facts = SessionFacts(event.session, event.agent)
-    key, _, stored = (facts.kept(_SUBJECT) or "").partition(" ")
+    key, _, stored = (event.facts.kept(_SUBJECT) or "").partition(" ")
     heads = {}
     if key == _command_key(event):  # else it is of a command that was refused, or still runs
         heads = json.loads(stored)
-        facts.keep(_SUBJECT, "")
+        event.facts.keep(_SUBJECT, "")
     moved = []
     for root, (head, was_concluding) in heads.items():
         project = Project.at(root)

@@ -12,6 +12,7 @@ from memtoad.gate.bracket import concludes_operation
 from memtoad.gate.ignored_diary import Move, has_ignored_update
 from memtoad.gate.staging import stageable_files, uncommitted_changes
 from memtoad.hosts import claude_folders
+from memtoad.hosts.messages import Payload
 from memtoad.project import Project
 from memtoad.text.dates import read_date
 
@@ -94,51 +95,32 @@ def _weighty_changes(code: rule.Changes) -> list[str]:
 
 def _overdue(project: Project) -> list[str]:
     reasons = []
-    state = _read_state(project)
-    if state.commits_since_last_full >= _COMMITS:
-        reasons.append(f"{state.commits_since_last_full} commits since the last full run")
-    last_run = read_date(state.last_full_run_date or "")
+    state = files.read_state(_state_path(project))
+    if (count := _commits_since_full_run(state)) >= _COMMITS:
+        reasons.append(f"{count} commits since the last full run")
+    last_run = read_date(Payload(state).text("last_full_run_date"))
     if last_run.day and last_run.days_ago() > _DAYS:
         reasons.append(f"the last full run was {last_run.days_ago()} days ago")
     return reasons
 
 
-class HistorianState(NamedTuple):
-    """When a decision was last committed. The fields have their names in the file."""
-
-    commits_since_last_full: int = 0
-    last_full_run_commit: str | None = None
-    last_full_run_date: str | None = None  # such as 2026-03-02T09:30:00Z
-
-
-def _read_state(project: Project) -> HistorianState:
-    """Read the file. A damaged field starts afresh."""
-    stored = files.read_state(_state_path(project))
-    count = stored.get("commits_since_last_full")
-    if type(count) is not int or count < 0:  # `isinstance` would let `true` pass
-        count = 0
-    return HistorianState(
-        commits_since_last_full=count,
-        last_full_run_commit=_text(stored.get("last_full_run_commit")),
-        last_full_run_date=_text(stored.get("last_full_run_date")),
-    )
+def _commits_since_full_run(state: dict[str, object]) -> int:
+    """A damaged count starts afresh."""
+    count = state.get("commits_since_last_full")
+    return count if type(count) is int and count > 0 else 0  # `isinstance` would let `true` pass
 
 
 def count_commit(project: Project, move: Move, has_decision: bool) -> None:
-    """Count one of the agent's commits, and keep any other fields that the file has."""
-    state = _read_state(project)
-    if has_decision:
-        date = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(move.second))
-        state = HistorianState(last_full_run_commit=move.commit, last_full_run_date=date)
-    elif not move.is_amend:
-        state = state._replace(commits_since_last_full=state.commits_since_last_full + 1)
+    """Count one of the agent's commits. One that holds a decision shows a full run."""
     path = _state_path(project)
-    files.write_state(path, {**files.read_state(path), **state._asdict()})
+    state = {"last_full_run_commit": None, "last_full_run_date": None, **files.read_state(path)}
+    count = _commits_since_full_run(state) + (0 if move.is_amend else 1)
+    if has_decision:
+        count = 0
+        state["last_full_run_commit"] = move.commit
+        state["last_full_run_date"] = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(move.second))
+    files.write_state(path, {**state, "commits_since_last_full": count})
 
 
 def _state_path(project: Project) -> str:
     return os.path.join(claude_folders.project_folder(project.root), _STATE_FILE)
-
-
-def _text(value: object) -> str | None:
-    return value if isinstance(value, str) else None

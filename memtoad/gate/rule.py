@@ -54,10 +54,7 @@ class Miss(NamedTuple):
 
     def describe(self) -> str:
         """Finish a sentence that begins "This commit"."""
-        names = ", ".join(_printable(path) for path in self.code[:_NAMED_FILES])
-        if len(self.code) > _NAMED_FILES:
-            names += f" and {len(self.code) - _NAMED_FILES} more"
-        return f"changes code ({names}) with no diary update"
+        return f"changes code ({some_of(self.code)}) with no diary update"
 
 
 def judge(project: Project, changes: Changes, names: DiaryFiles | None = None) -> Miss | None:
@@ -102,10 +99,11 @@ def _is_documentation(path: str, config: Config) -> bool:
     return globs.covers(config.extra_docs, path)
 
 
-def _printable(path: str) -> str:
-    if not path.isprintable():
-        path = ascii(path)
-    return path[-_NAME_LENGTH:]
+def some_of(paths: list[str]) -> str:
+    """Name the first few files, and count the others."""
+    printable = [path if path.isprintable() else ascii(path) for path in paths[:_NAMED_FILES]]
+    names = ", ".join(path[-_NAME_LENGTH:] for path in printable)
+    return f"{names} and {len(paths) - _NAMED_FILES} more" if paths[_NAMED_FILES:] else names
 
 
 def is_skip_variable_set(in_command: str = "") -> bool:

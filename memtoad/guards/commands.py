@@ -19,7 +19,6 @@ from memtoad.guards.guard import (
 )
 from memtoad.hosts.messages import Event, Reply
 from memtoad.project import Project
-from memtoad.session_facts import SessionFacts
 from memtoad.shell import tree
 from memtoad.shell.parser import ParseError, parse
 
@@ -61,26 +60,24 @@ _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
 _DEPTH_LIMIT = 12  # of wrappers and shells within each other, each of which copies the words
 
 
-class Offence(NamedTuple):
-    """A simple command that a guard forbids."""
-
-    guard: Guard
-    text: str
-
-
 def judge_shell_command(event: Event, project: Project, budget: Budget) -> Reply:
     """Return a denial, word of the patterns that were skipped, both or nothing."""
     guards: list[Guard] = [CommandGuard(**stored) for stored in in_force.on_commands(project)]
-    found = offences(guards, event.command, budget)
-    reply = complaints(SessionFacts(event.session, event.agent), guards)
-    if found:
-        count_entries(project, "fired", [found[0].guard.slug])
-        return reply._replace(denial=_denial(found[0]))
-    return reply
+    offence = first_offence(guards, event.command, budget)
+    reply = complaints(event.facts, guards)
+    if offence is None:
+        return reply
+    guard, text = offence
+    count_entries(project, "fired", [guard.slug])
+    return reply._replace(
+        denial="Memtoad: nothing in the command ran. "
+        f"`{text[:TEXT_LENGTH]}` breaks {guard.slug}.\n{rule_and_reason(guard)}\n"
+        f"Follow the rule. For a true exception, end the command with the comment `# {guard.slug}`."
+    )
 
 
-def offences(guards: list[Guard], command: str, budget: Budget) -> list[Offence]:
-    """Return the first forbidden invocation for each guard that no comment names."""
+def first_offence(guards: list[Guard], command: str, budget: Budget) -> tuple[Guard, str] | None:
+    """Return a guard that no comment names, with the first simple command that it forbids."""
     with budget.running():
         comments = " ".join(re.findall(r"(?<![^\s;])#.*", command))
         running = _running(command)
@@ -91,11 +88,11 @@ def offences(guards: list[Guard], command: str, budget: Budget) -> list[Offence]
             elif not guard.is_named_in(comments):
                 forms[guard] = _forms(guard, running)
         answers = matches({guard: list(texts) for guard, texts in forms.items()}, budget)
-    found = []
     for guard, texts in forms.items():
-        if forbidden := [whole for form, whole in texts.items() if answers[guard].get(form)]:
-            found.append(Offence(guard, forbidden[0]))
-    return found
+        for form, whole in texts.items():
+            if answers[guard].get(form):
+                return guard, whole
+    return None
 
 
 def readings(command: str) -> list[str]:
@@ -147,16 +144,6 @@ def _without_prose(invocation: Invocation) -> Invocation:
         else:
             kept.append(word)
     return invocation._replace(words=kept)
-
-
-def _denial(offence: Offence) -> str:
-    guard = offence.guard
-    return (
-        f"Memtoad: nothing in the command ran. "
-        f"`{offence.text[:TEXT_LENGTH]}` breaks {guard.slug}.\n"
-        f"{rule_and_reason(guard)}\n"
-        f"Follow the rule. For a true exception, end the command with the comment `# {guard.slug}`."
-    )
 
 
 class Invocation(NamedTuple):

@@ -11,7 +11,7 @@ from memtoad.diary.read.links import fixed_starts
 from memtoad.diary.read.unread import unread_guards
 from memtoad.diary.stale.paths import KnownPaths
 from memtoad.findings import Finding
-from memtoad.guards.commands import offences
+from memtoad.guards.commands import first_offence
 from memtoad.guards.guard import (
     Budget,
     CommandGuard,
@@ -81,7 +81,7 @@ def _misfit(guard: Guard, budget: Budget) -> str:
     examples = _matched(unanchored, list(_examples(guard.pattern)), budget)
     # A pattern may be meant for the start or the end of a longer command.
     commands = [form % example for example in examples for form in ("%s", "%sx", "x %s")]
-    if not examples or any(offences([guard], command, budget) for command in commands):
+    if not examples or any(first_offence([guard], command, budget) for command in commands):
         return ""
     return guard.problem or (
         f"does not even deny `{examples[0]}`. It sees one simple command at a time, without "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from memtoad import files
@@ -38,7 +38,7 @@ _COMPARISONS = 200  # of a guard with a path, which take as long as asking git f
 
 
 class Violation(NamedTuple):
-    """An added line that a guard forbids."""
+    """A line that a guard forbids."""
 
     guard: Guard
     path: str
@@ -46,34 +46,23 @@ class Violation(NamedTuple):
     text: str
 
 
-class _Line(NamedTuple):
-    path: str
-    number: int  # 0 for a removed line
-    text: str
-
-
-def violations(
-    guards: list[Guard], patches: Iterable[FilePatch], budget: Budget
-) -> list[Violation]:
+def violations(guards: list[Guard], changed: list[FilePatch], budget: Budget) -> list[Violation]:
     """Return a change's added lines that match, unless they only move or touch up an old match.
 
     A guard that could not judge them all is left with a `problem`.
     """
-    changed = list(patches)
     with budget.running():
         watched = {guard: _watched(guard, changed, budget) for guard in guards}
-        added = {guard: _added_texts(guard, watched[guard]) for guard in guards}
+        added = {guard: _added_texts(watched[guard]) for guard in guards}
         suspects = {}
         for guard, answers in matches(added, budget).items():
-            if not any(answers.values()):  # the usual case, which needs no look at each line
-                continue
-            if matching := _matching_lines(guard, watched[guard], answers):
-                suspects[guard] = matching
-        removed = {guard: _removed_lines(guard, watched[guard]) for guard in suspects}
+            # Usually nothing matches, which needs no look at each line.
+            if any(answers.values()) and (new := _new_matches(guard, watched[guard], answers)):
+                suspects[guard] = new
+        removed = {guard: _removed_texts(watched[guard]) for guard in suspects}
         found = []
-        for guard, answers in matches(_texts(removed), budget).items():
-            # An old line that there was no time for may have matched.
-            old = [line for line in removed[guard] if answers.get(line.text, True)]
+        for guard, answers in matches(removed, budget).items():
+            old = _old_matches(guard, watched[guard], answers)
             found += _unexcused(guard, suspects[guard], old, budget)
     return sorted(found, key=lambda violation: (violation.path, violation.line))
 
@@ -85,68 +74,64 @@ def _watched(guard: Guard, changed: list[FilePatch], budget: Budget) -> list[Fil
     return [patch for patch in changed if guard.covers(patch.path)]
 
 
-def _added_texts(guard: Guard, changed: list[FilePatch]) -> list[str]:
-    texts: list[str] = []
-    for patch in changed:
-        texts += patch.added.values()
-    if not guard.is_named_in("\n".join(texts)):  # it rarely is, and this spares a look at each
-        return texts
-    return [text for text in texts if not guard.is_named_in(text)]
+def _added_texts(changed: list[FilePatch]) -> list[str]:
+    return [text for patch in changed for text in patch.added.values()]
 
 
-def _matching_lines(
+def _removed_texts(changed: list[FilePatch]) -> list[str]:
+    return [text for patch in changed for text in patch.removed]
+
+
+def _new_matches(
     guard: Guard, changed: list[FilePatch], answers: dict[str, bool]
-) -> list[_Line]:
-    lines = []
+) -> list[Violation]:
+    found = []
     for patch in changed:
         for number, text in patch.added.items():
-            # Guards with the same pattern share their answers, but not their exceptions.
             if answers.get(text) and not guard.is_named_in(text):
-                lines.append(_Line(patch.path, number, text))
-    return lines
+                found.append(Violation(guard, patch.path, number, text.strip()))
+    return found
 
 
-def _removed_lines(guard: Guard, changed: list[FilePatch]) -> list[_Line]:
-    lines = []
+def _old_matches(
+    guard: Guard, changed: list[FilePatch], answers: dict[str, bool]
+) -> list[Violation]:
+    found = []
     for patch in changed:
-        lines += [_Line(patch.path, 0, text) for text in patch.removed]
-    return [line for line in lines if not guard.is_named_in(line.text)]
+        for text in patch.removed:
+            # An old line that there was no time for may have matched.
+            if answers.get(text, True) and not guard.is_named_in(text):
+                found.append(Violation(guard, patch.path, 0, text.strip()))
+    return found
 
 
-def _texts(lines: dict[Guard, list[_Line]]) -> dict[Guard, list[str]]:
-    texts = {}
-    for guard, its_lines in lines.items():
-        texts[guard] = [line.text for line in its_lines]
-    return texts
-
-
-def _unexcused(guard: Guard, new: list[_Line], old: list[_Line], budget: Budget) -> list[Violation]:
+def _unexcused(
+    guard: Guard, new: list[Violation], old: list[Violation], budget: Budget
+) -> list[Violation]:
     """One old line excuses one new line: itself in any file, or a like one in its own file."""
-    spare = Counter(line.text.strip() for line in old)
+    spare = Counter(line.text for line in old)
     not_moved = []
     for line in new:
-        text = line.text.strip()
-        if spare[text]:
-            spare[text] -= 1
+        if spare[line.text]:
+            spare[line.text] -= 1
         else:
-            not_moved.append(Violation(guard, line.path, line.number, text))
+            not_moved.append(line)
 
     spare_by_file: dict[str, list[str]] = {}
     for line in old:
-        text = line.text.strip()
-        if spare[text]:
-            spare[text] -= 1
-            spare_by_file.setdefault(line.path, []).append(text)
+        if spare[line.text]:
+            spare[line.text] -= 1
+            spare_by_file.setdefault(line.path, []).append(line.text)
 
     found = []
-    for violation in not_moved:
-        candidates = spare_by_file.get(violation.path)
+    for line in not_moved:
+        candidates = spare_by_file.get(line.path)
         if not candidates:
-            found.append(violation)
+            found.append(line)
         elif not budget.left():
             guard.run_out_of_time()
-        elif (earlier := _earlier_form(violation.text, candidates)) is None:
-            found.append(violation)
+        elif (earlier := _earlier_form(line.text, candidates)) is None:
+            found.append(line)
         else:
             candidates.remove(earlier)
     return found
@@ -174,39 +159,26 @@ def judge_edit(
     guards = active_guards(entries)
     found = violations(guards, [_patch_of(file, name)], Budget())
     reply = complaints(shown, guards)
-    if found:
-        count_entries(project, "fired", [found[0].guard.slug])
-        return reply._replace(denial=_denial(found[0]))
-    return reply
-
-
-def _denial(violation: Violation) -> str:
-    guard = violation.guard
-    return (
-        f"Memtoad: this edit of {violation.path} was not made. "
-        f"The line `{violation.text[:TEXT_LENGTH]}` breaks {guard.slug}.\n"
-        f"{rule_and_reason(guard)}\n"
+    if not found:
+        return reply
+    guard, _, _, text = found[0]
+    count_entries(project, "fired", [guard.slug])
+    return reply._replace(
+        denial=f"Memtoad: this edit of {name} was not made. "
+        f"The line `{text[:TEXT_LENGTH]}` breaks {guard.slug}.\n{rule_and_reason(guard)}\n"
         f"Follow the rule. For a true exception, name {guard.slug} in a comment on it."
     )
 
 
 def _patch_of(file: FileUse, name: str) -> FilePatch:
     """Play the edit on the file's text, so that patterns see whole lines."""
-    data = files.read_bytes(file.moved_from or file.path) or b""
-    before = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    if file.action == "write":
-        return patches.between(name, before, file.content)
+    before = files.read_loosely(file.moved_from or file.path)
     if file.action == "write_cell":
-        return patches.between(name, _cell_source(before, file.cell), file.content)
-    after = before
-    for old, new, everywhere in file.replacements:
-        if old not in after:  # the host matches more loosely than this, so judge the snippet alone
-            before += f"\n{old}"
-            after += f"\n{new}"
-        elif everywhere and old:
-            after = after.replace(old, new)
-        else:
-            after = after.replace(old, new, 1)
+        before = _cell_source(before, file.cell)
+    after, loose = file.applied_to(before)
+    for piece in loose:  # the host may yet find it, so judge the snippet alone
+        before += f"\n{piece.old}"
+        after += f"\n{piece.new}"
     return patches.between(name, before, after)
 
 

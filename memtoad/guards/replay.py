@@ -10,14 +10,13 @@ from memtoad.diary.stale.paths import KnownPaths
 from memtoad.diary.store import Diary
 from memtoad.errors import MemtoadError
 from memtoad.guards import patches
-from memtoad.guards.commands import offences
-from memtoad.guards.guard import Budget, CommandGuard, Guard
-from memtoad.guards.lines import Violation, violations
+from memtoad.guards.commands import first_offence
+from memtoad.guards.guard import TEXT_LENGTH, Budget, CommandGuard, Guard
+from memtoad.guards.lines import violations
 from memtoad.guards.patches import FilePatch
 from memtoad.project import Project
 
 _UNCOMMITTED = "uncommitted"
-_SHOWN_LENGTH = 200
 
 
 class Hit(NamedTuple):
@@ -76,7 +75,7 @@ def command_guard_for(project: Project, slug: str, pattern: str | None) -> Guard
 
 def is_denied(guard: Guard, command: str) -> bool:
     """Try a guard on a shell command, without running it."""
-    found = offences([guard], command, Budget())
+    found = first_offence([guard], command, Budget())
     if guard.problem:
         raise MemtoadError("bad_guard", guard.complaint())
     return bool(found)
@@ -88,7 +87,9 @@ def replay(project: Project, guard: Guard, limit: int, samples: list[str]) -> Re
     hits = []
     for commit, changed in {_UNCOMMITTED: patches.uncommitted(project.git), **history}.items():
         hits += _hits(guard, commit, changed)
-    for name, text in _untracked_texts(project, guard).items():
+    untracked = project.git.paths("ls-files", "--others", "--exclude-standard")
+    for name in filter(guard.covers, untracked):
+        text = files.read_loosely(project.path(name))
         hits += _hits(guard, _UNCOMMITTED, [patches.between(name, "", text)])
     anywhere = Guard(guard.slug, ["**"], guard.pattern)  # a sample is in no file
     hits += _hits(anywhere, _UNCOMMITTED, [patches.between("--line", "", "\n".join(samples))])
@@ -103,9 +104,8 @@ def in_tree(known: KnownPaths, guard: Guard) -> Standing:
         if os.path.islink(path) or not os.path.isfile(path):  # git has no lines for these
             continue
         try:
-            data = files.read_bytes(path) or b""
-            if b"\0" not in data:
-                text = data.decode("utf-8-sig", "replace")
+            text = files.read_loosely(path)
+            if "\0" not in text:
                 standing.hits.extend(_hits(guard, "", [patches.between(name, "", text)]))
             standing.files.append(name)
         except MemtoadError as error:
@@ -114,20 +114,8 @@ def in_tree(known: KnownPaths, guard: Guard) -> Standing:
     return standing
 
 
-def _untracked_texts(project: Project, guard: Guard) -> dict[str, str]:
-    texts = {}
-    for name in project.git.paths("ls-files", "--others", "--exclude-standard"):
-        if guard.covers(name):
-            texts[name] = (files.read_bytes(project.path(name)) or b"").decode("utf-8", "replace")
-    return texts
-
-
 def _hits(guard: Guard, commit: str, changed: list[FilePatch]) -> list[Hit]:
     found = violations([guard], changed, Budget())  # each change has the time that a hook gives it
     if guard.problem:
         raise MemtoadError("bad_guard", guard.complaint())
-    return [_hit(commit, violation) for violation in found]
-
-
-def _hit(commit: str, violation: Violation) -> Hit:
-    return Hit(commit, violation.path, violation.line, violation.text[:_SHOWN_LENGTH])
+    return [Hit(commit, path, line, text[:TEXT_LENGTH]) for _, path, line, text in found]

@@ -6,6 +6,8 @@ import os
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Optional
 
+from memtoad.session_facts import SessionFacts
+
 # Each of these names a function in `memtoad.events`.
 Moment = Literal[
     "session_start",
@@ -75,14 +77,18 @@ class FileUse(NamedTuple):
     cell: str = ""  # a notebook cell's id
     moved_from: str = ""  # where the text that is replaced lies, when a patch also moves it
 
-    def applied_to(self, text: str) -> str:
-        """Return a file's text after this edit, without pieces that the host matches loosely."""
-        if self.action == "write":
-            return self.content
-        for old, new, everywhere in self.replacements:
-            if old:
-                text = text.replace(old, new, -1 if everywhere else 1)
-        return text
+    def applied_to(self, text: str) -> tuple[str, list[Replacement]]:
+        """Return a file's text after this edit, and the pieces that only a looser match finds."""
+        if self.action in ("write", "write_cell"):
+            return self.content, []
+        loose = []
+        for piece in self.replacements:
+            if piece.old in text:
+                count = -1 if piece.everywhere and piece.old else 1
+                text = text.replace(piece.old, piece.new, count)
+            else:
+                loose.append(piece)
+        return text, loose
 
     def written(self) -> str:
         """Return the text that goes into the file."""
@@ -113,6 +119,11 @@ class Event(NamedTuple):
     output: str = ""  # after_command: what it printed, errors included
     failed: bool = False  # after_command
     forced: bool = False  # stop: this turn was itself forced by a stop hook
+
+    @property
+    def facts(self) -> SessionFacts:
+        """What is known of the context in which this happens."""
+        return SessionFacts(self.session, self.agent)
 
 
 class Reply(NamedTuple):

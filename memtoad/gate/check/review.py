@@ -14,13 +14,12 @@ from memtoad.findings import Finding, Level
 from memtoad.gate import rule
 from memtoad.gate.bracket import concludes_operation
 from memtoad.gate.check import commits, forbidden
-from memtoad.gate.check.base import diary_before, renamed_files
 from memtoad.gate.check.commits import Commit, Range
 from memtoad.gate.check.forbidden import Diaries, guard_finding
 from memtoad.guards import patches
 from memtoad.guards.guard import TEXT_LENGTH, Budget, Guard
 from memtoad.guards.lines import Violation
-from memtoad.project import Project
+from memtoad.project import USUAL_FILES, Project
 from memtoad.text.lines import one_line
 
 # Anywhere in a message, since a squash indents it, puts it in a list or wraps its line.
@@ -68,13 +67,13 @@ def review_range(
 ) -> Review:
     """Judge the lines that a range adds and keeps by the guards of both its ends."""
     after = committed.at_revision(project, span.end, on_disk=on_disk)
-    before = target = diary_before(project, span.base, span.end, after.diary, on_disk)
+    before = target = _diary_before(project, span.base, span.end, after.diary, on_disk)
     if span.start != span.base:
-        target = diary_before(project, span.start, span.end, after.diary, on_disk)
+        target = _diary_before(project, span.start, span.end, after.diary, on_disk)
     diaries = Diaries(before.diary, target.diary, after.diary)
     own = forbidden.own_guards(diaries)
     # Only guards need the renames, and a partial clone fetches files to find them.
-    renames = renamed_files(project, span.base, span.end) if own else {}
+    renames = _renamed_files(project, span.base, span.end) if own else {}
     losses = guard_losses(diaries.base, diaries.end, renames)
 
     made = commits.commits_of(project.git, span)
@@ -89,7 +88,7 @@ def review_range(
 
     changed = patches.of_commit(project.git, f"{span.base}..{span.end}") if own or theirs else []
     by_own = forbidden.judge(own, changed, budget)
-    moved = renamed_files(project, span.base, span.start) if theirs else {}
+    moved = _renamed_files(project, span.base, span.start) if theirs else {}
     by_theirs = forbidden.judge_for_target(theirs, changed, budget, by_own, moved)
 
     findings = commits.blamed(project.git, span, by_own.broken, {})
@@ -98,6 +97,37 @@ def review_range(
     waivers = drops + _exempt(by_own.exempt + by_theirs.exempt) + _skipped(made)
     lasting = own + [guard for guard in theirs if guard.slug not in weakened]
     return Review(before, after, made, losses, waivers, lasting, findings + idle_tags)
+
+
+def _diary_before(
+    project: Project, commit: str, end: str, after: Diary, on_disk: Sequence[str]
+) -> Reading:
+    """Read a commit's diary. That of a project which has moved is known by its slugs."""
+    in_place = committed.at_revision(project, commit, on_disk=on_disk)
+    if any(name in in_place.held for name in in_place.diary.names.of_entries):
+        return in_place
+    readings = [in_place]  # it comes first, so that it wins when no slug is shared
+    for prefix in _vacated_folders(project, commit, end):
+        readings.append(committed.at_revision(project, commit, on_disk=on_disk, prefix=prefix))
+    return max(readings, key=lambda reading: len(reading.diary.by_key.keys() & after.by_key.keys()))
+
+
+def _vacated_folders(project: Project, old: str, new: str) -> list[str]:
+    """Return the prefix of each project in the repository whose entry files only `old` has."""
+    options = ("-r", "--name-only", "--no-renames", "--diff-filter=D")
+    prefixes = set()
+    for path in project.git.paths("diff-tree", *options, old, new, "--", ":/"):
+        for name in (*project.diary.of_entries, *USUAL_FILES.of_entries):
+            if f"/{path}".endswith(f"/{name}"):
+                prefixes.add(path.removesuffix(name))
+    return sorted(prefixes)
+
+
+def _renamed_files(project: Project, old: str, new: str) -> dict[str, str]:
+    """Map the old path of each file that moves within the project to its new one."""
+    options = ("-r", "-M", "--no-rename-empty", "--diff-filter=R", "--name-status", "--relative")
+    fields = project.git.paths("diff-tree", *options, old, new, "--")
+    return dict(zip(fields[1::3], fields[2::3]))  # a score comes before each pair
 
 
 def review_staged(

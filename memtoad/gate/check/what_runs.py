@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from memtoad.diary.committed import json_at
 from memtoad.gate.check.commits import Range
+from memtoad.gate.rule import some_of
 from memtoad.hosts import table
 from memtoad.project import CONFIG, ENGINE, Project
 
@@ -17,7 +18,6 @@ _PARTS = {
     ".opencode/plugins/memtoad.js": "the OpenCode plugin",
 }
 _VERBS = {"A": "is added", "D": "is removed"}
-_NAMED_FILES = 3  # an update from a release that copied its source removes hundreds
 
 
 class RunChange(NamedTuple):
@@ -45,11 +45,8 @@ def changes_to_what_runs(project: Project, span: Range) -> list[RunChange]:
             before, after = map(_our_hooks, _both_ends(project, span, path))
             if before != after:
                 found.append(RunChange(path, "Memtoad's hook lines change"))
-    if others:
-        names = ", ".join(others[:_NAMED_FILES])
-        if len(others) > _NAMED_FILES:
-            names += f" and {len(others) - _NAMED_FILES} more"
-        found.append(RunChange(ENGINE, f"files beside the engine change ({names})"))
+    if others:  # an update from a release that copied its source removes hundreds
+        found.append(RunChange(ENGINE, f"files beside the engine change ({some_of(others)})"))
     return found
 
 
