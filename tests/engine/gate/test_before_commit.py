@@ -17,9 +17,9 @@ def test_a_denial_says_what_to_do(tmp_path):
 
 
 def test_a_warning_reaches_agent_and_user_and_denies_nothing(tmp_path):
-    context, denial, notice = reply(tmp_path, commit_gate="warn")
+    context, denial, notice, question = reply(tmp_path, commit_gate="warn")
     assert "committer skill" in context
-    assert (denial, notice) == ("", context)
+    assert (denial, notice, question) == ("", context, "")
 
 
 def test_a_gate_that_is_off_is_silent(tmp_path):
