@@ -15,7 +15,7 @@ from memtoad.text.dates import find_date
 from memtoad.text.markdown import LIST_MARKER
 from memtoad_tools.importers.records import Record
 
-_MARKUP = re.compile(rf"^[\s>#]*(?:{LIST_MARKER}\s+)*|[*_`\\~]|<!--.*?-->")
+_MARKUP = re.compile(rf"^[\s>#*]*(?:{LIST_MARKER}\s+[#*]*)*|[*_`\\~'\"]|<!--.*?-->")
 _TABLE_HEADER = re.compile(r"(?m)^ *\|.*\n *\|[ |:-]+$")
 _PHRASE_END = re.compile(r"[.!?:;](?:\s|$)|[|()\[\]。：·]|\s[-–—]\s")
 _FORBIDDING = re.compile(r"(?i)\b(?:not|never|don['’]?ts?|avoid|anti-?patterns?|forbidden|bad)\b")
@@ -23,11 +23,22 @@ _LABEL_WORDS = 4  # a longer phrase says something in itself
 _COMMON = 20  # entries; a phrase that is in more is boilerplate, and not worth following
 
 
+class _Setting(NamedTuple):
+    """What gives a phrase its sense, as far as that is known."""
+
+    label: str  # as in `Staging: ...`
+    forbids: bool | None  # whether it stands under "Don't" or under "Do"
+
+    def agrees_with(self, other: "_Setting") -> bool:
+        is_opposite = {self.forbids, other.forbids} == {True, False}
+        return not is_opposite and (self.label == other.label or "" in (self.label, other.label))
+
+
 class _Phrase(NamedTuple):
     words: str
     line: str
     is_label: bool  # a heading or a column's name, which readers drop, move and add
-    forbids: bool | None  # whether it stands under "Don't" or under "Do", where that is known
+    setting: _Setting
 
 
 @dataclass
@@ -37,6 +48,7 @@ class Overlap:
     holders: list[Entry] = field(default_factory=list)
     parts: list[Entry] = field(default_factory=list)  # the holders that say nothing else
     lacking: list[str] = field(default_factory=list)  # the record's lines that no holder has
+    is_shared: bool = False  # whether a holder also has the words of another record
 
 
 class Overlaps:
@@ -45,10 +57,10 @@ class Overlaps:
     def __init__(self, entries: list[Entry], records: list[Record]) -> None:
         self._entries = entries
         self._said = [_phrases(old.statement, old.why, old.slug) for old in entries]
-        self._holding: dict[str, dict[int, bool | None]] = defaultdict(dict)
+        self._holding: dict[str, dict[int, set[_Setting]]] = defaultdict(dict)
         for number, old in enumerate(entries):
             for phrase in self._said[number] + _phrases("", "\n".join([old.when, *old.tags])):
-                self._holding[phrase.words].setdefault(number, phrase.forbids)
+                self._holding[phrase.words].setdefault(number, set()).add(phrase.setting)
         self._saying = {new: _phrases(new.text, new.why, new.slug) for new in records}
         self._uses = Counter(
             words for phrases in self._saying.values() for words in {one.words for one in phrases}
@@ -63,16 +75,17 @@ class Overlaps:
         if not numbers:
             return Overlap()
         holders = [self._entries[number] for number in sorted(numbers)]
-        lacking = [phrase.line for phrase in phrases if not self._holders_among(numbers, phrase)]
+        lacking = [phrase.line for phrase in phrases if not self._is_held(numbers, phrase)]
         known = {glob for old in holders for glob in old.applies_to}
         lacking += [f"Applies to {glob}" for glob in record.applies_to if glob not in known]
         words = {phrase.words for phrase in self._saying[record]}
-        parts = [
-            self._entries[number]
-            for number in sorted(numbers)
-            if all(phrase.is_label or phrase.words in words for phrase in self._said[number])
-        ]
-        return Overlap(holders, parts, list(dict.fromkeys(lacking)))
+        overlap = Overlap(holders, lacking=list(dict.fromkeys(lacking)))
+        for number in sorted(numbers):
+            others = {phrase.words for phrase in self._said[number] if not phrase.is_label} - words
+            overlap.is_shared |= any(self._uses[other] for other in others)
+            if not others:
+                overlap.parts.append(self._entries[number])
+        return overlap
 
     def _holding_all(self, record: Record, phrases: list[_Phrase]) -> set[int]:
         """Return an entry that has the whole record within it."""
@@ -80,7 +93,7 @@ class Overlaps:
             phrases = self._saying[record]
         rarest = min(phrases, key=lambda phrase: len(self._holding[phrase.words]), default=None)
         for number in self._candidates(record, rarest) if rarest else ():
-            if all(self._holders_among({number}, phrase) for phrase in phrases):
+            if all(self._is_held({number}, phrase) for phrase in phrases):
                 return {number}
         return set()
 
@@ -102,7 +115,7 @@ class Overlaps:
         # A short rule that two texts both state does not make one a version of the other.
         held = {words for number in related for words in shared[number]}
         is_telling = any(len(words.split()) > _LABEL_WORDS for words in held)
-        is_covered = all(self._holders_among(within, phrase) for phrase in phrases)
+        is_covered = all(self._is_held(within, phrase) for phrase in phrases)
         if is_telling or is_covered or 2 * self._weight(held) > size:
             return related | within
         return set()
@@ -114,20 +127,19 @@ class Overlaps:
     def _candidates(self, record: Record, phrase: _Phrase) -> Iterator[int]:
         holding = self._holding[phrase.words]
         for number in holding if len(holding) <= _COMMON else ():
-            if self._holders_among({number}, phrase) and _is_about(self._entries[number], record):
+            if self._is_held({number}, phrase) and _is_about(self._entries[number], record):
                 yield number
 
-    def _holders_among(self, numbers: set[int], phrase: _Phrase) -> bool:
+    def _is_held(self, numbers: set[int], phrase: _Phrase) -> bool:
         holding = self._holding[phrase.words]
-        found = holding.keys() & numbers
-        return any({holding[number], phrase.forbids} != {True, False} for number in found)
+        settings = (setting for number in holding.keys() & numbers for setting in holding[number])
+        return any(map(phrase.setting.agrees_with, settings))
 
 
 def _is_about(entry: Entry, record: Record) -> bool:
     """The same words for other files, or for another entity, are another rule."""
-    if record.is_whole and not set(map(str.casefold, record.tags)) <= set(
-        map(str.casefold, entry.tags)
-    ):
+    tags = {tag.casefold() for tag in entry.tags}
+    if record.is_whole and any(tag.casefold() not in tags for tag in record.tags):
         return False
     if entry.applies_to and record.applies_to:
         return not set(entry.applies_to).isdisjoint(record.applies_to)
@@ -156,7 +168,9 @@ def _phrases(statement: str, reason: str, name: str = "") -> list[_Phrase]:
                 forbids = False  # a rule that stands alone is meant as it is
         for place, words in enumerate(pieces):
             is_label = place == 0 and (has_label or is_heading)
-            phrases.append(_Phrase(words, line.strip(), is_label, forbids if place < 2 else None))
+            label = pieces[0] if has_label and place == 1 and not forbids else ""
+            setting = _Setting(label, forbids if place < 2 else None)
+            phrases.append(_Phrase(words, line.strip(), is_label, setting))
     return phrases
 
 

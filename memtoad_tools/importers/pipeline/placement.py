@@ -160,9 +160,11 @@ class Placement:
         """Say whether the store has changed a record since it became `entry`."""
         if not record.slug or not self._is_as_imported(record, entry):
             return False
-        # Markdown may only have been cut in another way, and then other entries hold the rest.
-        is_changed = overlap.holders == [entry] and (overlap.lacking or not overlap.parts)
-        return record.is_whole or not overlap.holders or bool(is_changed)
+        if record.is_whole or not overlap.holders:
+            return True
+        # Markdown may only have been cut in another way, and then no entry is the record's alone.
+        is_changed = bool(overlap.lacking or not overlap.parts)
+        return is_changed and overlap.holders == [entry] and not overlap.is_shared
 
     def _retire_parts(self, record: Record, overlap: Overlap) -> None:
         """A record that came in whole takes the place of the entries that were cut from it."""

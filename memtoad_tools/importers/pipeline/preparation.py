@@ -17,7 +17,7 @@ from memtoad_tools.importers.pipeline.import_batch import BatchEntry, ImportBatc
 from memtoad_tools.importers.records import PROFILE_SLUG, Record
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")  # JSON can spell half a character, and UTF-8 cannot
-_PLAIN_SLUG = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+_PLAIN_SLUG = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _LONGEST_NAME = 100  # a longer one is a sentence, and is shortened like any other
 _SIZE_LIMIT = ENTRY_LIMIT - 256  # leaves room for the sentence that reverses another entry
 
@@ -69,14 +69,15 @@ def draft_entry(record: Record, slug: str) -> Entry:
 
 
 def wanted_slug(record: Record) -> str:
-    """Return a record's slug, free or not. A name that says little is followed by a claim."""
+    """Return a record's slug, free or not. One that was given as a slug stays whole."""
     slug = record.slug.lower().replace("_", "-")
     if slug and (len(slug) > _LONGEST_NAME or not _PLAIN_SLUG.fullmatch(slug)):
         slug = derive_slug(record.slug)
-    if says_little(slug):
-        prose = record.text.removesuffix(record.origin)
-        claim = _first_claim(prose) or slug or derive_slug(prose)
-        slug = claim if slug in ("", "entry", *claim.split("-"), claim) else f"{slug}-{claim}"
+    prose = record.text.removesuffix(record.origin)
+    if slug == "entry" or not re.search(r"[^\W\d]", slug):  # no name, or only a date
+        slug = _first_claim(prose) or derive_slug(prose)
+    elif record.is_whole and says_little(slug) and (claim := _first_claim(prose)):
+        slug = claim if f"-{slug}-" in f"-{claim}-" else f"{slug}-{claim}"
     # These are kept for the profile and for statuses, which `save` replaces without asking.
     if slug == PROFILE_SLUG or slug.endswith(STATUS_ENDING):
         return f"{slug}-entry"

@@ -55,6 +55,12 @@ def test_a_line_that_the_diary_lacks_is_named_and_replace_brings_it(repo):
     assert [old.slug for old in entries if old.is_active and SEED in old.text] == ["nightly-jobs"]
 
 
+def test_a_smaller_cut_under_the_same_name_takes_nothing_from_an_entry(repo):
+    bring(repo, lesson(SECTION, slug="nightly-jobs"))
+    records = [lesson(SEED, slug="nightly-jobs"), Record("2", "lesson", POLL)]
+    assert transfer(Project.at(str(repo.root)), repo.root, records).diff == ""
+
+
 def test_files_that_an_earlier_import_lost_are_named(repo):
     bring(repo, lesson(SEED))
     scoped = lesson(SEED, applies_to=["db/**"])
@@ -68,6 +74,7 @@ def test_files_that_an_earlier_import_lost_are_named(repo):
         (lesson(SECTION, applies_to=["api/**"]), lesson(SEED, applies_to=["web/**"])),
         (lesson(f"Don't\n\n- {SEED}\n- {POLL}"), lesson(f"Do\n\n- {SEED}")),
         (lesson(f"Do\n\n- {PIN}\n\nDon't\n\n- {SEED}"), lesson(SEED)),
+        (lesson(f"Staging: {SEED}"), lesson(f"Production: {SEED}")),
         (lesson(SEED), lesson(f"Never: {SEED}")),
         (lesson("Run the tests."), lesson(f"{PIN}\nRun the tests.")),
         (
