@@ -13,7 +13,6 @@ from rich.console import Console
 from memtoad.commands import Result
 from memtoad.errors import UsageError
 from memtoad.project import Project, current_project
-from memtoad_tools.importers.locations import locate
 from memtoad_tools.importers.pipeline.transfer import ImportReport, transfer
 from memtoad_tools.importers.readers import diary
 from memtoad_tools.importers.readers.markdown import reading
@@ -25,7 +24,7 @@ from memtoad_tools.importers.readers.markdown.outline import (
 )
 from memtoad_tools.importers.readers.markdown.plan import FilePlan, Split, read_plan
 from memtoad_tools.importers.records import RECORD_OUTCOMES, Record
-from memtoad_tools.importers.stores import STORE_KINDS, read_store
+from memtoad_tools.importers.stores import STORE_KINDS, locate, read_store
 
 _MARKDOWN = "markdown"  # unlike a store, it has no usual place, and can be several paths
 _DIARY = "diary"

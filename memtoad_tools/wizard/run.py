@@ -9,7 +9,7 @@ from memtoad import files
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.project import Project
 from memtoad.text.printing import printable
-from memtoad_tools.importers.locations import stores_seen
+from memtoad_tools.importers.stores import stores_seen
 from memtoad_tools.installer import updating
 from memtoad_tools.wizard import checks, dialogue, source
 from memtoad_tools.wizard.copying import write_project

@@ -15,7 +15,10 @@ from memtoad.text.dates import find_date
 from memtoad.text.markdown import LIST_MARKER
 from memtoad_tools.importers.records import Record
 
-_MARKUP = re.compile(rf"^[\s>#*]*(?:{LIST_MARKER}\s+[#*]*)*|[*_`\\~'\"]|<!--.*?-->")
+_MARKUP = re.compile(
+    rf"^(?:[\s>*]|#+\s|{LIST_MARKER}\s|\d+(?:\.\d+)+\s(?=[A-Z`]))*"  # markers and section numbers
+    r"|[*_`\\~'\"]|<!--.*?-->"
+)
 _TABLE_HEADER = re.compile(r"(?m)^ *\|.*\n *\|[ |:-]+$")
 _PHRASE_END = re.compile(r"[.!?:;](?:\s|$)|[|()\[\]。：·]|\s[-–—]\s")
 _FORBIDDING = re.compile(r"(?i)\b(?:not|never|don['’]?ts?|avoid|anti-?patterns?|forbidden|bad)\b")
