@@ -58,7 +58,7 @@ class Diary:
     @cached_property
     def by_key(self) -> dict[str, Entry]:
         """Entries by key. A slug that was folded away leads to the entry that took it in."""
-        return by_key(self.entries, lambda entry: entry.text)
+        return by_key(self.entries, lambda entry: (entry.text, entry))
 
     def get(self, slug: str) -> Entry:
         """Return the entry that a slug names, or refuse with the near misses."""

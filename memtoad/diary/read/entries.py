@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from memtoad.diary.model import Entry, Kind, Status
 from memtoad.diary.read import fields, links
-from memtoad.diary.read.headings import USUAL_HEADING, Heading, heading_parts, read_heading
+from memtoad.diary.read.headings import (
+    USUAL_HEADING,
+    Heading,
+    heading_parts,
+    read_heading,
+    shared_days,
+)
 from memtoad.diary.read.links import SLUG
 from memtoad.text import markdown
 from memtoad.text.dates import read_date
@@ -46,17 +52,21 @@ class EntryText(NamedTuple):
 def parse_entries(kind: Kind, text: str) -> list[Entry]:
     """Return a file's entries in file order. Labels that other entries imply are not applied."""
     entries = []
-    for section in markdown.numbered_sections(text)[1:]:
-        entries += [parse_entry(kind, *found) for found in entries_in(section)]
+    sections = markdown.numbered_sections(text)[1:]
+    shared = shared_days(section.text for section in sections)
+    for section in sections:
+        entries += [parse_entry(kind, *found, shared) for found in entries_in(section)]
     return entries
 
 
-def parse_entry(kind: Kind, text: str, line: int = 0, digest: bool = False) -> Entry:
-    """Read one entry, from its heading on."""
+def parse_entry(
+    kind: Kind, text: str, line: int = 0, digest: bool = False, shared: Collection[str] = ()
+) -> Entry:
+    """Read one entry, from its heading on. `shared` holds its file's `shared_days`."""
     text = with_newline(text)
     first_line, body = markdown.split_heading(text)
     masked = markdown.mask(body)
-    heading = read_heading(first_line)
+    heading = read_heading(first_line, shared)
     parts = fields.Body(body, masked)
     statement, why = parts.statement_and_why()
     successor = links.successor(masked)
@@ -127,16 +137,20 @@ def has_only_title(section: str) -> bool:
     return not read_date(labels) and not fields.LABEL.search(markdown.mask(body))
 
 
-def by_key(holders: Iterable[_Holder], text_of: Callable[[_Holder], str]) -> dict[str, _Holder]:
-    """Key entries by their headings. A slug that was folded away leads to what took it in."""
+def by_key(
+    holders: Iterable[_Holder], named: Callable[[_Holder], tuple[str, Heading | Entry]]
+) -> dict[str, _Holder]:
+    """Key entries by their headings. A slug that was folded away leads to what took it in.
+
+    `named` gives a holder's text, and what has its slugs.
+    """
     own: dict[str, _Holder] = {}
     folded = {}
     for holder in holders:
-        text = text_of(holder)
-        heading = read_heading(text)
+        text, heading = named(holder)
         key = heading.slug.casefold()
         # Of two entries with one slug the first has it, unless a mere title would hide an entry.
-        if key not in own or (has_only_title(text_of(own[key])) and not has_only_title(text)):
+        if key not in own or (has_only_title(named(own[key])[0]) and not has_only_title(text)):
             own[key] = holder
         for slug in heading.supersedes:
             folded[slug.casefold()] = holder

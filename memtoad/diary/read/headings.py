@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from memtoad.diary.read.links import SLUG
@@ -14,6 +16,8 @@ from memtoad.text.lines import one_line
 USUAL_HEADING = re.compile(
     rf"## ([a-z0-9]+(?:-[a-z0-9]+)*) \(((?:\d\d? )?(?:{'|'.join(MONTHS)}) \d{{4}})\)(?![^\r\n])"
 )
+_DASH_AFTER_DATE = re.compile(r"[^\n(]{0,40}\d\W{0,3} [—–-] .*")
+_TITLE_WORDS = 8  # as many as a slug is given
 _NAME_ENDS = re.compile(r"\(| [—–-] ")
 # A label starts a part of the heading, so the same word inside a slug or a title is none.
 _LABEL = r"(?i)(?:^-|[;,()—–\[]| -)[ *]*%s(?![\w-])"
@@ -50,8 +54,16 @@ def heading_parts(heading: str) -> tuple[str, str]:
     return line[:end].strip(" \t`*[]"), line[end:].strip()
 
 
-def read_heading(section: str) -> Heading:
-    """Take a section's first line apart."""
+def shared_days(sections: Iterable[str]) -> set[str]:
+    """Return the slugs that several headings such as `## 2026-03-02 - Title` would have."""
+    headings = [found[0] for found in map(_DASH_AFTER_DATE.match, sections) if found]
+    dated = [heading for heading in headings if find_date(heading_parts(heading)[0])]
+    counts = Counter(read_heading(heading).slug for heading in dated)
+    return {slug for slug, count in counts.items() if count > 1}
+
+
+def read_heading(section: str, shared: Collection[str] = ()) -> Heading:
+    """Take a section's first line apart. On a `shared` day, the title joins the slug."""
     if usual := USUAL_HEADING.match(section):
         return Heading(slug=usual[1], date=usual[2], supersedes=[])
     heading, _ = markdown.split_heading(section)
@@ -63,6 +75,8 @@ def read_heading(section: str) -> Heading:
     title, dated = _split_title(labels[: newer.start()] if newer else labels)
     date = _DATE_ENDS.split(dated.lstrip("(—–- "))[0].strip()
     slug = _slug_of(name)
+    if slug in shared:
+        slug = "-".join([slug, *re.findall(r"\w+", title.lower())[:_TITLE_WORDS]])
     if not date and name[:1].isdigit() and (leading := find_date(name)):
         date = leading[0]  # `## 2026-03-02 - Title`
     return Heading(

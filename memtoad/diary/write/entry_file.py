@@ -13,7 +13,7 @@ from memtoad.diary.read.entries import (
     is_entry,
     parse_entry,
 )
-from memtoad.diary.read.headings import read_heading
+from memtoad.diary.read.headings import read_heading, shared_days
 from memtoad.diary.read.starter import without_starter
 from memtoad.diary.slugs import SPREAD_AT_ONCE, SPREAD_PLACES
 from memtoad.diary.store import Diary
@@ -41,10 +41,12 @@ class Slot:
         self.content = content
         self.rest = rest
         self.digest = digest
+        self.shared_days: set[str] = set()  # of its file
 
     def read(self) -> Entry:
         """Read the entry as it stands. The result is not kept, so it cannot go stale."""
-        return parse_entry(self.kind, entry_content(self.content + self.rest), digest=self.digest)
+        text = entry_content(self.content + self.rest)
+        return parse_entry(self.kind, text, digest=self.digest, shared=self.shared_days)
 
     def editable(self) -> str:
         """Return the content, in order to change it."""
@@ -76,10 +78,12 @@ class EntryFile:
         self._added: list[tuple[Entry, Slot]] = []
         preamble, *sections = markdown.sections(without_starter(text or _BLANK[kind]))
         self._layout: list[Slot | str] = [preamble]  # a digest region is plain text here
+        shared = shared_days(sections)
         for section in sections:
             if is_entry(section):
                 content = _own_text(section)
                 self.slots.append(Slot(kind, content, section[len(content) :]))
+                self.slots[-1].shared_days = shared
                 self._layout.append(self.slots[-1])
             else:
                 listed = entries_in(markdown.Section(with_newline(section), line=0))
@@ -182,7 +186,10 @@ class OpenEntries:
         for kind, name in entry_files(diary.names).items():
             self._files[kind] = EntryFile(kind, name, diary.texts.get(name, ""))
             self.original_slots += self._files[kind].slots
-        self._by_key = by_key(self.original_slots, lambda slot: slot.content)
+        self._by_key = by_key(
+            self.original_slots,
+            lambda slot: (slot.content, read_heading(slot.content, slot.shared_days)),
+        )
         # As of before the batch, whose own reversals become labels.
         self._replaced = successors(map(Slot.read, filter(_may_replace, self.original_slots)))
 
@@ -220,7 +227,7 @@ class OpenEntries:
         """Change an entry's text. If it gets a new slug, both lead to it."""
         self._files[slot.kind].rewrite(slot, content)
         if content:
-            heading = read_heading(content)
+            heading = read_heading(content, slot.shared_days)
             self._by_key.setdefault(heading.slug.casefold(), slot)
 
     def remove(self, slot: Slot, heir: Slot) -> None:

@@ -20,6 +20,7 @@ from memtoad.diary.model import (
     successors,
 )
 from memtoad.diary.read.entries import entries_in, parse_entry, read_arc
+from memtoad.diary.read.headings import shared_days
 from memtoad.diary.read.links import cited_files
 from memtoad.diary.read.session import parse_session
 from memtoad.diary.read.unread import unread_among_entries, unread_in_preamble, unread_in_session
@@ -105,7 +106,9 @@ def _refresh_entries(db: sqlite3.Connection, index: Index, kind: Kind, text: str
     lines = text.count("\n")
     preamble, *sections = markdown.numbered_sections(text)
     known = _KnownEntries(db, kind)
-    others = [each for each in sections if not known.claim(each.text, each.line - lines)]
+    shared = shared_days(section.text for section in sections)
+    days = " ".join(sorted(shared))  # they bear on the slugs, so they are part of each source
+    others = [each for each in sections if not known.claim(days + each.text, each.line - lines)]
 
     unread = unread_in_preamble(preamble, is_alone=not sections)
     new = []
@@ -116,12 +119,12 @@ def _refresh_entries(db: sqlite3.Connection, index: Index, kind: Kind, text: str
         # A section that is more or less than one entry is read each time.
         is_mixed = passed_over or not entries or entries[0].digest
         for found in entries:
-            source = section.text
+            source = days + section.text
             if is_mixed:
-                source = f"digest={found.digest} {found.text}"
+                source = f"{days} digest={found.digest} {found.text}"
             place = found.line - lines
             if not known.claim(source, place):
-                new.append(NewEntry(parse_entry(kind, *found), text_hash(source), place))
+                new.append(NewEntry(parse_entry(kind, *found, shared), text_hash(source), place))
 
     _insert_entries(db, new)
     db.executemany("UPDATE entries SET place = ? WHERE id = ?", known.moved)
