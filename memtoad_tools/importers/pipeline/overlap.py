@@ -10,15 +10,18 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from memtoad.diary.model import Entry
+from memtoad.diary.write.compose import SHORT_FIELDS
 from memtoad.diary.write.identity import normalised
 from memtoad.text.dates import find_date
 from memtoad.text.markdown import LIST_MARKER
 from memtoad_tools.importers.records import Record
 
 _MARKUP = re.compile(
-    rf"^(?:[\s>*]|#+\s|{LIST_MARKER}\s|\d+(?:\.\d+)+\s(?=[A-Z`]))*"  # markers and section numbers
+    rf"^(?:[\s>*\\]|#+\s|{LIST_MARKER}\s|\d+(?:\.\d+)+\s(?=[A-Z`]))*"  # markers and section numbers
     r"|[*_`\\~'\"]|<!--.*?-->"
 )
+_SHORT_LABELS = "|".join(short.label for short in SHORT_FIELDS)
+_OUR_FIELDS = re.compile(rf"(?m)^\*\*(?:(?:Rule|Why)\*\*: ?|(?:{_SHORT_LABELS})\*\*:.*)")
 _TABLE_HEADER = re.compile(r"(?m)^ *\|.*\n *\|[ |:-]+$")
 _PHRASE_END = re.compile(r"[.!?:;](?:\s|$)|[|()\[\]。：·]|\s[-–—]\s")
 _FORBIDDING = re.compile(r"(?i)\b(?:not|never|don['’]?ts?|avoid|anti-?patterns?|forbidden|bad)\b")
@@ -59,12 +62,13 @@ class Overlaps:
 
     def __init__(self, entries: list[Entry], records: list[Record]) -> None:
         self._entries = entries
-        self._said = [_phrases(old.statement, old.why, old.slug) for old in entries]
+        # The statement would not do: where an entry has a `Decision:` part, it is only that part.
+        self._said = [_phrases(_OUR_FIELDS.sub("", old.body).strip(), old.slug) for old in entries]
         self._holding: dict[str, dict[int, set[_Setting]]] = defaultdict(dict)
         for number, old in enumerate(entries):
-            for phrase in self._said[number] + _phrases("", "\n".join([old.when, *old.tags])):
+            for phrase in self._said[number] + _phrases("\n".join(["", old.when, *old.tags])):
                 self._holding[phrase.words].setdefault(number, set()).add(phrase.setting)
-        self._saying = {new: _phrases(new.text, new.why, new.slug) for new in records}
+        self._saying = {new: _phrases(f"{new.text}\n{new.why}", new.slug) for new in records}
         self._uses = Counter(
             words for phrases in self._saying.values() for words in {one.words for one in phrases}
         )
@@ -149,11 +153,10 @@ def _is_about(entry: Entry, record: Record) -> bool:
     return True
 
 
-def _phrases(statement: str, reason: str, name: str = "") -> list[_Phrase]:
+def _phrases(text: str, name: str = "") -> list[_Phrase]:
     phrases = []
     heading_forbids = None
-    lines = _TABLE_HEADER.sub("", f"{statement}\n{reason}").split("\n")
-    for number, line in enumerate(lines):
+    for number, line in enumerate(_TABLE_HEADER.sub("", text).split("\n")):
         bare = _MARKUP.sub("", line)
         pieces = [words for words in map(_undated, _PHRASE_END.split(bare)) if words]
         if not pieces:

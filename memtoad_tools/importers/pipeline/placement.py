@@ -138,7 +138,12 @@ class Placement:
         by_key = self._lookup.by_key
         namesake = by_key.get(self._ledger.key_of(record.lasting_source)) or by_key.get(wanted)
         if old := self._lookup.saying_the_same(draft):
-            self._repeat(record, draft, old)
+            if not overlap.lacking or old not in overlap.holders:
+                self._repeat(record, draft, old)
+            elif self._replace:  # `save` would take it for a repeat, though it has other parts
+                self._revise(record, draft, old)
+            else:
+                _settle_as_held(record, overlap)
         elif (old := self._lookup.made_from(record, wanted)) and record.origin in old.statement:
             self._revise(record, draft, old)
         elif old:

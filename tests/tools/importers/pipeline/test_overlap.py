@@ -61,6 +61,15 @@ def test_a_smaller_cut_under_the_same_name_takes_nothing_from_an_entry(repo):
     assert transfer(Project.at(str(repo.root)), repo.root, records).diff == ""
 
 
+def test_every_part_of_a_decision_record_is_compared(repo):
+    text = f"Jobs\n\n**Context:** {SEED}\n\n**Decision:** {POLL}"
+    bring(repo, Record("1", "decision", text))
+    assert bring(repo, lesson(SEED)) == ["already_there"]
+    grown = f"{text}\n\n**Consequences:** {PIN}"
+    assert bring(repo, Record("1", "decision", grown)) == ["skipped"]
+    assert bring(repo, Record("1", "decision", grown), replace=True) == ["updated"]
+
+
 def test_files_that_an_earlier_import_lost_are_named(repo):
     bring(repo, lesson(SEED))
     scoped = lesson(SEED, applies_to=["db/**"])
