@@ -12,6 +12,7 @@ from memtoad.errors import MemtoadError
 from memtoad.guards.commands import readings
 from memtoad.guards.replay import Standing, command_guard_for, guard_for, in_tree, is_denied, replay
 from memtoad.project import Project, current_project
+from memtoad.text.lines import counted
 
 _SHOWN_LINES = 20  # of today's files
 _HOW_IT_MATCHES = "A match starts at the program or an option, and ends where a word does."
@@ -44,8 +45,8 @@ def run(args: Namespace) -> Result:
     hits, commits = replay(project, guard, args.commits, args.line)
     # Eleven characters of a hash line up with the word "uncommitted".
     lines = [f"{hit.commit[:11]} added {hit.file}:{hit.line}: {hit.text}" for hit in hits]
-    lines.append(f"{guard.slug} would have stopped {len(hits)} added line(s).")
-    lines.append(f"Replayed: the last {commits} commit(s), and any uncommitted changes.")
+    lines.append(f"{guard.slug} would have stopped {counted(len(hits), 'added line')}.")
+    lines.append(f"Replayed: {counted(commits, 'recent commit')}, and any uncommitted changes.")
     lines.append("Merge commits are not replayed.")
     standing = in_tree(known, guard)
     lines += ["", f"Applies to, from the root: {', '.join(guard.applies_to)}", *_today(standing)]
@@ -69,10 +70,11 @@ def _today(standing: Standing) -> list[str]:
     hits, files, skipped = standing
     if not files and not skipped:
         return ["That matches no file today."]
-    lines = [f"Today, {len(hits)} line(s) break it in the {len(files)} file(s) that it watches."]
+    breaking = counted(len(hits), "line")
+    lines = [f"Today it watches {counted(len(files), 'file')}, and is broken by {breaking}."]
     lines += [f"{hit.file}:{hit.line}: {hit.text}" for hit in hits[:_SHOWN_LINES]]
     if len(hits) > _SHOWN_LINES:
-        lines.append(f"There are {len(hits) - _SHOWN_LINES} more.")
+        lines.append(f"And {len(hits) - _SHOWN_LINES} more.")
     if hits:
         lines.append("Committed lines may stay: a guard stops only new ones.")
     return lines + [f"Not judged: {reason}" for reason in skipped]

@@ -68,7 +68,8 @@ def _page(entries: list[Entry], number: int) -> Result:
     page = pages[number - 1]
     lines = [_details(entry) for entry in page]
     without_when = [entry for entry in entries if not entry.when]
-    lines.append(f"{len(entries)} active entries in all, {len(without_when)} without a When line.")
+    active = "1 active entry" if len(entries) == 1 else f"{len(entries)} active entries"
+    lines.append(f"{active} in all, {len(without_when)} without a When line.")
     if number < len(pages):
         lines.append(f"This is page {number} of {len(pages)}. Go on with --details {number + 1}.")
     return Result([entry.published() for entry in page], "\n".join(lines))

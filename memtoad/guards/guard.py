@@ -276,5 +276,5 @@ def complaints(shown: SessionFacts, guards: Iterable[Guard]) -> Reply:
         return SILENCE
     message = "Memtoad: " + " ".join(new[:_EXPLAINED_PROBLEMS])
     if others := [troubled[complaint] for complaint in new[_EXPLAINED_PROBLEMS:]]:
-        message += f" {len(others)} more were skipped: {', '.join(others[:_NAMED_PROBLEMS])}."
+        message += f" It also skipped {len(others)} more: {', '.join(others[:_NAMED_PROBLEMS])}."
     return Reply(context=message, notice=message)

@@ -217,6 +217,6 @@ def describe_violations(found: list[Violation]) -> str:
             unquoted -= 1
         lines.append(rule_and_reason(guard))
     if unquoted:
-        lines.append(f"There are {unquoted} more.")
+        lines.append(f"And {unquoted} more.")
     lines.append("Follow the rule. For a true exception, name the slug in a comment on the line.")
     return "\n".join(lines)

@@ -21,6 +21,7 @@ from memtoad.guards import patches
 from memtoad.guards.guard import Budget, Guard
 from memtoad.guards.lines import Violation, violations
 from memtoad.project import Project
+from memtoad.text.lines import counted
 
 
 class Range(NamedTuple):
@@ -51,7 +52,7 @@ def resolve_range(git: Git, revisions: str) -> Range:
         start, end = sides
         if base := git.ask("merge-base", start, end):
             return Range(start, end, base)
-        if not is_shallow(git):  # the two histories are unrelated
+        if not _is_shallow(git):  # the two histories are unrelated
             return Range(start, end, git.empty_tree())
     raise MemtoadError(
         "bad_range",
@@ -60,7 +61,7 @@ def resolve_range(git: Git, revisions: str) -> Range:
     )
 
 
-def is_shallow(git: Git) -> bool:
+def _is_shallow(git: Git) -> bool:
     """Say whether the clone lacks its older commits."""
     return git.ask("rev-parse", "--is-shallow-repository") == "true"
 
@@ -76,7 +77,7 @@ def commits_of(git: Git, span: Range) -> list[Commit]:
     return commits
 
 
-def line_origins(git: Git, path: str, *revisions: str) -> dict[int, str]:
+def _line_origins(git: Git, path: str, *revisions: str) -> dict[int, str]:
     """Map each line's number to the commit that last changed more than its white space."""
     output = git.ask("blame", "--porcelain", "-w", "--ignore-revs-file=", *revisions, "--", path)
     headers = re.findall(r"(?m)^([0-9a-f]{40,}) \d+ (\d+)", output)
@@ -85,8 +86,6 @@ def line_origins(git: Git, path: str, *revisions: str) -> dict[int, str]:
 
 def staged_rule(project: Project) -> list[Finding]:
     """Apply the rule to the commit that the index would make."""
-    if concludes_operation(project):
-        return []
     miss = _staged_miss(project)
     if miss is None:
         return []
@@ -114,19 +113,13 @@ def range_rule(project: Project, made: list[Commit], name: str) -> list[Finding]
             advice = f"Amend it with one, or put {rule.SKIP_PHRASE} in its message."
             findings += _miss_findings(miss, commit[:10], advice)
     if unjudged:
-        count = "1 code commit" if unjudged == 1 else f"{unjudged} code commits"
+        count = counted(unjudged, "code commit")
         message = (
             f"a range cannot see git-ignored files ({', '.join(ignored)}), so {count} "
             "without a tracked diary change went unjudged."
         )
         findings.append(Finding("note", "ignored_diary", message, name))
     return findings
-
-
-def parent_of_staged(project: Project, amending: bool) -> str:
-    """Return what the index would be committed on top of."""
-    git = project.git
-    return git.commit_id("HEAD^" if amending else "HEAD") or git.empty_tree()
 
 
 def _is_amending(project: Project) -> bool:
@@ -141,11 +134,12 @@ def _is_amending(project: Project) -> bool:
 
 
 def _staged_miss(project: Project) -> rule.Miss | None:
-    if not project.has_diary():
+    if concludes_operation(project) or not project.has_diary():
         return None
     git = project.git
     amending = _is_amending(project)
-    changes: rule.Changes = git.staged_changes(parent_of_staged(project, amending))
+    parent = git.commit_id("HEAD^" if amending else "HEAD") or git.empty_tree()
+    changes: rule.Changes = git.staged_changes(parent)
     if amending:
         changes = rule.brought_in(project, changes, git.staged_changes("HEAD"))
     miss = rule.judge(project, changes)
@@ -169,7 +163,7 @@ def blamed(
     """Report each line with the commit that added it. A slug may have a way out of its own."""
     origins = {}
     for path in {violation.path for violation in found}:
-        origins[path] = line_origins(git, path, f"{span.start}..{span.end}")
+        origins[path] = _line_origins(git, path, f"{span.start}..{span.end}")
     findings = []
     for violation in found:
         commit = origins[violation.path].get(violation.line, span.end)
@@ -185,16 +179,13 @@ def findings_since_guarded(
     head = git.commit_id("HEAD")
     if not guards or not head:
         return []
-    if is_shallow(git):
+    findings = []
+    if _is_shallow(git):
         message = "the guards see only the fetched commits. In CI, fetch the whole history."
-        findings = [Finding("warning", "unchecked", message)]
-    else:
-        findings = []
-    ages = {
-        commit: age
-        for age, commit in enumerate(git.run("rev-list", "--first-parent", head).split())
-    }
-    origins = {name: line_origins(git, name, "--first-parent") for name in diary.texts}
+        findings.append(Finding("warning", "unchecked", message))
+    history = git.run("rev-list", "--first-parent", head).split()
+    ages = {commit: age for age, commit in enumerate(history)}
+    origins = {name: _line_origins(git, name, "--first-parent") for name in diary.texts}
     by_start: dict[str, list[Guard]] = {}
     for guard in guards:
         entry = diary.get(guard.slug)

@@ -80,11 +80,8 @@ def review_range(
     drops, idle_tags = _read_tags(made, losses)
     dropped = {drop.slug for drop in drops}
     weakened = forbidden.droppable(losses, diaries.target)
-    theirs = [
-        guard
-        for guard in forbidden.target_guards(diaries)
-        if weakened.get(guard.slug) not in dropped
-    ]
+    of_target = forbidden.target_guards(diaries)
+    theirs = [guard for guard in of_target if weakened.get(guard.slug) not in dropped]
 
     changed = patches.of_commit(project.git, f"{span.base}..{span.end}") if own or theirs else []
     by_own = forbidden.judge(own, changed, budget)
@@ -136,7 +133,7 @@ def review_staged(
     """Judge the index as a range of one commit. An amend answers only for what it brings in."""
     if concludes_operation(project):
         return []
-    parent = commits.parent_of_staged(project, amending=False)
+    parent = project.git.commit_id("HEAD") or project.git.empty_tree()
     held = committed.at_revision(project, parent).diary
     if all(held.texts.get(name) == staged.texts.get(name) for name in staged.names.of_entries):
         held = staged  # most commits change no entry, and this spares them a second parse

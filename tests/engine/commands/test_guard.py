@@ -13,7 +13,7 @@ def test_what_breaks_a_guard_today_is_counted_and_may_stay(repo):
     tree = data["tree"]
     assert (data["applies_to"], tree["count"], len(tree["first"])) == (["src/**"], 25, 20)
     assert tree["first"][1] == {"file": "src/old.py", "line": 2, "text": "bad"}
-    assert "There are 5 more.\nCommitted lines may stay" in repo.run(*trial).stdout
+    assert "And 5 more.\nCommitted lines may stay" in repo.run(*trial).stdout
 
 
 def test_each_hit_is_printed_with_its_place(repo):
@@ -36,3 +36,9 @@ def test_a_command_that_gets_through_is_shown_as_the_pattern_saw_it(repo):
 def test_a_pattern_that_stops_no_sample_is_told_how_patterns_match(repo):
     trial = ("--forbid-command", "git push https://", "--command", "git push https://example.com")
     assert "ends where a word does" in repo.run("guard", "test", "new", *trial).stdout
+
+
+def test_one_of_a_thing_is_counted_in_the_singular(repo):
+    text = repo.run("guard", "test", "new", "--forbid", "hello", "--applies-to", "*.py").stdout
+    assert "stopped 1 added line.\nReplayed: 1 recent commit, and" in text
+    assert "it watches 1 file, and is broken by 1 line." in text

@@ -97,7 +97,7 @@ def test_a_sound_guard_denies_beside_many_runaways(judge):
         entries.insert(0, entry.replace(r"\butcnow\(", f"(a+)+b{number}"))
     reply = judge("write", content=f"{'a' * 60}\nutcnow()", lesson="\n".join(entries))
     assert "breaks no-naive-datetimes" in reply.denial
-    assert "22 more were skipped" in reply.notice
+    assert "skipped 22 more" in reply.notice
 
 
 def test_a_minified_line_does_not_switch_a_guard_off(judge):
