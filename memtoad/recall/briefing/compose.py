@@ -158,11 +158,11 @@ def _totals(index: Index, session: SessionSummary) -> dict[str, int]:
 def _header(index: Index, command: str, room: int, has_entries: bool) -> list[str]:
     lines = wording.introduction(index.project)
     if has_entries and room < _SMALL_ROOM:
-        lines = [wording.short_instruction(command)]
+        lines = [wording.SHORT_INSTRUCTION.format(command=command)]
     elif has_entries:
-        lines.append(wording.instruction(command))
+        lines.append(wording.INSTRUCTION.format(command=command))
     if room >= _SMALL_ROOM:
-        lines.append(wording.on_correction(command))
+        lines.append(wording.ON_CORRECTION.format(command=command))
     if index.has_conflicts():
         lines.append(wording.CONFLICTS)
     if places := index.unread_places():

@@ -134,7 +134,7 @@ def _since(index: Index, before: Snapshot, now: Snapshot) -> Briefing | None:
         return Briefing("", {})
 
     command = command_for(index.project)
-    header = [wording.update_introduction(command)]
+    header = [wording.UPDATE_INTRODUCTION.format(command=command)]
     if index.has_conflicts():
         header.append(wording.CONFLICTS)
     frame = line_cost(*header, _ENDED_TITLE, wording.more_changes(command, len(went | came)))

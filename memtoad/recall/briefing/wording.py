@@ -9,6 +9,25 @@ from memtoad.project import Project
 from memtoad.text.dates import Date
 from memtoad.text.lines import counted
 
+# What to do with the entries. A name is of no use until it is opened.
+INSTRUCTION = (
+    "The decisions and lessons named here are this project's rules, and the code does not show "
+    "them. Before you start any task, go through all their names and open every entry that "
+    "might bear on it, even loosely, in one call: `{command} show NAME NAME ...`. "
+    "Do not guess a rule from its name."
+)
+SHORT_INSTRUCTION = (
+    "Before a task, open the rules that might bear on it: `{command} show NAME ...`."
+)
+# It is asked for at once, since the session may end without a commit.
+ON_CORRECTION = (
+    "When the user corrects you in a way that will hold next time, record it: "
+    '`{command} add lesson "RULE" --why "WHAT HAPPENED"`.'
+)
+UPDATE_INTRODUCTION = (
+    "Project memory (Memtoad): what changed since your last briefing. The rest still holds. "
+    "`{command} show NAME NAME ...` opens entries."
+)
 CONFLICTS = "The diary has merge conflict markers; `merge` resolves them."
 _UNFILLED = (
     "Memtoad: the project diary is empty. Run the bootstrap skill to write its first entries."
@@ -32,29 +51,6 @@ def introduction(project: Project) -> list[str]:
     return lines
 
 
-def instruction(command: str) -> str:
-    """Tell the agent what to do with the entries. A name is of no use until it is opened."""
-    return (
-        "The decisions and lessons named here are this project's rules, and the code does not show "
-        "them. Before you start any task, go through all their names and open every entry that "
-        f"might bear on it, even loosely, in one call: `{command} show NAME NAME ...`. "
-        "Do not guess a rule from its name."
-    )
-
-
-def short_instruction(command: str) -> str:
-    """Say the same for a budget that the whole instruction would use up."""
-    return f"Before a task, open the rules that might bear on it: `{command} show NAME ...`."
-
-
-def on_correction(command: str) -> str:
-    """Ask for a correction at once, since the session may end without a commit."""
-    return (
-        "When the user corrects you in a way that will hold next time, record it: "
-        f'`{command} add lesson "RULE" --why "WHAT HAPPENED"`.'
-    )
-
-
 def in_parts(command: str, count: int) -> str:
     """Say that the names come through other hooks, any of which could fail."""
     return (
@@ -66,14 +62,6 @@ def in_parts(command: str, count: int) -> str:
 def more_changes(command: str, count: int) -> str:
     """End an update that has no room for every change."""
     return f"\nLeft out: {counted(count, 'more change')}. Run `{command} list --names` now."
-
-
-def update_introduction(command: str) -> str:
-    """Return the first line of what a resumed context is told."""
-    return (
-        "Project memory (Memtoad): what changed since your last briefing. The rest still holds. "
-        f"`{command} show NAME NAME ...` opens entries."
-    )
 
 
 def unread(places: list[str]) -> str:

@@ -124,7 +124,7 @@ def _refresh_entries(db: sqlite3.Connection, index: Index, kind: Kind, text: str
                 source = f"{days} digest={found.digest} {found.text}"
             place = found.line - lines
             if not known.claim(source, place):
-                new.append(NewEntry(parse_entry(kind, *found, shared), text_hash(source), place))
+                new.append(NewEntry(parse_entry(kind, *found, shared), _text_hash(source), place))
 
     _insert_entries(db, new)
     db.executemany("UPDATE entries SET place = ? WHERE id = ?", known.moved)
@@ -149,7 +149,7 @@ class _KnownEntries:
 
     def claim(self, source: str, place: int) -> bool:
         """Keep an entry that was read from this text, and say whether there is one."""
-        rows = self._by_source.get(text_hash(source))
+        rows = self._by_source.get(_text_hash(source))
         if not rows:
             return False
         number, old_place = rows.pop()
@@ -158,10 +158,7 @@ class _KnownEntries:
         return True
 
     def unclaimed(self) -> list[int]:
-        numbers = []
-        for rows in filter(None, self._by_source.values()):
-            numbers += [number for number, _place in rows]
-        return numbers
+        return [number for rows in self._by_source.values() for number, _place in rows]
 
 
 def _refresh_successors(db: sqlite3.Connection, index: Index) -> None:
@@ -185,10 +182,11 @@ def _refresh_totals(db: sqlite3.Connection) -> None:
     active = "FROM entries WHERE status = 'active'"
     counts = dict(db.execute(f"SELECT kind, count(*) {active} GROUP BY kind"))
     _store_fact(db, "active", {kind: counts.get(kind, 0) for kind in KINDS})
-    query = f"SELECT ifnull(group_concat(version, char(10)), '') {active}"
+    version = "hex(substr(hash, 1, 4)) || ' ' || key"  # four bytes tell one entry's texts apart
+    query = f"SELECT ifnull(group_concat({version}, char(10)), '') {active}"
     [versions] = db.execute(query).fetchone()
     _store_fact(db, "versions", versions)
-    _store_fact(db, "edition", text_hash(versions).hex())
+    _store_fact(db, "edition", _text_hash(versions).hex())
 
 
 def _latest_notes(notes: list[Note]) -> list[Note]:
@@ -211,7 +209,7 @@ class NewEntry(NamedTuple):
     place: int
 
 
-def text_hash(text: str) -> bytes:
+def _text_hash(text: str) -> bytes:
     """Return what tells a text from every other."""
     return hashlib.blake2b(text.encode(), digest_size=_HASH_BYTES).digest()
 
@@ -219,7 +217,7 @@ def text_hash(text: str) -> bytes:
 def _delete_entries(db: sqlite3.Connection, numbers: list[int]) -> None:
     """Take entries out of every table."""
     listed = ", ".join(map(str, numbers))
-    for table in ("entries", "records", "names", "tags", "claims", "cues"):
+    for table in ("entries", "records", "tags", "claims", "cues"):
         db.execute(f"DELETE FROM {table} WHERE id IN ({listed})")
     db.execute(f"DELETE FROM words WHERE rowid IN ({listed})")
 
@@ -231,24 +229,25 @@ def _insert_entries(db: sqlite3.Connection, new: list[NewEntry]) -> None:
     for number, found in enumerate(new, highest + 1):
         _insert_listing(db, number, found)
         entries[number] = found.entry
-    for insert in (_insert_record, _insert_names, _insert_words, _insert_cues, _insert_claims):
+    for insert in (_insert_record, _insert_words, _insert_cues, _insert_claims):
         for number, entry in entries.items():
             insert(db, number, entry)
 
 
 def _insert_listing(db: sqlite3.Connection, number: int, found: NewEntry) -> None:
     entry, source, place = found
-    entry_hash = text_hash(entry.text) + bytes([entry.digest])
     row = {
         "id": number,
         "source": source,
-        "hash": entry_hash,
-        # Four bytes tell one entry's texts apart.
-        "version": f"{entry_hash[:4].hex().upper()} {entry.key}",
+        "hash": _text_hash(entry.text) + bytes([entry.digest]),
         "kind": entry.kind,
         "key": entry.key,
         "day": entry.day.iso(),  # as text, this sorts the way that a Date does
         "place": place,
+        "slug": entry.slug,
+        "label": label(entry),
+        "area": globs.area(entry.applies_to),
+        "pinned": entry.pinned,
         "guards": bool(entry.forbid or entry.forbid_command),
         "replaces": bool(replaced_keys(entry)),
         "status": entry.status,
@@ -260,11 +259,6 @@ def _insert_listing(db: sqlite3.Connection, number: int, found: NewEntry) -> Non
 def _insert_record(db: sqlite3.Connection, number: int, entry: Entry) -> None:
     row = (number, encode(entry), json.dumps(cited_paths(entry)))
     db.execute("INSERT INTO records VALUES (?, ?, ?)", row)
-
-
-def _insert_names(db: sqlite3.Connection, number: int, entry: Entry) -> None:
-    row = (number, entry.slug, label(entry), globs.area(entry.applies_to), entry.pinned)
-    db.execute("INSERT INTO names VALUES (?, ?, ?, ?, ?)", row)
     for tag in entry.tags:
         db.execute("INSERT INTO tags VALUES (?, ?)", (number, tag.casefold()))
 

@@ -169,7 +169,7 @@ class Index:
         if among is not None and not among:
             return []
         # The plus makes SQLite walk the index by date, and so stop at the limit.
-        condition = f"kind = ? AND {_is_among('+entries.id', among)}"
+        condition = f"kind = ? AND {_is_among('+id', among)}"
         return self._names(f"{condition} ORDER BY day DESC, place LIMIT ?", kind, limit)
 
     def first_names(self, kind: Kind, limit: int) -> list[Name]:
@@ -178,7 +178,7 @@ class Index:
 
     def pinned_names(self, limit: int) -> list[Name]:
         """Return those that are pinned, the oldest first."""
-        condition = "id IN (SELECT id FROM names WHERE pinned)"
+        condition = "id IN (SELECT id FROM entries WHERE pinned)"
         return self._names(f"{condition} ORDER BY day, kind, place DESC LIMIT ?", limit)
 
     def active_names(self, numbers: list[int]) -> list[Name]:
@@ -187,7 +187,7 @@ class Index:
         return [found[number] for number in numbers if number in found]
 
     def _names(self, condition: str, *values: object) -> list[Name]:
-        select = "SELECT id, kind, slug, label, area FROM entries JOIN names USING (id)"
+        select = "SELECT id, kind, slug, label, area FROM entries"
         rows = self._rows(f"{select} WHERE status = 'active' AND {condition}", *values)
         return [Name(*row) for row in rows]
 

@@ -20,16 +20,15 @@ DEFINITIONS = (
     # `place` is the line less the file's number of lines, so an entry added on top moves no other.
     # `hash` is of the entry's text, and `source` of all that was read in order to find that text.
     # `status` and `successor` take the other entries into account; the record does not.
-    "CREATE TABLE entries (id INTEGER PRIMARY KEY, source, hash, version, kind, key, day, place, "
-    "guards, replaces, status, successor)",
+    "CREATE TABLE entries (id INTEGER PRIMARY KEY, source, hash, kind, key, day, place, "
+    "slug, label, area, pinned, guards, replaces, status, successor)",
+    "CREATE INDEX pins ON entries (id) WHERE pinned",
     "CREATE INDEX guarding ON entries (kind, place) WHERE guards",
     "CREATE INDEX by_key ON entries (key)",
     "CREATE INDEX by_date ON entries (kind, status, day DESC, place)",
     # Each whole `Entry`, as its own text reads, and the paths that it cites.
+    # They lie apart, because a briefing names hundreds of entries and loads only a few.
     "CREATE TABLE records (id INTEGER PRIMARY KEY, record, cited_paths)",
-    # A briefing names hundreds of entries, and loads only a few.
-    "CREATE TABLE names (id INTEGER PRIMARY KEY, slug, label, area, pinned)",
-    "CREATE INDEX pins ON names (id) WHERE pinned",
     "CREATE TABLE tags (id, tag)",
     # One row for each `paths.Claim`.
     "CREATE TABLE claims (anchor, pattern, applies, exclusions, id, "
