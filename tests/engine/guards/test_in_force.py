@@ -80,10 +80,10 @@ def test_a_pull_that_changes_how_guards_are_read_ends_the_cache(repo):
     )
     argv = [sys.executable, "-SB", "-c", program]
     assert repo.call(argv).stdout == "make client\n"
-    fields = "memtoad/diary/read/fields.py"
-    changed = repo.read(fields).replace('_any_of(texts["forbid command"])', '"another"')
-    (repo / fields).unlink()  # as git does
-    repo.write(fields, changed)
+    reader = "memtoad/diary/read/entries.py"
+    changed = repo.read(reader).replace('parts.pattern("forbid command")', '"another"')
+    (repo / reader).unlink()  # as git does
+    repo.write(reader, changed)
     assert repo.call(argv).stdout == "another\n"
 
 
