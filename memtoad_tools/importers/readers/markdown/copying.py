@@ -17,7 +17,13 @@ from memtoad_tools.importers.readers.markdown import wording
 from memtoad_tools.importers.readers.markdown.document import Block, Document, Section, unlisted
 from memtoad_tools.importers.readers.markdown.front_matter import are_paths, listed
 from memtoad_tools.importers.readers.markdown.plan import Excerpt
-from memtoad_tools.importers.readers.markdown.wording import PARTS, Title, label_name, read_title
+from memtoad_tools.importers.readers.markdown.wording import (
+    PARTS,
+    Title,
+    forbidding_word,
+    label_name,
+    read_title,
+)
 from memtoad_tools.importers.records import PENDING_TAGS, Record, RecordKind, clear_date
 
 # The diary would take these for its own fields, unless they are in italics.
@@ -27,6 +33,7 @@ _ENDED_TOPIC = re.compile(
 )
 _SUCCESSOR = re.compile(rf"(?i:by)\W+({wording.ID})")
 _NEGATED = re.compile(r"(?i)\W*(?:\w+ ){0,2}\W*(?:no|not|never|\w+n['’]t|dont|avoid|nicht|nie)\b")
+_SESSION_KINDS = ("note", "open item", "state")
 _DAY_IN_NAME = re.compile(r"(?<!\d)(20\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)")
 _LABEL_LINES = re.compile(r"\A(?:\s*\*\*[^\n*]{1,40}(?::\*\*|\*\*:) ?\S*\n)+")
 _STAMP = re.compile(  # in a file's name: a date with its time, a number, or a hash
@@ -92,7 +99,7 @@ class Copyist:
         record.tags = record.tags if excerpt.tags is None else list(excerpt.tags)
         if excerpt.applies_to is not None:
             record.applies_to = list(excerpt.applies_to)
-        if record.kind == "note":  # it has no field for these
+        if record.kind in _SESSION_KINDS:  # they have no field for these
             record.text = paragraphs(record.text, record.why, record.when, *record.applies_to)
         if not excerpt.slug and find_secret(record.text):  # in a slug, it would not be recognised
             record.slug = ""
@@ -127,7 +134,12 @@ class Copyist:
             title = read_title(subject.text)
         statement = _lift_labels(record, _joined(body), excerpt)
         record.text = paragraphs(title.text if is_titled else "", statement)
-        record.date = title.date or record.date or read_title(statement).date
+        if is_titled and record.kind in ("note", "state") and section is not self.document.top:
+            # The session file has no titles, so it becomes a label.
+            record.text = f"{re.sub(r'^[0-9]+[.)] ', '', title.text)}:\n{statement}"
+        record.date = title.date or record.date
+        if not statement.startswith(("- ", "* ")):  # the date of one item is not the list's
+            record.date = record.date or read_title(statement).date
         record.retired = record.retired or title.ended
         record.slug = _slug(title, statement)
         self._by_id[title.id] = record
@@ -191,7 +203,7 @@ class Copyist:
         """A field holds for each entry of its file. Other lines that were taken stay as text."""
         document = self.document
         has_body = bool(record.text or record.why)
-        fields = document.fields
+        fields = [] if record.kind in _SESSION_KINDS else document.fields
         lifted: set[int] = set()
         for found in fields:
             is_taken = has_body and found.lines[0] in lines
@@ -243,14 +255,15 @@ def _subject(pieces: list[_Piece]) -> tuple[_Piece, list[_Piece]]:
 def _keep_sense(record: Record, title: Title, context: list[str], topics: list[Section]) -> None:
     """Apart from "Never", what stands under it would say the opposite, unless it says so itself."""
     is_negated = _NEGATED.match(title.words)
-    nearest = topics[0].title.words if topics else ""
-    if not context and not is_negated and wording.FORBIDDING.match(nearest):
-        context = [nearest]
+    nearest = topics[0].title if topics else read_title("")
+    if not (context or is_negated or nearest.marks_record) and forbidding_word(nearest.words):
+        context = [nearest.words]
     leads = [text.strip("*:： ") for text in context]
     record.text = ": ".join([*leads, record.text])
-    if leads and not is_negated and (found := wording.FORBIDDING.match(leads[-1])):
-        word = "-".join(plain_words(found["word"]))
-        record.slug = f"{'do-not' if word == 'not' else word}-{record.slug}"
+    if leads and not is_negated and (words := plain_words(forbidding_word(leads[-1]))):
+        record.slug = "-".join(
+            ["do", *words, record.slug] if words == ["not"] else [*words, record.slug]
+        )
 
 
 def _numbers(spans: list[range] | None) -> set[int]:
@@ -323,36 +336,44 @@ def _lift_labels(record: Record, body: str, excerpt: Excerpt) -> str:
     counts = Counter(names)
     lead, *parts = cut(body, [label.start() for label in labels])
     kept = [lead]
-    is_entry = record.kind in ("decision", "lesson")
     for label, name, part in zip(labels, names, parts, strict=True):
-        value, rest = _value(label[0], part[len(label[0]) :], runs_on=name in wording.REASONS)
-        items = listed([re.sub(r"(?m)^\s*[-*] ", "", value)]) if name in wording.SCOPES else []
+        after = part[len(label[0]) :]
+        value, rest = _value(label[0], after, runs_on=name in wording.REASONS)
+        if value and name in wording.REASONS - {"why"}:  # "Root cause" says more than "Why"
+            gap = "\n\n" if after.startswith("\n") else " "
+            value = f"{label['bold'] or label['plain']}:{gap}{value}"
         # A label that repeats belongs to one part of the entry, and stays there.
-        can_move = is_entry and value and counts[name] == 1
-        if can_move and name in wording.REASONS and not excerpt.why:
-            written = f"{label['bold'] or label['plain']}:" + (
-                "\n\n" if part[len(label[0])] == "\n" else " "
-            )
-            record.why = paragraphs(record.why, value if name == "why" else written + value)
-        elif can_move and name in wording.TAGS and excerpt.tags is None and "\n" not in value:
-            record.tags += [tag.strip("`#[] ") for tag in re.split(r"[,，]| (?=#)", value)]
-        elif can_move and are_paths(items) and excerpt.applies_to is None:
-            record.applies_to += items
-        elif can_move and name == "when" and excerpt.when is None and "\n" not in value:
-            record.when = value
+        if not (value and counts[name] == 1 and _lift(record, name, value, excerpt)):
+            kept.append(_DIARY_LABEL.sub(r"_\1:_", part[: len(label[0])]) + after)
+        elif kept[-1] and not kept[-1].endswith("\n"):
+            kept.append(rest.lstrip(" "))
         else:
-            if name in wording.DATES and clear_date(value):
-                record.date = record.date or value.partition("\n")[0]
-            elif name in wording.STATUSES and counts[name] == 1:
-                _read_status(record, value.partition("\n")[0])
-            kept.append(_DIARY_LABEL.sub(r"_\1:_", part[: len(label[0])]) + part[len(label[0]) :])
-            continue
-        starts_line = kept[-1].endswith("\n") or not kept[-1]
-        if starts_line and rest.startswith("\n\n") and not kept[-1].endswith("\n\n"):
-            kept.append(rest[1:])
-        else:
-            kept.append(rest.lstrip("\n") if starts_line else rest)
+            ends_paragraph = rest.startswith("\n\n") and not kept[-1].endswith("\n\n")
+            kept[-1] += ("\n" if ends_paragraph else "") + rest.lstrip("\n")
     return "".join(kept).strip()
+
+
+def _lift(record: Record, name: str, value: str, excerpt: Excerpt) -> bool:
+    """Fill the field that a label names, unless the plan does. Say whether it has all the words."""
+    first_line = value.partition("\n")[0]
+    if name in wording.DATES and clear_date(first_line):
+        record.date = record.date or first_line
+    elif name in wording.STATUSES:
+        _read_status(record, first_line)
+    if record.kind not in ("decision", "lesson"):
+        return False
+    paths = listed([re.sub(r"(?m)^\s*[-*] ", "", value)]) if name in wording.SCOPES else []
+    if name in wording.REASONS and not excerpt.why:
+        record.why = paragraphs(record.why, value)
+    elif name in wording.TAGS and excerpt.tags is None and value == first_line:
+        record.tags += [tag.strip("`#[] ") for tag in re.split(r"[,，]| (?=#)", value)]
+    elif name == "when" and excerpt.when is None and value == first_line:
+        record.when = value
+    elif are_paths(paths) and excerpt.applies_to is None:
+        record.applies_to += paths
+    else:
+        return False
+    return True
 
 
 def _value(label: str, after: str, *, runs_on: bool) -> tuple[str, str]:

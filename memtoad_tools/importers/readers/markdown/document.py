@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -30,9 +31,15 @@ _KINDS: dict[tuple[str, int], BlockKind] = {  # by the token's type and depth
     ("table_open", 0): "columns",
 }
 _ITEM_MARKER = re.compile(rf"\s*{LIST_MARKER}[ \t\xa0]+")
+_LOG_LINE = re.compile(r"\[20\d\d-\d\d-\d\d[^]]*\] ")  # some logs put no blank line between these
 _WORDLESS = re.compile(r"[\s*_=+-]*")  # a blank line, a divider or an empty bullet
-_LOG_WORDS = re.compile(r"(?i)\b(?:\w*log|notes|journal|memory|bugs|errors|issues|insights)\b")
-_MANY = re.compile(r"(?i)lessons|learnings|decisions|adrs|gotchas|pitfalls|mistakes")
+_LOG_NAME = re.compile(
+    r"(?i)\W*(?:(?:work|bug|dev|error|project|session|decision|learning|lesson) ?)?"
+    r"(?:log|notes|journal|memory|bugs|errors|issues|insights)"
+    r"|(?:\S+ ){0,3}(?:lessons|learnings|decisions|adrs|gotchas|pitfalls|mistakes)(?: \S+){0,2}"
+    r"|\W*(?:d[eé]ci[sz]|entscheid|besluit|lektion|leçon|lecci|liç|решени|урок)\w*"
+    r"|\w{0,4}(?:决策|決定|教训|踩坑|教訓|결정|교훈)\w{0,4}"
+)
 _SOLUTION_LOG = re.compile(r"(?i)(?:(?:critical|common) )?(?:patterns|solutions)")
 _BANK_FILES = (
     "projectbrief productcontext systempatterns techcontext activecontext progress".split()
@@ -140,16 +147,10 @@ class Document:
         stem = re.sub(r"[\W_]+", " ", self.path.stem)
         if "solutions" in self.name.lower().split("/"):
             return bool(_SOLUTION_LOG.fullmatch(stem))
-        if ".jules" in self.name.lower().split("/"):
-            return True
-        for name in (stem, self.title.partition(":")[0]):
-            length = wording.count_words(name)
-            is_kind = wording.DECISION.match(name) or wording.LESSON.match(name)
-            is_plural = is_kind and length == 1 and not re.match(r"(?i)architect|lesson$", name)
-            is_log = length <= 3 and _LOG_WORDS.fullmatch(name.rpartition(" ")[2])
-            if is_plural or is_log or (length <= 4 and _MANY.search(name)):
-                return True
-        return False
+        if self.stated("title") and self.stated("when") and " " in stem:
+            return False  # a record such as "Lessons from the outage"
+        names = (stem, re.split(r":| [-–—(]", self.title)[0])
+        return ".jules/" in self.name.lower() or any(map(_LOG_NAME.fullmatch, names))
 
     @cached_property
     def is_rule_file(self) -> bool:
@@ -196,6 +197,10 @@ class Document:
                 self._add(section, kind, start, start + 2)
                 for row in range(start + 2, end):
                     self._add(section, "row", row, row + 1)
+            elif token.type == "paragraph_open":
+                dated = [n for n in range(start + 1, end) if _LOG_LINE.match(self.lines[n - 1])]
+                for first, after in pairwise([start, *dated, end]):
+                    self._add(section, kind, first, after)
             elif re.fullmatch(r"(?s)\s*<!--(?:(?!-->).)*-->\s*", token.content) and kind != "code":
                 self._add(section, "comment", start, end)
             else:

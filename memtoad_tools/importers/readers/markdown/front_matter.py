@@ -31,6 +31,7 @@ _ROLES: dict[Role, str] = {
 }
 _MODES = r"always(?:_on)?|glob|manual|model_decision|filematch|auto|true|false"
 _FIELD_START = re.compile(r"""["']?(\w[\w -]*?)["']? *[:=]""")
+_GROUP = re.compile(r"(?im)^((?:scope|match|triggers?|metadata):) *\n( +\w+:.*(?:\n +.*)*)")
 _ITEM_START = re.compile(r"^-(?: +|$)", re.M)
 _BLOCK_MARK = re.compile(r"\A[|>][+-]?\s*\n")
 # Up to the next comma outside quotes and braces: `*.{ts,tsx}` is one pattern.
@@ -50,7 +51,8 @@ class Field:
 def read_front_matter(text: str) -> tuple[list[Field], int]:
     """Return the fields, and the number of lines that stand above the body."""
     front = split_front_matter(text).front.rstrip("\n")
-    lines = front.split("\n")
+    # The fields below `scope:` and its like count as the file's own.
+    lines = _GROUP.sub(lambda found: f"{found[1]}\n{textwrap.dedent(found[2])}", front).split("\n")
     keys = {at: found[1] for at, line in enumerate(lines) if (found := _FIELD_START.match(line))}
     # Without a field, or with a heading, the two `---` are dividers with entries between them.
     if not keys or "\n## " in front:

@@ -91,6 +91,8 @@ def _parts(document: Document) -> Iterator[Part]:
     for found in document.fields:
         opening = document.lines[found.lines[0] - 1]
         yield Part(document.written(found.lines), f"front matter {_shown(opening)}")
+        if found.role != "text":  # the items of a known field hold for the whole file
+            continue
         marks = {line: re.match(r"\s*- ", document.lines[line - 1]) for line in found.lines}
         widths = {line: mark.end() for line, mark in marks.items() if mark}
         outermost = min(widths.values(), default=0)

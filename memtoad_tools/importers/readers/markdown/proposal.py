@@ -33,12 +33,14 @@ _TEMPLATE = re.compile(
 _CONTENTS = ("contents", "table of contents", "toc", "index")
 _NOTHING_YET = re.compile(r"(?i)\W*(?:none|empty|tbd|(?:none|nothing|no \w+)(?: \w+)? yet)\W*")
 _ABOUT_THE_LOG = re.compile(
-    r"(?i)\bthis (?:file|document|log)\b|\bformat:|^append\b|\b(?:newest|most recent) (?:first|at)"
+    r"(?i)\bthis (?:file|document|log)\b|\bformat:|^purpose:|(?:^|\. )append\b|"
+    r"\b(?:newest|most recent) (?:first|at)"
     r"|\b(?:entries|each entry|lessons|learnings|decisions|insights|categories\W+:)"
 )
 _BINDING = re.compile(r"(?i)\b(?:never|always|must|don['’]t|do not|avoid|prefer)\b|^use (?!this)")
 _RULES_HEADING = re.compile(
     r"(?i)\b(?:rules|lessons|learnings|gotchas|pitfalls|decisions|must|never|always|don['’]?ts?)\b"
+    r"|^do['’]?s?$"
 )
 _NOT_CHOSEN = re.compile(r"(?i)alternativ|rejected|\boptions?\b|considered|descart|verworfen")
 _BOLD_CLAIM = re.compile(r"\W{0,3}\*\*(?P<claim>[^*]+(?:\*[^*]+)*?)\*\*(?P<colon>:?)")
@@ -257,7 +259,8 @@ class _Cutter:
         if _most(firsts, _is_reference):
             return False
         if firsts[0].kind == "prose":
-            return document.is_log and _most(items, lambda item: _opens_record(item[0], self.parts))
+            are_records = _most(firsts, lambda block: _opens_record(block, self.parts))
+            return document.is_log and are_records and (is_top or len(items) > 1)
         are_rules = _most(firsts, lambda b: bool(_BINDING.search(b.text)) or _has_claim(b))
         if not document.is_log:
             return are_rules and (is_top or bool(_RULES_HEADING.search(section.name)))
@@ -353,7 +356,8 @@ class _Cutter:
             lead, items = _items([b for b in self._worded(inner) if b.kind != "heading"], PARTS)
             if heading and not inner.blocks and not inner.children:
                 yield _excerpt(heading, kind)
-            for item in filter(None, [lead, *items]):
+            items[:1] = [lead + items[0]] if items else []
+            for item in items:
                 if kind == "open item" and any(_TICKED.match(block.text) for block in item):
                     ticked += heading + item
                 else:

@@ -41,10 +41,12 @@ ENDED = (
     r"|rejected|replaced(?= by)|veraltet|überholt|obsolète|obsolet[oa]|已废弃|廃止)"
     r"(?!\w| in part| partial| partly)"
 )
-# Apart from such a heading, what stands under it would say the opposite.
-FORBIDDING = re.compile(
-    r"(?i)^(?!.*\bdo(?:['’]?s\b| (?:and|&|/|vs)))(?:\S+ ){0,4}?\W*(?P<word>never|avoid|not|nicht"
-    r"|nie|don['’]?ts?|anti-?patterns?|forbidden|prohibited|rejected|non-goals|alternatives)\b"
+_FORBIDDING = re.compile(
+    r"(?i)\b(?:never|avoid|not|nicht|nie|don['’]?ts?|anti-?patterns?|forbidden|prohibited"
+    r"|rejected|non-goals|alternatives)\b"
+)
+_BOTH_WAYS = re.compile(
+    r"(?i)\bdo(?:['’]?s\b| (?:and|&|/|vs))|\b(?:and|or|vs\.?|&) (?:what )?(?:not|avoid|anti)"
 )
 
 _NAME = r"[^\W\d_][^\n*:：.\0]{0,39}"
@@ -134,6 +136,15 @@ def _without_date(text: str) -> tuple[str, str]:
     if is_set_apart and not after.strip(")]. "):
         return before.rstrip(" ([-–—,|"), found[0]
     return text, found[0] if before.endswith("(") else ""
+
+
+def forbidding_word(lead: str) -> str:
+    """Return the word by which a short heading forbids what follows. A longer one is a claim."""
+    title = read_title(lead)
+    if title.marks_record or count_words(title.words) > 5 or _BOTH_WAYS.search(lead):
+        return ""
+    found = _FORBIDDING.search(title.words)
+    return found[0] if found else ""
 
 
 def count_words(text: str) -> int:

@@ -106,6 +106,7 @@ def twice(shape):
         twice("## @\n\n## Problem\n\nA.\n\n## Fix\n\nB.\n\n"),
         twice("### 2025-03-04T09:15:00+02:00 - @\n- Rule: A.\n"),
         twice("## [2025-03-04 09:15] @\nA.\n"),
+        twice("[2025-03-04 09:15:00] - @.\n"),
         twice("## Lesson — @\n\nA.\n\n"),
         twice("## @\n\n- `a.go` - starts it\n- `b.go` - ends it\n\n"),
         "| Title |\n|-|\n| Count cents |\n| Pin images |\n\n" + twice("## @\nA.\n"),
@@ -152,6 +153,25 @@ def test_a_scope_of_paths_is_applies_to(scope, paths):
     assert (record.applies_to, record.tags) == (paths, ["tax", "vat"])
     assert (scope in record.text) == (not paths)
     assert record.text.endswith("Floats drift.")
+
+
+def test_paths_below_a_scope_are_read():
+    [record] = entries("---\nscope:\n  globs:\n    - src/**\n---\nCount cents.\n", "a.md")
+    assert (record.text, record.applies_to) == ("Count cents.", ["src/**"])
+
+
+@pytest.mark.parametrize("name", ["audit-log", "lessons-from-the-outage"])
+def test_a_record_is_no_log_for_a_word_in_its_name(name):
+    text = "---\ntitle: Ours\nread_when: auditing\n---\n## Rules\n\n- Never A b\n- Never C d\n"
+    assert len(entries(text, f"docs/{name}.md")) == 1
+
+
+@pytest.mark.parametrize(
+    "topic",
+    ["2026-03-02 - Never audited", "Do's and don'ts", "Why the build was not green for days"],
+)
+def test_a_heading_that_only_holds_a_negation_forbids_nothing(topic):
+    assert slugs(f"## {topic}\n\n### 2026-03-03 - Count cents\n\nA.\n") == ["count-cents"]
 
 
 def test_a_bullet_that_forbids_by_itself_gets_no_second_negation():
