@@ -150,7 +150,9 @@ class _Cutter:
             return False
         if document.stated("title") or document.stated("when") or "solutions/" in document.name:
             return True
-        if len(names) > 1 and (not top.heading or _most(top.children, self._stands_alone)):
+        # Under a title that makes a claim, sections are its argument, whatever they look like.
+        may_collect = top.title.names_topic and _most(top.children, self._stands_alone)
+        if len(names) > 1 and (not top.heading or may_collect):
             return False
         is_numbered = re.match(r"\d{3}", document.path.name) or top.title.marks_record
         return bool(is_numbered or _RECORD_FOLDER.search(document.path.parent.as_posix()))

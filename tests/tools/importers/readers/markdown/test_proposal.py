@@ -174,6 +174,12 @@ def test_a_heading_that_only_holds_a_negation_forbids_nothing(topic):
     assert slugs(f"## {topic}\n\n### 2026-03-03 - Count cents\n\nA.\n") == ["count-cents"]
 
 
+@pytest.mark.parametrize(("title", "count"), [("A red check may come from main", 1), ("Checks", 2)])
+def test_claims_are_records_under_a_topic_and_parts_under_a_claim(title, count):
+    text = f"# {title}\n\n" + twice("## @ before each run of the checks\n\nA.\n\n")
+    assert len(entries(text, "memories/ci.md")) == count
+
+
 def test_a_bullet_that_forbids_by_itself_gets_no_second_negation():
     first, second = entries("## MUST NOT\n\n1. MUST NOT store cards.\n2. Retry a payment.\n")
     assert (first.text, second.text) == ("MUST NOT store cards.", "MUST NOT: Retry a payment.")
