@@ -17,13 +17,17 @@ from memtoad.text.lines import BOM, newline_of
 from memtoad.text.marked_sections import END, MarkedText, title_of
 
 _SPARE_FILES = "/**/.*.memtoad-tmp"  # a killed write leaves one, with the text of a private file
-# Any other line between our markers is the user's, and stays.
-_OUR_RULE = re.compile(
-    r"/.*/session_context\.md|/.*\.memtoad-tmp"
-    r"|/(?:.*/)?CLAUDE(?:\.local)?\.md|/AGENTS\.md|/\.mcp\.json"
-    r"|/(?:.*/)?\.claude/rules/memtoad\.md"
-    r"|/\.claude/(?:memtoad/.*|hooks/memtoad_.*|skills/[a-z-]+/|settings\.local\.json)"
+# What private mode ignores beside the diary, here and in `.gitignore`.
+PRIVATE_RULES = (
+    r"/(?:.*/)?CLAUDE(?:\.local)?\.md|/AGENTS\.md|/GEMINI\.md|/\.mcp\.json",
+    r"/(?:.*/)?\.claude/(?:rules/memtoad\.md|settings\.local\.json)",
+    r"/\.claude/(?:memtoad/\*?|hooks/memtoad_\*\.py|skills/[a-z-]+/)",
+    r"/\.codex/hooks\.json|/\.gemini/settings\.json|/\.opencode/plugins/memtoad\.js",
+    r"/\.agents/skills/[a-z-]+/(?:SKILL\.md|agents/openai\.yaml)",
 )
+_OTHER_RULES = r"/.*/session_context\.md|/.*\.memtoad-tmp|/\.claude/(?:memtoad/|hooks/memtoad_).*"
+# Any other line between our markers is the user's, and stays.
+_OUR_RULE = re.compile("|".join([*PRIVATE_RULES, _OTHER_RULES]))
 
 
 def file_path(project: Project) -> str:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from memtoad.hosts import table
-from memtoad.install import agents
+from memtoad import exclude
 from memtoad.text.lines import BOM, blank_line_after, newline_of, with_newline
 from memtoad.text.marked_sections import END, MarkedText
 
@@ -21,6 +20,7 @@ _OLD_RULES = (
 # Every rule that any release wrote. Another line between our markers is the user's, and stays.
 _RULES = (
     *_OLD_RULES,
+    *exclude.PRIVATE_RULES,
     r"# Nothing is ignored in shared mode\.",
     r"# For build tools that read only this file\..*",
     r"(?:exclude )?\S*(?:session_context|architectural_decisions|lessons_learned)\.md",
@@ -30,14 +30,6 @@ _RULES = (
     r"/\.gitattributes",
     r"/\.claude/settings\.json",
     r"/\.copier-answers.*",
-    r"/AGENTS\.md",
-    r"/\.mcp\.json",
-    r"/(?:.*/)?CLAUDE(?:\.local)?\.md",
-    r"/(?:.*/)?\.claude/rules/memtoad\.md",
-    r"/(?:.*/)?\.claude/settings\.local\.json",
-    r"/\.claude/(?:memtoad/\*?|hooks/memtoad_\*\.py|skills/[a-z-]+/)",
-    *(re.escape(f"/{name}") for name in agents.files_of(table.every())),
-    *(rf"/{re.escape(name)}/[a-z-]+/SKILL\.md" for name in agents.skill_folders(table.every())),
     r"\S+\.md merge=memtoad\S*",
     rf"/\.claude/(?:memtoad|hooks/memtoad|skills/)\S+ {LF_ENDINGS}(?: linguist-.*)?",
 )
@@ -55,8 +47,8 @@ def section(rules: list[str]) -> str:
 def with_rules(text: str, fragment: str) -> str:
     """Add the fragment at the end, or put it in place of our earlier lines."""
     marked = MarkedText(text)
-    ours = _our_indexes(marked)
     wanted = with_newline(fragment).strip().split("\n")
+    ours = _our_indexes(marked, wanted)
     if [marked.bare[index] for index in sorted(ours)] == wanted:
         return text
     newline = newline_of(text)
@@ -67,7 +59,7 @@ def with_rules(text: str, fragment: str) -> str:
 def without_rules(text: str) -> str:
     """Take our lines out, with the blank line that was added before them."""
     marked = MarkedText(text)
-    ours = _our_indexes(marked)
+    ours = _our_indexes(marked, [])
     first = min(ours, default=0)
     ends_the_file = len(ours) == len(marked.bare) - first
     if ends_the_file and first > 0 and not marked.bare[first - 1]:
@@ -75,14 +67,15 @@ def without_rules(text: str) -> str:
     return marked.replaced(ours)
 
 
-def _our_indexes(marked: MarkedText) -> set[int]:
-    """Return the indexes of the lines that a Memtoad wrote."""
+def _our_indexes(marked: MarkedText, wanted: list[str]) -> set[int]:
+    """Return the indexes of the lines that a Memtoad wrote, or is about to write again."""
     bare = marked.bare
     ours = {index for index, line in enumerate(bare) if line == END}
     for lines in marked.sections(_TITLES):
         ours.add(lines.start)
         if marked.is_closed(lines):
             ours.update(index for index in lines if _RULE.fullmatch(bare[index]))
+            ours.update(index for index in lines if bare[index] in wanted)
             if _PRIVATE_START.fullmatch("\n".join(bare[lines.start : lines.start + 3])):
                 ours.add(lines.start + 1)
     for index, above in enumerate(bare[:-1], start=1):

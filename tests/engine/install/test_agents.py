@@ -164,3 +164,11 @@ def test_a_skills_folder_that_is_linked_to_ours_needs_no_copies(ready):
     (ready / ".agents/skills").symlink_to("../.claude/skills")
     assert ".agents" not in choose(ready, ["codex"])
     assert "memtoad:copy" not in ready.read(COMMITTER)
+
+
+def test_private_mode_knows_each_hosts_ignore_rules_again(ready):
+    choose(ready, ALL, gitignore_mode="private")
+    assert plan_install(at(ready)).changes() == {}
+    ready.data("uninstall")
+    assert not re.search("agents|codex|gemini|opencode", ready.read(".git/info/exclude"), re.I)
+    assert not (ready / ".gitignore").exists()

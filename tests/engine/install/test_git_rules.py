@@ -34,3 +34,9 @@ def test_adding_twice_is_adding_once(text):
 @given(users_files())
 def test_removing_gives_the_file_back(text):
     assert git_rules.without_rules(git_rules.with_rules(text, RULES)) == text
+
+
+def test_a_rule_with_a_name_of_the_users_choice_is_written_once():
+    rules = git_rules.section(["/answers.yml"])
+    added = git_rules.with_rules("", rules)
+    assert git_rules.with_rules(added, rules) == added
