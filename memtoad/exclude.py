@@ -73,11 +73,6 @@ def read_rules(project: Project) -> list[str]:
     return [rule for rule in rules if rule]
 
 
-def has_rules(project: Project, rules: list[str]) -> bool:
-    """Say whether the project's block holds just these rules, in any order."""
-    return set(read_rules(project)) == set(rules)
-
-
 def write_rules(project: Project, rules: list[str]) -> None:
     """Replace the project's block. Without rules there is no block."""
     text = _read(project)

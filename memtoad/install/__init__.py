@@ -6,9 +6,9 @@ Each module imports only from its own row and those above it:
     agents, agent_settings, git_rules        what the chosen hosts and git need
     builds, diary_place                      what the project has already
     engine_copy, skills, recorded_source     the files that are Memtoad's alone
+    git_commands, git_hook, clone            git's config, hook and exclude file
     shared_files, modes                      the user's files, and what git may see
     hand_kept                                the memory that there is to import
-    git_commands, git_hook, clone            git's config, hook and exclude file
     plan/                                    what all of these should hold, given the answers
     doctor, hook_trial                       how they differ from that
     uninstall                                taking all of it out

@@ -15,11 +15,6 @@ def chosen(config: Config) -> list[Host]:
     return [host for host in table.every() if host.name in config.agents]
 
 
-def titles(config: Config) -> str:
-    """Name the chosen hosts, as in "start Codex or OpenCode"."""
-    return " or ".join(host.title for host in chosen(config))
-
-
 def served(config: Config) -> list[Host]:
     """Return the chosen hosts that get hooks and skills. The plugin's are Claude Code's."""
     if config.delivery == "project":

@@ -67,7 +67,7 @@ def plan_clone(project: Project, exclude_rules: list[str], *, installed: bool = 
     if has_hook or switch in settings:
         hook = plan_hook(project, wanted=wants_hook)
     keeps_engine = bool(command or wants_hook) and not git_commands.is_engine_kept(project)
-    if exclude.has_rules(project, exclude_rules):
+    if set(exclude.read_rules(project)) == set(exclude_rules):
         return CloneEdits(settings, hook, None, keeps_engine)
     files.require_writable(exclude.file_path(project))
     return CloneEdits(settings, hook, exclude_rules, keeps_engine)

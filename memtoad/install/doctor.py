@@ -9,7 +9,6 @@ import shutil
 from collections.abc import Iterator
 
 from memtoad import files, fragments, interpreter
-from memtoad.config import Config
 from memtoad.diary import moving
 from memtoad.diary.read.unread import unread_text
 from memtoad.diary.store import Diary
@@ -79,8 +78,7 @@ def examine(project: Project) -> list[Finding]:
     """Return everything that is wrong."""
     return [
         *python_findings(),
-        *_repository(project),
-        *_installed_command(project),
+        *_programs(project),
         *missing_code(project),
         *outdated_parts(project),
         *registration_faults(project),
@@ -89,24 +87,19 @@ def examine(project: Project) -> list[Finding]:
         *update_conflicts(project),
         *_source(project),
         *_agents(project),
-        *_mode(project),
+        *modes.findings(project),
         *diary_place.findings(project),
         *builds.findings(project),
         *_unread_text(project),
     ]
 
 
-def _repository(project: Project) -> Iterator[Finding]:
+def _programs(project: Project) -> Iterator[Finding]:
     if not project.git_dir:
         yield Finding("error", "no_git", "This is not a git repository. Run `git init`.")
-
-
-def _installed_command(project: Project) -> Iterator[Finding]:
-    need = need_for_command(project.config)
-    if need and not shutil.which("memtoad"):
-        # Git falls back to its own merge, but a server that cannot start has no stand-in.
-        level: Level = "error" if project.config.mcp_server else "note"
-        yield Finding(level, "no_command", f"{need}. Run `uv tool install` on a clone of Memtoad.")
+    if project.config.mcp_server and not shutil.which("memtoad"):
+        cause = "The MCP server needs the `memtoad` command."
+        yield Finding("error", "no_command", f"{cause} Run `uv tool install` on Memtoad's clone.")
 
 
 def _source(project: Project) -> Iterator[Finding]:
@@ -132,11 +125,6 @@ def _agents(project: Project) -> Iterator[Finding]:
                 f"hook. Untrack that file, or leave {host.name} out of the answer `agents`."
             )
             yield Finding("error", "agent", message)
-
-
-def _mode(project: Project) -> Iterator[Finding]:
-    for message in modes.mismatches(project) + modes.no_trace_problems(project):
-        yield Finding("error", "mode", message)
 
 
 def _unread_text(project: Project) -> Iterator[Finding]:
@@ -309,10 +297,3 @@ def python_findings() -> Iterator[Finding]:
             "which asks for your permission. A `python3` on PATH avoids that."
         )
         yield Finding("note", "interpreter", message)
-
-
-def need_for_command(config: Config) -> str:
-    """Say what needs the installed `memtoad` command, if anything does."""
-    if config.mcp_server:
-        return "The MCP server needs the `memtoad` command"
-    return ""

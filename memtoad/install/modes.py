@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 
+from memtoad.findings import Finding
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS
 from memtoad.install import agents, engine_copy, skills
 from memtoad.install.shared_files import RULE_FILE, Edits, holds_ours
@@ -18,6 +19,12 @@ def tracked(project: Project, names: list[str]) -> list[str]:
     if not names:  # git would list every file
         return []
     return project.git.paths("ls-files", "--", *(f":(literal){name}" for name in names))
+
+
+def findings(project: Project) -> list[Finding]:
+    """Find all that is not as the mode has it."""
+    messages = mismatches(project) + _no_trace_problems(project)
+    return [Finding("error", "mode", message) for message in messages]
 
 
 def mismatches(project: Project) -> list[str]:
@@ -72,18 +79,7 @@ def untouchable(project: Project, edits: Edits, names: list[str]) -> list[str]:
     return [name for name in tracked(project, names) if not edits.left_lines_in(name)]
 
 
-def no_trace_notices(project: Project) -> list[str]:
-    """Say what the answer switches off, or that it has no effect."""
-    config = project.config
-    if config.leave_no_trace and not config.is_traceless:
-        return [
-            f"leave_no_trace has no effect in {config.gitignore_mode} mode. "
-            "Set it to false, or choose private mode."
-        ]
-    return []
-
-
-def no_trace_problems(project: Project) -> list[str]:
+def _no_trace_problems(project: Project) -> list[str]:
     """Say what keeps an installation from working, or from staying out of sight."""
     if not project.config.is_traceless:
         return []

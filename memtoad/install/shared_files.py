@@ -25,12 +25,14 @@ from memtoad.install import (
     skills,
     verb_for,
 )
+from memtoad.install.clone import CloneEdits
 from memtoad.project import CONFIG, DiaryFiles, Project
 from memtoad.text import marked_sections
 
 RULE_FILE = ".claude/rules/memtoad.md"
 ANNOTATIONS = "REUSE.toml"
 MIT_TEXT = "LICENSES/MIT.txt"
+LICENCE_FILES = (ANNOTATIONS, MIT_TEXT)
 _INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", RULE_FILE)
 _IN_THE_ROOT = (
     *_INSTRUCTIONS,
@@ -39,8 +41,7 @@ _IN_THE_ROOT = (
     ".gitattributes",
     builds.NPM_IGNORE,
     builds.MANIFEST,
-    ANNOTATIONS,
-    MIT_TEXT,
+    *LICENCE_FILES,
     agent_settings.MCP_FILE,
     SHARED_SETTINGS,
     LOCAL_SETTINGS,
@@ -268,13 +269,18 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-class Draft(NamedTuple):
-    """The edits so far, and what the user should know about them."""
+class InstallPlan(NamedTuple):
+    """The edits that bring a project in line, and what the user should know about them."""
 
     project: Project
     edits: Edits
     notices: list[str]
     off_limits: list[str]  # in private mode, the files that git tracks
+    clone: CloneEdits = CloneEdits()
+
+    def changes(self) -> Changes:
+        """Say what happens to each file and setting."""
+        return self.edits.changes() | self.clone.changes(self.project)
 
     @property
     def is_private(self) -> bool:

@@ -6,6 +6,8 @@ standard library, the engine and the rows above it:
     answers          what Copier could not know when it wrote the answers file
     engine_files     the archive and its scripts
     ignored_engine   a project whose own rules ignore `.claude/`
+    licences         the annotations and the licence's text, for `reuse lint`
+    planning         the engine's plan, with the licences and the notices
     updating         the skills and their edits, through Copier's part of an update
     run              an install or an update, and its report
     copier_task      the script that Copier starts

@@ -18,9 +18,11 @@ from memtoad.install import (
     hand_kept,
     modes,
 )
-from memtoad.install.plan import InstallPlan, plan_install, write_install
+from memtoad.install.plan import write_install
+from memtoad.install.shared_files import InstallPlan
 from memtoad.project import Project
 from memtoad_tools.installer import answers, engine_files, ignored_engine, updating
+from memtoad_tools.installer.planning import plan_run
 
 # Names a file in which the installer leaves its report, or its error, as JSON.
 REPORT_VARIABLE = "MEMTOAD_INSTALL_REPORT"
@@ -37,7 +39,7 @@ def prepare_update(project: Project, template: str) -> None:
         access.remember_place(project, project.diary.folder)  # the answer may be about to change
         wanted = engine_files.wanted_copies(template, project.config.delivery)
         engine_files.plan_copies(project, wanted)
-        plan_install(project)
+        plan_run(project)
     except MemtoadError as error:
         if error.code not in ("not_installed", "bad_config"):  # the update mends these
             raise
@@ -58,7 +60,7 @@ def install(project: Project, template: str, *, first: bool) -> InstallReport:
     restored = moving.gather(project) + recovery.before_install(project)
     had_diary = project.has_diary()
     were_ignored = modes.ignored_writing(project)
-    plan = plan_install(project, first=first)
+    plan = plan_run(project, first=first)
     try:
         write_install(plan)
         notices = restored + plan.notices + skill_notices
@@ -100,9 +102,8 @@ class InstallReport(NamedTuple):
 def state_notices(project: Project, were_ignored: list[str]) -> list[str]:
     """Say what needs attention once everything is written."""
     config = project.config
-    notices = modes.mismatches(project) + modes.no_trace_problems(project)
-    findings = [*diary_place.findings(project), *builds.findings(project)]
-    notices += [finding.message for finding in (*findings, *doctor.python_findings())]
+    findings = [*modes.findings(project), *diary_place.findings(project), *builds.findings(project)]
+    notices = [finding.message for finding in (*findings, *doctor.python_findings())]
     if ignored_engine.is_ignored(project):
         notices.append(ignored_engine.notice(project))
     if exposed := _exposed(project, were_ignored):
@@ -112,7 +113,8 @@ def state_notices(project: Project, were_ignored: list[str]) -> list[str]:
         )
     for name in config.kept_skills:
         notices.append(f"The project already has a skill called {name}; it was kept.")
-    if need := doctor.need_for_command(config):
+    if config.mcp_server:
+        need = "The MCP server needs the `memtoad` command"
         notices.append(f"{need} on PATH (`uv tool install` your Memtoad clone).")
     if not project.git_dir:
         notices.append(
@@ -133,7 +135,7 @@ def step_after_install(config: Config, had_diary: bool) -> str:
     skill = "/startup" if had_diary else "/bootstrap to write the first entries"
     start = f"start Claude Code here and run {skill}."
     if "claude" not in config.agents:
-        start = f"start {agents.titles(config)} here and ask for the skill {skill.lstrip('/')}."
+        start = f"start {_titles(config)} here and ask for the skill {skill.lstrip('/')}."
     if config.is_traceless:
         return start
     to_commit = ".gitignore" if config.gitignore_mode == "private" else "the new files"
@@ -146,4 +148,9 @@ def step_after_update(plan: InstallPlan) -> str:
         return "review the changes, if there are any, and commit them."
     if cleared := [name for name in plan.edits.changes() if name in plan.off_limits]:
         return f"commit {', '.join(cleared)}, from which Memtoad's lines were taken out."
-    return f"start a new session of {agents.titles(plan.project.config)}."
+    return f"start a new session of {_titles(plan.project.config)}."
+
+
+def _titles(config: Config) -> str:
+    """Name the chosen hosts, as in "start Codex or OpenCode"."""
+    return " or ".join(host.title for host in agents.chosen(config))

@@ -15,11 +15,11 @@ from copier.errors import CopierError
 from memtoad import files, fragments
 from memtoad.errors import MemtoadError
 from memtoad.install import Changes, modes, skills, verb_for
-from memtoad.install.plan import plan_install
 from memtoad.project import ENGINE, Project
 from memtoad.text.lines import one_line
 from memtoad_tools.installer import engine_files, ignored_engine, updating
 from memtoad_tools.installer.answers import choose_diary_dir
+from memtoad_tools.installer.planning import plan_run
 from memtoad_tools.wizard import checks
 from memtoad_tools.wizard.job import Job
 from memtoad_tools.wizard.questions import Answers
@@ -66,7 +66,7 @@ def preview_run(job: Job, data: Answers) -> Preview:
     _render(job, rendered, answers, pretend=False)
     future = _AsRendered(project, rendered)
     ignored_engine.tell_teammates(future)
-    plan = plan_install(future, first=job.first, source=job.source.lasting_location)
+    plan = plan_run(future, first=job.first, source=job.source.lasting_location)
 
     copied = engine_files.wanted_copies(str(job.source.folder), future.config.delivery)
     own: dict[str, bytes | None] = dict.fromkeys(updating.rendered_before(project))

@@ -268,6 +268,10 @@ def test_reuse_lint_passes_with_the_projects_own_licence(kiln):
     assert "lessons_learned" not in project.read("REUSE.toml")
     assert project.read("LICENSES/MIT.txt") == (SOURCE / "LICENSE").read_text()
     assert errors(project) == []
+    project.commit()
+    project.data("doctor", "--fix")
+    project.copier("update")
+    assert project.git("status", "--porcelain") == ""
     project.data("uninstall")
     assert project.read("REUSE.toml") == theirs
     assert not (project / "LICENSES/MIT.txt").exists()

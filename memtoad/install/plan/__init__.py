@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-from typing import NamedTuple
 
 from memtoad import fragments
 from memtoad.diary import access
@@ -16,7 +15,6 @@ from memtoad.diary.lock import locked
 from memtoad.errors import MemtoadError
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS
 from memtoad.install import (
-    Changes,
     diary_place,
     engine_copy,
     git_commands,
@@ -25,24 +23,16 @@ from memtoad.install import (
     recorded_source,
     skills,
 )
-from memtoad.install.clone import CloneEdits, plan_clone, write_clone
+from memtoad.install.clone import plan_clone, write_clone
 from memtoad.install.plan import agent_files, rule_files
-from memtoad.install.shared_files import Draft, Edits, holds_ours, shared_names, start_edits
+from memtoad.install.shared_files import (
+    LICENCE_FILES,
+    InstallPlan,
+    holds_ours,
+    shared_names,
+    start_edits,
+)
 from memtoad.project import Project
-
-
-class InstallPlan(NamedTuple):
-    """The edits that bring a project in line, and what the user should know about them."""
-
-    project: Project
-    edits: Edits
-    clone: CloneEdits
-    notices: list[str]
-    off_limits: list[str]  # in private mode, the files that git tracks
-
-    def changes(self) -> Changes:
-        """Say what happens to each file and setting."""
-        return self.edits.changes() | self.clone.changes(self.project)
 
 
 def plan_install(project: Project, *, first: bool = False, source: str = "") -> InstallPlan:
@@ -53,28 +43,28 @@ def plan_install(project: Project, *, first: bool = False, source: str = "") -> 
     access.prepare(project)
     edits = start_edits(project)
     shared = shared_names(project, edits.edited_before())
-    draft = Draft(project, edits, modes.no_trace_notices(project), off_limits=[])
-    if draft.is_private:
-        draft.off_limits.extend(modes.tracked(project, shared))
-    _starters(draft, first)
-    agent_files.plan_claude_md(draft, first)
-    rule_files.plan_gitignore(draft)
-    rule_files.plan_attributes(draft)
+    plan = InstallPlan(project, edits, notices=[], off_limits=[])
+    if plan.is_private:
+        plan.off_limits.extend(modes.tracked(project, shared))
+    _starters(plan, first)
+    agent_files.plan_claude_md(plan, first)
+    rule_files.plan_gitignore(plan)
+    rule_files.plan_attributes(plan)
     # On the way out of private mode, the local hooks stay and serve subfolders.
-    agent_files.plan_claude_settings(draft)
-    agent_files.plan_other_instructions(draft)
-    agent_files.plan_other_hooks(draft)
-    _portable_skills(draft)
-    agent_files.plan_mcp_server(draft)
-    rule_files.plan_packages(draft)
-    rule_files.plan_licences(draft, first)
-    clone = plan_clone(project, rule_files.exclude_rules(draft))
-    draft.notices.extend(clone.hook.advice)
-    _leftovers(draft, shared)
+    agent_files.plan_claude_settings(plan)
+    agent_files.plan_other_instructions(plan)
+    agent_files.plan_other_hooks(plan)
+    _portable_skills(plan)
+    agent_files.plan_mcp_server(plan)
+    rule_files.plan_packages(plan)
+    clone = plan_clone(project, rule_files.exclude_rules(plan))
+    plan.notices.extend(clone.hook.advice)
+    # The licences change only with the answers, so they are the installer's to plan.
+    take_out_unplanned(plan, [name for name in shared if name not in LICENCE_FILES])
     # Last, since a file that holds only the invitation still has to lose its leftovers.
-    agent_files.plan_plugin_offer(draft, source or recorded_source.read(project).location)
+    agent_files.plan_plugin_offer(plan, source or recorded_source.read(project).location)
     edits.require_writable()
-    return InstallPlan(project, edits, clone, draft.notices, draft.off_limits)
+    return plan._replace(clone=clone)
 
 
 def write_install(plan: InstallPlan) -> None:
@@ -106,8 +96,8 @@ def set_up_clone(project: Project) -> str:
     return f"This clone is now set up ({', '.join(changed)}). No tracked file was changed."
 
 
-def _starters(draft: Draft, first: bool) -> None:
-    project = draft.project
+def _starters(plan: InstallPlan, first: bool) -> None:
+    project = plan.project
     if file := diary_place.file_in_the_way(project, project.config.diary_dir):
         raise MemtoadError(
             "in_the_way", f"{file} is a file, not a folder. Rename it, or give another diary_dir."
@@ -116,23 +106,24 @@ def _starters(draft: Draft, first: bool) -> None:
     # A file that the user deleted stays deleted, and `save` creates one when it needs it.
     if first or len(missing) == len(project.diary):
         for name in missing:
-            draft.edits.put(name, fragments.read(project, posixpath.basename(name)))
+            plan.edits.put(name, fragments.read(project, posixpath.basename(name)))
 
 
-def _portable_skills(draft: Draft) -> None:
-    for name, text in skills.wanted_copies(draft.project).items():
-        if obstacle := skills.obstacle_to_copy(draft.project, name):
-            if obstacle not in draft.notices:
-                draft.notices.append(obstacle)
-        elif draft.may_edit(name):
-            present = draft.edits.read(name)
-            draft.edits.put(name, present if skills.is_current_copy(present, text) else text)
+def _portable_skills(plan: InstallPlan) -> None:
+    for name, text in skills.wanted_copies(plan.project).items():
+        if obstacle := skills.obstacle_to_copy(plan.project, name):
+            if obstacle not in plan.notices:
+                plan.notices.append(obstacle)
+        elif plan.may_edit(name):
+            present = plan.edits.read(name)
+            plan.edits.put(name, present if skills.is_current_copy(present, text) else text)
 
 
-def _leftovers(draft: Draft, shared: list[str]) -> None:
-    untouchable = modes.untouchable(draft.project, draft.edits, shared)
+def take_out_unplanned(plan: InstallPlan, shared: list[str]) -> None:
+    """Take Memtoad's lines out of each of these files that no part has planned."""
+    untouchable = modes.untouchable(plan.project, plan.edits, shared)
     for name in shared:
-        if name in untouchable or draft.edits.is_planned(name):
+        if name in untouchable or plan.edits.is_planned(name):
             continue
-        if holds_ours(draft.project, name):
-            draft.edits.restore(name, keep_file=name in draft.off_limits)
+        if holds_ours(plan.project, name):
+            plan.edits.restore(name, keep_file=name in plan.off_limits)

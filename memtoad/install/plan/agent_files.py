@@ -12,7 +12,7 @@ from memtoad.hosts import plugins
 from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SHARED_SETTINGS
 from memtoad.hosts.messages import Payload
 from memtoad.install import agent_settings, agents, block, json_edit, recorded_source
-from memtoad.install.shared_files import RULE_FILE, Draft, Edits, has_users_text, holds_ours
+from memtoad.install.shared_files import RULE_FILE, Edits, InstallPlan, has_users_text, holds_ours
 from memtoad.project import CONFIG, Project
 
 _AGENTS = ("AGENTS.md", ".claude/AGENTS.md")
@@ -24,61 +24,61 @@ _MARKETPLACE = (_MARKETPLACES, plugins.NAME)
 _ENABLED = (plugins.ENABLED, plugins.KEY)
 
 
-def plan_claude_md(draft: Draft, first: bool) -> None:
+def plan_claude_md(plan: InstallPlan, first: bool) -> None:
     """Put the block into the root and each component, where Claude Code will read it."""
-    project = draft.project
+    project = plan.project
     if not agents.needs_claude_md(project.config):
         return
     for folder in ("", *project.config.components):
         if first or os.path.isdir(project.path(folder)):
-            _claude_md(draft, folder)
+            _claude_md(plan, folder)
         else:
             notice = f"The component {folder} is not a folder here, so it has no block."
-            draft.notices.append(notice)
+            plan.notices.append(notice)
 
 
-def plan_other_instructions(draft: Draft) -> None:
+def plan_other_instructions(plan: InstallPlan) -> None:
     """Put the block into the files of the hosts that do not read CLAUDE.md."""
-    project = draft.project
+    project = plan.project
     hosts = agents.chosen(project.config)
     has_claude_md = has_users_text(project, "CLAUDE.md")
     only_claude_md = has_claude_md and not has_users_text(project, "AGENTS.md")
-    if only_claude_md and draft.edits.is_planned("CLAUDE.md"):
+    if only_claude_md and plan.edits.is_planned("CLAUDE.md"):
         hosts = [host for host in hosts if not host.falls_back_on_claude_md]
     names = agents.instruction_files(hosts)
     if project.config.agents_md and "AGENTS.md" not in names:
         names.append("AGENTS.md")
     for name in names:
         # It is planned already where CLAUDE.md is a link to it.
-        if draft.may_edit(name) and not draft.edits.is_planned(name):
+        if plan.may_edit(name) and not plan.edits.is_planned(name):
             fragment = fragments.read(project, fragments.ROOT_BLOCK)
             if only_claude_md and name == "AGENTS.md":
                 last = block.LINT_AGAIN
                 fragment = fragment.replace(last, f"{_READ_CLAUDE_MD}\n\n{last}")
-            draft.edits.put(name, block.with_block(draft.edits.read(name), fragment, name))
+            plan.edits.put(name, block.with_block(plan.edits.read(name), fragment, name))
 
 
-def _claude_md(draft: Draft, folder: str) -> None:
-    project = draft.project
+def _claude_md(plan: InstallPlan, folder: str) -> None:
+    project = plan.project
     rule = posixpath.join(folder, RULE_FILE)
     if holds_ours(project, rule) or _would_silence_agents_md(project, folder):
-        if not project.config.is_traceless or draft.may_edit(rule):
-            _put_block(draft, rule, import_agents=False)
+        if not project.config.is_traceless or plan.may_edit(rule):
+            _put_block(plan, rule, import_agents=False)
         return
     shared = posixpath.join(folder, "CLAUDE.md")
     local = posixpath.join(folder, "CLAUDE.local.md")
-    is_link = draft.edits.is_link(shared)
+    is_link = plan.edits.is_link(shared)
     name = shared
-    if draft.is_private and (shared in draft.off_limits or is_link or holds_ours(project, local)):
+    if plan.is_private and (shared in plan.off_limits or is_link or holds_ours(project, local)):
         name = local
-    if project.config.is_traceless and not draft.may_edit(name):
+    if project.config.is_traceless and not plan.may_edit(name):
         return
     # Claude Code reads AGENTS.md only while neither file exists, so ours must pass it on.
-    old = block.find_block(draft.edits.read(name), name)
+    old = block.find_block(plan.edits.read(name), name)
     passed_on_before = old is not None and block.AGENTS_IMPORT in old.ours
     hidden_anyway = has_users_text(project, shared) or has_users_text(project, local)
     has_agents = not is_link and has_users_text(project, posixpath.join(folder, "AGENTS.md"))
-    _put_block(draft, name, import_agents=has_agents and (passed_on_before or not hidden_anyway))
+    _put_block(plan, name, import_agents=has_agents and (passed_on_before or not hidden_anyway))
 
 
 def _would_silence_agents_md(project: Project, folder: str) -> bool:
@@ -94,61 +94,54 @@ def _would_silence_agents_md(project: Project, folder: str) -> bool:
     return any(has_users_text(project, name) for name in names)
 
 
-def _put_block(draft: Draft, name: str, *, import_agents: bool) -> None:
+def _put_block(plan: InstallPlan, name: str, *, import_agents: bool) -> None:
     up = "../" * name.count("/")
-    fragment = fragments.read(draft.project, fragments.ROOT_BLOCK).replace("](", f"]({up}")
-    text = block.with_block(draft.edits.read(name), fragment, name, import_agents=import_agents)
-    draft.edits.put(name, text)
+    fragment = fragments.read(plan.project, fragments.ROOT_BLOCK).replace("](", f"]({up}")
+    text = block.with_block(plan.edits.read(name), fragment, name, import_agents=import_agents)
+    plan.edits.put(name, text)
 
 
-def plan_claude_settings(draft: Draft) -> None:
+def plan_claude_settings(plan: InstallPlan) -> None:
     """Register the hooks and the allow rules with Claude Code."""
-    config = draft.project.config
+    config = plan.project.config
     hooks = agent_settings.project_hooks(config) if agents.needs_claude_hooks(config) else {}
     rules = agent_settings.wanted_allow_rules(config) if "claude" in config.agents else []
     if not hooks and not rules:
         return
-    names = _settings_files(draft)
+    names = _settings_files(plan)
     for name in names:
-        if config.is_traceless and not draft.may_edit(name):
+        if config.is_traceless and not plan.may_edit(name):
             continue
-        if not draft.can_see(name):
+        if not plan.can_see(name):
             continue
-        before = draft.edits.read(name)
         # Changed hooks are written again at the end, so only this order keeps a diff small.
-        text = agent_settings.with_allow_rules(before, rules, name)
+        text = agent_settings.with_allow_rules(plan.edits.read(name), rules, name)
         is_repeat = name != names[0]
         text = agent_settings.with_hooks(text, _repeated(hooks) if is_repeat else hooks, name)
-        draft.edits.put(name, text)
-        if rules and not is_repeat and agent_settings.FIRST_ALLOW_RULE not in before:
-            draft.notices.append(_rules_notice(name))
-        if json_edit.load(text, name).get("disableAllHooks"):
-            draft.notices.append(f"{name} sets disableAllHooks, so no Memtoad hook will run.")
+        plan.edits.put(name, text)
 
 
-def plan_other_hooks(draft: Draft) -> None:
+def plan_other_hooks(plan: InstallPlan) -> None:
     """Register the hooks with each host that has a file of its own for them."""
-    config = draft.project.config
-    draft.notices.extend(agents.notices(config))
+    config = plan.project.config
+    plan.notices.extend(agents.notices(config))
     for host in agents.with_own_hook_file(config):
         name = host.hook_file
-        if draft.may_edit(name):
-            draft.edits.put(
-                name, agent_settings.own_hook_file(draft.edits.read(name), host, config)
-            )
+        if plan.may_edit(name):
+            plan.edits.put(name, agent_settings.own_hook_file(plan.edits.read(name), host, config))
 
 
-def plan_mcp_server(draft: Draft) -> None:
+def plan_mcp_server(plan: InstallPlan) -> None:
     """Register the server, if it is wanted."""
     name = agent_settings.MCP_FILE
-    if draft.project.config.mcp_server and draft.may_edit(name):
-        draft.edits.put(name, agent_settings.with_server(draft.edits.read(name), name))
+    if plan.project.config.mcp_server and plan.may_edit(name):
+        plan.edits.put(name, agent_settings.with_server(plan.edits.read(name), name))
 
 
-def _settings_files(draft: Draft) -> list[str]:
-    if draft.is_private:
+def _settings_files(plan: InstallPlan) -> list[str]:
+    if plan.is_private:
         return [LOCAL_SETTINGS]
-    project = draft.project
+    project = plan.project
     # From a subfolder, Claude Code reads only the local settings of the repository's root.
     serves_subfolders = "claude" in project.config.agents and project.git_dir and not project.prefix
     if not serves_subfolders or project.tracks(LOCAL_SETTINGS):
@@ -166,22 +159,13 @@ def _repeated(hooks: agent_settings.HookSettings) -> agent_settings.HookSettings
     return repeated
 
 
-def _rules_notice(name: str) -> str:
-    commands = ", ".join(agent_settings.READ_COMMANDS)
-    notice = f"Allow rules in {name} let the agent run the read-only commands ({commands})"
-    notice += " and `note` without a permission prompt"
-    if name == SHARED_SETTINGS:
-        notice += ", once you trust this folder in Claude Code"
-    return f"{notice}. The answer allow_reads=false declines them."
-
-
-def plan_plugin_offer(draft: Draft, location: str) -> None:
+def plan_plugin_offer(plan: InstallPlan, location: str) -> None:
     """Plan the invitation, or its removal. `location` is the template's."""
-    config = draft.project.config
-    if config.delivery == "plugin" and not draft.is_private:
-        _invite(draft, recorded_source.git_url(location))
-    elif _last_commit_invites(draft.project) and not config.is_traceless:
-        withdraw_plugin_offer(draft.edits)
+    config = plan.project.config
+    if config.delivery == "plugin" and not plan.is_private:
+        _invite(plan, recorded_source.git_url(location))
+    elif _last_commit_invites(plan.project) and not config.is_traceless:
+        withdraw_plugin_offer(plan.edits)
 
 
 def withdraw_plugin_offer(edits: Edits) -> None:
@@ -196,22 +180,22 @@ def withdraw_plugin_offer(edits: Edits) -> None:
     edits.put(SHARED_SETTINGS, None if text.strip() == "{}" else text)
 
 
-def _invite(draft: Draft, url: str) -> None:
-    text = draft.edits.read(SHARED_SETTINGS)
+def _invite(plan: InstallPlan, url: str) -> None:
+    text = plan.edits.read(SHARED_SETTINGS)
     present = _marketplace_in(text)
     if plugins.is_original(present.part("source")):
-        draft.notices.append(
+        plan.notices.append(
             f"{SHARED_SETTINGS} invites teammates to the original Memtoad plugin. Remove its "
             f"entry from {_MARKETPLACES}, then run `doctor --fix`."
         )
     elif url:
         text = json_edit.set_default(text, _MARKETPLACE, {"source": _source(url)}, SHARED_SETTINGS)
         text = json_edit.set_default(text, _ENABLED, True, SHARED_SETTINGS)
-        draft.edits.put(SHARED_SETTINGS, text)
+        plan.edits.put(SHARED_SETTINGS, text)
     elif not present.names():
-        draft.notices.append(
+        plan.notices.append(
             "Teammates are not invited to install the plugin, because its source is a path on "
-            f"this machine. Set _src_path in {draft.project.config.answers_file} to a git URL, "
+            f"this machine. Set _src_path in {plan.project.config.answers_file} to a git URL, "
             "then run `doctor --fix`."
         )
 

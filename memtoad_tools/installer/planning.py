@@ -1,0 +1,48 @@
+"""The plan of an install or an update: the engine's, with what `doctor` has no use for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SHARED_SETTINGS
+from memtoad.install import agent_settings, json_edit, peek
+from memtoad.install.plan import plan_install, take_out_unplanned
+from memtoad.install.shared_files import LICENCE_FILES, InstallPlan
+from memtoad.project import Project
+from memtoad_tools.installer.licences import plan_licences
+
+
+def plan_run(project: Project, *, first: bool = False, source: str = "") -> InstallPlan:
+    """Plan every part as `plan_install` does, and then the licences. Nothing is written yet."""
+    plan = plan_install(project, first=first, source=source)
+    plan.notices.extend(_notices(plan))
+    plan_licences(plan, first)
+    take_out_unplanned(plan, list(LICENCE_FILES))
+    plan.edits.require_writable()
+    return plan
+
+
+def _notices(plan: InstallPlan) -> Iterator[str]:
+    config = plan.project.config
+    if config.leave_no_trace and not config.is_traceless:
+        yield (
+            f"leave_no_trace has no effect in {config.gitignore_mode} mode. "
+            "Set it to false, or choose private mode."
+        )
+    name = LOCAL_SETTINGS if plan.is_private else SHARED_SETTINGS
+    rule = agent_settings.FIRST_ALLOW_RULE
+    is_new = plan.edits.is_planned(name) and rule not in peek(plan.project, name)
+    if is_new and rule in plan.edits.read(name):
+        yield _rules_notice(name)
+    for name in filter(plan.edits.is_planned, (SHARED_SETTINGS, LOCAL_SETTINGS)):
+        if json_edit.load(plan.edits.read(name), name).get("disableAllHooks"):
+            yield f"{name} sets disableAllHooks, so no Memtoad hook will run."
+
+
+def _rules_notice(name: str) -> str:
+    commands = ", ".join(agent_settings.READ_COMMANDS)
+    notice = f"Allow rules in {name} let the agent run the read-only commands ({commands})"
+    notice += " and `note` without a permission prompt"
+    if name == SHARED_SETTINGS:
+        notice += ", once you trust this folder in Claude Code"
+    return f"{notice}. The answer allow_reads=false declines them."
