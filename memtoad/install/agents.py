@@ -32,11 +32,6 @@ def needs_claude_hooks(config: Config) -> bool:
     return config.delivery == "project" and not all(map(_has_own_hook_file, chosen(config)))
 
 
-def needs_claude_md(config: Config) -> bool:
-    """Say whether a chosen host takes its instructions from CLAUDE.md."""
-    return any(host.instruction_file == _CLAUDE_MD for host in chosen(config))
-
-
 def instruction_files(hosts: list[Host]) -> list[str]:
     """Return the files, other than CLAUDE.md, in which these hosts look for the block."""
     return sorted({host.instruction_file for host in hosts} - {_CLAUDE_MD})

@@ -11,8 +11,6 @@ from memtoad.install import Changes, git_commands, git_hook, verb_for
 from memtoad.install.git_hook import HookPlan, plan_hook, write_hook
 from memtoad.project import Project
 
-KEPT_ENGINE = "this clone's copy of the engine"
-
 
 class Setting(NamedTuple):
     """A key of git's config. An empty value unsets it."""
@@ -36,7 +34,7 @@ class CloneEdits(NamedTuple):
         for setting in self.settings:
             changes[f"this clone's {setting.title}"] = "set" if setting.value else "removed"
         if self.keeps_engine:
-            changes[KEPT_ENGINE] = "set"
+            changes["this clone's copy of the engine"] = "set"
         for edit in self.hook.edits:
             changes[project.relative(edit.path) or edit.path] = verb_for(edit.old, edit.new)
         if self.exclude_rules is not None:
@@ -56,12 +54,11 @@ def plan_clone(project: Project, exclude_rules: list[str], *, installed: bool = 
     has_hook = project.config.git_hook
     wants_hook = installed and has_hook
     command = git_commands.merge_driver(project) if installed else ""
-    driver = Setting("merge driver", git_commands.merge_driver_key(project), command)
+    driver = Setting("merge driver", f"merge.{git_commands.config_name(project)}.driver", command)
     switch = Setting("git hook switch", git_hook.switch_key(project), "true" if wants_hook else "")
-    present = _local_config(project)
     settings = []
     for setting in (driver, switch):
-        if present.get(setting.key.lower(), "") != setting.value:  # git lists keys in lower case
+        if project.git.ask("config", "--local", setting.key) != setting.value:
             settings.append(setting)
     hook = HookPlan([], [])
     if has_hook or switch in settings:
@@ -86,11 +83,3 @@ def write_clone(project: Project, edits: CloneEdits) -> None:
             project.git.run("config", "--local", "--unset-all", setting.key)
     for edit in edits.hook.edits:
         write_hook(edit)
-
-
-def _local_config(project: Project) -> dict[str, str]:
-    config = {}
-    for record in project.git.paths("config", "--local", "--list"):
-        key, _, value = record.partition("\n")
-        config[key] = value
-    return config

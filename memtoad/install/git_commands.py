@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from memtoad import build, files, interpreter
 from memtoad.install import engine_copy
-from memtoad.project import CONFIG, ENGINE, Project
+from memtoad.project import ENGINE, Project
 
 KEPT = "engine"  # in the clone's state
 _RUNNING = (engine_copy.ARCHIVE, engine_copy.LAUNCHER)
@@ -57,11 +57,6 @@ def start_for_team(project: Project) -> Start:
     return _with_any_python(shlex.quote(project.prefix + ENGINE))
 
 
-def is_installed_test(project: Project) -> str:
-    """Return a shell test that fails on a branch without Memtoad. The kept engine stays there."""
-    return f"[ -f {shlex.quote(project.prefix + CONFIG)} ]"
-
-
 def is_engine_kept(project: Project) -> bool:
     """Say whether the clone's copy is the engine that the project uses now."""
     if project.config.delivery == "plugin":  # the plugin and the installed command may differ
@@ -100,11 +95,6 @@ def _with_any_python(folder: str) -> Start:
     names = " ".join(f'"{name}"' for name in interpreter.NAMES)
     answers = f"{words} --version >/dev/null 2>&1"
     return Start(f"for memtoad_python in {names}; do {answers} && break; done", words)
-
-
-def merge_driver_key(project: Project) -> str:
-    """Return the key under which git looks for the driver."""
-    return f"merge.{config_name(project)}.driver"
 
 
 def merge_driver(project: Project) -> str:

@@ -16,14 +16,8 @@ from memtoad import files, symlinks
 from memtoad.gate.rule import SKIP_VARIABLE
 from memtoad.git import Git
 from memtoad.install import yaml_edit
-from memtoad.install.git_commands import (
-    config_name,
-    is_installed_test,
-    program,
-    start_for_team,
-    start_kept,
-)
-from memtoad.project import Project
+from memtoad.install.git_commands import config_name, program, start_for_team, start_kept
+from memtoad.project import CONFIG, Project
 from memtoad.text.marked_sections import END, MarkedText, title_of
 
 _STAGED = "check --staged --quiet"
@@ -68,8 +62,9 @@ def _section_for_git(project: Project) -> str:
     """
     call = start_kept(project).call(_arguments(project, f"{_STAGED} || exit 1"), otherwise=":")
     is_off = f'[ "$(git config --local {switch_key(project)})" != true ]'
-    exits = [_IS_SKIPPED, is_off, f"! {is_installed_test(project)}"]
-    return _marked(project, " ||\n".join([*exits, call]))
+    # On a branch without Memtoad, the kept engine is still there.
+    is_absent = f"! [ -f {shlex.quote(project.prefix + CONFIG)} ]"
+    return _marked(project, " ||\n".join([_IS_SKIPPED, is_off, is_absent, call]))
 
 
 def _section_for_script(project: Project) -> str:

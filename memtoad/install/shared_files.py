@@ -130,9 +130,10 @@ def _is_ours_alone(name: str, text: str) -> bool:
 class Edits:
     """Pending edits, which read like the files themselves. None stands for no file."""
 
-    def __init__(self, project: Project, ledger: dict[str, dict[str, Any]]) -> None:
+    def __init__(self, project: Project) -> None:
         self._project = project
-        self._ledger = ledger
+        stored = files.read_state(project.clone_path(_LEDGER))
+        self._ledger = {name: record for name, record in stored.items() if isinstance(record, dict)}
         self._before: dict[str, str | None] = {}
         self._after: dict[str, str | None] = {}
         self._name_by_real_path: dict[str, str] = {}
@@ -208,7 +209,7 @@ class Edits:
         files.write_all({self._path(name): self._after[name] for name in names}, writer="install")
         files.write_state(self._project.clone_path(_LEDGER), self._ledger)
         for name in names:
-            is_in_our_folder = name.startswith(".") or name.endswith("/.npmignore")
+            is_in_our_folder = name.startswith(".") or name.endswith(("/.npmignore", RULE_FILE))
             # An empty `.codex` would pass for a sign that the project uses that host, and
             # the folder that a diary has left for one of its packages.
             if self._after[name] is None and is_in_our_folder:
@@ -256,13 +257,6 @@ class Edits:
 
     def _real_path(self, name: str) -> str:
         return os.path.realpath(self._path(name))
-
-
-def start_edits(project: Project) -> Edits:
-    """Return no edits yet, with this clone's ledger."""
-    stored = files.read_state(project.clone_path(_LEDGER))
-    ledger = {name: record for name, record in stored.items() if isinstance(record, dict)}
-    return Edits(project, ledger)
 
 
 def _digest(text: str) -> str:

@@ -13,7 +13,7 @@ from memtoad.hosts import claude_folders
 from memtoad.install import Changes, engine_copy, git_commands, modes, skills
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
 from memtoad.install.plan import agent_files
-from memtoad.install.shared_files import Edits, holds_ours, shared_names, start_edits
+from memtoad.install.shared_files import Edits, holds_ours, shared_names
 from memtoad.project import ENGINE, PLACES, DiaryFiles, Project
 from memtoad.text.lines import blank_line_after
 
@@ -83,9 +83,6 @@ def write_removal(removal: Removal) -> None:
     _remove_state(project)
     engine_copy.remove_bytecode(project)
     _remove_files(project, engine)
-    for name in removal.edits.changes():
-        if ".claude/" in name:
-            files.remove_empty_folders(os.path.dirname(project.path(name)), project.root)
 
 
 def _remove_files(project: Project, names: list[str]) -> None:
@@ -95,7 +92,7 @@ def _remove_files(project: Project, names: list[str]) -> None:
 
 
 def _restore_shared_files(project: Project) -> Edits:
-    edits = start_edits(project)
+    edits = Edits(project)
     edited = edits.edited_before()
     shared = shared_names(project, edited)
     untouchable = modes.untouchable(project, edits, shared)

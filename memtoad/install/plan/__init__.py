@@ -25,13 +25,7 @@ from memtoad.install import (
 )
 from memtoad.install.clone import plan_clone, write_clone
 from memtoad.install.plan import agent_files, rule_files
-from memtoad.install.shared_files import (
-    LICENCE_FILES,
-    InstallPlan,
-    holds_ours,
-    shared_names,
-    start_edits,
-)
+from memtoad.install.shared_files import LICENCE_FILES, Edits, InstallPlan, holds_ours, shared_names
 from memtoad.project import Project
 
 
@@ -41,7 +35,7 @@ def plan_install(project: Project, *, first: bool = False, source: str = "") -> 
     `source` is the template's location, while the answers file does not have it yet.
     """
     access.prepare(project)
-    edits = start_edits(project)
+    edits = Edits(project)
     shared = shared_names(project, edits.edited_before())
     plan = InstallPlan(project, edits, notices=[], off_limits=[])
     if plan.is_private:
@@ -79,7 +73,7 @@ def set_up_clone(project: Project) -> str:
     hook = plan.clone.hook
     within = [edit for edit in hook.edits if git_hook.lies_in(project.common_git_dir, edit.path)]
     clone = plan.clone._replace(hook=hook._replace(edits=within))
-    edits = start_edits(project)
+    edits = Edits(project)
     if LOCAL_SETTINGS in plan.edits.changes() and not project.tracks(LOCAL_SETTINGS):
         edits.put(LOCAL_SETTINGS, plan.edits.read(LOCAL_SETTINGS) or None)
     with locked(project):  # sessions may start in parallel

@@ -27,7 +27,7 @@ _ENABLED = (plugins.ENABLED, plugins.KEY)
 def plan_claude_md(plan: InstallPlan, first: bool) -> None:
     """Put the block into the root and each component, where Claude Code will read it."""
     project = plan.project
-    if not agents.needs_claude_md(project.config):
+    if all(host.instruction_file != "CLAUDE.md" for host in agents.chosen(project.config)):
         return
     for folder in ("", *project.config.components):
         if first or os.path.isdir(project.path(folder)):
