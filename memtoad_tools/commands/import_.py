@@ -4,7 +4,6 @@ import codecs
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict
 from pathlib import Path
 from typing import get_args
 
@@ -16,12 +15,7 @@ from memtoad.project import Project, current_project
 from memtoad_tools.importers.pipeline.transfer import ImportReport, transfer
 from memtoad_tools.importers.readers import diary
 from memtoad_tools.importers.readers.markdown import reading
-from memtoad_tools.importers.readers.markdown.outline import (
-    FORESEEN,
-    FileOutline,
-    outline_of,
-    page_of,
-)
+from memtoad_tools.importers.readers.markdown.outline import FORESEEN, outline_of, page_of
 from memtoad_tools.importers.readers.markdown.plan import FilePlan, Split, read_plan
 from memtoad_tools.importers.records import RECORD_OUTCOMES, Record
 from memtoad_tools.importers.stores import STORE_KINDS, locate, read_store
@@ -92,8 +86,8 @@ def run(args: Namespace) -> Result:
     readings = []
     with _progress(args):
         if args.kind == _MARKDOWN:
-            plans = _plans(paths, args)
-            paths += [Path(plan.path) for plan in plans[len(paths) :]]
+            plans = _plans(project.root, paths, args)
+            paths = paths or [Path(plan.path) for plan in plans]
             readings = reading.read(project, plans)
             records = [record for file in readings for record in file.records]
         else:
@@ -112,12 +106,12 @@ def run(args: Namespace) -> Result:
     place = ", ".join(names) if len(names) <= _SHOWN_PATHS else f"{len(names)} paths"
     outlines = [outline_of(file) for file in readings]
     if outlines:
-        data["outline"] = [asdict(outline) for outline in outlines]
+        data["outline"] = [row for outline in outlines for row in outline]
     if outlines and args.dry_run:
         lines = _outlined(report, place, outlines, 1 if args.page is None else args.page)
     else:
         lines = _listed(report, dry_run=args.dry_run)
-        lines += [f"note: {file.path}: {file.doubt}" for file in outlines if file.doubt]
+        lines += [f"note: {file.name}: {file.doubt}" for file in readings if file.doubt]
         lines += _summary(report, place, dry_run=args.dry_run)
     return Result(data, "\n".join(lines))
 
@@ -143,9 +137,9 @@ def _check_options(args: Namespace) -> None:
         raise UsageError(f"import {args.kind} takes one PATH. Run it once for each store.")
 
 
-def _plans(paths: list[Path], args: Namespace) -> list[FilePlan]:
+def _plans(root: str, paths: list[Path], args: Namespace) -> list[FilePlan]:
     """A path takes the proposal, unless the plan names it too."""
-    plans = [FilePlan(str(path.absolute())) for path in paths]
+    plans = []
     if args.plan:
         try:
             data = sys.stdin.buffer.read() if args.plan == "-" else Path(args.plan).read_bytes()
@@ -153,6 +147,8 @@ def _plans(paths: list[Path], args: Namespace) -> list[FilePlan]:
             problem = f"The plan {args.plan} cannot be read ({error.strerror})"
             raise UsageError(f"{problem}. Give a JSON file, or - for stdin.") from None
         plans += read_plan(data.removeprefix(codecs.BOM_UTF8))
+    named = {Path(root, plan.path).resolve() for plan in plans}
+    plans += [FilePlan(str(path.absolute())) for path in paths if path.resolve() not in named]
     for plan in plans:
         plan.kind = plan.kind or args.entry_kind
         plan.split = plan.split or args.split
@@ -187,7 +183,7 @@ def _published_record(record: Record) -> dict[str, str]:
     }
 
 
-def _outlined(report: ImportReport, place: str, files: list[FileOutline], page: int) -> list[str]:
+def _outlined(report: ImportReport, place: str, files: list[list[str]], page: int) -> list[str]:
     lines, count = page_of(files, page)
     lines += _summary(report, place, dry_run=True)
     if page < count:

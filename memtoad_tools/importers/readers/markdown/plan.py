@@ -4,35 +4,30 @@ import re
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, PlainValidator, TypeAdapter, ValidationError, with_config
+from pydantic import (
+    AfterValidator,
+    Field,
+    PlainValidator,
+    TypeAdapter,
+    ValidationError,
+    with_config,
+)
 
 from memtoad.errors import MemtoadError
-from memtoad_tools.importers.records import RecordKind, clear_date, refusal
+from memtoad_tools.importers.records import clear_date, refusal
 
 Split = Literal["file", "sections", "items"]
-_RANGE = re.compile(r"\s*([1-9]\d{0,8})\s*(?:-\s*(\d{1,9})\s*)?")
+PlannedKind = Literal["decision", "lesson", "note", "open item", "state", "profile"]
 
 
 def _ranges(written: object) -> list[range]:
     ranges = []
     for part in str(written).split(","):
-        found = _RANGE.fullmatch(part)
+        found = re.fullmatch(r"\s*([1-9]\d{0,8})\s*(?:-\s*(\d{1,9})\s*)?", part)
         if not found or int(found[2] or found[1]) < int(found[1]):
             raise ValueError('write lines as "7", "7-12" or "3,7-12", counting up from 1')
         ranges.append(range(int(found[1]), int(found[2] or found[1]) + 1))
     return ranges
-
-
-def _kind(written: object) -> object:
-    if written not in ("decision", "lesson", "note", "open item", None):
-        raise ValueError('write "decision", "lesson", "note" or "open item"')
-    return written
-
-
-def _slug(written: str) -> str:
-    if len(written) > 100 or not re.fullmatch(r"[^\W_]+(?:-[^\W_]+)*", written):
-        raise ValueError('write a few words joined by hyphens, such as "round-tax-once"')
-    return written
 
 
 def _date(written: str) -> str:
@@ -41,24 +36,20 @@ def _date(written: str) -> str:
     return written
 
 
-Lines = Annotated[list[range], PlainValidator(_ranges)]
-PlannedKind = Annotated[RecordKind | None, PlainValidator(_kind)]
-
-
 @with_config(extra="forbid")
 @dataclass
 class Excerpt:
-    """The lines of one entry. What is None comes from what the author stated."""
+    """The lines of one entry. What it does not say comes from what the author stated."""
 
-    lines: Lines
-    kind: PlannedKind = None
-    slug: Annotated[str, AfterValidator(_slug)] | None = None
-    when: str | None = None
-    applies_to: list[str] | None = None
-    tags: list[str] | None = None
-    date: Annotated[str, AfterValidator(_date)] | None = None
-    why: Lines | None = None
-    retired: str | None = None
+    lines: Annotated[list[range], PlainValidator(_ranges)]
+    kind: PlannedKind | None = None
+    slug: Annotated[str, Field(pattern=r"^[^\W_]+(-[^\W_]+)*$", max_length=100)] = ""
+    when: str = ""
+    applies_to: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    date: Annotated[str, AfterValidator(_date)] = ""
+    why: Annotated[list[range], PlainValidator(_ranges)] = field(default_factory=list)
+    retired: str = ""
 
 
 @with_config(extra="forbid")
@@ -69,35 +60,24 @@ class FilePlan:
     path: str
     entries: list[Excerpt] | None = None
     split: Split | None = None
-    kind: PlannedKind = None
-    place: str = field(default="", init=False)  # in the plan, for a refusal
-
-
-@with_config(extra="forbid")
-@dataclass
-class _Plan:
-    files: list[FilePlan]
+    kind: PlannedKind | None = None
 
 
 def read_plan(data: bytes) -> list[FilePlan]:
     """Return a plan's files, or refuse it."""
     try:
-        files = TypeAdapter(_Plan).validate_json(data).files
+        plan = TypeAdapter(dict[Literal["files"], list[FilePlan]]).validate_json(data)
     except ValidationError as error:
         first = error.errors()[0]
         place = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in first["loc"])
-        problem = first["msg"].removeprefix("Value error, ")
-        if first["type"] == "unexpected_keyword_argument":
-            problem = "there is no such field, so remove it"
-        raise bad_plan(place.lstrip("."), problem) from None
-    if not files:
+        raise bad_plan(place.lstrip("."), first["msg"].removeprefix("Value error, ")) from None
+    if not plan.get("files"):
         raise bad_plan("files", "name at least one file")
-    for number, file in enumerate(files):
-        file.place = f"files[{number}]"
-    return files
+    return plan["files"]
 
 
 def bad_plan(place: str, problem: str) -> MemtoadError:
     """Refuse the whole plan."""
-    shape = 'A plan reads {"files": [{"path": "LESSONS.md", "entries": [{"lines": "3-9"}]}]}.'
-    return refusal("bad_plan", f"The plan is wrong at {place or 'its top'}: {problem}", shape)
+    shape = '{"files": [{"path": "LESSONS.md", "entries": [{"lines": "3-9", "slug": "a-claim"}]}]}'
+    problem = f"The plan is wrong at {place or 'its top'}: {problem}"
+    return refusal("bad_plan", problem, f"A plan reads {shape}.")

@@ -1,11 +1,11 @@
-"""What a title or a label says besides its words: an id, a date, an ending, or a usual part."""
+"""The words and forms by which authors mark a record, a part, a date or an ending."""
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from memtoad.text.dates import find_date
 from memtoad.text.lines import one_line
+from memtoad_tools.importers.readers.markdown.plan import PlannedKind
 from memtoad_tools.importers.records import clear_date
 
 REASONS = frozenset(
@@ -28,13 +28,49 @@ PARTS = (REASONS | DATES | TAGS | STATUSES | SCOPES) | frozenset(
     "details,when,how to apply,kontext,fehler,lösung,regel,entscheidung,contexto,problema,"
     "decisión,decisão,solución,solução,contexte,décision,背景,问题,决策,解决方案".split(",")
 )
-DECISION = re.compile(
-    r"(?i)d[eé]ci[sz]|\badrs?\b|architect|rationale|entscheid|besluit|решени|决策|决定|決定|결정"
+CONTENTS = ("contents", "table of contents", "toc", "index")
+BANK_FILES = "projectbrief productcontext systempatterns techcontext activecontext progress".split()
+_KIND_WORDS: dict[PlannedKind, str] = {
+    "lesson": r"lesson|learn|gotcha|pitfall|mistake|solutions|lektion|leçon|lecci|урок|教训",
+    "decision": r"d[eé]ci[sz]|\badrs?\b|architect|rationale|entscheid|besluit|решени|决策|決定",
+}
+# In a memory bank's files about the work. The first match decides, and the rest are notes.
+_WORK_WORDS: dict[PlannedKind, str] = {
+    "note": r"\b(?:completed?|done|resolved|fixed|previous)\b",
+    "open item": r"next|left to|remaining|to-?do|known (?:issue|bug)|open |blocker|in progress"
+    r"|current tasks|pending|backlog|upcoming|planned",
+    "lesson": r"learning|lesson|insight|gotcha",
+    "decision": r"decision|pattern|preference",
+    "state": r"focus|current work",
+}
+_LOG_NAME = re.compile(
+    r"(?i)\W*(?:\w+ ?)?(?:log|notes|journal|memory|bugs|errors|issues|insights)"
+    r"|(?:\S+ ){0,3}(?:lessons|learnings|decisions|adrs|gotchas|pitfalls|mistakes)(?: \S+){0,2}"
+    r"|\W*(?:d[eé]ci[sz]|entscheid|besluit|lektion|leçon|lecci|liç|решени|урок|决策|決定|教训)\w*"
 )
-LESSON = re.compile(
-    r"(?i)lesson|learn|gotcha|pitfall|mistake|root cause|symptom|lektion|fehler|leçon|lecci|liç"
-    r"|урок|教训|踩坑|教訓|교훈"
+RULE_FILE = re.compile(
+    r"(?i)(?:rules|steering)/|\binstructions(?:/|\.md$)|\.mdc$|(?:^|/)(?:agents|claude|rules)\.md$"
 )
+RECORD_PLACE = re.compile(r"(?i)(?:lesson|learn|decision|\badr|solution|memor).*/|\d{3}[^/]*$")
+RULES = re.compile(r"\b(?:rules|lessons|learnings|gotchas|pitfalls|decisions|must|never)\b")
+NOT_CHOSEN = re.compile(r"alternativ|rejected|\boptions?\b|considered|descart|verworfen")
+TEMPLATE = re.compile(r"(?:\w+ )?(?:templates?|format)(?: for .*| \(.*)?|how to use this \w+")
+BLANK_TITLE = re.compile(
+    r"(?i:^\W*yyyy-mm-dd|[<\[{](?:short )?(?:title|date)[>\]}])|^\W*[A-Z]+[- ](?:XX+|NN+)\b"
+)
+STAMP = re.compile(  # in a file's name: a date with its time, a number, or a hash
+    r"(?i)(?:19|20)\d\d-?\d\d-?\d\d(?:[T_-]\d\d[-:]?\d\d(?:[-:]?\d\d)?Z?\b)?"
+    r"|^(?:adr|lesson)?-?\d+\b|\b(?=[a-f]*\d)[\da-f]{6,}\b|\.instructions$"
+)
+NOTHING_YET = re.compile(r"(?i)\W*(?:tbd|(?:none|nothing|no \w+)(?: \w+)? yet)\W*")
+TICKED = re.compile(r"(?is)(?:\[x\]|✅|✔|~~)(?!.*\[ \])")
+NEGATED = re.compile(r"(?i)\W*(?:\w+ ){0,2}\W*(?:no|not|never|\w+n['’]t|dont|avoid|nicht|nie)\b")
+_ABOUT_THE_LOG = re.compile(
+    r"(?i)\bthis (?:file|document|log)\b|\b(?:format|purpose|categories)\W*:"
+    r"|\b(?:newest|most recent) (?:first|at)"
+    r"|\b(?:append|entries|each entry|lessons|learnings|decisions|insights|notes|log of)\b"
+)
+_BINDING = re.compile(r"(?i)\b(?:never|always|must|don['’]t|do not|avoid|prefer)\b|^use (?!this)")
 ID = r"[A-Z]{1,8}[- ]?\d{1,5}[a-z]?"
 ENDED = (
     r"(?i:super[sc]eded|deprecated|obsolete|retired|reverted|reversed|withdrawn"
@@ -51,7 +87,7 @@ _BOTH_WAYS = re.compile(
 
 _NAME = r"[^\W\d_][^\n*:：.\0]{0,39}"
 _BOLD = rf"\*\*(?P<bold>{_NAME})(?:[:：.?]\*\*|\*\* ?[:：]|\*\*(?= [-–—] |$))"
-LABEL = re.compile(
+_LABEL = re.compile(
     r"(?m)(?:^[ \t]*(?:[-+*] +)?|(?<=[.!?] ))"  # it starts a line, an item or a sentence
     rf"(?:{_BOLD}|[*_]?(?P<plain>{_NAME})(?:[*_]?:[*_]?(?=\s|$)|：))"
 )
@@ -83,6 +119,7 @@ class Title:
 
     text: str
     words: str
+    name: str  # the words as they compare with other headings
     id: str
     date: str
     ended: str
@@ -100,7 +137,6 @@ class Title:
         return is_short and not is_order and not self.marks_record
 
 
-@lru_cache(maxsize=4096)
 def read_title(heading: str) -> Title:
     """Take a heading, or the first line of a bullet, apart."""
     text, date = _without_date(heading)
@@ -116,7 +152,7 @@ def read_title(heading: str) -> Title:
     ended = "struck through" if _STRUCK.match(first_line) else ""
     if label := _ENDED_LABEL.search(first_line):
         ended = label["label"]
-    return Title(text, words.strip(_GAP + "~"), entry_id, date, ended)
+    return Title(text, words.strip(_GAP + "~"), label_name(words), entry_id, date, ended)
 
 
 def _without_date(text: str) -> tuple[str, str]:
@@ -127,10 +163,6 @@ def _without_date(text: str) -> tuple[str, str]:
     time = _TIME.match(text, found.end())
     before, after = text[: found.start()], text[(time or found).end() :]
     if not before.strip(_GAP + "(["):
-        if before.count("**") and not after.lstrip(")]:").startswith("**"):
-            return "**" + after.lstrip(_GAP + ")]"), found[0]  # the emphasis goes on
-        if before.endswith(("(", "[")) and not after.startswith((")", "]")):
-            return before + after.lstrip(_GAP), found[0]
         return re.sub(r"^[)\]:]*\**[\s:：|·,–—-]*", "", after), found[0]
     is_set_apart = before.rstrip().endswith(("(", "[", "-", "–", "—", ",", "|"))
     if is_set_apart and not after.strip(")]. "):
@@ -159,5 +191,54 @@ def label_name(text: str) -> str:
 
 def opening_label(text: str) -> str:
     """Return the name of the label that `text` starts with, or nothing."""
-    found = LABEL.match(text)
+    found = _LABEL.match(text)
     return label_name(found["bold"] or found["plain"]) if found else ""
+
+
+def labels_in(text: str) -> list[tuple[str, re.Match[str]]]:
+    """Any sentence can hold a colon, so a label that is not bold is a usual one, or one word."""
+    found = [(label_name(one["bold"] or one["plain"]), one) for one in _LABEL.finditer(text)]
+    return [(n, one) for n, one in found if one["bold"] or n in PARTS or one["plain"].istitle()]
+
+
+def has_claim(text: str) -> bool:
+    """Say whether text starts with a bold claim. A short one with a colon is a label."""
+    bold = re.match(r"\W{0,3}\*\*(.+?)\*\*(:?)", text[:400], re.S)
+    is_label = bold and (bold[2] or bold[1].endswith((":", "：")))
+    return bool(bold and count_words(bold[1]) > (3 if is_label else 1))
+
+
+def states_rule(text: str) -> bool:
+    """Say whether an item of a list could stand alone."""
+    return has_claim(text) or read_title(text).marks_record or bool(_BINDING.search(text))
+
+
+def is_about_the_log(text: str) -> bool:
+    """Say whether an introduction describes its file, and binds the reader to nothing."""
+    return bool(_ABOUT_THE_LOG.search(text)) and not _BINDING.search(text)
+
+
+def names_log(path: str, stem: str, title: str, *, is_described: bool) -> bool:
+    """Say whether a file's name or title says that it collects entries, as LESSONS.md does."""
+    names = (re.sub(r"[\W_]+", " ", stem), re.split(r":| [-–—(]", title)[0])
+    is_named = (
+        any(map(_LOG_NAME.fullmatch, names)) and not is_described
+    )  # "Lessons from the outage"
+    return is_named or bool(re.search(r"(?i)\.jules/|(?:critical|common)-patterns", path))
+
+
+def guess_kind(clues: list[str]) -> PlannedKind:
+    """Go by the first clue that has a word for either kind. Most such files hold lessons."""
+    pairs = ((kind, words, clue) for clue in clues for kind, words in _KIND_WORDS.items())
+    return next((kind for kind, words, clue in pairs if re.search(words, clue, re.I)), "lesson")
+
+
+def work_kind(heading: str) -> PlannedKind:
+    """Say what stands under a heading of a memory bank's files about the work."""
+    return next((kind for kind, words in _WORK_WORDS.items() if re.search(words, heading)), "note")
+
+
+def day_in_name(stem: str) -> str:
+    """Return the date that a file's name holds, or nothing."""
+    day = re.search(r"(?<!\d)(20\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)", stem)
+    return "-".join(day.groups()) if day else ""

@@ -41,12 +41,19 @@ def diary_after(repo, *entries, text=LOG):
 
 
 def test_a_plan_names_and_scopes_the_lines_that_it_takes(repo):
-    fields = {"kind": "decision", "when": "summing", "applies_to": ["tax/**"], "tags": ["vat"]}
-    entry = {"lines": "5", "why": "7", "slug": "tax-once", "date": "2025-03", **fields}
+    fields = {"kind": "decision", "when": "summing", "applies_to": ["tax/**"]}
+    entry = {
+        "lines": "5",
+        "why": "7",
+        "tags": ["vat"],
+        "slug": "tax-once",
+        "date": "2025-03",
+        **fields,
+    }
     found = diary_after(repo, entry).by_key["tax-once"]
     assert (found.statement, found.why) == ("Round tax once.", "Lines drifted by a cent.")
     assert {name: getattr(found, name) for name in fields} == fields
-    assert found.date == "March 2025"
+    assert (found.date, found.tags) == ("March 2025", ["Tax", "vat"])
 
 
 def test_each_line_that_a_plan_leaves_out_is_reported(repo):
@@ -64,7 +71,7 @@ def test_a_bullet_keeps_the_sense_of_its_heading_once(repo, lines):
 @pytest.mark.parametrize("lines", ["17", "14-15,17"])
 def test_a_row_is_labelled_by_its_columns(repo, lines):
     entry = diary_after(repo, {"lines": lines, "slug": "cheap-cron"}).by_key["cheap-cron"]
-    assert "Option: Cron job\n\n**Cost:** Low" in entry.statement
+    assert "**Option:** Cron job\n\n**Cost:** Low" in entry.statement
 
 
 def test_a_later_plan_does_not_overwrite_another_part_of_a_section(repo):
@@ -110,7 +117,7 @@ def test_a_file_of_the_plan_wins_over_its_folder(repo):
         ({"kind": "lesson"}, "lines"),
         ({"lines": "5", "why": "Because."}, "why"),
         ({"lines": "5", "text": "Mine."}, "text"),
-        ({"lines": "5", "kind": "profile"}, "kind"),
+        ({"lines": "5", "kind": "fact"}, "kind"),
         ({"lines": "5", "slug": "Two words"}, "slug"),
         ({"lines": "5", "date": "soon"}, "date"),
     ],
@@ -119,12 +126,14 @@ def test_a_bad_plan_is_refused_whole(repo, entry, place):
     repo.write("log.md", LOG)
     before = repo.read(LESSONS)
     error = repo.error(*plan(repo, {"path": "log.md", "entries": [{"lines": "5"}, entry]}))
-    assert f"files[0].entries[1].{place}:" in error["message"]
+    assert f"entries[1].{place}:" in error["message"]
     assert repo.read(LESSONS) == before
 
 
 def test_a_plan_for_a_missing_file_is_refused(repo):
-    assert "files[0].path" in repo.error(*plan(repo, {"path": "gone.md"}))["message"]
+    assert (
+        "gone.md: there is no such file" in repo.error(*plan(repo, {"path": "gone.md"}))["message"]
+    )
 
 
 def test_the_outline_shows_ranges_and_what_the_diary_holds(repo):

@@ -174,10 +174,26 @@ def test_a_heading_that_only_holds_a_negation_forbids_nothing(topic):
     assert slugs(f"## {topic}\n\n### 2026-03-03 - Count cents\n\nA.\n") == ["count-cents"]
 
 
-@pytest.mark.parametrize(("title", "count"), [("A red check may come from main", 1), ("Checks", 2)])
-def test_claims_are_records_under_a_topic_and_parts_under_a_claim(title, count):
-    text = f"# {title}\n\n" + twice("## @ before each run of the checks\n\nA.\n\n")
-    assert len(entries(text, "memories/ci.md")) == count
+def test_a_file_in_a_folder_of_records_stays_whole():
+    text = "# Checks\n\n" + twice("## @ before each run of the checks\n\nA.\n\n")
+    assert len(entries(text, "memories/ci.md")) == 1
+
+
+def test_headings_after_a_files_only_lesson_are_its_parts():
+    text = "## Lesson — Count cents\n\n**Tags:** tax\n\n# Cents\n\n## In March\n\nA.\n\n## Then\nB."
+    assert [record.slug for record in entries(text, "lessons/l-1.md")] == ["count-cents"]
+
+
+def test_a_dated_part_stays_with_the_bold_claim_above_it():
+    assert len(entries(twice("**@ always**\n\nSymptom (2026-03-02): A.\n\n"), "GOTCHAS.md")) == 2
+
+
+def test_a_blank_row_under_template_is_no_entry():
+    table = "| Date | Lesson |\n|-|-|\n| {} | {} |\n\n".format
+    text = (
+        f"## Template\n\n{table('YYYY-MM-DD', 'What')}## All\n\n{table('2026-03-02', 'Pin tags')}"
+    )
+    assert slugs(text) == ["pin-tags"]
 
 
 def test_a_bullet_that_forbids_by_itself_gets_no_second_negation():

@@ -48,8 +48,8 @@ def unaccounted(text, report, kept):
 def test_every_word_is_in_the_diary_or_reported(repo, seed):
     text, _ = generated(seed)
     repo.write("log.md", text)
-    [outline] = repo.data("import", "markdown", "log.md", "--kind", "lesson")["outline"]
-    report = [part["lines"] for part in outline["left_out"]]
+    outline = repo.data("import", "markdown", "log.md", "--kind", "lesson")["outline"]
+    report = re.findall(r"left out (\S+):", "\n".join(outline))
     assert unaccounted(text, report, repo.read(LESSONS)) == set()
 
 
@@ -61,7 +61,7 @@ def test_every_word_is_in_a_record_or_reported(name, split):
         document = Document(name, text, is_in_bank=True)
         plan = FilePlan(name, split=split)
         if split == "plan":
-            worded = [n for n in range(1, len(document.lines) + 1) if document.has_words(n)] or [1]
+            worded = document.worded(range(1, len(document.lines) + 1)) or [1]
             ends = [sorted(chance.choices(worded, k=2)) for _ in range(6)]
             spans = [[range(first, last + 1)] for first, last in ends]
             entries = [Excerpt(spans[0] + spans[1]), Excerpt(spans[2], why=spans[3])]
@@ -69,7 +69,7 @@ def test_every_word_is_in_a_record_or_reported(name, split):
                 Excerpt(spans[4], "note"),
                 Excerpt(spans[5], "open item", when="a", tags=[]),
             ]
-            plan = FilePlan(name, entries if document.has_words(worded[0]) else [])
+            plan = FilePlan(name, entries if document.worded(worded) else [])
         reading = read_document(document, plan)
         report = [reading.lines[record] for record in reading.records if record.outcome]
         kept = " ".join(
