@@ -22,6 +22,7 @@ RefusalCode = Literal[
     "unknown_project",
     "bad_plan",
 ]
+SESSION_KINDS = ("state", "note", "open item")
 PROFILE_SLUG = "project-profile"
 # The tags of a decision that has not been taken yet.
 PENDING_TAGS = ("proposed", "draft", "pending", "on-hold", "unknown-status")
@@ -48,8 +49,10 @@ class Record:
     origin: str = ""  # a last line that identifies the entry even after either side was edited
     successor: "Record | None" = None
     retired: str = ""  # why it stopped applying, if it has no successor
+    ended: Date = UNDATED  # when it was retired
     is_whole: bool = False  # its store sets its bounds, whereas markdown can be cut in many ways
     original: Entry | None = None  # in another diary, with the guards, pin and labels it has there
+    neighbours: "dict[str, Record]" = field(default_factory=dict, repr=False)  # there, by key
 
     # For the report.
     outcome: RecordOutcome | None = None

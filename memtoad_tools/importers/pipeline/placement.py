@@ -1,283 +1,348 @@
 """Deciding for each record whether it is news, and where in the diary it goes."""
 
-from memtoad.diary.model import Entry, Note
+import re
+from collections import Counter, defaultdict
+
+from memtoad.diary.model import Entry
 from memtoad.diary.store import Diary
-from memtoad.diary.write.batch import ENTRY_LIMIT
-from memtoad.diary.write.compose import tag_list
+from memtoad.diary.write.compose import SHORT_FIELDS
 from memtoad.diary.write.identity import normalised, status_slug
 from memtoad.text.dates import UNDATED, today
 from memtoad.text.lines import one_line
-from memtoad_tools.importers.pipeline.import_batch import BatchEntry, ImportBatch
-from memtoad_tools.importers.pipeline.ledger import Ledger
-from memtoad_tools.importers.pipeline.lookup import (
-    DiaryLookup,
-    entry_identity,
-    note_identity,
-    open_item_identity,
-    version_identity,
+from memtoad_tools.folds import folded_into
+from memtoad_tools.importers.pipeline.ledger import Ledger, identities, session_identity
+from memtoad_tools.importers.pipeline.overlap import Overlaps
+from memtoad_tools.importers.pipeline.preparation import dated, draft_entry, entry_json, wanted_slug
+from memtoad_tools.importers.pipeline.sharing import content, copy_of, relinked
+from memtoad_tools.importers.records import (
+    PENDING_TAGS,
+    PROFILE_SLUG,
+    SESSION_KINDS,
+    Record,
+    RecordOutcome,
 )
-from memtoad_tools.importers.pipeline.overlap import Overlap, Overlaps
-from memtoad_tools.importers.pipeline.preparation import draft_entry, wanted_slug
-from memtoad_tools.importers.records import PENDING_TAGS, PROFILE_SLUG, Record
 
 _NAME_LENGTH = 60  # a note or an open item has no slug, so the report shows its first words
 _QUOTED_LENGTH = 120  # enough to find a line by
-_SPARE_BYTES = 512  # for the `**Tags**:` label, and for labels that the heading may get later
+_ORIGIN = re.compile(r"^ADR: .*", re.M)  # a `Record.origin` within an entry
+_DISTINGUISHING = [field.name for field in SHORT_FIELDS if field.distinguishes]
 
 
 class Placement:
-    """Fills a batch, record by record. With `replace`, the store wins over edits to the diary."""
+    """Makes one batch of a store's records. With `replace`, the store wins over the diary."""
 
     def __init__(
-        self,
-        batch: ImportBatch,
-        diary: Diary,
-        lookup: DiaryLookup,
-        ledger: Ledger,
-        *,
-        replace: bool,
+        self, diary: Diary, records: list[Record], ledger: Ledger, *, replace: bool
     ) -> None:
-        self._batch = batch
         self._diary = diary
-        self._lookup = lookup
         self._ledger = ledger
         self._replace = replace
-        self._entries: dict[Record, Entry] = {}  # the entry, old or new, that stands for a record
-        self._written: set[str] = set()  # the keys of those that the batch adds or replaces
+        self._open = [record for record in records if record.outcome is None]
+        overlaps = Overlaps(diary, self._open)
+        self._overlaps = {record: overlaps.of(record) for record in self._open}
+        self._records_held = Counter(
+            old.text for overlap in self._overlaps.values() for old in overlap.holders
+        )
+        self._batch: dict[str, list[object]] = defaultdict(list)
+        self._state: list[str] = []  # its paragraphs
+        self._writes: dict[str, tuple[Record, dict[str, object]]] = {}  # by key; with more fields
         self._fixed_slugs_seen: set[str] = set()
-        self._known_tags: dict[str, set[str]] = {}  # by key, with those that the batch adds
-        self._room: dict[str, int] = {}  # by key, the bytes that are left for more tags
+        self._successors: dict[str, str] = {}  # the newer slug, by the older
+        self._entries: dict[Record, Entry] = {}  # the entry, old or new, that stands for a record
 
-    def place(self, records: list[Record]) -> None:
-        """Settle each open record, and put it into the batch if it is news."""
-        unsettled = [record for record in records if record.outcome is None]
-        overlaps = Overlaps(self._diary.entries, unsettled)
-        for record in unsettled:
-            self._place(record, overlaps)
-        for record, entry in self._entries.items():
-            if entry.is_active and not entry.digest:  # `save` never edits a digest
-                self._label_history(record, entry)
+        # These also take in what the batch adds, so that a store's own repeats are found.
+        self._by_key = dict(diary.by_key)
+        self._by_statement: dict[str, list[Entry]] = defaultdict(list)
+        self._by_origin: dict[str, list[Entry]] = defaultdict(list)
+        self._session = {
+            session_identity("open item", item, [], UNDATED) for item in diary.session.open_items
+        }
+        self._numbers: Counter[str] = Counter()  # or each taker of a slug would count up from 2
+        for entry in diary.entries:
+            self._by_statement[normalised(entry.statement)].append(entry)
+            # Release 1.1 took a diary for a plain log, and opened each rule with its heading.
+            opening = entry.statement.partition("\n")[0].partition(" (")[0]
+            for origin in (opening, *_ORIGIN.findall(entry.body)):
+                self._by_origin[origin].append(entry)
+        for note in diary.session.notes:
+            for day in (note.day, UNDATED):  # an undated record got a date when it was imported
+                self._session.add(session_identity("note", note.text, note.tags, day))
+        for record in records:  # a shared entry may refer to one that is left out this time
+            if record.original and (copy := self._copy_of(record, record.original)):
+                self._entries[record] = copy
 
-    def _place(self, record: Record, overlaps: Overlaps) -> None:
-        if record.kind == "note":
-            self._place_note(record)
-        elif record.kind == "state":
-            self._place_state(record)
-        elif record.kind == "open item":
-            self._place_open_item(record)
-        elif record.kind == "status":
-            self._place_at_fixed_slug(record, status_slug(record.entity))
-        elif record.kind == "profile":
-            self._place_at_fixed_slug(record, PROFILE_SLUG)
-        else:
-            self._place_entry(record, overlaps.of(record))
+    def batch(self) -> dict[str, object]:
+        """Settle each open record, and return the news as `save` takes it."""
+        # Of two shared entries that say the same only the first comes, so history goes last.
+        for record in sorted(self._open, key=lambda new: bool(new.original and new.retired)):
+            if record.original:
+                self._place_shared(record, record.original)
+            elif record.kind in SESSION_KINDS:
+                self._place_in_session(record)
+            elif record.kind in ("status", "profile"):
+                self._place_at_fixed_slug(record)
+            else:
+                self._place_entry(record)
+        for key, (record, more) in self._writes.items():  # now that references have their targets
+            entry = self._by_key[key]
+            written = entry_json(relinked(record, self._entries), entry)
+            self._batch[f"{entry.kind}s"].append(written | more)
+        for record in self._open:
+            old = self._entries.get(record)
+            if old and old.is_active and not old.digest:  # `save` never edits a digest
+                self._end(record, old)
+        # `save` lets only an active entry reverse another, so a chain starts at its old end.
+        for slug in sorted(self._successors, key=lambda slug: -len(self._chain(slug))):
+            self._batch["amend"].append({"slug": self._successors[slug], "reverses": slug})
+        return {**self._batch, **({"state": "\n\n".join(self._state)} if self._state else {})}
 
-    def _place_state(self, record: Record) -> None:
-        """Several records can make up the state. One that the diary has is not overwritten."""
-        current = self._diary.session.state
+    def _place_in_session(self, record: Record) -> None:
         record.name = one_line(record.text, _NAME_LENGTH)
-        if self._replace or not current:
-            self._batch.state.append(record.text)
-        if normalised(record.text) in normalised(current):
-            record.settle("already_there")
-        elif not current:
-            record.settle("added")
-        elif self._replace:
-            record.settle("updated", "replaced by the store's version")
-        else:
+        current = self._diary.session.state
+        if record.kind == "state":  # several records can make it up
+            is_there = normalised(record.text) in normalised(current)
+            if self._replace or not current:
+                self._state.append(record.text)
+            if is_there or self._replace or not current:
+                record.settle("already_there" if is_there else "updated" if current else "added")
+                return
             record.kind = "note"
             record.remarks.append("the diary has a Current State; --replace overwrites it")
-            self._place_note(record)
-
-    def _place_note(self, record: Record) -> None:
-        self._settle_session_text(record, note_identity(record.text, record.tags, record.day))
-        if record.outcome == "added":
-            day = record.day or record.store_day or today()
-            self._batch.notes.append(Note(record.text, day, record.branch, record.tags))
-
-    def _place_open_item(self, record: Record) -> None:
-        self._settle_session_text(record, open_item_identity(record.text))
-        if record.outcome == "added":
-            self._batch.open_items.append(record.text)
-
-    def _settle_session_text(self, record: Record, identity: str) -> None:
-        record.name = one_line(record.text, _NAME_LENGTH)
-        if identity in self._lookup.session_identities:
+        identity = session_identity(record.kind, record.text, record.tags, record.day)
+        if identity in self._session:
             record.settle("already_there")
-        elif self._was_removed(identity):
-            _skip_as_removed(record)
-        else:
-            self._lookup.session_identities.add(identity)
+        elif not (self._settle_if_held(record) or self._skip_if_removed(record, identity)):
+            self._session.add(identity)
             self._ledger.written.append(identity)
             record.settle("added")
-
-    def _place_at_fixed_slug(self, record: Record, slug: str) -> None:
-        """The diary has room for only one profile, and for one status of each entity."""
-        draft = draft_entry(record, slug)
-        old = self._lookup.by_key.get(slug)
-        record.name = slug
-        if old and entry_identity(old) == entry_identity(draft):
-            record.settle("already_there")
-        elif slug in self._fixed_slugs_seen:
-            record.settle("skipped", f"an earlier record of the store is already its {record.kind}")
-        elif old and _is_unrelated(old, record, slug):
-            record.settle("skipped", "an unrelated entry has its slug; rename that one")
-        elif old:
-            self._revise(record, draft, old)
-        elif record.kind == "profile" and (same := self._lookup.saying_the_same(draft)):
-            self._repeat(record, draft, same)  # `save` would not write the same text twice
-        elif self._was_removed(version_identity(record, draft)):
-            _skip_as_removed(record)
-        else:
-            self._add(record, draft)
-        self._fixed_slugs_seen.add(slug)
-
-    def _place_entry(self, record: Record, overlap: Overlap) -> None:
-        wanted = wanted_slug(record)
-        draft = draft_entry(record, wanted)
-        by_key = self._lookup.by_key
-        namesake = by_key.get(self._ledger.key_of(record.lasting_source)) or by_key.get(wanted)
-        if old := self._lookup.saying_the_same(draft):
-            if not overlap.lacking or old not in overlap.holders:
-                self._repeat(record, draft, old)
-            elif self._replace:  # `save` would take it for a repeat, though it has other parts
-                self._revise(record, draft, old)
+            if record.kind == "open item":
+                self._batch["open_items"].append(record.text)
             else:
-                _settle_as_held(record, overlap)
-        elif (old := self._lookup.made_from(record, wanted)) and record.origin in old.statement:
+                note = {"text": record.text, "branch": record.branch, "tags": record.tags}
+                self._batch["notes"].append(note | dated(record.day or record.store_day or today()))
+
+    def _place_at_fixed_slug(self, record: Record) -> None:
+        """The diary has room for only one profile, and for one status of each entity."""
+        record.name = status_slug(record.entity) if record.kind == "status" else PROFILE_SLUG
+        draft = draft_entry(record, record.name)
+        old = self._by_key.get(record.name)
+        if not old and record.kind == "profile" and (twin := self._twin(draft)):
+            self._repeat(record, twin)  # `save` would not write the same text twice
+        elif not old:
+            self._add(record, draft)
+        elif normalised(old.statement) == normalised(draft.statement) and self._holds(old, record):
+            record.settle("already_there")
+        elif old.key != record.name or (record.entity and "status" not in old.tags):
+            record.settle("skipped", "an unrelated entry has its slug; rename that one")
+        elif record.name in self._fixed_slugs_seen:
+            record.settle("skipped", f"an earlier record of the store is already its {record.kind}")
+        else:
             self._revise(record, draft, old)
-        elif old:
+        self._fixed_slugs_seen.add(draft.slug)
+
+    def _place_entry(self, record: Record) -> None:
+        draft = draft_entry(record, wanted_slug(record))
+        twin = self._twin(draft)
+        if twin and self._holds(twin, record):
+            self._repeat(record, twin)
+        # `save` would take a twin for a repeat, though it differs in other parts.
+        elif not (old := twin or self._earlier_version(record, draft)):
+            if not self._settle_if_held(record):
+                self._add(record, draft)
+        elif record.origin and folded_into(old) and record.origin not in old.statement:
             record.name = old.slug
             record.settle("already_there", "it was folded into that entry")
-        elif namesake and self._is_outdated(record, namesake, overlap):
-            self._revise(record, draft, namesake)
-        elif overlap.holders and not (self._replace and overlap.lacking):
-            _settle_as_held(record, overlap)
-        elif self._was_removed(version_identity(record, draft)):
-            _skip_as_removed(record)
         else:
-            if record.slug and wanted in by_key:
-                record.remarks.append(f"the slug {wanted} was taken")
-            self._add(record, draft._replace(slug=self._lookup.free_slug(wanted)))
-            self._retire_parts(record, overlap)
+            self._revise(record, draft, old)
 
-    def _is_outdated(self, record: Record, entry: Entry, overlap: Overlap) -> bool:
-        """Say whether the store has changed a record since it became `entry`."""
-        if not record.slug or not self._is_as_imported(record, entry):
-            return False
-        if record.is_whole or not overlap.holders:
+    def _place_shared(self, record: Record, source: Entry) -> None:
+        draft = draft_entry(relinked(record, self._entries), record.slug or "entry")
+        if here := self._entries.get(record):
+            record.name = here.slug
+            if not here.is_active:
+                record.settle("already_there", f"it is {here.status} here")
+            elif source.key in folded_into(here):
+                record.settle("already_there", "it was folded into that entry")
+            elif content(draft) == content(here):
+                record.settle("already_there")
+            else:
+                self._revise(record, draft, here)
+        elif "status" not in draft.tags and (twin := self._twin(draft)):
+            record.name = twin.slug
+            record.settle("already_there", f"it says the same as {source.slug}")
+            if source.is_active:  # or the entry that reverses it would reverse our own rule
+                self._entries[record] = twin
+        else:
+            self._add(record, draft)
+        for slug in folded_into(source):
+            if (old := self._by_key.get(slug)) and old.key == slug and old.is_active:
+                record.remarks.append(f"the source folded {slug} into it, which is active here")
+
+    def _twin(self, draft: Entry) -> Entry | None:
+        """Return the entry that `save` would take a draft to repeat."""
+        for old in self._by_statement[normalised(draft.statement)]:
+            fields = [(getattr(draft, name), getattr(old, name)) for name in _DISTINGUISHING]
+            has_fields = all(new == value for new, value in fields if new)
+            if (
+                old.kind == draft.kind
+                and has_fields
+                and normalised(draft.why) in normalised(old.why)
+            ):
+                return old
+        return None
+
+    def _holds(self, twin: Entry, record: Record) -> bool:
+        """Say whether a twin also has the parts that are neither a statement nor a Why."""
+        draft = draft_entry(record, twin.slug)
+        if normalised(record.text) == normalised(draft.statement):
             return True
+        overlap = self._overlaps[record]
+        is_held = bool(overlap.holders) and not overlap.lacking
+        return is_held or normalised(draft.body) in normalised(twin.body)
+
+    def _copy_of(self, record: Record, source: Entry) -> Entry | None:
+        """Return the entry that an earlier import made of a shared one, however it changed."""
+        if self._ledger.stands(record.address, self._by_key):
+            return self._by_key.get(self._ledger.key_of(record))
+        return copy_of(source, self._by_key) or next(iter(self._by_origin[source.slug]), None)
+
+    def _earlier_version(self, record: Record, draft: Entry) -> Entry | None:
+        """Return the entry that an earlier import made of a named record."""
+        for old in self._by_origin[record.origin] if record.origin else ():
+            # Two folders can both have a `0001.md`. The slug may have been given a number.
+            if normalised(record.slug) in normalised(old.text) or old.key.startswith(draft.slug):
+                return old
+        named = self._by_key.get(self._ledger.key_of(record)) or self._by_key.get(draft.slug)
+        if not (record.slug and named and self._is_as_imported(record, draft, named)):
+            return None
         # Markdown may only have been cut in another way, and then no entry is the record's alone.
-        is_changed = bool(overlap.lacking or not overlap.parts)
-        return is_changed and overlap.holders == [entry] and not overlap.is_shared
+        holders = self._overlaps[record].holders
+        is_alone = holders in ([], [named]) and self._records_held[named.text] == len(holders)
+        return named if record.is_whole or is_alone else None
 
-    def _retire_parts(self, record: Record, overlap: Overlap) -> None:
-        """A record that came in whole takes the place of the entries that were cut from it."""
-        for part in overlap.parts:
-            has_more = part.forbid or part.forbid_command or part.on_error or part.pinned
-            if part.is_active and not (part.digest or has_more or part.key in self._written):
-                self._written.add(part.key)
-                self._batch.retirements.append((part.slug, f"now part of {record.name}", UNDATED))
-                record.remarks.append(f"it takes the place of {part.slug}")
+    def _is_as_imported(self, record: Record, draft: Entry, old: Entry) -> bool:
+        """Say whether an import wrote all of `old` that `draft` would overwrite."""
+        wording, *others = identities(record, old)
+        changing = set(others).difference(identities(record, draft))
+        return not record.original and all(map(self._ledger.wrote, [wording, *changing]))
 
-    def _is_as_imported(self, record: Record, entry: Entry) -> bool:
-        """Say whether an earlier import wrote `entry` for this record, and nobody changed it."""
-        return self._ledger.wrote(version_identity(record, entry))
+    def _settle_if_held(self, record: Record) -> bool:
+        holders, lacking = self._overlaps[record]
+        if not holders or (self._replace and lacking):
+            return False
+        entries = [old for old in holders if isinstance(old, Entry)]
+        names = [old.slug if old.is_active else f"{old.slug} ({old.status})" for old in entries]
+        place = ", ".join(names) or "the session file"
+        record.name = record.name or entries[0].slug
+        if lacking:
+            lines = ", ".join(f'"{one_line(line, _QUOTED_LENGTH)}"' for line in lacking)
+            record.settle("skipped", f"part of it is in {place}, but the diary lacks {lines}")
+            record.remarks.append("--replace adds it whole")
+        elif (record.retired or record.successor) and any(old.is_active for old in entries):
+            record.settle("skipped", f"it has ended, but its words are in {place}; retire that")
+        else:
+            record.settle("already_there", f"its words are in {place}")
+        return True
 
-    def _was_removed(self, identity: str) -> bool:
-        """Say whether the user took out a text that the diary lacks, and it should stay out."""
-        return not self._replace and self._ledger.stands(identity, self._diary.by_key)
+    def _skip_if_removed(self, record: Record, identity: str) -> bool:
+        """A text that the user took out of the diary stays out."""
+        if self._replace or not self._ledger.stands(identity, self._diary.by_key):
+            return False
+        reason = "it was imported before, and edited, closed or removed since"
+        record.settle("skipped", f"{reason}; --replace brings it back")
+        return True
 
     def _add(self, record: Record, draft: Entry) -> None:
-        self._lookup.add(draft)
+        if self._skip_if_removed(record, identities(record, draft)[0]):
+            return
+        wanted = draft.slug
+        while draft.key in self._by_key:
+            self._numbers[wanted] += 1
+            draft = draft._replace(slug=f"{wanted}-{self._numbers[wanted] + 1}")
+        if record.slug and draft.slug != wanted:
+            record.remarks.append(f"the slug {wanted} was taken")
+        if parts := [old.slug for old in self._overlaps[record].holders if isinstance(old, Entry)]:
+            record.remarks.append(f"it repeats words of {', '.join(parts)}; retire what is over")
+        self._by_key[draft.key] = self._entries[record] = draft
+        self._by_statement[normalised(draft.statement)].append(draft)
+        self._writes[draft.key] = (record, {})
         self._ledger.note_entry(record, draft.key)
-        self._write(record, draft, BatchEntry.of(record, draft))
-        self._assign(record, draft)
+        self._ledger.written += identities(record, draft)
+        record.name = draft.slug
         record.settle("added")
 
-    def _repeat(self, record: Record, draft: Entry, old: Entry) -> None:
+    def _repeat(self, record: Record, old: Entry) -> None:
         """`old` says what the record says, so only the record's tags can be news."""
-        self._assign(record, old)
-        known = self._known_tags.setdefault(old.key, {tag.casefold() for tag in old.tags})
-        # The tag `status` would turn the entry into one.
-        tags = [tag for tag in draft.tags if tag.casefold() not in known and tag != "status"]
-        room = self._room.get(old.key) or ENTRY_LIMIT - _SPARE_BYTES - len(old.text.encode())
-        room -= len(f", {tag_list(tags)}".encode())
-        is_reachable = not old.digest and self._lookup.by_key[old.key] is old
-        if not tags or not is_reachable or "status" in old.tags:
+        record.name = old.slug
+        self._entries[record] = old
+        known = {"status", *map(str.casefold, old.tags)}  # `status` would turn the entry into one
+        tags = [tag for tag in record.tags if tag.casefold() not in known]
+        if not tags or old.digest or self._by_key[old.key] is not old or "status" in old.tags:
             record.settle("already_there")
-        elif room <= 0:
-            record.settle("skipped", "the entry that says the same has no room for more tags")
+            return
+        self._batch["amend"].append({"slug": old.slug, "add_tags": tags})
+        if old.key in self._writes:
+            record.settle("already_there", "an earlier record says the same, and got its tags")
         else:
-            self._room[old.key] = room
-            known.update(tag.casefold() for tag in tags)
-            self._batch.more_tags.setdefault(old.slug, []).extend(tags)
-            if old.key in self._written:
-                record.settle("already_there", "an earlier record says the same, and got its tags")
-            else:
-                record.settle("updated", "it was already there, and its tags were added")
+            record.settle("updated", "it was already there, and its tags were added")
 
     def _revise(self, record: Record, draft: Entry, old: Entry) -> None:
         """`old` is another wording of the record."""
-        self._assign(record, old)
-        if old.digest or old.kind != draft.kind or old.key in self._written:
+        record.name = old.slug
+        self._entries[record] = old
+        is_as_imported = self._is_as_imported(record, draft, old)
+        is_reachable = not old.digest and self._by_key[old.key] is old
+        if not is_reachable or old.kind != draft.kind or old.key in self._writes:
             record.settle("skipped", "another version is in the diary; change that one by hand")
-        elif self._replace or self._is_as_imported(record, old):
-            kept_tags = old.tags
-            if record.origin:  # an ADR that was accepted since is a proposal no longer
-                kept_tags = [tag for tag in old.tags if tag not in PENDING_TAGS]
-            written = BatchEntry.of(record, old, replace=True)
-            if not record.why and not self._is_as_imported(record, old):
-                written.why = old.why  # the user wrote it, and the store has none to put there
-            written.short = written.short._replace(tags=[*kept_tags, *record.tags])
-            self._write(record, draft, written)
+        elif self._replace or is_as_imported:
+            more: dict[str, object] = {"replace": True}
+            if not record.original:
+                # An ADR that was accepted since is a proposal no longer.
+                kept = [tag for tag in old.tags if not (record.origin and tag in PENDING_TAGS)]
+                more["tags"] = kept + record.tags
+                if not draft.why and not is_as_imported:
+                    more["why"] = old.why  # the user wrote it, and the store has none
+            self._writes[old.key] = (record, more)
+            self._ledger.written += identities(record, draft)
             record.settle("updated", "replaced by the store's version")
         else:
             record.settle("skipped", "the diary has another version; --replace overwrites it")
 
-    def _assign(self, record: Record, entry: Entry) -> None:
-        record.name = entry.slug
-        self._entries[record] = entry
-
-    def _write(self, record: Record, draft: Entry, written: BatchEntry) -> None:
-        self._batch.entries.append(written)
-        self._written.add(written.slug.casefold())
-        self._ledger.written.append(version_identity(record, draft))
-
-    def _label_history(self, record: Record, old: Entry) -> None:
+    def _end(self, record: Record, old: Entry) -> None:
         """Mark the entry of a record that has ended as superseded or retired."""
-        new = self._entries.get(record.successor) if record.successor else None
+        successor = record.successor
+        new = self._entries.get(successor) if successor else None
+        source = record.original
         # Two records that say the same share one entry, which cannot supersede itself.
-        superseded = record.successor is not None and new is not old
-        label = f"superseded by {new.slug}" if new else "superseded"
-        if not superseded and not record.retired:
+        if not record.retired and (not successor or new is old):
             return
-        if not (new and self._batch.supersede(new, old)):
-            self._batch.retirements.append((old.slug, record.retired or label, UNDATED))
-            label = f"retired: {record.retired or label}"
-        record.settle("added" if record.outcome == "added" else "updated", label)
+        label = f"superseded by {new.slug}" if new else "superseded"
+        reason = record.retired or label
+        outcome: RecordOutcome = "added" if record.outcome == "added" else "updated"
+        if source:
+            if source.key in folded_into(old):
+                return
+            theirs = successor.original if successor and successor.outcome == "added" else None
+            if theirs and source.key in map(str.casefold, theirs.reverses):
+                record.settle(outcome, label)
+                return  # `save` reads that in the successor's text
+            if record.outcome != "added" and not self._replace:
+                record.settle("skipped", f"the source has since {source.status} it; see --replace")
+                return
+            if successor and successor.retired:  # `save` may have labelled it by now
+                new = None
+        if new and new.is_active and not new.digest and old.slug not in self._chain(new.slug):
+            self._successors[old.slug] = new.slug
+        else:
+            self._batch["retire"].append(
+                {"slug": old.slug, "reason": reason, **dated(record.ended)}
+            )
+            label = f"retired: {reason}"
+        record.settle(outcome, label)
 
-
-def _settle_as_held(record: Record, overlap: Overlap) -> None:
-    record.name = overlap.holders[0].slug
-    names = [old.slug if old.is_active else f"{old.slug} ({old.status})" for old in overlap.holders]
-    place = ", ".join(names)
-    if overlap.lacking:
-        lines = ", ".join(f'"{one_line(line, _QUOTED_LENGTH)}"' for line in overlap.lacking)
-        record.settle("skipped", f"part of it is in {place}, but the diary lacks {lines}")
-        record.remarks.append("--replace brings it in whole")
-    elif (record.retired or record.successor) and any(old.is_active for old in overlap.holders):
-        record.settle("skipped", f"it has ended, but its words are in {place}; retire what is over")
-    else:
-        record.settle("already_there", f"its words are in {place}")
-
-
-def _is_unrelated(old: Entry, record: Record, slug: str) -> bool:
-    if old.key != slug:  # the slug was folded into another entry
-        return True
-    return bool(record.entity) and "status" not in old.tags
-
-
-def _skip_as_removed(record: Record) -> None:
-    reason = "it was imported before, and edited, closed or removed since"
-    record.settle("skipped", f"{reason}; --replace brings it back")
+    def _chain(self, slug: str) -> list[str]:
+        """Return a slug, and those that the batch has follow it."""
+        chain = [slug]
+        while chain[-1] in self._successors:
+            chain.append(self._successors[chain[-1]])
+        return chain

@@ -7,13 +7,13 @@ from memtoad.diary.read.entries import parse_entry
 from memtoad.diary.slugs import derive_slug, says_little
 from memtoad.diary.write import compose
 from memtoad.diary.write.batch import ENTRY_LIMIT, BatchError, validate
-from memtoad.diary.write.changes import EntryDraft
+from memtoad.diary.write.changes import EntryDraft, ShortValues
 from memtoad.diary.write.identity import STATUS_ENDING
+from memtoad.text.dates import Date
 from memtoad.text.lines import one_line, split_lines, with_newline
 from memtoad.text.secrets import find_secret, mark_secrets
 from memtoad.text.words import STOPWORDS
 from memtoad_tools.importers.parsing.fields import paragraphs
-from memtoad_tools.importers.pipeline.import_batch import BatchEntry, ImportBatch, short_values
 from memtoad_tools.importers.records import PROFILE_SLUG, Record
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")  # JSON can spell half a character, and UTF-8 cannot
@@ -48,18 +48,51 @@ def prepare(record: Record, *, allow_secrets: bool) -> None:
 
 def _check_original(record: Record, entry: Entry, *, allow_secrets: bool) -> None:
     """A diary that is edited by hand can hold what `save` refuses, such as a broken pattern."""
-    batch = ImportBatch([BatchEntry.of(record, entry)])
-    batch.retirements.append((entry.slug, entry.retired or "", record.day))
+    retirement = {"slug": entry.slug, "reason": entry.retired or ""}
+    batch = {f"{entry.kind}s": [entry_json(record, entry)], "retire": [retirement]}
     try:
-        validate({**batch.as_json(), "allow_secrets": allow_secrets})
+        validate({**batch, "allow_secrets": allow_secrets})
     except BatchError as error:
         problem = error.problem.partition(". Nothing was saved")[0]
         record.settle("skipped", f"its {error.at.rpartition('.')[2]} {problem}")
 
 
+def fields_of(entry: Entry) -> ShortValues:
+    """Return an entry's fields of one line."""
+    return ShortValues(**{name: getattr(entry, name) for name in ShortValues._fields})
+
+
+def _short(record: Record) -> ShortValues:
+    """The fields that a record's store cannot have are None, which leaves them alone."""
+    if record.original:
+        return fields_of(record.original)
+    return ShortValues(
+        when=record.when or None,
+        applies_to=record.applies_to or None,
+        pinned=record.kind == "profile" or None,
+        tags=record.tags,
+    )
+
+
+def entry_json(record: Record, entry: Entry) -> dict[str, object]:
+    """Return a record as `save` takes it, under the slug of `entry`."""
+    return {
+        "rule" if entry.kind == "lesson" else "text": record.text,
+        "slug": entry.slug,
+        "why": record.why,
+        **dated(record.day or record.store_day),
+        **{name: value for name, value in _short(record)._asdict().items() if value is not None},
+    }
+
+
+def dated(day: Date) -> dict[str, str]:
+    """Return the field for a date. `save` refuses a blank one."""
+    return {"date": day.iso()} if day else {}
+
+
 def _draft_body(record: Record) -> str:
     """Return the text that would stand below the record's heading."""
-    draft = EntryDraft(_entry_kind(record), record.text, record.why, short=short_values(record))
+    draft = EntryDraft(_entry_kind(record), record.text, record.why, short=_short(record))
     return compose.entry_body(draft)
 
 

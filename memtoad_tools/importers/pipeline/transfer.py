@@ -8,12 +8,9 @@ from memtoad.diary.write.save import save
 from memtoad.findings import Finding
 from memtoad.project import Project
 from memtoad.text.secrets import find_secret
-from memtoad_tools.importers.pipeline.import_batch import ImportBatch
 from memtoad_tools.importers.pipeline.ledger import Ledger
-from memtoad_tools.importers.pipeline.lookup import DiaryLookup
 from memtoad_tools.importers.pipeline.placement import Placement
 from memtoad_tools.importers.pipeline.preparation import prepare
-from memtoad_tools.importers.pipeline.sharing import Sharing
 from memtoad_tools.importers.records import Record, RecordOutcome
 
 
@@ -40,17 +37,12 @@ def transfer(
     allow_secrets: bool = False,
 ) -> ImportReport:
     """Settle every record, and save those that are new."""
-    diary = Diary.read(project)
-    ledger = Ledger.read(project, store)
-    lookup = DiaryLookup.of(diary)
-    batch = ImportBatch()
+    ledger = Ledger(project, store)
     for record in records:
         if record.outcome is None:  # its reader may have skipped it
             prepare(record, allow_secrets=allow_secrets)
-    Sharing(batch, lookup, ledger, replace=replace).place(records)
-    Placement(batch, diary, lookup, ledger, replace=replace).place(records)
-
-    saved = save(project, {**batch.as_json(), "allow_secrets": allow_secrets}, dry_run=dry_run)
+    batch = Placement(Diary.read(project), records, ledger, replace=replace).batch()
+    saved = save(project, {**batch, "allow_secrets": allow_secrets}, dry_run=dry_run)
     if not dry_run:
         ledger.remember()
     for number, record in enumerate(records, 1):

@@ -14,7 +14,7 @@ from memtoad.text import markdown
 from memtoad.text.dates import find_date
 from memtoad_tools.importers.parsing import store_files
 from memtoad_tools.importers.parsing.fields import paragraphs
-from memtoad_tools.importers.records import PROFILE_SLUG, Record, refusal, skipped
+from memtoad_tools.importers.records import PROFILE_SLUG, Record, clear_date, refusal, skipped
 
 _FILE_NAMES = [os.path.basename(name) for name in USUAL_FILES.of_entries]
 _JOINING_WORDS = {"and", "or", "except", "excluding", "not"}  # between patterns, they are read
@@ -51,9 +51,18 @@ def read(project: Project, path: Path, tags: Sequence[str] = ()) -> list[Record]
         raise refusal("empty_store", f"The diary at {path} has no entries", "Check the path.")
     _require_known_tags(entries, tags, path)
     records = [_record(entry, folder, tags) for entry in entries]
+    by_key: dict[str, Record] = {}
     for record, entry in zip(records, entries, strict=True):
+        record.neighbours = by_key
+        by_key |= {
+            key: record
+            for key in (entry.key, *map(str.casefold, entry.supersedes))
+            if source.by_key[key] is entry
+        }
         if source.by_key[entry.key] is not entry:  # a hand edit or a merge used its slug twice
             record.address += f"\n{entry.statement}"
+    for record, entry in zip(records, entries, strict=True):
+        _mark_history(record, entry)
     for name in given:
         for unread in unread_text(name, texts[name]):
             place = f"{os.path.basename(name)}:{unread.line}"
@@ -101,6 +110,17 @@ def _record(entry: Entry, folder: Path, tags: Sequence[str]) -> Record:
     elif entry.digest:
         record.remarks.append("the source has only this summary of it")
     return record
+
+
+def _mark_history(record: Record, entry: Entry) -> None:
+    if entry.retired is not None:
+        date = find_date(entry.retired)
+        written = date[0] if date and date.start() == 0 and clear_date(date[0]) else ""
+        record.ended = clear_date(written)
+        record.retired = entry.retired.removeprefix(written).lstrip(" :") or "in the source"
+    elif not entry.is_active:
+        record.successor = record.neighbours.get((entry.superseded_by or "").casefold())
+        record.retired = f"superseded by {entry.superseded_by or 'another entry'} in the source"
 
 
 def _prose(entry: Entry) -> tuple[str, str]:

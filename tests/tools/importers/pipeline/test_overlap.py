@@ -10,6 +10,7 @@ from memtoad_tools.importers.pipeline.overlap import Overlaps
 from memtoad_tools.importers.pipeline.preparation import draft_entry
 from memtoad_tools.importers.pipeline.transfer import transfer
 from memtoad_tools.importers.records import Record
+from tests.support import LESSONS
 from tests.tools.importers.driver import nygard
 
 SEED = "Seed the database only after every migration has run."
@@ -50,9 +51,9 @@ def test_a_line_that_the_diary_lacks_is_named_and_replace_brings_it(repo):
     grown = lesson(f"{PIN}\n\n{SECTION}")
     assert bring(repo, grown) == ["skipped"]
     assert grown.remarks[0].endswith(f'the diary lacks "{PIN}"')
-    assert bring(repo, lesson(grown.text, slug="nightly-jobs"), replace=True) == ["added"]
-    entries = Diary.read(Project.at(str(repo.root))).entries
-    assert [old.slug for old in entries if old.is_active and SEED in old.text] == ["nightly-jobs"]
+    whole = lesson(grown.text, slug="nightly-jobs")
+    assert bring(repo, whole, replace=True) == ["added"]
+    assert "seed-last" in whole.remarks[0]
 
 
 def test_a_smaller_cut_under_the_same_name_takes_nothing_from_an_entry(repo):
@@ -119,4 +120,30 @@ def test_however_a_list_was_cut_only_a_new_rule_is_lacking(cuts):
     groups = {cut: [rule for at, rule in enumerate(rules) if cuts[at] == cut] for cut in cuts}
     entries = [draft_entry(lesson("\n".join(group)), f"cut-{cut}") for cut, group in groups.items()]
     grown = lesson("\n".join([*rules, f"- {PIN}"]))
-    assert Overlaps(entries, [grown]).of(grown).lacking == [f"- {PIN}"]
+    diary = Diary({LESSONS: "# Lessons\n\n" + "\n\n".join(entry.text for entry in entries)})
+    assert Overlaps(diary, [grown]).of(grown).lacking == [f"- {PIN}"]
+
+
+LEAD_IN = "These have to be done before the shop can open:"
+
+
+@pytest.mark.parametrize("kind", ["open item", "note"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (f"Backend: {SEED}", f"**Backend**\n\n- [ ] {SEED}"),
+        (f"{LEAD_IN}\n\nAdd tests", "Add tests"),
+        ("Add tests", f"{LEAD_IN}\n\n- Add `tests`"),
+        (f"Recent changes:\n- {SEED}\n- {POLL}", SECTION),
+    ],
+)
+def test_a_session_text_is_known_in_other_markup_and_without_its_lead_in(repo, kind, old, new):
+    assert bring(repo, Record("1", kind, old, tags=["Next steps"])) == ["added"]
+    again = [Record("1", kind, new, tags=["Progress"]), Record("2", kind, PIN)]
+    assert bring(repo, *again) == ["already_there", "added"]
+
+
+def test_a_note_of_another_day_comes_in_and_so_does_an_item_that_a_note_names(repo):
+    bring(repo, Record("1", "note", SEED, date="2026-03-01"))
+    news = [Record("1", "note", SEED, date="2026-03-02"), Record("2", "open item", SEED)]
+    assert bring(repo, *news) == ["added", "added"]
