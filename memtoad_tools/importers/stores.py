@@ -17,8 +17,7 @@ class StoreKind:
     """How to read and to find one tool's store."""
 
     read: Callable[[Path], list[Record]]
-    # Where the store is, or would be, for the project at this root.
-    usual_place: Callable[[Path], Path]
+    usual_place: Callable[[Path], Path]  # where it is, or would be, for the project at this root
     # Whether an import from this path is worth offering. It goes by names, and opens no file.
     is_present: Callable[[Path], bool]
 

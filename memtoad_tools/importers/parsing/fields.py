@@ -86,11 +86,7 @@ def as_text(value: object, depth: int = 0) -> str:
 
 
 def _named_texts(values: Mapping[str, object], depth: int) -> list[str]:
-    texts = []
-    for name, value in values.items():
-        if text := as_text(value, depth):
-            texts.append(f"{name}: {text}")
-    return texts
+    return [f"{name}: {text}" for name, value in values.items() if (text := as_text(value, depth))]
 
 
 def as_tags(value: object) -> list[str]:

@@ -45,7 +45,8 @@ class Placement:
         )
         self._batch: dict[str, list[object]] = defaultdict(list)
         self._state: list[str] = []  # its paragraphs
-        self._writes: dict[str, tuple[Record, dict[str, object]]] = {}  # by key; with more fields
+        self._writes: dict[Record, dict[str, object]] = {}  # with fields beyond the record's own
+        self._written: set[str] = set()  # their keys
         self._fixed_slugs_seen: set[str] = set()
         self._successors: dict[str, str] = {}  # the newer slug, by the older
         self._entries: dict[Record, Entry] = {}  # the entry, old or new, that stands for a record
@@ -83,12 +84,11 @@ class Placement:
                 self._place_at_fixed_slug(record)
             else:
                 self._place_entry(record)
-        for key, (record, more) in self._writes.items():  # now that references have their targets
-            entry = self._by_key[key]
-            written = entry_json(relinked(record, self._entries), entry)
-            self._batch[f"{entry.kind}s"].append(written | more)
-        for record in self._open:
+        for record in self._open:  # now that references and successors have their entries
             old = self._entries.get(record)
+            if old and record in self._writes:
+                written = entry_json(relinked(record, self._entries), old)
+                self._batch[f"{old.kind}s"].append(written | self._writes[record])
             if old and old.is_active and not old.digest:  # `save` never edits a digest
                 self._end(record, old)
         # `save` lets only an active entry reverse another, so a chain starts at its old end.
@@ -99,12 +99,13 @@ class Placement:
     def _place_in_session(self, record: Record) -> None:
         record.name = one_line(record.text, _NAME_LENGTH)
         current = self._diary.session.state
-        if record.kind == "state":  # several records can make it up
-            is_there = normalised(record.text) in normalised(current)
+        if record.kind == "state":
             if self._replace or not current:
-                self._state.append(record.text)
-            if is_there or self._replace or not current:
-                record.settle("already_there" if is_there else "updated" if current else "added")
+                self._state.append(record.text)  # several records can make it up
+                record.settle("updated" if current else "added")
+            if normalised(record.text) in normalised(current):
+                record.settle("already_there")
+            if record.outcome:
                 return
             record.kind = "note"
             record.remarks.append("the diary has a Current State; --replace overwrites it")
@@ -265,7 +266,8 @@ class Placement:
             record.remarks.append(f"it repeats words of {', '.join(parts)}; retire what is over")
         self._by_key[draft.key] = self._entries[record] = draft
         self._by_statement[normalised(draft.statement)].append(draft)
-        self._writes[draft.key] = (record, {})
+        self._writes[record] = {}
+        self._written.add(draft.key)
         self._ledger.note_entry(record, draft.key)
         self._ledger.written += identities(record, draft)
         record.name = draft.slug
@@ -281,7 +283,7 @@ class Placement:
             record.settle("already_there")
             return
         self._batch["amend"].append({"slug": old.slug, "add_tags": tags})
-        if old.key in self._writes:
+        if old.key in self._written:
             record.settle("already_there", "an earlier record says the same, and got its tags")
         else:
             record.settle("updated", "it was already there, and its tags were added")
@@ -292,7 +294,7 @@ class Placement:
         self._entries[record] = old
         is_as_imported = self._is_as_imported(record, draft, old)
         is_reachable = not old.digest and self._by_key[old.key] is old
-        if not is_reachable or old.kind != draft.kind or old.key in self._writes:
+        if not is_reachable or old.kind != draft.kind or old.key in self._written:
             record.settle("skipped", "another version is in the diary; change that one by hand")
         elif self._replace or is_as_imported:
             more: dict[str, object] = {"replace": True}
@@ -302,7 +304,8 @@ class Placement:
                 more["tags"] = kept + record.tags
                 if not draft.why and not is_as_imported:
                     more["why"] = old.why  # the user wrote it, and the store has none
-            self._writes[old.key] = (record, more)
+            self._writes[record] = more
+            self._written.add(old.key)
             self._ledger.written += identities(record, draft)
             record.settle("updated", "replaced by the store's version")
         else:

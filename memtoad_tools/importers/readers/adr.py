@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from memtoad import files
@@ -31,12 +30,8 @@ def is_present(folder: Path) -> bool:
 
 def read(path: Path) -> list[Record]:
     """Return a decision for each record in a folder and its subfolders, or in one file."""
-    if path.is_file():
-        folder = path.parent
-        paths = [path]
-    else:
-        folder = _records_folder(path)
-        paths = list(_markdown_files(folder))
+    folder = path.parent if path.is_file() else _records_folder(path)
+    paths = [path] if path.is_file() else _markdown_files(folder)
     adrs: list[Adr] = []
     records = []
     problems = []
@@ -85,9 +80,9 @@ def _folder_in_project(root: Path) -> Path | None:
     return None
 
 
-def _markdown_files(folder: Path) -> Iterator[Path]:
-    yield from store_files.files_in(folder, ".md", ".markdown")
-    for inner in sorted(folder.iterdir()):
-        # A link could lead in a circle.
-        if inner.is_dir() and not inner.is_symlink() and not inner.name.startswith("."):
-            yield from _markdown_files(inner)
+def _markdown_files(folder: Path) -> list[Path]:
+    found = store_files.files_in(folder, ".md", ".markdown")
+    for inner in sorted(folder.glob("[!.]*/")):
+        if not inner.is_symlink():  # a link could lead in a circle
+            found += _markdown_files(inner)
+    return found

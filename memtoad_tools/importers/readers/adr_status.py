@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from memtoad.text.lines import cut
@@ -59,11 +57,6 @@ _FILLER = re.compile(
 )
 
 
-class _Replacement(NamedTuple):
-    old: Record
-    new: Record
-
-
 def apply_statuses(adrs: list[Adr]) -> None:
     """Give each record its successor, retire those that ended without one, and mark the unsure."""
     by_key: dict[Key, Record] = {}
@@ -85,32 +78,28 @@ def apply_statuses(adrs: list[Adr]) -> None:
             old.remarks.append(f"{new.source} changes only a part of it, so it stays active")
 
 
-def _link(adrs: list[Adr], by_key: dict[Key, Record]) -> list[_Replacement]:
-    """Set the successors, and return the replacements that are only partial."""
-    claimed = []  # unlike a record's own status, these yield to word that only a part is meant
-    partial = []
+def _link(adrs: list[Adr], by_key: dict[Key, Record]) -> list[tuple[Record, Record]]:
+    """Set the successors. Return the older and the newer record of each partial replacement."""
+    # Unlike a record's own status, a claim yields to word that only a part is meant.
+    claimed: list[tuple[Record, Record]] = []
+    partial: list[tuple[Record, Record]] = []
     for adr in adrs:
         # A proposal to replace a decision has not replaced it yet.
         was_accepted = _standing(adr) in ("accepted", "superseded", "deprecated")
         for line in adr.status_lines + adr.linking_lines:
-            for relation in _relations(line):
-                named = [by_key[key] for key in relation.keys if key in by_key]
-                if not named:
+            for target, is_newer, is_partial in _relations(line):
+                other = next((by_key[key] for key in _keys(target) if key in by_key), None)
+                if not other:
                     adr.record.remarks.append("its status names an ADR that is not here")
-                elif relation.other_is_newer and relation.is_partial:
-                    partial.append(_Replacement(adr.record, named[0]))
-                elif relation.other_is_newer and line in adr.status:
-                    adr.record.successor = named[0]
-                elif relation.other_is_newer:
-                    claimed.append(_Replacement(adr.record, named[0]))
-                elif was_accepted and relation.is_partial:
-                    partial.append(_Replacement(named[0], adr.record))
-                elif was_accepted:
-                    claimed.append(_Replacement(named[0], adr.record))
-    distinct = dict.fromkeys(pair for pair in partial if pair.old is not pair.new)
-    for claim in claimed:
-        if claim not in distinct and claim.old.successor is None:
-            claim.old.successor = claim.new
+                elif is_newer and not is_partial and line in adr.status_lines:
+                    adr.record.successor = other
+                elif is_newer or was_accepted:
+                    pair = (adr.record, other) if is_newer else (other, adr.record)
+                    (partial if is_partial else claimed).append(pair)
+    distinct = dict.fromkeys((old, new) for old, new in partial if old is not new)
+    for old, new in claimed:
+        if (old, new) not in distinct:
+            old.successor = old.successor or new
     return list(distinct)
 
 
@@ -122,7 +111,8 @@ def _standing(adr: Adr) -> str:
         if not words or _ONLY_RELATES.match(words) or _NO_RECORD.match(words):
             continue
         standing = standing_of(line)
-        if standing in ("superseded", None) and _is_partly_replaced(line):
+        is_replaced = standing == "superseded" or (not standing and _REPLACED.search(line))
+        if is_replaced and _is_limited(line):
             standing = "accepted"
         steps.append(standing)
     for furthest in (*ENDINGS, "accepted"):
@@ -131,11 +121,6 @@ def _standing(adr: Adr) -> str:
     if not steps:  # many teams write a record only once they have decided
         return "accepted"
     return steps[0] or _UNKNOWN
-
-
-def _is_partly_replaced(line: str) -> bool:
-    says_replaced = standing_of(line) == "superseded" or _REPLACED.search(line)
-    return bool(says_replaced) and _is_limited(line)
 
 
 def _mark(adr: Adr, *, may_retire: bool) -> None:
@@ -148,22 +133,13 @@ def _mark(adr: Adr, *, may_retire: bool) -> None:
         record.tags.append(standing.replace(" ", "-"))
         record.text = f"{standing.capitalize()}: {record.text}"
         record.remarks.append(f"marked as {standing}; retire it if it does not hold")
-    if adr.status:
+    if adr.status_lines:
         distinct = dict.fromkeys(adr.status_lines)  # front matter often repeats the section
         record.text = paragraphs(record.text, "Status: " + "; ".join(distinct))
 
 
-@dataclass(frozen=True)
-class Relation:
-    """A record names another, which may go by any of `keys`."""
-
-    keys: list[Key]
-    other_is_newer: bool
-    is_partial: bool
-
-
-def _relations(line: str) -> Iterator[Relation]:
-    """Yield each replacement that a line states."""
+def _relations(line: str) -> Iterator[tuple[re.Match[str], bool, bool]]:
+    """Yield each record that a line names, whether it is the newer, and whether only in part."""
     # A link's label is a title, which may hold any of the verbs. No verb reaches across a `[`.
     verbs = list(_VERB.finditer(_without_links(line)))
     clauses = cut(line, [verb.start() for verb in verbs])[1:]
@@ -179,7 +155,7 @@ def _relations(line: str) -> Iterator[Relation]:
         if targets and verb["older"] and _names_a_part(rest, targets[0]):
             is_partial = True
         for target in targets:
-            yield Relation(_keys(target), other_is_newer, is_partial)
+            yield target, other_is_newer, is_partial
 
 
 def _is_limited(line: str) -> bool:

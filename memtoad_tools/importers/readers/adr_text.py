@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal
 
 from memtoad.text import markdown
 from memtoad.text.dates import find_date
-from memtoad.text.lines import split_lines
 from memtoad_tools.importers.parsing.blocks import cells
 from memtoad_tools.importers.parsing.fields import LooseFields, as_tags, bare_key, paragraphs
 from memtoad_tools.importers.parsing.sections import Section, split_sections
@@ -39,43 +39,31 @@ _RELATING = re.compile(
     r"\W*(?:partly |partially )?(?:super[sc]ede[sd]|replace[sd]|amends|amended)\b", re.I
 )
 
-_NAMES = rf"{STATUS_LABELS}|{DATE_LABELS}|tags|supersedes|superseded[ -]by|amends|amended[ -]by"
+_VERBS = ("supersedes", "superseded by", "amends", "amended by")
+_NAMES = "|".join([STATUS_LABELS, DATE_LABELS, "tags", *_VERBS]).replace(" ", "[ -]")
+# A line that is blank, or starts an item, a table, a heading or a field, continues no other.
+_NOT_ANEW = (
+    rf"[> \t]*+(?!$|{markdown.LIST_MARKER}\s|[|#]|---|[*_]*\w[\w -]{{0,30}}[*_]*(?::[*_\s]|：))"
+)
+_WRAP = re.compile(rf"(?m)(?<=[^\s>])[ \t]*\n{_NOT_ANEW}(?=(?P<next>.*))")
 # * **Status:** Accepted
 _LABELLED = re.compile(
-    rf"(?:> *)?(?:[-*+] +)?[*_]{{0,2}}(?P<name>{_NAMES})[*_]{{0,2}} ?[:：][*_]{{0,2}}(?P<value>.*)",
-    re.I,
+    rf"(?im)^(?:> *)?(?:[-*+] +)?[*_]{{0,2}}(?P<name>{_NAMES})[*_]{{0,2}} ?[:：][*_]{{0,2}}"
+    rf"(?P<value>.*)\n?(?P<wrapped>(?:{_NOT_ANEW}.+\n?)*)"
 )
 _TABLE = re.compile(r"(?:^ {0,3}\|.*\n?)+", re.M)
 _RULE_ROW = re.compile(r"[\s|:-]*")
-_STARTS_ANEW = re.compile(
-    rf"\s*(?:$|{markdown.LIST_MARKER}\s|[|#]|---|[*_]*\w[\w -]{{0,30}}[*_]*(?::[*_\s]|：))"
-)
-_RELATION = re.compile(r"\W*(?:Partly|Partially|Super[sc]ede|Replace|Amend)")
 
 
 @dataclass(frozen=True)
 class Adr:
-    """A record, with what it says about its standing. `status` includes its links to others."""
+    """A record, with what it says about its standing. The status includes its links to others."""
 
     record: Record
     number: int | None
     title: str
-    status: str
+    status_lines: list[str]
     linking_lines: list[str]  # sentences elsewhere that replace or amend a record
-
-    @property
-    def status_lines(self) -> list[str]:
-        """The lines of the status that are not blank."""
-        return [line.strip() for line in split_lines(self.status) if line.strip()]
-
-
-@dataclass
-class _Header:
-    """What a record says about itself, in its front matter, its lead or a section."""
-
-    date: str
-    tags: list[str]
-    statuses: list[str]
 
 
 def leading_number(name: str) -> int | None:
@@ -93,62 +81,31 @@ def parse_adr(name: str, text: str) -> Adr | None:
     front = LooseFields({**note.fields, "description": note.description, "type": note.type})
     title, texts = _texts_by_role(split_sections(note.body))
     title = title or front.text("title") or re.sub("[-_]", " ", note.name)
-    header = _take_header(front, texts)
-    if not (texts["decision"] or any(header.statuses)):
+    record = Record(name, "decision", date=front.date("date"), tags=front.tags())
+    statuses = [front.text(*STATUS_LABELS.split("|"))]
+    statuses += [f"{verb} {value}" for verb in _VERBS if (value := front.text(bare_key(verb)))]
+    more, unlabelled = _take_fields(paragraphs(*texts["status"]), record)
+    in_lead, lead = _take_fields(paragraphs(*texts["lead"]), record)
+    statuses = _statements(paragraphs(*statuses, unlabelled, *more, *in_lead))
+    if not (texts["decision"] or statuses):
         return None
+    record.date = record.date or paragraphs(*texts["date"])
+    if not record.date and (stated := find_date(" ".join(statuses))):
+        record.date = stated[0]  # Accepted on 2026-03-01
 
-    lead = paragraphs(*texts["lead"])
-    rest = paragraphs(*texts["other"])
     number = leading_number(name.rpartition("/")[2])
     if number is None:
         number = leading_number(title)
     if prefix := _TITLE_NUMBER.match(title):
         title = title[prefix.end() :]
-    record = Record(
-        name,
-        "decision",
-        text=front.after(paragraphs(title, *texts["decision"], lead, rest)),
-        why=paragraphs(*texts["why"]),
-        date=header.date,
-        tags=header.tags,
-        slug=title,
-        origin=f"ADR: {name}",
-    )
-    status = "\n".join(filter(None, header.statuses))
-    return Adr(record, number, title, status, _linking_lines(paragraphs(lead, rest)))
-
-
-def _take_header(front: LooseFields, texts: dict[_Role, list[str]]) -> _Header:
-    """Take the fields out of the front matter and the lead."""
-    header = _Header(front.date("date"), front.tags(), [front.text(*STATUS_LABELS.split("|"))])
-    for verb in ("supersedes", "superseded by", "amends", "amended by"):
-        if value := front.text(bare_key(verb)):
-            header.statuses.append(f"{verb} {value}")
-    section_fields, prose = _take_fields(paragraphs(*texts["status"]))
-    header.statuses += map(_unwrapped, _statements(prose))
-    lead_fields, lead = _take_fields(paragraphs(*texts["lead"]))
-    texts["lead"] = [lead]
-    for name, value in section_fields + lead_fields:
-        if name == "date" and header.date not in ("", value):
-            texts["lead"].append(f"Also dated: {value}")
-        elif name == "date":
-            header.date = value
-        elif name == "tags":
-            header.tags += as_tags(value)
-        elif name == "status":
-            header.statuses.append(value)
-        else:
-            header.statuses.append(f"{name} {value}")
-    header.date = header.date or paragraphs(*texts["date"])
-    if not header.date and (stated := find_date(" ".join(header.statuses))):
-        header.date = stated[0]  # Accepted on 2026-03-01
-    return header
-
-
-def _linking_lines(text: str) -> list[str]:
-    """Outside the status only a line with a link counts, since `Replaces cron` is just prose."""
-    lines = map(_unwrapped, _statements(markdown.mask(text)))
-    return [line for line in lines if _RELATING.match(line) and "](" in line]
+    rest = paragraphs(lead, *texts["other"])
+    record.text = front.after(paragraphs(title, *texts["decision"], rest))
+    record.why = paragraphs(*texts["why"])
+    record.slug = title
+    record.origin = f"ADR: {name}"
+    # Outside the status only a line with a link counts, since `Replaces cron` is just prose.
+    linking = [line for line in _statements(markdown.mask(rest)) if "](" in line]
+    return Adr(record, number, title, statuses, list(filter(_RELATING.match, linking)))
 
 
 def _texts_by_role(sections: list[Section]) -> tuple[str, dict[_Role, list[str]]]:
@@ -196,85 +153,52 @@ def _is_title(first: Section, others: list[Section]) -> bool:
     return first.level == 1 and all(other.level > 1 for other in others)
 
 
-def _take_fields(text: str) -> tuple[list[tuple[str, str]], str]:
-    """Return the names and values of the fields in a text, and the text without them."""
-    fields = []
-    rest = []
-    for lines in _statements(_TABLE.sub(lambda table: _as_labelled_lines(table[0]), text)):
-        found = _LABELLED.match(lines[0])
-        if not found:
-            rest += lines
-            continue
-        name = _english(found["name"])
-        if name in ("date", "tags"):  # too short to be wrapped
-            fields.append((name, found["value"].strip()))
-            rest += lines[1:]
+def _take_fields(text: str, record: Record) -> tuple[list[str], str]:
+    """Give a record the date and tags in a text. Return the labelled statuses, and what is left."""
+    statuses = []
+
+    def take(field: re.Match[str]) -> str:
+        name, value = field["name"].lower(), field["value"].strip()
+        if name == "tags":
+            record.tags += as_tags(value)
+        elif re.fullmatch(DATE_LABELS, name):
+            record.date = record.date or value
+            if value and value != record.date:
+                return f"Also dated: {value}\n{field['wrapped']}"
         else:
-            fields.append((name, _unwrapped([found["value"], *lines[1:]])))
-    return fields, re.sub(r"\n{3,}", "\n\n", "\n".join(rest)).strip()
+            verb = "" if re.fullmatch(STATUS_LABELS, name) else f"{name} "
+            statuses.append(f"{verb}{value}\n{field['wrapped']}")
+            return ""
+        return field["wrapped"]  # a date and tags are too short for that
+
+    rest = _LABELLED.sub(take, _TABLE.sub(_as_labelled_lines, text))
+    return statuses, re.sub(r"\n{3,}", "\n\n", rest).strip()
 
 
-def _statements(text: str) -> list[list[str]]:
-    """Group each line with those over which it is wrapped."""
-    groups: list[list[str]] = []
-    for line in text.split("\n"):
-        if groups and _continues(groups[-1][-1].lstrip("> "), line.lstrip("> ")):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
-    return groups
+def _statements(text: str) -> list[str]:
+    """Return the lines that are not blank, each joined with those over which it is wrapped."""
+    lines = (line.lstrip("> ").strip() for line in _WRAP.sub(_joint, text).split("\n"))
+    return [line for line in lines if line]
 
 
-def _unwrapped(lines: list[str]) -> str:
-    """Return wrapped lines as one."""
-    return " ".join(line.lstrip("> ").strip() for line in lines).strip()
+def _joint(wrap: re.Match[str]) -> str:
+    """A capital opens the next step of a status's history, where a sentence would run on."""
+    line = wrap["next"]
+    return "\n" if not line[0].islower() and (standing_of(line) or _RELATING.match(line)) else " "
 
 
-def _continues(previous: str, line: str) -> bool:
-    if not previous.strip() or _STARTS_ANEW.match(line) or _LABELLED.match(line):
-        return False
-    if _RELATION.match(line):
-        return previous.strip().lower() in ("partly", "partially")
-    if standing_of(line):  # the next step of a status's history, unless a sentence runs on
-        is_one_word = len(previous.split()) == 1 and standing_of(previous) is not None
-        return not is_one_word and previous.rstrip()[-1].isalpha()
-    return True
-
-
-def _english(name: str) -> str:
-    if re.fullmatch(STATUS_LABELS, name, re.I):
-        return "status"
-    if re.fullmatch(DATE_LABELS, name, re.I):
-        return "date"
-    return name.lower()
-
-
-def _as_labelled_lines(table: str) -> str:
+def _as_labelled_lines(table: re.Match[str]) -> str:
     """Rewrite a table that has a status or a date as `name: value` lines. Leave any other."""
-    lines = table.strip().split("\n")
-    rows = [cells(line) for line in lines if not _RULE_ROW.fullmatch(line)]
-    if not rows:
-        return table
+    rows = [cells(line) for line in table[0].split("\n") if not _RULE_ROW.fullmatch(line)]
+    if not any(map(_is_name, [*(row[0] for row in rows), *(rows[0] if rows else ())])):
+        return table[0]
     header, *body = rows
-    pairs: list[tuple[str, str]] = []
-    if _names_columns(header, body):
-        for row in body:
-            pairs += zip(header, row, strict=True)
-    elif any(_is_name(row[0]) for row in rows):
-        pairs = [(row[0], " | ".join(row[1:])) for row in rows]
+    # Tell `| Status | Date |` from `| Status | Accepted |`.
+    if body and (any(map(_is_name, header[1:])) or standing_of(body[0][0])):
+        pairs = [pair for row in body for pair in zip_longest(header, row, fillvalue="")]
     else:
-        return table
-    labelled = [f"{name.strip('*_:')}: {value}\n" for name, value in pairs if value]
-    return "".join(labelled) + "\n"
-
-
-def _names_columns(header: list[str], body: list[list[str]]) -> bool:
-    """Tell `| Status | Date |` from `| Status | Accepted |`."""
-    if not body or any(len(row) != len(header) for row in body):
-        return False
-    if any(map(_is_name, header[1:])):
-        return True
-    return _is_name(header[0]) and (len(header) != 2 or standing_of(body[0][0]) is not None)
+        pairs = [(row[0], " | ".join(row[1:])) for row in rows]
+    return "".join(f"{name.strip('*_:')}: {value}\n" for name, value in pairs if value) + "\n"
 
 
 def _is_name(cell: str) -> bool:

@@ -5,7 +5,6 @@ A log is a file per day, with a `## project:NAME (HH:MM)` block per sitting.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from memtoad.errors import MemtoadError
@@ -19,7 +18,7 @@ from memtoad_tools.importers.parsing.fields import (
     bare_key,
     paragraphs,
 )
-from memtoad_tools.importers.parsing.sections import Section, split_sections
+from memtoad_tools.importers.parsing.sections import split_sections
 from memtoad_tools.importers.records import (
     Record,
     RecordKind,
@@ -146,46 +145,28 @@ def _items(label: str, kind: RecordKind, value: object) -> Iterator[Record]:
         yield record
 
 
-@dataclass
-class _Sitting:
-    entity: str = ""
-    time: str = ""
-    texts: list[str] = field(default_factory=list)
-
-
 def parse_log(name: str, text: str) -> list[Record]:
     """Return a note for each sitting. The date is in the file's name, or else in its title."""
     date = name if read_date(name) else ""
-    preamble = _Sitting()
-    sittings = [preamble]
+    sittings = [Record(f"{name} #0", "note")]  # for any text before the first
+    times = {}
     for section in split_sections(text):
-        if sitting := _sitting_started_by(section):
-            sittings.append(sitting)
-        elif section.level == 1 and sittings[-1] is preamble:  # the log's title
-            if not date and read_date(section.title):
-                date = section.title
-            preamble.texts.append(section.body)
-        elif section.title.lower() == "summary":  # a note is a summary, and needs no such label
-            sittings[-1].texts.append(section.body)
-        else:
-            sittings[-1].texts.append(section.labelled)
-    if not date and sittings[-1] is preamble:
+        title = _SITTING_TITLE.fullmatch(section.title)
+        prose = section.body
+        # Without a prefix or a time, a heading such as `## Next` belongs to the sitting before it.
+        if section.level == 2 and title and (title["prefix"] or title["time"]):
+            sittings.append(Record(f"{name} #{len(sittings)}", "note", entity=title["entity"]))
+            times[sittings[-1]] = title["time"]
+        elif section.level == 1 and not times:  # the log's title
+            date = date or (section.title if read_date(section.title) else "")
+        elif section.title.lower() != "summary":  # a note is a summary, and needs no such label
+            prose = section.labelled
+        sittings[-1].text = paragraphs(sittings[-1].text, prose)
+    if not date and not times:
         raise MemtoadError("wrong_kind", f"{name} is not an Amnesia session log. Check the path.")
-
-    records = []
-    for number, sitting in enumerate(sittings):
-        body = paragraphs(*sitting.texts)
-        if not body and sitting is preamble:
-            continue
-        if body and sitting.time:
-            body = paragraphs(body, f"Time: {sitting.time}")
-        records.append(Record(f"{name} #{number}", "note", body, date=date, entity=sitting.entity))
+    for sitting in sittings:
+        sitting.date = date
+        if sitting.text and times.get(sitting):
+            sitting.text += f"\n\nTime: {times[sitting]}"
+    records = [sitting for sitting in sittings if sitting.text or sitting.entity]
     return records or [skipped(name, "the log has no sessions")]
-
-
-def _sitting_started_by(section: Section) -> _Sitting | None:
-    """Without a prefix or a time, a heading such as `## Next` belongs to the sitting before it."""
-    title = _SITTING_TITLE.fullmatch(section.title)
-    if section.level == 2 and title and (title["prefix"] or title["time"]):
-        return _Sitting(title["entity"], title["time"] or "", [section.body])
-    return None

@@ -29,10 +29,7 @@ def read(path: Path) -> list[Record]:
     folder = store_files.nested_store(path, "cmemory")
     if not is_present(folder) and any(folder.iterdir()):
         raise refusal("wrong_kind", f"{path} is not a cmemory store", _ADVICE)
-    records = []
-    for file in _files(folder):
-        records += _file_records(file)
-    return records
+    return [record for file in _files(folder) for record in _file_records(file)]
 
 
 def _files(folder: Path) -> list[Path]:

@@ -51,17 +51,14 @@ def read(project: Project, path: Path, tags: Sequence[str] = ()) -> list[Record]
         raise refusal("empty_store", f"The diary at {path} has no entries", "Check the path.")
     _require_known_tags(entries, tags, path)
     records = [_record(entry, folder, tags) for entry in entries]
-    by_key: dict[str, Record] = {}
+    by_place = {(entry.kind, entry.line): new for entry, new in zip(entries, records, strict=True)}
+    by_key = {
+        key: by_place[old.kind, old.line] for key, old in source.by_key.items() if old.kind in kinds
+    }
     for record, entry in zip(records, entries, strict=True):
         record.neighbours = by_key
-        by_key |= {
-            key: record
-            for key in (entry.key, *map(str.casefold, entry.supersedes))
-            if source.by_key[key] is entry
-        }
         if source.by_key[entry.key] is not entry:  # a hand edit or a merge used its slug twice
             record.address += f"\n{entry.statement}"
-    for record, entry in zip(records, entries, strict=True):
         _mark_history(record, entry)
     for name in given:
         for unread in unread_text(name, texts[name]):

@@ -11,4 +11,6 @@ LINES = ["# T", "## Context", "## Status", "### Deep", "## Other", "Date: x", "`
 @given(st.lists(st.sampled_from(LINES)))
 def test_no_line_of_a_record_is_lost(lines):
     adr = parse_adr("1.md", "\n".join(["# Title", "## Decision", "Yes.", *lines]))
-    assert (adr.record.text + adr.record.why + adr.status).count("word") == lines.count("word")
+    assert " ".join([adr.record.text, adr.record.why, *adr.status_lines]).count(
+        "word"
+    ) == lines.count("word")
