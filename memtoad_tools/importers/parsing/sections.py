@@ -1,5 +1,6 @@
 """Splitting another tool's markdown at its headings."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -30,7 +31,8 @@ def split_sections(text: str) -> list[Section]:
     lines = text.split("\n")
     sections = []
     level, title, start = 0, "", 0
-    for token, content in pairwise(_BLOCKS.parse(text)):
+    # An HTML tag would hide a heading right below it, so the parser is shown a quote instead.
+    for token, content in pairwise(_BLOCKS.parse(re.sub(r"(?m)^<(?!!--)", ">", text))):
         # Several lines above a `---` are meant as a paragraph and a rule.
         is_heading = token.type == "heading_open" and "\n" not in content.content
         if is_heading and token.level == 0 and token.map:

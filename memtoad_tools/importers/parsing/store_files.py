@@ -35,11 +35,8 @@ def read_json(path: Path) -> object:
 
 def files_in(folder: Path | None, *suffixes: str) -> list[Path]:
     """Return a folder's visible files with one of these endings, by name."""
-    found = []
-    for path in _children(folder):
-        if path.suffix.lower() in suffixes and path.is_file() and not path.name.startswith("."):
-            found.append(path)
-    return found
+    visible = [path for path in _children(folder) if not path.name.startswith(".")]
+    return [path for path in visible if path.suffix.lower() in suffixes and path.is_file()]
 
 
 def child(folder: Path, name: str) -> Path | None:

@@ -182,15 +182,19 @@ def _statements(text: str) -> list[str]:
 
 
 def _joint(wrap: re.Match[str]) -> str:
-    """A capital opens the next step of a status's history, where a sentence would run on."""
+    """A status at a line's start is the next step of its history, unless a sentence runs on."""
+    above = wrap.string[wrap.string.rfind("\n", 0, wrap.start()) + 1 : wrap.start()].strip("> ")
     line = wrap["next"]
-    return "\n" if not line[0].islower() and (standing_of(line) or _RELATING.match(line)) else " "
+    if line[0].isupper() and _RELATING.match(line):
+        return " " if above.lower() in ("partly", "partially") else "\n"
+    is_finished = not above[-1:].isalpha() or (" " not in above and standing_of(above))
+    return "\n" if is_finished and standing_of(line) else " "
 
 
 def _as_labelled_lines(table: re.Match[str]) -> str:
     """Rewrite a table that has a status or a date as `name: value` lines. Leave any other."""
     rows = [cells(line) for line in table[0].split("\n") if not _RULE_ROW.fullmatch(line)]
-    if not any(map(_is_name, [*(row[0] for row in rows), *(rows[0] if rows else ())])):
+    if not rows or not any(map(_is_name, rows[0] + [row[0] for row in rows])):
         return table[0]
     header, *body = rows
     # Tell `| Status | Date |` from `| Status | Accepted |`.

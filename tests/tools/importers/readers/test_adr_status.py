@@ -96,6 +96,7 @@ def read_one(header):
         "| Status | Rejected |\n|---|---|\n| Date | 2024-08-14 |",
         "## Status\n\n| Status | Date |\n|---|---|\n| Rejected | 2024-08-14 |",
         "## Status\n\nProposed\nRejected on\n2024-08-14",
+        "Date: 2024-08-14\n\n</div>\n## Status\n\nproposed\nrejected",
         "Fecha: 2024-08-14\n\n## Estado\n\nRechazada",
         "状态：已拒绝\n日期：2024-08-14",
     ],
