@@ -41,8 +41,9 @@ _RELATING = re.compile(
 
 _VERBS = ("supersedes", "superseded by", "amends", "amended by")
 _NAMES = "|".join([STATUS_LABELS, DATE_LABELS, "tags", *_VERBS]).replace(" ", "[ -]")
+_ANY_LABEL = r"[*_]*\w[\w -]{0,30}[*_]*(?::(?![^*_\s])|：)"
 # A line that is blank, or starts an item, a table, a heading or a field, continues no other.
-_NOT_ANEW = rf"[> \t]*+(?!$|{markdown.LIST_MARKER}\s|[|#]|---|[*_]*\w[\w -]{{0,30}}[*_]*(?::(?![^*_\s])|：))"
+_NOT_ANEW = rf"[> \t]*+(?!$|{markdown.LIST_MARKER}\s|[|#]|---|{_ANY_LABEL})"
 _WRAP = re.compile(rf"(?m)(?<=[^\s>])[ \t]*\n{_NOT_ANEW}(?=(?P<next>.*))")
 # * **Status:** Accepted
 _LABELLED = re.compile(
