@@ -63,7 +63,8 @@ def of_recent_commits(git: Git, limit: int) -> dict[str, list[FilePatch]]:
     """Return what each of the latest commits changed, newest first."""
     options = ("--no-merges", "--no-show-signature", "--root", f"-n{limit}", "--format=%x00%H")
     by_commit = {}
-    for record in git.ask("log", *options, *_PATCH_OPTIONS).split("\0")[1:]:
+    log = git.run("log", *options, *_PATCH_OPTIONS) if git.commit_id("HEAD") else ""
+    for record in log.split("\0")[1:]:
         commit, _, patch = record.partition("\n")
         by_commit[commit] = _read_patch(patch)
     return by_commit

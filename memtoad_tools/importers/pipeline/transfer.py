@@ -67,4 +67,7 @@ def _condensed(warnings: list[Finding]) -> list[str]:
     if not count:
         return others
     subject = "1 entry has" if count == 1 else f"{count} entries have"
-    return [f"{subject} no Why, because the store gave none. `check` lists them.", *others]
+    return [
+        f"{subject} no Why, as the source labels no reason. `memtoad check` lists them.",
+        *others,
+    ]

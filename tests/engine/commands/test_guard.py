@@ -42,3 +42,14 @@ def test_one_of_a_thing_is_counted_in_the_singular(repo):
     text = repo.run("guard", "test", "new", "--forbid", "hello", "--applies-to", "*.py").stdout
     assert "stopped 1 added line.\nReplayed: 1 recent commit, and" in text
     assert "it watches 1 file, and is broken by 1 line." in text
+
+
+def test_history_that_git_cannot_read_is_an_error_and_no_clean_result(repo):
+    repo.write("src/gone.py", "eval(x)\n")
+    repo.commit()
+    blob = repo.git("rev-parse", "HEAD:src/gone.py")
+    repo.git("rm", "-q", "src/gone.py")
+    repo.commit()
+    (repo / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    error = repo.error("guard", "test", "no-eval", "--applies-to", "src/**", "--forbid", "eval")
+    assert error["code"] == "git_failed"
