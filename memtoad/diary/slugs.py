@@ -64,7 +64,7 @@ _TURNS = _NEGATIONS.union(
     "after before except instead only over rather unless until versus vs without".split()
 )
 # These tell something between two words, and nothing at the end of a part that was cut short.
-_JOINING = frozenset("and but from if of or than to when with".split())
+_JOINING = frozenset("and but from if non of or than to when with".split())
 _DIRECTED = frozenset("convert from migrate move prefer rename switch upgrade".split())  # ... to
 
 # In hybrid mode, a slug decides which of its file's first places a new entry gets.
@@ -90,7 +90,7 @@ def derive_slug(text: str) -> str:
         prose = f"{prose[: date.start()]} {prose[date.end() :]}"
     start = re.sub(_LEAD_IN, "", prose.lstrip(" \n:,-–—").strip())
     claim = _first_claim(re.sub(_CONDITION, "", start))
-    if says_little("-".join(claim)):  # what was left out may be all that the text says
+    if len(claim) < _WHOLE_CLAIM:  # what was left out may be all that the text says
         claim = _first_claim(start) or plain_words(prose)
     return _shortened(claim)[:_LONGEST].strip("-") or "entry"
 

@@ -84,10 +84,11 @@ class Copyist:
             heading, opening = subject.text, []
         elif subject.kind == "item" and all(block.kind != "item" for block in rest):
             opening = [Block("prose", subject.lines, subject.text.removeprefix("[ ] "), section)]
-        title = read_title(heading or subject.text)
+        title = read_title(heading or re.sub(r"\n *(?=[^\W\d])", " ", subject.text))
         statement = _lift_labels(record, _joined(opening + rest))
         record.text = paragraphs(title.text if heading else "", statement)
-        record.date = title.date or record.date
+        first_words = next((block.text for block in opening + rest if block.kind != "heading"), "")
+        record.date = title.date or record.date or read_title(first_words).date
         record.retired = record.retired or title.ended
         record.slug = _slug(title, statement)
         self._by_id[title.id] = record
@@ -267,7 +268,7 @@ def _slug(title: Title, text: str) -> str:
 def _claim(text: str) -> str:
     """Pass over lines such as `**Priority**: high`, and over a label, to the first statement."""
     text = unlisted(_LABEL_LINES.sub("", text[:1000]).strip())
-    text = re.sub(r"\*\*|~~", "", re.split(r"\n\s*(?:[-*] |\*\*)", text)[0])
-    if wording.opening_label(text) in PARTS - {"mistake"}:
+    text = re.sub(r"\*\*|~~", "", re.split(r"\n\s*(?:[-*] |\*\*|[a-z_]+: )", text)[0])
+    if wording.opening_label(text) in PARTS - {"mistake"} or re.match(r"[a-z_]+: ", text):
         text = re.sub(r"^[^:：]*[:：]", "", text)
     return derive_slug(text)

@@ -6,6 +6,7 @@ Where the structure leaves a doubt, the larger unit is kept.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import TypeVar
 
 from memtoad.diary.write.batch import ENTRY_LIMIT
@@ -108,6 +109,13 @@ class Proposal:
 
     def _is_one_record(self) -> bool:
         document, top = self._document, self._document.top
+        is_in_place = wording.RECORD_PLACE.search(document.name)
+        firsts = document.root.children
+        named = [
+            s for s in firsts if s.level == firsts[0].level and wording.NAMED.match(s.title.text)
+        ]
+        if is_in_place and named and named == firsts[:1]:  # no other heading says "Lesson:"
+            return True
         if _most(top.children, _is_marked) or _repeating(top.children):
             return False
         parts = PARTS.intersection(child.title.name for child in top.children)
@@ -117,9 +125,7 @@ class Proposal:
             return False
         if "title" in document.stated or "when" in document.stated:
             return True
-        prefixed = [one for one in top.children if one.title.text != one.title.words]  # "Lesson:"
-        has_one_title = bool(top.heading) or not top.children[1:] or prefixed == top.children[:1]
-        return has_one_title and bool(wording.RECORD_PLACE.search(document.name))
+        return bool(is_in_place and (top.heading or not top.children[1:]))
 
     def _units_below(self, section: Section) -> Iterator[_Unit]:
         yield from self._own_units(section)
@@ -170,11 +176,15 @@ class Proposal:
         heading = [] if is_top and self._document.is_log else section.heading
         blocks = self._kept(section.blocks)
         lead, items = _items(blocks)
-        if self._split != "items" and not self._lists_rules(section, is_top, lead, items):
+        if self._split != "items" and not self._lists_rules(section, is_top):
             if not self._split and len(items) > 2 and section.title.names_topic:
                 self.doubt = "lists stayed whole; if each item is a rule, use --split items"
             lead, items = blocks, []
-        if is_top and self._document.is_log and (items or section.children):
+        if (
+            is_top
+            and (self._document.is_log or self._document.bank_role)
+            and (items or section.children)
+        ):
             about = [block for block in lead if wording.is_about_the_log(block.text)]
             self._leave_out(about, "about the file itself")
             lead = self._kept(lead)
@@ -184,29 +194,39 @@ class Proposal:
         for item in items:
             yield from _within_limit(item)
 
-    def _lists_rules(self, section: Section, is_top: bool, lead: _Unit, items: list[_Unit]) -> bool:
+    def _lists_rules(self, section: Section, is_top: bool) -> bool:
         """Say whether a section is plainly a list of rules, and not the text of one."""
         document = self._document
+        lead, items = _items(self._kept(section.blocks))
         if self._split or not items or document.is_rule_file:
             return False
-        firsts = [item[0] for item in items]
-        if not is_top:
-            is_one = not section.title.names_topic or self._is_labelled(section.blocks)
-            only_illustrates = _size(lead) * 2 > sum(map(_size, items))
-            if is_one or only_illustrates or wording.NOT_CHOSEN.search(section.title.name):
-                return False
-        if any(block.leads_in for block in lead[-1:]):  # the items finish a sentence
+        if not (self._is_plain_list(section) or (is_top and not any(b.leads_in for b in lead))):
             return False
-        if firsts[0].kind == "row":
-            header = document.columns[firsts[0].lines[0]].text.partition("\n")[0]
+        if items[0][0].kind == "row":
+            header = document.columns[items[0][0].lines[0]].text.partition("\n")[0]
             columns = [wording.label_name(cell) for cell in cells(header)]
             is_rejected = wording.NOT_CHOSEN.search(columns[0])
             return not is_rejected and not wording.STATEMENTS.isdisjoint(columns)
-        are_rules = _most(firsts, lambda block: wording.states_rule(block.text))
-        is_named = (
-            is_top or not section.title.name or bool(wording.RULES.search(section.title.name))
-        )
-        return (are_rules or is_named) if document.is_log else (are_rules and is_named)
+        is_named = is_top or not section.title.name or wording.RULES.search(section.title.name)
+        if document.is_log:
+            return bool(is_named or self._is_all_lists)
+        return bool(is_named and _most(items, lambda item: wording.states_rule(item[0].text)))
+
+    def _is_plain_list(self, section: Section) -> bool:
+        """Say whether only items stand under a topic. Text above them may bear on them all."""
+        lead, items = _items(self._kept(section.blocks))
+        is_topic = section.title.names_topic and not wording.NOT_CHOSEN.search(section.title.name)
+        is_topic = is_topic and not re.match(r"\d+[.)] ", section.title.text)  # or it is a record
+        return bool(is_topic and items and not lead and not self._is_labelled(section.blocks))
+
+    @cached_property
+    def _is_all_lists(self) -> bool:
+        """Say whether the file as a whole is rules under topics, so that all is cut alike."""
+        below = [one for child in self._document.top.children for one in child.walk()]
+        filled = [section for section in below if self._kept(section.blocks)]
+        lists = [_items(section.blocks)[1] for section in filled if self._is_plain_list(section)]
+        rules = [wording.states_rule(item[0].text) for items in lists for item in items]
+        return len(lists) * 4 >= len(filled) * 3 and _most(rules, bool)
 
     def _bank_excerpts(self) -> Iterator[Excerpt]:
         """A memory bank's file says by its name what it holds, and so do its usual headings."""
@@ -265,8 +285,12 @@ def _repeating(sections: list[Section]) -> list[str]:
 def _records_among(sections: list[Section]) -> list[list[Section]]:
     """Group the headings of one level, where a record's parts stand beside each other."""
     names = _repeating(sections)
-    if not names:
-        return [[section] for section in sections]
+    if not names:  # "Example" or "Why" goes with the heading above it
+        counts = Counter(section.title.name for section in sections)
+        return _cut(
+            sections,
+            lambda s: s.title.name not in PARTS or counts[s.title.name] > 1 or _is_marked(s),
+        )
     titles = {section for section in sections if section.title.name not in PARTS.union(names)}
     firsts = {
         section for section in sections if section.title.name == names[0] or _is_marked(section)

@@ -19,6 +19,7 @@ from memtoad_tools.importers.readers.markdown.proposal import Proposal
 from memtoad_tools.importers.records import Record, refusal, skipped
 
 _ABOUT_THE_FOLDER = re.compile(r"(?i)_?(?:readme|index)|[\d_-]*(?:(?:adr|lesson)[_-])?template")
+_GENERATED = re.compile(r"(?im)^<!--.*(?:generated|do not edit)")
 
 
 @dataclass
@@ -66,9 +67,10 @@ def _markdown_in(folder: Path) -> Iterator[Path]:
 
 def _read_in_folder(project: Project, file: Path, plan: FilePlan, count: int) -> FileReading:
     """One bad file does not hold up the others."""
-    reason = "it describes the folder; give its path to import it"
+    reason = "it describes the folder, or is generated; give its path to import it"
     try:
-        if count == 1 or not _ABOUT_THE_FOLDER.fullmatch(file.stem):
+        is_copy = _GENERATED.search(store_files.read_text(file)[:1000])
+        if count == 1 or not (is_copy or _ABOUT_THE_FOLDER.fullmatch(file.stem)):
             return _read_file(project, file, plan)
     except MemtoadError as error:
         reason = error.message

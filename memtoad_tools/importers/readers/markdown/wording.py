@@ -88,19 +88,20 @@ _BOTH_WAYS = re.compile(
 _NAME = r"[^\W\d_][^\n*:：.\0]{0,39}"
 _BOLD = rf"\*\*(?P<bold>{_NAME})(?:[:：.?]\*\*|\*\* ?[:：]|\*\*(?= [-–—] |$))"
 _LABEL = re.compile(
-    r"(?m)(?:^[ \t]*(?:[-+*] +)?|(?<=[.!?] ))"  # it starts a line, an item or a sentence
+    r"(?m)(?:^[ \t]*(?:[-+*] +)?|(?<=\D[.!?] ))"  # it starts a line, an item or a sentence
     rf"(?:{_BOLD}|[*_]?(?P<plain>{_NAME})(?:[*_]?:[*_]?(?=\s|$)|：))"
 )
 
 _GAP = " \t-–—:：|·,*"
 _TIME = re.compile(r"[T ,_]*\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|[+-]\d\d:?\d\d|[AP]M|UTC|GMT)?\b")
 _KIND_WORD = r"(?i:lesson|learning|decision|rule|gotcha)"
+NAMED = re.compile(rf"{_KIND_WORD}(?::| [-–—] )")
 # `S3 uploads` has no id, so one without a hyphen needs punctuation after it.
 _LEADING_ID = re.compile(
     r"[\[*]*(?:(?P<id>[A-Z]{1,8}-\d{1,5}[a-z]?(?=[\s:.\]*]|$)"
     rf"|{ID}(?=[:.\]]\W|\**\s[-–—·]|\**$))"
     r"|[A-Z]{1,8}-(?P<year>20\d\d)(?P<month>\d\d)(?P<day>\d\d)(?:-\w+)?"
-    rf"|{_KIND_WORD}(?::| [-–—] )"
+    rf"|{NAMED.pattern}"
     rf"|(?:{_KIND_WORD} )?#?\d{{1,4}}(?:(?:\.\d+)*[.):、](?!\d)|(?:\.\d+)+ | [-–—]|$))"
     r"[\].:]*"
 )
@@ -148,7 +149,8 @@ def read_title(heading: str) -> Title:
         date = date or later_date
         if found["year"]:
             date = date or f"{found['year']}-{found['month']}-{found['day']}"
-    first_line = heading[:_LONGEST_TITLE].partition("\n")[0]
+    # A link's label speaks of another page.
+    first_line = re.sub(r"\[[^][]*\]\(", "", heading[:_LONGEST_TITLE].partition("\n")[0])
     ended = "struck through" if _STRUCK.match(first_line) else ""
     if label := _ENDED_LABEL.search(first_line):
         ended = label["label"]
@@ -165,9 +167,9 @@ def _without_date(text: str) -> tuple[str, str]:
     if not before.strip(_GAP + "(["):
         return re.sub(r"^[)\]:]*\**[\s:：|·,–—-]*", "", after), found[0]
     is_set_apart = before.rstrip().endswith(("(", "[", "-", "–", "—", ",", "|"))
-    if is_set_apart and not after.strip(")]. "):
+    if is_set_apart and not after.strip(")]. ") and not re.search(r"\([^)]*\w", before):
         return before.rstrip(" ([-–—,|"), found[0]
-    return text, found[0] if before.endswith("(") else ""
+    return text, found[0] if is_set_apart else ""
 
 
 def forbidding_word(lead: str) -> str:

@@ -196,6 +196,38 @@ def test_a_blank_row_under_template_is_no_entry():
     assert slugs(text) == ["pin-tags"]
 
 
+@pytest.mark.parametrize(
+    ("other", "count"),
+    [
+        ("## Mail\n\n- Never send at night\n- Always sign\n", 4),
+        ("## Mail\n\nAll of this has gone.\n\n- Never send at night\n- Always sign\n", 2),
+    ],
+)
+def test_lists_under_topics_are_cut_only_if_the_whole_file_is_such_lists(other, count):
+    text = f"## Tax\n\n- Never use floats\n- Always round last\n\n{other}"
+    assert len(entries(text, "LESSONS.md")) == count
+
+
+def test_an_example_stays_with_the_rule_above_it():
+    [record] = entries("# Docs\n\n## Comments\n\nWrite them.\n\n## Example\n\nSo.", "rules/a.md")
+    assert record.text.endswith("So.")
+
+
+def test_a_link_to_a_deprecated_page_ends_nothing():
+    [record] = entries("- Never mix them; read [Unions (Deprecated)](u.md)\n")
+    assert not record.retired
+
+
+def test_a_numbered_list_stays_whole_in_a_reason():
+    [record] = entries("## Count cents\n\nA.\n\nWhy: twice\n\n1. **Drift**: B\n2. **Tax**: C\n")
+    assert record.why.endswith("1. **Drift**: B\n2. **Tax**: C")
+
+
+def test_a_record_without_a_title_has_the_date_of_its_first_line():
+    text = twice("## Decision\n\n* [2025-04-01 17:54:50] @\n\n## Rationale\n\n* A\n\n")
+    assert {record.date for record in entries(text)} == {"2025-04-01"}
+
+
 def test_a_bullet_that_forbids_by_itself_gets_no_second_negation():
     first, second = entries("## MUST NOT\n\n1. MUST NOT store cards.\n2. Retry a payment.\n")
     assert (first.text, second.text) == ("MUST NOT store cards.", "MUST NOT: Retry a payment.")
