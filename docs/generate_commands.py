@@ -28,7 +28,12 @@ in `data`.
 
 def section(parser: argparse.ArgumentParser, note: str) -> Iterator[str]:
     """Yield a command's lines. Tables, unlike argparse's own layout, are the same on any Python."""
-    yield from ("", f"## {parser.prog.removeprefix('memtoad ')}", "", f"{parser.description}{note}")
+    yield from (
+        "",
+        f"### {parser.prog.removeprefix('memtoad ')}",
+        "",
+        f"{parser.description}{note}",
+    )
     rows: list[str] = []
     subcommands: list[argparse.ArgumentParser] = []
     for action in parser._actions:
@@ -42,6 +47,8 @@ def section(parser: argparse.ArgumentParser, note: str) -> Iterator[str]:
             rows.append("| " + " | ".join(re.sub(r"\|", r"\\|", cell) for cell in cells) + " |")
     if rows:
         yield from ("", "| Argument | Meaning |", "|---|---|", *rows)
+    if parser.epilog:
+        yield from ("", parser.epilog)
     for subcommand in subcommands:
         yield from section(subcommand, "")
 
@@ -59,9 +66,11 @@ def value_of(action: argparse.Action) -> str:
 
 def main() -> None:
     lines = [INTRODUCTION.rstrip()]
-    for name in COMMANDS:
-        note = "" if name in cli.COMMANDS else " *Installed command only.*"
-        lines += section(cli.parser_for(name, COMMANDS), note)
+    for title, names in cli.GROUPS.items():
+        lines += ["", f"## {title}"]
+        for name in names:
+            note = "" if name in cli.COMMANDS else " *Installed command only.*"
+            lines += section(cli.parser_for(name, COMMANDS), note)
     text = "\n".join(lines) + "\n"
     if "--check" not in sys.argv:
         PAGE.write_text(text, encoding="utf-8")

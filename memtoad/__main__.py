@@ -16,6 +16,8 @@ if sys.argv[1:2] == ["--hook"]:
 
     hook.main(sys.argv[2:])
 else:
-    from memtoad import cli
+    from memtoad import cli, interpreter, project
 
+    if os.path.normpath(sys.argv[0]) == os.path.normpath(project.ENGINE) and "-C" not in sys.argv:
+        interpreter.typed = f"{interpreter.command()} {project.ENGINE}"
     sys.exit(cli.main())

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import argparse
+import difflib
 import importlib
 import json
 import os
 import sys
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from memtoad import __version__
+from memtoad import __version__, interpreter
 from memtoad.commands import Result, needs_install
 from memtoad.diary import access, arrivals, recovery
 from memtoad.errors import MemtoadError, UsageError
@@ -18,7 +20,7 @@ from memtoad.project import Project
 from memtoad.text import path_forms
 from memtoad.text.printing import print_as_utf8, printable, printable_json
 
-_HELP_WIDTH = 96  # asking the terminal would import shutil on every run
+_WIDTH = 96  # of the help. Asking the terminal would import shutil on every run
 _QUOTED_LENGTH = 300  # of the user's arguments, in an error message
 _INTERRUPTED = 130  # as a shell reports Ctrl-C
 # Git calls `merge` halfway through its own work. The others restore, and say so, themselves.
@@ -49,25 +51,33 @@ COMMANDS = {
     "retire": _core("retire", "Label an entry that no longer applies."),
     "undo": _core("undo", "Take back the last save."),
     "restore": _core("restore", "List the kept versions of the diary, or put one back."),
-    "check": _core("check", "Lint the diary, and judge staged or past commits."),
-    "guard": _core("guard", "Replay history against a Forbid pattern."),
+    "check": _core("check", "Find faults in the diary, and in staged or past commits."),
+    "guard": _core("guard", "Try a guard on past commits, a line or a command."),
     "merge": _core("merge", "Resolve a conflicted diary, or act as git's merge driver."),
     "commit-mode": _core("commit_mode", "Say how much diary work the next commit needs."),
     "tidy": _core("tidy", "List reversed decisions that could be folded."),
     "inventory": _core("inventory", "List the skills and plugins that are available."),
-    "doctor": _core("doctor", "Prove the installation, and mend it."),
+    "doctor": _core("doctor", "Test the installation, and mend it."),
     "uninstall": _core("uninstall", "Remove Memtoad, keeping the diary."),
 }
-INSTALLED_ONLY = (
-    "init update verify mcp projects snippet diff stats report audit ingest entity native import"
-).split()
+# In the manual's order. A name that is not in COMMANDS belongs to the installed command.
+GROUPS = {
+    "Daily work": "search show list add note retire undo status".split(),
+    "Setting up": "init update doctor uninstall".split(),
+    "A team": "check guard diff merge verify".split(),
+    "A large memory": "import report stats brief".split(),
+    "Something went wrong": ["restore"],
+    "Used by the skills": "save commit-mode tidy inventory".split(),
+    "From other tools": "mcp projects snippet audit ingest entity native".split(),
+}
+_NAMES = [name for names in GROUPS.values() for name in names]
 
 
 class Parser(argparse.ArgumentParser):
     """Raises instead of exiting, so that wrong usage can be answered in JSON too."""
 
     def __init__(self, **options: Any) -> None:
-        options["formatter_class"] = lambda prog: argparse.HelpFormatter(prog, width=_HELP_WIDTH)
+        options["formatter_class"] = partial(argparse.RawDescriptionHelpFormatter, width=_WIDTH)
         super().__init__(allow_abbrev=False, **options)
 
     def error(self, message: str) -> NoReturn:
@@ -103,7 +113,9 @@ def _without_json_flag(argv: list[str]) -> tuple[list[str], bool]:
 
 
 def _run(argv: list[str], commands: Mapping[str, Command], as_json: bool) -> Result:
-    if len(argv) >= 2 and argv[0] == "-C":
+    if argv[:1] == ["-C"]:
+        if not argv[1:] or not os.path.isdir(path_forms.native(argv[1])):
+            raise MemtoadError("os_error", "Name a folder that exists after -C.")
         os.chdir(path_forms.native(argv[1]))
         argv = argv[2:]
     if not argv:
@@ -113,16 +125,19 @@ def _run(argv: list[str], commands: Mapping[str, Command], as_json: bool) -> Res
         args = _parse(parser_for(name, commands), arguments)
         args.json = as_json
         if name not in _NO_RECOVERY:
-            _recover(dry_run=getattr(args, "dry_run", False))
+            _recover(name, dry_run=getattr(args, "dry_run", False))
         return _call(args)
     if name == "--version":
         return Result({"version": __version__}, f"memtoad {__version__}")
     if name in ("-h", "--help", "help"):
         helps = {name: command.help for name, command in commands.items()}
         return Result(helps, _overview(commands))
-    if name in INSTALLED_ONLY:
+    if name in _NAMES:
         raise needs_install(name)
-    raise UsageError(f"'{name[:_QUOTED_LENGTH]}' is not a command.\n\n{_overview(commands)}")
+    name = name[:_QUOTED_LENGTH]
+    near = difflib.get_close_matches(name.lower(), _NAMES, n=1)
+    advice = f"Did you mean `{near[0]}`?" if near else f"`{_program()} --help` lists them."
+    raise UsageError(f"'{name}' is not a command. {advice}")
 
 
 def _call(args: argparse.Namespace) -> Result:
@@ -135,16 +150,18 @@ def _call(args: argparse.Namespace) -> Result:
     return result
 
 
-def _recover(*, dry_run: bool) -> None:
+def _recover(name: str, *, dry_run: bool) -> None:
     """Bring in lost and waiting text. The notices go to the error stream, to leave JSON alone."""
     project = recovery.find_even_if_wiped(os.getcwd())
     if project is None:
         return
     if dry_run:
         lost = recovery.lost_files(project)
-        notices = [f"{name} is missing. A real run restores it first." for name in lost]
+        notices = [f"{file} is missing. A real run restores it first." for file in lost]
     else:
         notices = recovery.bring_back(project) + arrivals.take_in(project)
+    if name != "restore":
+        notices += recovery.deleted(project)
     for notice in notices:
         print(printable(f"memtoad: {notice}"), file=sys.stderr)
 
@@ -153,7 +170,8 @@ def parser_for(name: str, commands: Mapping[str, Command]) -> Parser:
     """Return one command's parser."""
     command = commands[name]
     module = importlib.import_module(command.module)
-    parser = Parser(prog=f"memtoad {name}", description=command.help)
+    reference = (module.__doc__ or "").partition("\n")[2].strip()
+    parser = Parser(prog=f"{_program()} {name}", description=command.help, epilog=reference)
     if hasattr(module, "add_options"):
         module.add_options(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
@@ -175,10 +193,17 @@ def _parse(parser: Parser, arguments: list[str]) -> argparse.Namespace:
     return args
 
 
+def _program() -> str:
+    return interpreter.typed or "memtoad"
+
+
 def _overview(commands: Mapping[str, Command]) -> str:
-    lines = ["usage: memtoad [-C FOLDER] COMMAND [--json] [--help] | --version", ""]
-    for name, command in commands.items():
-        lines.append(f"  {name:12} {command.help}")
+    lines = [f"usage: {_program()} [-C FOLDER] COMMAND [--json] [--help] | --version"]
+    for title, names in GROUPS.items():
+        if rows := [f"  {name:12} {commands[name].help}" for name in names if name in commands]:
+            lines += ["", f"{title}:", *rows]
+    if others := [name for name in _NAMES if name not in commands]:
+        lines += ["", f"The installed `memtoad` adds: {', '.join(others)}."]
     return "\n".join(lines)
 
 

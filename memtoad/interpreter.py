@@ -12,6 +12,8 @@ NAMES = ("python3", "python", "py -3")
 USUAL = NAMES[0]
 _LAUNCHED_AS = "MEMTOAD_PYTHON"  # set by hook.sh
 
+typed = ""  # the words with which someone started Memtoad, if advice can repeat them
+
 
 def command() -> str:
     """Return the words that start Python, for a command that someone is told to run."""

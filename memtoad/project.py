@@ -331,6 +331,8 @@ class Project:
     @property
     def command(self) -> str:
         """How someone in the project's root runs Memtoad."""
+        if interpreter.typed:
+            return interpreter.typed
         if os.path.isfile(self.path(f"{ENGINE}/__main__.py")):
             return f"{interpreter.command()} {ENGINE}"
         engine = self.installation.path(ENGINE)

@@ -1,6 +1,11 @@
 """The installed command: the engine's commands, plus those that need libraries."""
 
-from memtoad import cli
+import os
+import shlex
+import shutil
+import sys
+
+from memtoad import cli, interpreter
 
 
 def _tool(module: str, help: str) -> cli.Command:
@@ -30,4 +35,19 @@ COMMANDS = {
 
 def main() -> int:
     """Run a command and return its exit code."""
+    interpreter.typed = _typed(sys.argv)
     return cli.main(commands=COMMANDS)
+
+
+def _typed(argv: list[str]) -> str:
+    """Return the words before the command's name, if whoever reads the output can run them too."""
+    count = 3 if argv[1:2] == ["-C"] else 1
+    # An MCP client, pre-commit and CI each start a copy that may be on no one's PATH.
+    is_started_by_a_program = (
+        argv[count : count + 1] == ["mcp"]
+        or "--pre-commit" in argv
+        or "GITHUB_ACTIONS" in os.environ
+    )
+    if is_started_by_a_program or argv[0].endswith(".py") or not shutil.which("memtoad"):
+        return ""
+    return shlex.join(["memtoad", *argv[1:count]])

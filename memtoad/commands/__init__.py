@@ -1,5 +1,6 @@
 """One module for each command, named after it, with `run` and perhaps `add_options`.
 
+Below its first line, a module's docstring is the command's reference, which ends its `--help`.
 A module whose name starts with an underscore holds what a few commands share.
 """
 

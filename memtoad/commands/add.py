@@ -14,9 +14,11 @@ _FIELDS = ("why", "slug", "reverses", *(field.name for field in SHORT_FIELDS), "
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("kind", choices=("decision", "lesson"), help="what to add")
     parser.add_argument(
-        "words", nargs="*", metavar="TEXT", help="the decision, or the lesson's rule"
+        "kind", metavar="decision|lesson", choices=("decision", "lesson"), help="what to add"
+    )
+    parser.add_argument(
+        "words", nargs="*", default=[], metavar="TEXT", help="the decision, or the lesson's rule"
     )
     parser.add_argument("--text", "--rule", help="the same, as an option")
     parser.add_argument("--why", help="what was rejected, or what went wrong")

@@ -107,10 +107,9 @@ def _annotation(project: Project, finding: Finding) -> str:
 
 
 def _totals(report: Report) -> str:
-    entries = "1 entry" if report.entries == 1 else f"{report.entries} entries"
     errors = counted(len(report.at_level("error")), "error")
     warnings = counted(len(report.at_level("warning")), "warning")
-    return f"{entries}, {errors}, {warnings}."
+    return f"{counted(report.entries, 'entry')}, {errors}, {warnings}."
 
 
 def _published(report: Report) -> dict[str, object]:

@@ -11,7 +11,7 @@ from memtoad.commands import Result
 from memtoad.hosts import plugins
 from memtoad.inventory import Sighting, Skill
 from memtoad.project import find_project
-from memtoad.text.lines import one_line
+from memtoad.text.lines import counted, one_line
 
 # A model reads the whole report, so no single skill may fill it.
 _DESCRIPTION_LENGTH = 200
@@ -40,7 +40,7 @@ def run(args: Namespace) -> Result:
     gaps = [stage for stage, names in lifecycle.items() if not names]
 
     new = [skill for skill in skills if sightings[skill.key].status == "new"]
-    lines = [f"{len(skills)} skills, {len(new)} of them new since the last inventory."]
+    lines = [f"{counted(len(skills), 'skill')}, {len(new)} new since the last inventory."]
     for skill in skills:
         lines += _skill_lines(skill, sightings[skill.key])
     for report in reports:

@@ -12,7 +12,7 @@ from memtoad.diary.store import Diary
 from memtoad.diary.write.compose import SHORT_FIELDS
 from memtoad.errors import MemtoadError
 from memtoad.project import current_project
-from memtoad.text.lines import one_line
+from memtoad.text.lines import counted, one_line
 
 _STATEMENT_LENGTH = 80  # enough to recognise an entry by; `show` has the rest
 _DETAIL_LENGTH = 300  # most statements are shorter
@@ -44,7 +44,8 @@ def run(args: Namespace) -> Result:
         lines = [label(entry) for entry in entries]
     else:
         lines = [_summary(entry) for entry in entries]
-    return Result([entry.published() for entry in entries], "\n".join(lines) or "No entries.")
+    nothing = "No entry matches." if args.kind or args.tag or args.path else "No entries."
+    return Result([entry.published() for entry in entries], "\n".join(lines) or nothing)
 
 
 def _summary(entry: Entry) -> str:
@@ -68,7 +69,7 @@ def _page(entries: list[Entry], number: int) -> Result:
     page = pages[number - 1]
     lines = [_details(entry) for entry in page]
     without_when = [entry for entry in entries if not entry.when]
-    active = "1 active entry" if len(entries) == 1 else f"{len(entries)} active entries"
+    active = counted(len(entries), "active entry")
     lines.append(f"{active} in all, {len(without_when)} without a When line.")
     if number < len(pages):
         lines.append(f"This is page {number} of {len(pages)}. Go on with --details {number + 1}.")

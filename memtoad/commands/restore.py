@@ -94,8 +94,8 @@ def _rows(kept: list[Version]) -> list[str]:
         row = f"  {version.number:4}  {version.day} {version.time}  {version.size:9,} bytes"
         if version.kind in sizes:
             row += f"  {version.size - sizes[version.kind]:+,}"
-        if version.kind == "local":
-            row += "  (one branch or work tree)"
+        if version.kind == "local" and any(other.kind == "ignored" for other in kept):
+            row += "  (from a branch or work tree with its own copy)"
         sizes[version.kind] = version.size
         rows.append(row)
     return rows

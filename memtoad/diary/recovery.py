@@ -41,6 +41,20 @@ def lost_files(project: Project) -> list[str]:
     return [name for name in missing if versions.kind_of(project, name) == "ignored"]
 
 
+def deleted(project: Project) -> list[str]:
+    """Name the way back for each committed file that is gone. A sparse checkout has its own."""
+    if not project.git_dir or os.path.exists(f"{project.git_dir}/info/sparse-checkout"):
+        return []
+    shared = [name for name in project.diary if name not in project.ignored_diary_files]
+    gone = [name for name in shared if not os.path.lexists(project.diary_path(name))]
+    return [
+        f"{name} is missing. `git checkout HEAD -- {os.path.relpath(project.path(name))}` brings "
+        f"back its last commit, and `{project.command} restore` lists what was saved since."
+        for name in gone
+        if project.git.ask("rev-parse", "--verify", f"HEAD:./{name}")
+    ]
+
+
 def bring_back(project: Project, seconds: float = 60) -> list[str]:
     """Restore the `lost_files`, keep the edited ones, and return what the user has to be told."""
     if not project.git_dir:

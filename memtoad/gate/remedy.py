@@ -6,6 +6,7 @@ import os
 import shlex
 import time
 
+from memtoad import interpreter
 from memtoad.gate.ignored_diary import ignored_files
 from memtoad.gate.rule import SKIP_PHRASE
 from memtoad.project import ENGINE, Project, find_project
@@ -51,8 +52,10 @@ def ways_to_update(project: Project, folder: str | None = None) -> str:
 
 
 def _note_command(project: Project, folder: str | None) -> str:
+    # In a git hook, whoever commits has typed no such words, and may be in another folder.
+    is_typed = interpreter.typed and "GIT_INDEX_FILE" not in os.environ
     is_at_root = folder is not None and os.path.realpath(folder) == project.root
-    if is_at_root and os.path.isfile(project.path(f"{ENGINE}/__main__.py")):
+    if is_typed or (is_at_root and os.path.isfile(project.path(f"{ENGINE}/__main__.py"))):
         engine = project.command  # the same in every clone, so that an allow rule can name it
     elif folder is not None and _lies_in(project, folder):
         engine = command_for(project)  # the session's short command has an allow rule too

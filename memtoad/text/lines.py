@@ -72,4 +72,5 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 def counted(count: int, noun: str) -> str:
     """Put a number before a noun."""
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+    plural = f"{noun[:-1]}ies" if noun.endswith("ry") else f"{noun}s"
+    return f"1 {noun}" if count == 1 else f"{count} {plural}"

@@ -32,6 +32,11 @@ class Drift:
     findings: list[Finding]
 
 
+def is_briefed(project: Project) -> bool:
+    """Say whether a briefing names the rules, so that no instruction file has to."""
+    return project.config.installed and project.config.recall != "off"
+
+
 def active_rules(diary: Diary) -> list[Entry]:
     """Return lessons and then decisions, newest first. Facts and statuses are not rules."""
     rules = filter(_is_rule, diary.entries)
@@ -71,7 +76,7 @@ def measure(project: Project, diary: Diary, instructions: list[Instructions]) ->
     missing = unmentioned(diary, passages)
     passages = _outside_diary(passages)
     findings = [
-        *map(_unmentioned_rule, missing),
+        *([] if is_briefed(project) else map(_unmentioned_rule, missing)),
         *dead_paths(project, [passage for passage in passages if not passage.managed]),
         *(finding for finding in lint(project, diary) if finding.code == "dead_path"),
         *_outdated_mentions(diary, passages),

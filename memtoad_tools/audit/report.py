@@ -6,6 +6,7 @@ from rich.table import Table
 
 from memtoad.findings import Finding
 from memtoad.project import has_diary_name
+from memtoad.text.lines import counted
 from memtoad_tools.audit.drift import Drift
 from memtoad_tools.audit.fix import SectionFix
 from memtoad_tools.tables import fitted
@@ -20,21 +21,25 @@ _TITLES = {
 }
 
 
-def describe(drift: Drift, fix: SectionFix | None) -> str:
-    """Return the findings by kind, the coverage, and what `--fix` did."""
+def describe(drift: Drift, fix: SectionFix | None, is_briefed: bool) -> str:
+    """Return the findings by kind, the coverage where it matters, and what `--fix` did."""
     parts = []
     for code, title in _TITLES.items():
         if found := [finding for finding in drift.findings if finding.code == code]:
             parts.append(f"{title} ({len(found)}):\n{_rows(found)}")
-    read = ", ".join(drift.files) or "any CLAUDE.md, as the project has none"
-    parts.append(
-        f"Coverage: {drift.coverage:g}% ({drift.mentioned} of {drift.rules} active rules are "
-        f"mentioned in {read})."
-    )
+    if not drift.files:
+        parts.append("The project has no CLAUDE.md or other instruction file.")
+    elif not drift.findings:
+        parts.append(f"No drift between the diary and {', '.join(drift.files)}.")
+    if drift.rules and not is_briefed:
+        rules = counted(drift.rules, "active rule")
+        parts.append(f"Coverage: {drift.coverage:g}% ({drift.mentioned} of {rules} mentioned).")
     if fix:
         parts.append(_fixed(fix))
-    elif drift.mentioned < drift.rules:
-        parts.append("`memtoad audit --fix` lists unmentioned rules in a section of CLAUDE.md.")
+    elif drift.mentioned < drift.rules and not is_briefed:
+        parts.append(
+            "No briefing names the rules here. `memtoad audit --fix` lists them in CLAUDE.md."
+        )
     return "\n\n".join(parts)
 
 
@@ -56,10 +61,10 @@ def _subject(finding: Finding) -> str:
 
 
 def _fixed(fix: SectionFix) -> str:
-    rest = f" {fix.left_out} more do not fit, and stay in the diary." if fix.left_out else ""
+    rest = f" It has no room for the other {fix.left_out}." if fix.left_out else ""
     if not fix.diff:
         return f"{fix.file} needs no change.{rest}"
-    count = len(fix.listed)
+    count = counted(len(fix.listed), "rule")
     if fix.dry_run:
         return f"The rules section of {fix.file} would list {count}.{rest}\n\n{fix.diff}"
     return f"The rules section of {fix.file} now lists {count}.{rest}"

@@ -7,7 +7,7 @@ from memtoad.commands import Result
 from memtoad.diary.store import Diary
 from memtoad.findings import Finding
 from memtoad.project import current_project
-from memtoad_tools.audit.drift import measure
+from memtoad_tools.audit.drift import is_briefed, measure
 from memtoad_tools.audit.fix import fix
 from memtoad_tools.audit.instructions import read_instructions
 from memtoad_tools.audit.report import describe
@@ -36,7 +36,7 @@ def run(args: Namespace) -> Result:
         "fix": asdict(fixed) if fixed else None,
     }
     has_failed = args.strict and drift.findings
-    return Result(data, describe(drift, fixed), 1 if has_failed else 0)
+    return Result(data, describe(drift, fixed, is_briefed(project)), 1 if has_failed else 0)
 
 
 def _published(finding: Finding) -> dict[str, object]:

@@ -8,6 +8,7 @@ from memtoad.commands import Result
 from memtoad.errors import MemtoadError, UsageError
 from memtoad.findings import Finding
 from memtoad.project import Project, current_project
+from memtoad.text.lines import counted
 from memtoad_tools.native.check import BUDGETS, check, measure
 from memtoad_tools.native.cover import cover
 from memtoad_tools.native.fold import fold
@@ -29,7 +30,9 @@ _ACTIONS = {
 
 
 def add_options(parser: ArgumentParser) -> None:
-    actions = parser.add_subparsers(dest="action", required=True, help="each has its own --help")
+    actions = parser.add_subparsers(
+        dest="action", metavar="|".join(_ACTIONS), required=True, help="each has its own --help"
+    )
     parser.set_defaults(all=False, scope=None, machine=None)
     for name, text in _ACTIONS.items():
         action = actions.add_parser(name, help=text, description=f"{text.capitalize()}.")
@@ -92,7 +95,7 @@ def _run_all(args: Namespace) -> Result:
     texts = [result.text for result in results if result.text]
     if texts:  # with --quiet and no faults, cron gets no output and sends no mail
         texts.append(
-            f"{len(results)} folder(s), {len(failed)} with faults; "
+            f"{counted(len(results), 'folder')}, {len(failed)} with faults; "
             f"{len(skipped)} with nothing to do."
         )
     data = {"ok": not failed, "folders": [result.data for result in results], "skipped": skipped}
@@ -137,12 +140,12 @@ def _check(args: Namespace, folder: str) -> Result:
     if args.quiet and not faults:
         return Result(data, "")
     used = ", ".join(f"{size} of {BUDGETS[unit].hard} {unit}" for unit, size in sizes.items())
-    verdict = f"Red: {len(faults)} fault(s)" if faults else "Green: no faults"
+    verdict = f"Red: {counted(len(faults), 'fault')}" if faults else "Green: no faults"
     lines = [
         folder,
         f"The index uses {used}. Notes: {len(memory.notes)}.",
         *map(_described, findings),
-        f"{verdict}, {len(warnings)} warning(s).",
+        f"{verdict}, {counted(len(warnings), 'warning')}.",
     ]
     return Result(data, "\n".join(lines), 1 if faults else 0)
 
@@ -181,15 +184,16 @@ def _written(args: Namespace, folder: str, applied: AppliedChange) -> Result:
     if args.quiet and not applied.cut_off:
         return Result(data, "")
     lines = [folder, *applied.plan.lines]
+    written = counted(len(applied.changed), "file")
     if not applied.changed:
         lines.append("Nothing to change.")
     elif args.dry_run:
         lines.append(applied.diff.rstrip())
-        lines.append(f"Dry run: {len(applied.changed)} file(s) would be written.")
+        lines.append(f"Dry run: {written} would be written.")
     elif applied.backup:
-        lines.append(f"Wrote {len(applied.changed)} file(s). The old ones are in {applied.backup}.")
+        lines.append(f"Wrote {written}. The old ones are in {applied.backup}.")
     else:
-        lines.append(f"Wrote {len(applied.changed)} file(s).")
+        lines.append(f"Wrote {written}.")
     if applied.cut_off:
         lines.append("MEMORY.md is too long to load whole. Run `memtoad native check`.")
     return Result(data, "\n".join(lines))

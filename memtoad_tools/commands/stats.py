@@ -9,6 +9,7 @@ from memtoad.diary.store import Diary
 from memtoad.project import current_project
 from memtoad.recall.briefing.compose import Request, brief
 from memtoad.recall.briefing.room import CHARACTERS_PER_TOKEN
+from memtoad.text.lines import counted
 from memtoad_tools.stats import Stats, read_stats
 
 # How much the text lists. The JSON has everything.
@@ -34,10 +35,14 @@ def run(args: Namespace) -> Result:
 
 
 def _briefing_cost(characters: int, limit: int, named: int, active: int) -> str:
+    if named < active:
+        names = f"{named:,} of the {counted(active, 'active entry')}"
+        reach = f"It names {names}, within its briefing_limit of {limit:,} characters."
+    else:
+        reach = "It names every active entry." if active else "There is no entry to name yet."
     return (
         f"The briefing costs each session and subagent {characters:,} characters, about "
-        f"{characters // CHARACTERS_PER_TOKEN:,} tokens.\n"
-        f"It names {named:,} of {active:,} active entries. Its briefing_limit is {limit:,}."
+        f"{characters // CHARACTERS_PER_TOKEN:,} tokens.\n{reach}"
     )
 
 

@@ -33,16 +33,10 @@ def _notices(plan: InstallPlan) -> Iterator[str]:
     rule = agent_settings.FIRST_ALLOW_RULE
     is_new = plan.edits.is_planned(name) and rule not in peek(plan.project, name)
     if is_new and rule in plan.edits.read(name):
-        yield _rules_notice(name)
+        yield (
+            f"{name} lets the agent read the diary and add notes without asking. "
+            "allow_reads=false declines that."
+        )
     for name in filter(plan.edits.is_planned, (SHARED_SETTINGS, LOCAL_SETTINGS)):
         if json_edit.load(plan.edits.read(name), name).get("disableAllHooks"):
             yield f"{name} sets disableAllHooks, so no Memtoad hook will run."
-
-
-def _rules_notice(name: str) -> str:
-    commands = ", ".join(agent_settings.READ_COMMANDS)
-    notice = f"Allow rules in {name} let the agent run the read-only commands ({commands})"
-    notice += " and `note` without a permission prompt"
-    if name == SHARED_SETTINGS:
-        notice += ", once you trust this folder in Claude Code"
-    return f"{notice}. The answer allow_reads=false declines them."

@@ -12,6 +12,7 @@ import numpy as np
 from memtoad import __version__, files
 from memtoad.diary.model import Entry
 from memtoad.project import Project
+from memtoad.text.lines import counted
 from memtoad_tools.semantic.embedder import Embedder, Vectors
 
 Cut = Callable[[Entry], list[str]]
@@ -89,5 +90,5 @@ def _with_progress(batches: list[list[bytes]]) -> Iterable[list[bytes]]:
     from rich.console import Console
     from rich.progress import track
 
-    label = f"Embedding {sum(map(len, batches))} entries"
+    label = f"Embedding {counted(sum(map(len, batches)), 'entry')}"
     return track(batches, label, console=Console(stderr=True), transient=True)

@@ -94,8 +94,8 @@ def _run(job: Job, request: Request) -> Summary:
     elif job.first and MODE not in data:
         notices += _about_default_mode(request, preview, found)
     if job.first and AGENTS not in data and found.agents != preview.answers[AGENTS]:
-        choice = ",".join(found.agents)
-        notices.append(f"Other agents have files here. Serve them too with -d {AGENTS}={choice}.")
+        option = _option(request, AGENTS, ",".join(found.agents))
+        notices.append(f"Other agents have files here. Serve them too with {option}.")
     if not job.source.commit:
         notices.append("This template has no git source, so update with `memtoad update`.")
 
@@ -138,7 +138,13 @@ def _about_default_mode(request: Request, preview: Preview, found: Survey) -> li
         )
     if found.mode == preview.answers[MODE]:
         return []
-    return [f"{found.reason} Choose it with -d {MODE}={found.mode}."]
+    return [f"{found.reason} Choose it with {_option(request, MODE, found.mode)}."]
+
+
+def _option(request: Request, name: str, answer: str) -> str:
+    """After a real run it is too late to give `init` an option."""
+    option = f"-d {name}={answer}"
+    return option if request.dry_run else f"`memtoad update {option}`"
 
 
 def _finish_dry_run(job: Job, preview: Preview, summary: Summary) -> None:

@@ -33,7 +33,10 @@ class Summary:
         """Return the report."""
         mode = self.answers["gitignore_mode"]
         lines = [f"Memtoad {self._state()} in {self.root}, in {mode} mode."]
-        lines += _grouped_lines(self.changes)
+        if self.first and not self.dry_run:
+            lines += _line_for_each_verb(self.changes)
+        else:
+            lines += _grouped_lines(self.changes)
         lines += [f"Note: {notice}" for notice in self.notices]
         lines += [_offer(kind, paths) for kind, paths in self.paths_by_kind().items()]
         lines += [
@@ -69,6 +72,17 @@ def _offer(kind: str, paths: list[str]) -> str:
     if kind == "markdown":
         return hand_kept.HandKept(paths, []).offer("memtoad import")
     return f"Found {kind} memory. Bring it over with `memtoad import {kind} {shlex.join(paths)}`."
+
+
+def _line_for_each_verb(changes: Changes) -> list[str]:
+    """Name new files by their top folder, so that the edits to the user's own stand out."""
+    names: dict[Verb, set[str]] = {}
+    for name, verb in changes.items():
+        top, slash, _ = name.partition("/")
+        is_in_work_tree = top not in ("", "..", ".git")
+        short = top + slash if verb == "created" and is_in_work_tree else name
+        names.setdefault(verb, set()).add(short)
+    return change_lines({", ".join(sorted(names[verb])): verb for verb in names})
 
 
 def _grouped_lines(changes: Changes) -> list[str]:

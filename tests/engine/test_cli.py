@@ -36,3 +36,33 @@ def test_a_command_outside_any_project_is_refused(tmp_path):
 
 def test_a_command_can_be_pointed_at_another_folder(repo, tmp_path):
     assert len(Repo(tmp_path).data("-C", repo.root, "list")) == 3
+
+
+def test_the_overview_groups_the_commands_with_the_daily_ones_first(repo):
+    lines = repo.run("--help").stdout.splitlines()
+    assert lines[2] == "Daily work:"
+    assert lines[3].split()[0] == "search"
+    assert {line.split()[0] for line in lines if line.startswith("  ")} == set(cli.COMMANDS)
+    assert lines[-1].startswith("The installed `memtoad` adds: init, update, ")
+    assert repo.data("--help") == {name: command.help for name, command in cli.COMMANDS.items()}
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [("serach", "Did you mean `search`?"), ("LIST", "`list`?"), ("zzz", "--help` lists them.")],
+)
+def test_a_mistyped_command_gets_one_line(repo, typed, advice):
+    message = repo.error(typed, code=2)["message"]
+    assert message.endswith(advice)
+    assert "\n" not in message
+
+
+@pytest.mark.parametrize("removal", ["rm", "git rm -q"])
+def test_a_deleted_diary_file_is_reported_with_a_way_back(repo, removal):
+    before = repo.read("diary/lessons_learned.md")
+    repo.sh(f"{removal} diary/lessons_learned.md")
+    repo.write("src/keep.txt", "")
+    way_back = repo.run("list", cwd="src").stderr.split("`")[1]
+    repo.sh(way_back, cwd="src")
+    assert repo.read("diary/lessons_learned.md") == before
+    assert repo.run("list").stderr == ""

@@ -27,6 +27,7 @@ from memtoad.recall.briefing.room import (
 from memtoad.recall.briefing.surroundings import look_around
 from memtoad.recall.index import Index, with_index
 from memtoad.recall.index.schema import Name, SessionSummary
+from memtoad.text.lines import counted
 
 # Shares of the room.
 _LEAST_PROGRESS = 0.12  # for the state, notes and open items, however many names there are
@@ -123,7 +124,7 @@ def compose(index: Index, request: Request) -> Briefing:
     body = progress.lines(items, titles) + mentions.lines(entries) + ([listing] if listing else [])
     text = "\n".join([*header, *body, wording.footer(index.project, left_out)])
     if size(text) > limit:
-        text = f"Left out: all {sum(totals.values())} items. Raise --budget."[:most]
+        text = f"Left out: {counted(sum(totals.values()), 'item')}. Raise --budget."[:most]
     return Briefing(
         text,
         left_out,

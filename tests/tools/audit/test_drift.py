@@ -60,3 +60,17 @@ def test_a_former_name_is_a_mention_of_its_entry(repo):
     repo.write("CLAUDE.md", "- Follow money-in-cents.\n")
     subjects = {finding["subject"] for finding in repo.data("audit")["findings"]}
     assert subjects.isdisjoint({"money-in-cents", "amounts-are-cents"})
+
+
+@pytest.mark.parametrize("recall", ["full", "briefing", "off"])
+def test_unmentioned_rules_matter_only_without_a_briefing(repo, recall):
+    config = f'{{"gitignore_mode": "shared", "recall": "{recall}"}}'
+    repo.write(".claude/memtoad/config.json", config)
+    repo.write("CLAUDE.md", "# Shop\n")
+    repo.write("src/billing/due.py", "")
+    done = repo.run("audit", "--strict")
+    if recall == "off":
+        assert (done.returncode, "Coverage: 0%" in done.stdout) == (1, True)
+    else:
+        assert done.returncode == 0
+        assert done.stdout == "No drift between the diary and CLAUDE.md.\n"

@@ -5,6 +5,7 @@ from tests.tools.audit.samples import found
 
 @pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
 def test_a_rule_is_mentioned_by_its_slug_or_in_its_words(repo, start, newline):
+    repo.write(".claude/memtoad/config.json", '{"gitignore_mode": "shared", "recall": "off"}')
     lines = [
         "# Shop",
         "",

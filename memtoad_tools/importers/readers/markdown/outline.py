@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from memtoad.errors import UsageError
-from memtoad.text.lines import one_line
+from memtoad.text.lines import counted, one_line
 from memtoad.text.secrets import find_secret
 from memtoad_tools.importers.readers.markdown.document import Document
 from memtoad_tools.importers.readers.markdown.reading import FileReading
@@ -39,7 +39,9 @@ def outline_of(reading: FileReading) -> list[str]:
         rows[lines] for lines in sorted(rows, key=lambda n: int(re.split(r"\D", f"0{n}")[0]))
     ]
     notes = [f"note: {reading.doubt}"] if reading.doubt else []
-    head = _shown(reading.name, 1000) + (f" ({len(document.lines)} lines)" if document else "")
+    head = _shown(reading.name, 1000) + (
+        f" ({counted(len(document.lines), 'line')})" if document else ""
+    )
     return [head, *(f"  {row[: _PAGE // 4]}" for row in ordered + left_out + notes)]
 
 
