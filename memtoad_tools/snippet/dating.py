@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # GitPython cannot be imported on a machine without git
 UNCOMMITTED = "uncommitted"
 _LAST_DAY = Date(9999, 12, 31)
 _ENTRY_HEADING = re.compile(r" ?##[ \t]")
+_FOLDED = r"before that \({}[,)]"  # how a fold brings in the entry with that slug
 _SAVED_NOTE_LEAD = re.compile(r"^- \*\*[\d-]+\*\*(?: on `.+?`)?:")  # - **2026-03-10** on `main`:
 
 
@@ -89,7 +90,27 @@ class FileDates:
 
     def of_entry(self, entry: Entry) -> When:
         """Date an entry."""
-        return _reconcile(entry.day, self._sighting(entry.key))
+        return _reconcile(entry.day, self._sighting(self._first_key(entry)))
+
+    def _first_key(self, entry: Entry) -> str:
+        """Follow renames back. A renamed entry has its former slug and date from the start."""
+        key = entry.key
+        body = entry.body.casefold()
+        passed = {key}
+        while True:
+            if added := self._additions.get(key):
+                entry = parse_entry(entry.kind, added.line)
+            formers = [slug.casefold() for slug in entry.supersedes]
+            formers = [slug for slug in formers if slug in self._additions and slug not in passed]
+            if not formers:
+                return key
+            # The others had been folded into that one, and so are older.
+            former = max(formers, key=lambda slug: self._additions[slug].day)
+            its_day = parse_entry(entry.kind, self._additions[former].line).day
+            if its_day != entry.day or re.search(_FOLDED.format(re.escape(former)), body):
+                return key
+            key = former
+            passed.add(key)
 
     def _sighting(self, key: str) -> _Sighting:
         if added := self._additions.get(key):

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import git
@@ -34,6 +34,7 @@ class Addition:
     day: Date
     first: bool
     cut: bool
+    line: str = ""  # as it was first written
 
 
 class DiaryHistory:
@@ -107,7 +108,7 @@ class DiaryHistory:
         shallow = files.read_text(os.path.join(self._repo.common_dir, "shallow")) or ""
         # What moved with the diary first appeared in a former folder.
         names = [DiaryFiles.within(each).counterpart(name) for each in self._project.diary_folders]
-        found_at = [self._path(each) for each in names]
+        found_at = [self._path(each) for each in names] + self._former_paths(name)
         paths = [f":(literal){path}" for path in found_at if not path.startswith("../")]
         log = self._repo.git.log(*_LOG, self._tip, "--", *paths, as_process=True)
         found: dict[str, Addition] = {}
@@ -120,9 +121,16 @@ class DiaryHistory:
                 # Git ends a line only at LF, so a file with CR endings arrives as one line.
                 for part in split_lines(line[1:].decode("utf-8-sig", "replace")):
                     if key := key_of(part.rstrip("\r\n")):
-                        found.setdefault(key, addition)
+                        found.setdefault(key, replace(addition, line=part.rstrip("\r\n")))
         log.wait()
         return found
+
+    def _former_paths(self, name: str) -> list[str]:
+        """A clone remembers only the folders that the diary has had since it was made."""
+        renames = ("--follow", "--diff-filter=R", "--name-status", "--format=", "-z")
+        path = f":(literal){self._path(name)}"
+        log = self._ask("log", "--no-show-signature", *renames, self._tip, "--", path)
+        return log.split("\0")[1::3]  # each rename is a letter, the old path and the new one
 
     def branch_commits(self) -> set[str]:
         """Return the commits that were made on the branch, as far as git can tell."""

@@ -70,3 +70,46 @@ def test_windows_files_in_a_subproject_read_the_same(repo):
     repo.write(name, repo.read(name).replace("\n", "\r\n"))
     commit_on(repo, "2026-03-10")
     assert decided(repo, *MARCH_10, cwd="web [1]") == {"New-One": "2026-03-10"}
+
+
+def test_a_renamed_entry_keeps_its_day(repo):
+    decide(repo, "first")
+    commit_on(repo, "2026-03-10")
+    for old, new in [("first", "second"), ("second", "third")]:
+        repo.save(amend=[{"slug": old, "rename": new}])
+        assert decided(repo, *MARCH_10) == {new: "2026-03-10"}
+        commit_on(repo, "2026-03-12")
+        assert decided(repo, *MARCH_10) == {new: "2026-03-10"}
+
+
+def test_an_entry_does_not_take_the_day_of_one_that_was_folded_into_it(repo):
+    decide(repo, "old")
+    commit_on(repo, "2026-03-08")
+    decide(repo, "new")
+    commit_on(repo, "2026-03-10")
+    repo.write(DECISIONS, repo.read(DECISIONS).partition("\n## old")[0])
+    decide(repo, "new", "March 2026, supersedes old")
+    commit_on(repo, "2026-03-12")
+    assert decided(repo, *MARCH_10) == {"new": "2026-03-10"}
+    repo.save(amend=[{"slug": "new", "rename": "newer"}])
+    assert decided(repo, *MARCH_10) == {"newer": "2026-03-10"}
+
+
+def test_a_reversal_that_is_folded_before_its_commit_is_new(repo):
+    decide(repo, "old")
+    commit_on(repo, "2026-03-08")
+    new = {"slug": "new", "text": "Use a queue.", "date": "March 2026", "reverses": "old"}
+    repo.save(decisions=[new])
+    repo.save(fold=[{"slug": "old", "into": "new"}])
+    commit_on(repo, "2026-03-10")
+    assert decided(repo, *MARCH_10) == {"new": "2026-03-10"}
+
+
+def test_a_clone_that_never_saw_the_diary_move_follows_it(repo):
+    repo.git("mv", "diary", "notes")
+    commit_on(repo, "2026-03-08")
+    repo.append(DECISIONS.replace("diary", "notes"), "\n## early (March 2026)\n\nWe chose it.\n")
+    commit_on(repo, "2026-03-10")
+    repo.git("mv", "notes", "diary")
+    commit_on(repo, "2026-03-12")
+    assert decided(repo, *MARCH_10) == {"early": "2026-03-10"}
