@@ -56,10 +56,12 @@ def with_rules(text: str, fragment: str) -> str:
     return marked.replaced(ours, gap + newline.join(wanted) + newline)
 
 
-def without_rules(text: str) -> str:
+def without_rules(text: str, answers_file: str = "") -> str:
     """Take our lines out, with the blank line that was added before them."""
     marked = MarkedText(text)
-    ours = _our_indexes(marked, [])
+    # That file can have any name, so no pattern knows its lines.
+    named = [f"/{exclude.literal(answers_file)}", f"/{answers_file} {LF_ENDINGS}"]
+    ours = _our_indexes(marked, named if answers_file else [])
     first = min(ours, default=0)
     ends_the_file = len(ours) == len(marked.bare) - first
     if ends_the_file and first > 0 and not marked.bare[first - 1]:

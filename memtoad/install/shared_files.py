@@ -99,7 +99,7 @@ def holds_ours(project: Project, name: str) -> bool:
     return block.find_block(text, name) is not None
 
 
-def without_ours(name: str, text: str) -> str | None:
+def without_ours(project: Project, name: str, text: str) -> str | None:
     """Return a file without Memtoad's part, or None when nothing else is in it."""
     if _is_ours_alone(name, text):
         return None
@@ -115,7 +115,7 @@ def without_ours(name: str, text: str) -> str | None:
         if is_our_command(text):
             rest = agent_settings.with_hooks(rest, {}, name)
     else:
-        rest = git_rules.without_rules(text)
+        rest = git_rules.without_rules(text, project.config.answers_file)
     if rest != text and rest.strip() in ("", "{}"):
         return None
     return rest
@@ -223,9 +223,9 @@ class Edits:
             original = self._original(name, original)
         after = self._after[name]
         record: dict[str, Any] = {"written": _digest(after or "")}
-        if after is None or without_ours(name, after) == after:
+        if after is None or without_ours(self._project, name, after) == after:
             record["taken_out"] = True
-        if after is not None and without_ours(name, after) != original:
+        if after is not None and without_ours(self._project, name, after) != original:
             record["original"] = original
         return record
 
@@ -234,7 +234,7 @@ class Edits:
             original = self._ledger[name]["original"]
             if original is None or isinstance(original, str):
                 return original
-        return without_ours(name, text)
+        return without_ours(self._project, name, text)
 
     def _is_as_written(self, name: str, text: str) -> bool:
         return self._ledger.get(name, {}).get("written") == _digest(text)

@@ -56,7 +56,7 @@ def _without_annotation(plan: InstallPlan) -> list[str]:
     names = {*project.diary, CONFIG, project.config.answers_file}
     for name in plan.edits.planned():
         text = plan.edits.read(name)
-        if without_ours(name, text) != text:  # our part may just be leaving it
+        if without_ours(project, name, text) != text:  # our part may just be leaving it
             names.add(name)
     names -= {*project.ignored_diary_files, ".claude/settings.local.json"}
     return [

@@ -80,3 +80,13 @@ def test_a_refusal_that_only_the_questions_find_deletes_nothing(installed, tmp_p
     installed.commit()
     assert "leads out of the project" in installed.copier("update", code=1)
     assert status(installed) == ""
+
+
+@pytest.mark.parametrize(
+    ("mode", "name"), [("private", ".gitignore"), ("hybrid", ".gitattributes")]
+)
+def test_uninstall_takes_out_the_line_of_any_answers_file(copier_template, project, mode, name):
+    project.copier("copy", copier_template, ".", "-a", "toad.yml", "-d", f"gitignore_mode={mode}")
+    project.append(name, "# Mine\n")
+    project.data("uninstall")
+    assert project.read(name) == "# Mine\n"
