@@ -9,7 +9,7 @@ main=${0%/*}/__main__.py
 
 # Claude Code caps each hook, so a long briefing comes in parts. A short diary starts no Python for them.
 case $1 in [1-9])
-    for folder in diary docs/diary; do
+    for folder in diary .diary docs/diary; do
         [ -f $folder/lessons_learned.md ] || continue
         # shellcheck disable=SC2046
         set -- "$1" $(grep -Ehs '^#|mem:diary' $folder/lessons_learned.md $folder/architectural_decisions.md | wc -lc)

@@ -12,9 +12,11 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import Any
 
+from memtoad import exclude
 from memtoad.findings import Finding, Level
-from memtoad.install import peek
+from memtoad.install import git_rules, peek
 from memtoad.project import CONFIG, ENGINE, Project
 from memtoad.text.lines import BOM
 
@@ -66,6 +68,19 @@ def findings(project: Project) -> Iterator[Finding]:
         yield Finding("warning", "published", message)
 
 
+def guarding_lines(project: Project, name: str) -> Iterator[tuple[str, str]]:
+    """Yield each file of rules that keeps a private file out of a package, with the line."""
+    if _npm_package(project) is not None:
+        if name in project.diary:
+            yield f"{project.diary.folder}/{NPM_IGNORE}", f"/{posixpath.basename(name)}"
+        else:
+            yield _npm_rule_file(project), f"/{exclude.literal(name)}"
+    if _backend(_pyproject(project)) == "hatchling":
+        yield ".gitignore", f"/{exclude.literal(name)}"
+    if in_manifest(git_rules.without_rules(peek(project, MANIFEST)), name):
+        yield MANIFEST, f"exclude {name}"
+
+
 def setuptools_discovers(project: Project, folder: str) -> bool:
     """Say whether setuptools would take a folder for a package, as it does in a flat layout."""
     top = folder.partition("/")[0]
@@ -114,16 +129,26 @@ def _packers(project: Project, name: str) -> Iterator[tuple[str, str]]:
             yield backend, f"In {_PYPROJECT}, narrow {key} so that it leaves that file out"
 
 
-def _npm_cure(project: Project, name: str) -> str:
+def _npm_package(project: Project) -> dict[str, Any] | None:
+    """Return the package's settings, unless there is none that could be published."""
     package = None
     with contextlib.suppress(ValueError):
         package = json.loads(peek(project, "package.json").removeprefix(BOM))
-    if not isinstance(package, dict) or package.get("private"):
+    return package if isinstance(package, dict) and not package.get("private") else None
+
+
+def _npm_rule_file(project: Project) -> str:
+    return NPM_IGNORE if os.path.exists(project.path(NPM_IGNORE)) else ".gitignore"
+
+
+def _npm_cure(project: Project, name: str) -> str:
+    package = _npm_package(project)
+    if package is None:
         return ""
     if isinstance(package.get("files"), list):
         taken = _last_match([str(pattern) for pattern in package["files"]], name)
         return f'Add "!{name}" at the end of `files` in package.json' if taken else ""
-    file = NPM_IGNORE if os.path.exists(project.path(NPM_IGNORE)) else ".gitignore"
+    file = _npm_rule_file(project)
     return "" if _is_listed(project, file, name) else f"Add `/{name}` to {file}"
 
 

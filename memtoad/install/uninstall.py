@@ -10,12 +10,12 @@ from memtoad.diary import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.gate import commit_mode
 from memtoad.hosts import claude_folders
-from memtoad.install import Changes, engine_copy, git_commands, modes, skills
+from memtoad.install import Changes, builds, engine_copy, git_commands, modes, skills
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
 from memtoad.install.plan import agent_files
 from memtoad.install.shared_files import Edits, holds_ours, shared_names
 from memtoad.project import ENGINE, PLACES, DiaryFiles, Project
-from memtoad.text.lines import blank_line_after
+from memtoad.text.lines import BOM, blank_line_after, newline_of
 
 _ENGINE_RULES = f"{ENGINE}/.gitignore"
 _RENDERED_FILES = ("config.json", "fragments.txt", ".gitattributes", ".npmignore", ".prettierrc")
@@ -57,6 +57,8 @@ def plan_removal(project: Project) -> Removal:
     still_ignored = _still_ignored(project, edits)
     if project.config.is_traceless:
         still_ignored += edited_skills
+    else:
+        _keep_out_of_packages(project, edits, still_ignored)
     clone = plan_clone(project, [], installed=False)
     removal = Removal(
         project, edits, clone, _own_files(project, edited_skills), edited_skills, still_ignored
@@ -134,6 +136,23 @@ def _still_ignored(project: Project, edits: Edits) -> list[str]:
         if changes.get(name) != "removed" and edits.was_edited_since(name):
             names.append(name)
     return names
+
+
+def _keep_out_of_packages(project: Project, edits: Edits, still_ignored: list[str]) -> None:
+    """Build tools do not read the exclude file, so the lines that they need stay behind."""
+    for name in builds.private_files(project):
+        if name not in project.diary and name not in still_ignored:  # a teammate may have a diary
+            continue
+        for file, rule in builds.guarding_lines(project, name):
+            text = edits.read(file)
+            lines = text.removeprefix(BOM).splitlines()
+            newline = newline_of(text)
+            if rule in lines:
+                continue
+            if _KEEP_IGNORED.strip() not in lines or not text.endswith(newline):
+                text += blank_line_after(text, newline) + _KEEP_IGNORED.strip() + newline
+            edits.put(file, text + rule + newline)
+    edits.require_writable()
 
 
 def _keep_ignored(project: Project, still_ignored: list[str]) -> None:

@@ -106,7 +106,7 @@ def _is_clone(folder: str) -> bool:
 
 def _record(project: Project, key: str, value: str) -> None:
     # Quoted only where Copier would quote too, so that its next run changes no line.
-    if not re.fullmatch(r"\w[\w+.@:/%~-]*", value) or re.fullmatch(r"[\d.]+", value):
+    if not re.fullmatch(r"\.?\w[\w+.@:/%~-]*", value) or re.fullmatch(r"[\d.]+", value):
         value = "'" + value.replace("'", "''") + "'"
     path = project.path(project.config.answers_file)
     text = re.sub(ANSWER % key, lambda _: f"{key}: {value}", files.read_text(path) or "")

@@ -9,9 +9,9 @@ import zipfile
 
 import pytest
 
-from memtoad_tools.installer.answers import choose_diary_dir
 from memtoad.install import builds, diary_place, doctor
 from memtoad.project import Project
+from memtoad_tools.installer.answers import choose_diary_dir
 from tests.support import DECISIONS, SESSION, SMALL_DIARY, SOURCE, Repo
 
 SECRET = "WALRUS"
@@ -100,8 +100,8 @@ def errors(project):
 @pytest.mark.parametrize(
     ("backend", "mode", "files"),
     [
-        ("setuptools", "hybrid", {"MANIFEST.in": "graft docs\nglobal-include *.json *.py\n"}),
-        ("setuptools", "private", {"MANIFEST.in": "include *.md\nrecursive-include docs *\n"}),
+        ("setuptools", "hybrid", {"MANIFEST.in": "graft docs\nglobal-include *.md *.json *.py\n"}),
+        ("setuptools", "private", {"MANIFEST.in": "include *.md\nrecursive-include .diary *\n"}),
         (
             "setuptools",
             "hybrid",
@@ -118,6 +118,8 @@ def test_python_packages_hold_no_private_text_and_no_engine(kiln, backend, mode,
     confide(project)
     assert_clean(build(project, backend))
     assert errors(project) == []
+    project.data("uninstall")
+    assert_clean(build(project, backend))
 
 
 @pytest.mark.parametrize(
@@ -134,14 +136,25 @@ def test_npm_packages_hold_no_private_text_and_no_engine(kiln, tmp_path, mode, f
     package = json.dumps({"name": "kiln", "version": "1.0.0", **fields})
     project = kiln({"package.json": package, **files}, f"gitignore_mode={mode}")
     confide(project)
-    project.sh(f"mkdir ../dist && {npm} pack --silent --offline --pack-destination ../dist")
+    pack = f"mkdir -p ../dist && {npm} pack --silent --offline --pack-destination ../dist"
+    project.sh(pack)
     packed = contents(tmp_path / "dist")
     assert_clean(packed)
     assert errors(project) == []
     if files:
         assert [name for name in packed if "/kiln/" not in name] == ["package/package.json"]
-        project.data("uninstall")
+    project.data("uninstall")
+    project.sh(pack)
+    assert_clean(contents(tmp_path / "dist"))
+    if files and mode == "hybrid":
         assert project.read(".npmignore") == files[".npmignore"]
+
+
+def test_an_uninstall_without_notes_of_its_own_still_protects_a_teammates(installed):
+    installed.write("pyproject.toml", pyproject("hatchling"))
+    (installed / SESSION).unlink()
+    installed.data("uninstall")
+    assert installed.read(".gitignore").splitlines()[1:] == [f"/{SESSION}"]
 
 
 def test_without_a_trace_doctor_gives_the_line_that_stops_a_leak(kiln):
@@ -179,13 +192,13 @@ def test_doctor_agrees_with_the_tool_on_what_is_published(installed, backend, mo
     ("files", "folder"),
     [
         ({}, "diary"),
-        ({"pyproject.toml": KILN}, "docs/diary"),
+        ({"pyproject.toml": KILN}, ".diary"),
         (
             {"pyproject.toml": "\ufeff" + pyproject("setuptools").replace("\n", "\r\n")},
-            "docs/diary",
+            ".diary",
         ),
-        ({"pyproject.toml": KILN + '[tool.setuptools]\n# packages = ["kiln"]'}, "docs/diary"),
-        ({"setup.py": "setup(name='kiln')"}, "docs/diary"),
+        ({"pyproject.toml": KILN + '[tool.setuptools]\n# packages = ["kiln"]'}, ".diary"),
+        ({"setup.py": "setup(name='kiln')"}, ".diary"),
         ({"pyproject.toml": "[tool.ruff]\nline-length = 80"}, "diary"),
         ({"pyproject.toml": KILN, "src/kiln.py": ""}, "diary"),
         ({"pyproject.toml": KILN + '[tool.setuptools]\npackages = ["kiln"]'}, "diary"),
@@ -193,11 +206,14 @@ def test_doctor_agrees_with_the_tool_on_what_is_published(installed, backend, mo
         ({"pyproject.toml": KILN, "setup.cfg": "[options]\npy_modules = kiln"}, "diary"),
         ({"setup.py": "setup(name='kiln', packages=find_packages())"}, "diary"),
         ({"pyproject.toml": pyproject("hatchling")}, "diary"),
-        ({"diary/models.py": ""}, "docs/diary"),
-        ({"diary": ""}, "docs/diary"),
+        ({"diary/models.py": ""}, ".diary"),
+        ({"diary": ""}, ".diary"),
         ({"diary/2020.md": "", "docs": ""}, ".diary"),
         ({"pyproject.toml": KILN, DECISIONS: ""}, "diary"),
         ({f"docs/{DECISIONS}": ""}, "docs/diary"),
+        ({"_config.yml": "title: Kiln"}, ".diary"),
+        ({".vitepress/config.mts": ""}, ".diary"),
+        ({"mkdocs.yml": "site_name: Kiln"}, "diary"),
     ],
 )
 def test_the_default_folder(tmp_path, files, folder):
@@ -208,10 +224,10 @@ def test_the_default_folder(tmp_path, files, folder):
 
 def test_the_installers_choice_is_recorded_and_updates_cleanly(kiln):
     project = kiln({"pyproject.toml": KILN})
-    assert "\ndiary_dir: docs/diary\n" in project.read(".copier-answers.yml")
-    assert f"](docs/{SESSION})" in project.read("CLAUDE.md")
-    assert project.is_ignored(f"docs/{SESSION}")
-    assert f"docs/{DECISIONS} merge=" in project.read(".gitattributes")
+    assert "\ndiary_dir: .diary\n" in project.read(".copier-answers.yml")
+    assert f"](.{SESSION})" in project.read("CLAUDE.md")
+    assert project.is_ignored(f".{SESSION}")
+    assert f".{DECISIONS} merge=" in project.read(".gitattributes")
     project.copier("update")
     assert project.git("status", "--porcelain") == ""
     assert not (project / "diary").exists()
@@ -222,7 +238,15 @@ def test_a_diary_that_breaks_the_build_stays_and_doctor_names_the_cure(kiln):
     assert project.read(DECISIONS) == SMALL_DIARY[DECISIONS]
     done = project.run("doctor")
     assert done.returncode == 1
-    assert "copier update --trust --defaults -d diary_dir=docs/diary`" in done.stdout
+    assert "copier update --trust --defaults -d diary_dir=.diary`" in done.stdout
+
+
+def test_doctor_names_a_site_that_would_publish_the_notes(kiln):
+    project = kiln({"mkdocs.yml": "site_name: Kiln\n"}, "diary_dir=docs/diary")
+    [finding] = diary_place.findings(Project.at(str(project.root)))
+    assert f"mkdocs.yml would publish docs/{SESSION}" in finding.message
+    project.append("mkdocs.yml", "exclude_docs: diary/\n")
+    assert list(diary_place.findings(Project.at(str(project.root)))) == []
 
 
 @pytest.mark.parametrize("folder", ["../x", "/x", ".", "a b", "a/.git", ".claude/memtoad/x"])
@@ -245,7 +269,9 @@ def test_the_archive_is_committed_as_it_is(kiln):
 def test_a_default_install_is_small(installed):
     added = {name: data for name, data in installed.snapshot().items() if name != "src/app.py"}
     assert len(added) <= 40
-    to_review = set(added).intersection(installed.git("ls-files", "-co", "--exclude-standard").split())
+    to_review = set(added).intersection(
+        installed.git("ls-files", "-co", "--exclude-standard").split()
+    )
     assert sum(added[name].count(b"\n") for name in to_review if name[-4:] != ".zip") <= 1200
 
 
