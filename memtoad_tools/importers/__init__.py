@@ -1,6 +1,5 @@
 """Bringing memory over from other tools.
 
-A reader in `readers/` turns one kind of store into `Record`s, with the help of `parsing/`.
-`pipeline/` takes the records of any reader into the diary. A new importer is a file in
-`readers/` and a row in `stores.py`.
+A reader in `readers/` turns one kind of store into `Record`s, and `pipeline/` takes the records of
+any reader into the diary. A new importer is a file in `readers/` and a row in `stores.py`.
 """

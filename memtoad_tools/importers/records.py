@@ -7,21 +7,10 @@ from memtoad.diary.model import Entry
 from memtoad.errors import MemtoadError
 from memtoad.text.dates import UNDATED, Date, read_date
 
-RecordKind = Literal[
-    "decision", "lesson", "state", "note", "open item", "fact", "status", "profile", "unknown"
-]
+PlannedKind = Literal["decision", "lesson", "note", "open item", "state", "profile"]
+RecordKind = Literal[PlannedKind, "fact", "status", "unknown"]
 RecordOutcome = Literal["added", "updated", "already_there", "skipped"]
 RECORD_OUTCOMES: tuple[RecordOutcome, ...] = get_args(RecordOutcome)
-RefusalCode = Literal[
-    "no_store",
-    "empty_store",
-    "corrupt_store",
-    "locked_store",
-    "wrong_kind",
-    "several_projects",
-    "unknown_project",
-    "bad_plan",
-]
 SESSION_KINDS = ("state", "note", "open item")
 PROFILE_SLUG = "project-profile"
 # The tags of a decision that has not been taken yet.
@@ -45,7 +34,7 @@ class Record:
     branch: str = ""
     entity: str = ""
     slug: str = ""  # the slug to use if it is free
-    address: str = ""  # stands in for a `source` that can move, as a line number does
+    address: str = ""  # what a later import knows it by, if its `source` can move, as a line does
     origin: str = ""  # a last line that identifies the entry even after either side was edited
     successor: "Record | None" = None
     retired: str = ""  # why it stopped applying, if it has no successor
@@ -64,11 +53,6 @@ class Record:
         """The record's own date, if that is clear."""
         return clear_date(self.date)
 
-    @property
-    def lasting_source(self) -> str:
-        """What a later import knows a named record by."""
-        return self.address or self.source
-
     def settle(self, outcome: RecordOutcome, remark: str = "") -> None:
         """Say what became of the record."""
         self.outcome = outcome
@@ -82,9 +66,8 @@ def clear_date(text: str) -> Date:
     return day if day.month else UNDATED
 
 
-def break_circles(records: list[Record]) -> set[Record]:
-    """Where records supersede each other in a circle, keep the latest in force. Return those."""
-    kept = set()
+def break_circles(records: list[Record]) -> None:
+    """Where records supersede each other in a circle, keep the latest in force."""
     seen: set[Record] = set()
     for start in records:
         trail = []
@@ -96,12 +79,8 @@ def break_circles(records: list[Record]) -> set[Record]:
         if record and record in trail:  # and not in an earlier trail, which is sound already
             circle = trail[trail.index(record) :]
             latest = max(circle, key=lambda member: (read_date(member.date), member.source))
-            latest.successor = None
-            latest.remarks.append(
-                "its supersession runs in a circle, so as the latest it stays in force"
-            )
-            kept.add(latest)
-    return kept
+            latest.successor, latest.retired = None, ""
+            latest.remarks.append("it is superseded in a circle, and as the latest stays in force")
 
 
 def skipped(source: str, reason: str) -> Record:
@@ -109,12 +88,6 @@ def skipped(source: str, reason: str) -> Record:
     return Record(source, outcome="skipped", remarks=[reason])
 
 
-def refusal(code: RefusalCode, problem: str, advice: str) -> MemtoadError:
+def refusal(code: str, problem: str, advice: str = "") -> MemtoadError:
     """Explain why a whole store cannot be imported."""
-    return as_refusal(MemtoadError(code, problem), advice)
-
-
-def as_refusal(error: MemtoadError, advice: str = "") -> MemtoadError:
-    """Make the error of one file that of the whole store."""
-    message = f"{error.message.rstrip('.')}. Nothing was imported. {advice}"
-    return MemtoadError(error.code, message.strip())
+    return MemtoadError(code, f"{problem.rstrip('.')}. Nothing was imported. {advice}".strip())

@@ -9,6 +9,7 @@ from pathlib import Path
 from memtoad.errors import MemtoadError
 from memtoad.install import hand_kept
 from memtoad_tools.importers.readers import adr, amnesia, cmemory, momento, native
+from memtoad_tools.importers.readers.store_files import holds_markdown
 from memtoad_tools.importers.records import Record, refusal
 
 
@@ -19,15 +20,15 @@ class StoreKind:
     read: Callable[[Path], list[Record]]
     usual_place: Callable[[Path], Path]  # where it is, or would be, for the project at this root
     # Whether an import from this path is worth offering. It goes by names, and opens no file.
-    is_present: Callable[[Path], bool]
+    is_present: Callable[[Path], object]
 
 
 STORE_KINDS = {
     "momento": StoreKind(momento.read, momento.usual_place, Path.is_file),
-    "cmemory": StoreKind(cmemory.read, cmemory.usual_place, cmemory.is_present),
-    "amnesia": StoreKind(amnesia.read, amnesia.usual_place, amnesia.is_present),
-    "native": StoreKind(native.read, native.usual_place, native.is_present),
-    "adr": StoreKind(adr.read, adr.usual_place, adr.is_present),
+    "cmemory": StoreKind(cmemory.read, lambda root: root / cmemory.PLACE, cmemory.files_of),
+    "amnesia": StoreKind(amnesia.read, lambda root: root / amnesia.PLACE, amnesia.is_present),
+    "native": StoreKind(native.read, native.usual_place, holds_markdown),
+    "adr": StoreKind(adr.read, adr.usual_place, holds_markdown),
 }
 
 
@@ -38,8 +39,7 @@ def read_store(kind: str, path: Path, project_name: str | None) -> list[Record]:
     else:
         records = STORE_KINDS[kind].read(path)
     if not records:
-        problem = f"The {kind} store at {path} is empty"
-        raise refusal("empty_store", problem, "Check that it is the right one.")
+        raise refusal("empty_store", f"The {kind} store at {path} is empty", "Check the path.")
     for record in records:
         record.is_whole = True
     return records

@@ -36,7 +36,7 @@ def identities(record: Record, entry: Entry) -> list[str]:
     if record.original:
         return [record.address]
     # Only a file or an entity keeps its place in a store.
-    owner = record.lasting_source if record.slug else record.entity
+    owner = record.address if record.slug else record.entity
     parts = [f"{entry.kind}\n{normalised(entry.statement)}\n{normalised(entry.why)}"]
     fields_alone = EntryDraft(entry.kind, entry.statement, entry.why, short=fields_of(entry))
     if normalised(entry.body) != normalised(entry_body(fields_alone)):  # as with `**Decision:**`
@@ -71,13 +71,13 @@ class Ledger:
 
     def key_of(self, record: Record) -> str:
         """Return the key that an import gave to a named record, or nothing."""
-        return self._witnesses.get(self._fingerprint(f"named\n{record.lasting_source}"), "")
+        return self._witnesses.get(self._fingerprint(f"named\n{record.address}"), "")
 
     def note_entry(self, record: Record, key: str) -> None:
         """Keep a new entry's key for `key_of`, since one that is made from a text changes."""
         self._witness = self._witness or key
         if record.slug:
-            self._witnesses[self._fingerprint(f"named\n{record.lasting_source}")] = key
+            self._witnesses[self._fingerprint(f"named\n{record.address}")] = key
 
     def remember(self) -> None:
         """Record this import."""

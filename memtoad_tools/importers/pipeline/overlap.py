@@ -54,8 +54,9 @@ class Overlaps:
     def __init__(self, diary: Diary, records: list[Record]) -> None:
         self._texts: list[Entry | Note] = []
         self._said: list[set[str]] = []  # by each of the texts, beside its labels
-        # By a phrase's part of the diary and its words, and then by the number of the text.
-        self._places: dict[tuple[str, str], dict[int, list[_Phrase]]] = defaultdict(dict)
+        self._parts: list[str] = []  # what each of the texts is: an entry, a note or an open item
+        # By a phrase's words, and then by the number of the text.
+        self._places: dict[str, dict[int, list[_Phrase]]] = defaultdict(dict)
         for old in diary.entries:
             # The statement would not do: with a `Decision:` part, it is only that part.
             phrases = _phrases(_OUR_FIELDS.sub("", old.body).strip(), "entry", old.slug)
@@ -74,8 +75,9 @@ class Overlaps:
 
     def _index(self, text: Entry | Note, part: str, phrases: list[_Phrase]) -> None:
         for phrase in phrases:
-            self._places[part, phrase.words].setdefault(len(self._texts), []).append(phrase)
+            self._places[phrase.words].setdefault(len(self._texts), []).append(phrase)
         self._texts.append(text)
+        self._parts.append(part)
         self._said.append({phrase.words for phrase in phrases if not phrase.is_label})
 
     def of(self, record: Record) -> Overlap:
@@ -83,12 +85,12 @@ class Overlaps:
         # Of a whole record nothing was moved or dropped, so its labels count too.
         phrases = [one for one in self._saying[record] if record.is_whole or not one.is_label]
         held: dict[int, set[_Phrase]] = defaultdict(set)
-        for phrase in sorted(phrases, key=lambda one: len(self._places[_part(record), one.words])):
-            places = self._places[_part(record), phrase.words]
+        for phrase in sorted(phrases, key=lambda one: len(self._places[one.words])):
+            places = self._places[phrase.words]
             # Boilerplate only counts in the texts that a rarer phrase has led to.
             for number in places if len(places) <= _COMMON else places.keys() & held:
                 is_same = any(map(phrase.agrees_with, places[number]))
-                if is_same and _is_about(self._texts[number], record):
+                if is_same and _is_about(self._texts[number], self._parts[number], record):
                     held[number].add(phrase)
         numbers = [number for number in held if held[number].issuperset(phrases)][:1]
         if not numbers and not record.is_whole:
@@ -129,10 +131,11 @@ def _part(record: Record) -> str:
     return record.kind.replace("state", "note") if record.kind in SESSION_KINDS else "entry"
 
 
-def _is_about(old: Entry | Note, record: Record) -> bool:
+def _is_about(old: Entry | Note, part: str, record: Record) -> bool:
     """The same words for other files, of another entity or on another day are another record."""
     tags = set(map(str.casefold, record.tags)) if record.kind != "open item" else set()
-    if record.is_whole and not tags.issubset(map(str.casefold, old.tags)):
+    # A store says what its record is, whereas each plan can make another thing of markdown.
+    if record.is_whole and not (part == _part(record) and tags <= set(map(str.casefold, old.tags))):
         return False
     if isinstance(old, Note):
         return not (record.day and old.day) or record.day == old.day

@@ -14,13 +14,7 @@ from memtoad_tools.importers.pipeline.ledger import Ledger, identities, session_
 from memtoad_tools.importers.pipeline.overlap import Overlaps
 from memtoad_tools.importers.pipeline.preparation import dated, draft_entry, entry_json, wanted_slug
 from memtoad_tools.importers.pipeline.sharing import content, copy_of, relinked
-from memtoad_tools.importers.records import (
-    PENDING_TAGS,
-    PROFILE_SLUG,
-    SESSION_KINDS,
-    Record,
-    RecordOutcome,
-)
+from memtoad_tools.importers.records import PENDING_TAGS, PROFILE_SLUG, SESSION_KINDS, Record
 
 _NAME_LENGTH = 60  # a note or an open item has no slug, so the report shows its first words
 _QUOTED_LENGTH = 120  # enough to find a line by
@@ -83,13 +77,15 @@ class Placement:
             elif record.kind in ("status", "profile"):
                 self._place_at_fixed_slug(record)
             else:
-                self._place_entry(record)
+                self._place_entry(record, draft_entry(record, wanted_slug(record)))
         for record in self._open:  # now that references and successors have their entries
-            old = self._entries.get(record)
-            if old and record in self._writes:
+            if not (old := self._entries.get(record)):
+                continue
+            record.name = old.slug
+            if record in self._writes:
                 written = entry_json(relinked(record, self._entries), old)
                 self._batch[f"{old.kind}s"].append(written | self._writes[record])
-            if old and old.is_active and not old.digest:  # `save` never edits a digest
+            if old.is_active and not old.digest:  # `save` never edits a digest
                 self._end(record, old)
         # `save` lets only an active entry reverse another, so a chain starts at its old end.
         for slug in sorted(self._successors, key=lambda slug: -len(self._chain(slug))):
@@ -100,6 +96,8 @@ class Placement:
         record.name = one_line(record.text, _NAME_LENGTH)
         current = self._diary.session.state
         if record.kind == "state":
+            if not (current or self._replace) and self._settle_if_held(record):
+                return
             if self._replace or not current:
                 self._state.append(record.text)  # several records can make it up
                 record.settle("updated" if current else "added")
@@ -127,8 +125,8 @@ class Placement:
         record.name = status_slug(record.entity) if record.kind == "status" else PROFILE_SLUG
         draft = draft_entry(record, record.name)
         old = self._by_key.get(record.name)
-        if not old and record.kind == "profile" and (twin := self._twin(draft)):
-            self._repeat(record, twin)  # `save` would not write the same text twice
+        if not old and record.kind == "profile":
+            self._place_entry(record, draft)  # another entry may have its words
         elif not old:
             self._add(record, draft)
         elif normalised(old.statement) == normalised(draft.statement) and self._holds(old, record):
@@ -141,8 +139,7 @@ class Placement:
             self._revise(record, draft, old)
         self._fixed_slugs_seen.add(draft.slug)
 
-    def _place_entry(self, record: Record) -> None:
-        draft = draft_entry(record, wanted_slug(record))
+    def _place_entry(self, record: Record, draft: Entry) -> None:
         twin = self._twin(draft)
         if twin and self._holds(twin, record):
             self._repeat(record, twin)
@@ -159,7 +156,6 @@ class Placement:
     def _place_shared(self, record: Record, source: Entry) -> None:
         draft = draft_entry(relinked(record, self._entries), record.slug or "entry")
         if here := self._entries.get(record):
-            record.name = here.slug
             if not here.is_active:
                 record.settle("already_there", f"it is {here.status} here")
             elif source.key in folded_into(here):
@@ -184,11 +180,8 @@ class Placement:
         for old in self._by_statement[normalised(draft.statement)]:
             fields = [(getattr(draft, name), getattr(old, name)) for name in _DISTINGUISHING]
             has_fields = all(new == value for new, value in fields if new)
-            if (
-                old.kind == draft.kind
-                and has_fields
-                and normalised(draft.why) in normalised(old.why)
-            ):
+            has_why = normalised(draft.why) in normalised(old.why)
+            if old.kind == draft.kind and has_fields and has_why:
                 return old
         return None
 
@@ -234,7 +227,8 @@ class Placement:
         entries = [old for old in holders if isinstance(old, Entry)]
         names = [old.slug if old.is_active else f"{old.slug} ({old.status})" for old in entries]
         place = ", ".join(names) or "the session file"
-        record.name = record.name or entries[0].slug
+        if entries and record.kind not in SESSION_KINDS:
+            record.name = entries[0].slug
         if lacking:
             lines = ", ".join(f'"{one_line(line, _QUOTED_LENGTH)}"' for line in lacking)
             record.settle("skipped", f"part of it is in {place}, but the diary lacks {lines}")
@@ -270,12 +264,10 @@ class Placement:
         self._written.add(draft.key)
         self._ledger.note_entry(record, draft.key)
         self._ledger.written += identities(record, draft)
-        record.name = draft.slug
         record.settle("added")
 
     def _repeat(self, record: Record, old: Entry) -> None:
         """`old` says what the record says, so only the record's tags can be news."""
-        record.name = old.slug
         self._entries[record] = old
         known = {"status", *map(str.casefold, old.tags)}  # `status` would turn the entry into one
         tags = [tag for tag in record.tags if tag.casefold() not in known]
@@ -290,7 +282,6 @@ class Placement:
 
     def _revise(self, record: Record, draft: Entry, old: Entry) -> None:
         """`old` is another wording of the record."""
-        record.name = old.slug
         self._entries[record] = old
         is_as_imported = self._is_as_imported(record, draft, old)
         is_reachable = not old.digest and self._by_key[old.key] is old
@@ -320,16 +311,15 @@ class Placement:
         if not record.retired and (not successor or new is old):
             return
         label = f"superseded by {new.slug}" if new else "superseded"
-        reason = record.retired or label
-        outcome: RecordOutcome = "added" if record.outcome == "added" else "updated"
+        is_added = record.outcome == "added"
         if source:
             if source.key in folded_into(old):
                 return
             theirs = successor.original if successor and successor.outcome == "added" else None
             if theirs and source.key in map(str.casefold, theirs.reverses):
-                record.settle(outcome, label)
+                record.settle("added" if is_added else "updated", label)
                 return  # `save` reads that in the successor's text
-            if record.outcome != "added" and not self._replace:
+            if not is_added and not self._replace:
                 record.settle("skipped", f"the source has since {source.status} it; see --replace")
                 return
             if successor and successor.retired:  # `save` may have labelled it by now
@@ -337,11 +327,10 @@ class Placement:
         if new and new.is_active and not new.digest and old.slug not in self._chain(new.slug):
             self._successors[old.slug] = new.slug
         else:
-            self._batch["retire"].append(
-                {"slug": old.slug, "reason": reason, **dated(record.ended)}
-            )
+            reason = record.retired or label
+            self._batch["retire"].append({"slug": old.slug, "reason": reason} | dated(record.ended))
             label = f"retired: {reason}"
-        record.settle(outcome, label)
+        record.settle("added" if is_added else "updated", label)
 
     def _chain(self, slug: str) -> list[str]:
         """Return a slug, and those that the batch has follow it."""

@@ -13,7 +13,7 @@ from memtoad.text.dates import Date
 from memtoad.text.lines import one_line, split_lines, with_newline
 from memtoad.text.secrets import find_secret, mark_secrets
 from memtoad.text.words import STOPWORDS
-from memtoad_tools.importers.parsing.fields import paragraphs
+from memtoad_tools.importers.readers.fields import paragraphs
 from memtoad_tools.importers.records import PROFILE_SLUG, Record
 
 _SURROGATE = re.compile(r"[\ud800-\udfff]")  # JSON can spell half a character, and UTF-8 cannot
@@ -24,16 +24,20 @@ _SIZE_LIMIT = ENTRY_LIMIT - 256  # leaves room for the sentence that reverses an
 
 def prepare(record: Record, *, allow_secrets: bool) -> None:
     """Leave a record skipped, or with text and tags that `save` accepts."""
+    record.address = record.address or record.source
     _repair_characters(record)
     if not record.text:
         record.settle("skipped", "it has no text")
         return
-    _complete_tags(record)
+    if record.entity:  # its name comes first and its role second, as `save` puts them
+        role = [record.kind] if record.kind in ("fact", "status") else []
+        record.tags = [record.entity, *role, *record.tags]
+    record.tags = list(dict.fromkeys(record.tags))
     _complete_text(record)
     if find_secret(record.slug):  # a slug cannot be marked as harmless, so one is derived instead
         record.slug = ""
 
-    body = _draft_body(record)
+    body = draft_entry(record, "entry").body
     if secret := _secret_in(record, body):
         if not allow_secrets:
             advice = "remove it, or use --allow-secrets if it is not one"
@@ -90,15 +94,12 @@ def dated(day: Date) -> dict[str, str]:
     return {"date": day.iso()} if day else {}
 
 
-def _draft_body(record: Record) -> str:
-    """Return the text that would stand below the record's heading."""
-    draft = EntryDraft(_entry_kind(record), record.text, record.why, short=_short(record))
-    return compose.entry_body(draft)
-
-
 def draft_entry(record: Record, slug: str) -> Entry:
     """Return a record as it would be read back, so that it compares with the diary's entries."""
-    return parse_entry(_entry_kind(record), f"## {slug}\n\n{_draft_body(record)}")
+    # Facts, statuses and the profile are kept among the decisions.
+    kind: Kind = "lesson" if record.kind == "lesson" else "decision"
+    body = compose.entry_body(EntryDraft(kind, record.text, record.why, short=_short(record)))
+    return parse_entry(kind, f"## {slug}\n\n{body}")
 
 
 def wanted_slug(record: Record) -> str:
@@ -127,11 +128,6 @@ def _first_claim(prose: str) -> str:
     return ""
 
 
-def _entry_kind(record: Record) -> Kind:
-    """Facts, statuses and the profile are kept among the decisions."""
-    return "lesson" if record.kind == "lesson" else "decision"
-
-
 def _repair_characters(record: Record) -> None:
     def repaired(text: str) -> str:
         sound = _SURROGATE.sub("\ufffd", text.replace("\0", " "))
@@ -141,25 +137,10 @@ def _repair_characters(record: Record) -> None:
 
     record.text = repaired(record.text)
     record.why = repaired(record.why)
-    record.when = one_line(repaired(record.when))
-    record.date = one_line(repaired(record.date))
-    record.branch = one_line(repaired(record.branch))
-    record.entity = one_line(repaired(record.entity))
-    record.origin = one_line(repaired(record.origin))
-    tags = [one_line(repaired(tag)) for tag in record.tags]
-    record.tags = [tag for tag in tags if tag]
-    globs = [one_line(repaired(glob)) for glob in record.applies_to]
-    record.applies_to = [glob for glob in globs if glob]
-
-
-def _complete_tags(record: Record) -> None:
-    """Put the entity's name first and its role second, as `save` does."""
-    tags = []
-    if record.entity:
-        tags.append(record.entity)
-        if record.kind in ("fact", "status"):
-            tags.append(record.kind)
-    record.tags = list(dict.fromkeys(tags + record.tags))
+    for name in ("when", "date", "branch", "entity", "origin"):
+        setattr(record, name, one_line(repaired(getattr(record, name))))
+    record.tags = [line for tag in record.tags if (line := one_line(repaired(tag)))]
+    record.applies_to = [line for glob in record.applies_to if (line := one_line(repaired(glob)))]
 
 
 def _complete_text(record: Record) -> None:
@@ -168,27 +149,16 @@ def _complete_text(record: Record) -> None:
         record.text = paragraphs(record.text, f"Date: {record.date}")
         record.remarks.append("its date is not clear, so it was kept as text")
     record.text = paragraphs(record.text, record.origin)
-    if record.kind == "open item" and (details := _open_item_details(record)):
+    stated = {"planned": record.day.iso(), "on": record.branch, "tags:": ", ".join(record.tags)}
+    details = "; ".join(f"{label} {value}" for label, value in stated.items() if value)
+    if record.kind == "open item" and details:
         # On a last line of code or of a list, the details would read as part of that.
         separator = "\n\n" if "\n" in record.text else " "
         record.text += f"{separator}({details})"
 
 
-def _open_item_details(record: Record) -> str:
-    details = []
-    if record.day:
-        details.append(f"planned {record.day.iso()}")
-    if record.branch:
-        details.append(f"on {record.branch}")
-    if record.tags:
-        details.append(f"tags: {', '.join(record.tags)}")
-    return "; ".join(details)
-
-
 def _secret_in(record: Record, body: str) -> str | None:
     """Look as `save` does, at each field, and as `check` does, at each line of the file."""
     lines = [line.removesuffix("\n") for line in split_lines(body)]
-    for text in (record.text, record.why, record.when, record.branch, *record.tags, *lines):
-        if secret := find_secret(text):
-            return secret
-    return None
+    texts = (record.text, record.why, record.when, record.branch, *record.tags, *lines)
+    return next(filter(None, map(find_secret, texts)), None)

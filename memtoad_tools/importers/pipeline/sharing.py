@@ -47,12 +47,9 @@ def _is_version_of(source: Entry, old: Entry) -> bool:
         return False
     if source.why and normalised(source.why) == normalised(old.why):
         return True
-    theirs, ours = _telling_words(source), _telling_words(old)
+    texts = [f"{entry.statement} {entry.why} {entry.when}" for entry in (source, old)]
+    theirs, ours = [set(words(text)) - STOPWORDS for text in texts]
     return 2 * len(theirs & ours) > min(len(theirs), len(ours))
-
-
-def _telling_words(entry: Entry) -> set[str]:
-    return set(words(f"{entry.statement} {entry.why} {entry.when}")) - STOPWORDS
 
 
 def content(entry: Entry) -> list[object]:

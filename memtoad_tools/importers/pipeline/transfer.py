@@ -54,10 +54,9 @@ def _make_reportable(record: Record, number: int) -> None:
     """A file name or an id can hold a secret too, and a report ends up in logs."""
     if find_secret(record.source):
         record.source = f"record {number}"
-    record.remarks = list(dict.fromkeys(record.remarks))
-    for index, remark in enumerate(record.remarks):
-        if find_secret(remark):
-            record.remarks[index] = "the details are left out, as they hold a secret"
+    withheld = "the details are left out, as they hold a secret"
+    remarks = [withheld if find_secret(remark) else remark for remark in record.remarks]
+    record.remarks = list(dict.fromkeys(remarks))
 
 
 def _condensed(warnings: list[Finding]) -> list[str]:
@@ -67,7 +66,5 @@ def _condensed(warnings: list[Finding]) -> list[str]:
     if not count:
         return others
     subject = "1 entry has" if count == 1 else f"{count} entries have"
-    return [
-        f"{subject} no Why, as the source labels no reason. `memtoad check` lists them.",
-        *others,
-    ]
+    summary = f"{subject} no Why, as the source labels no reason. `memtoad check` lists them."
+    return [summary, *others]

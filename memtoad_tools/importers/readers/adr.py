@@ -7,7 +7,7 @@ from pathlib import Path
 from memtoad import files
 from memtoad.errors import MemtoadError
 from memtoad.text.lines import BOM
-from memtoad_tools.importers.parsing import store_files
+from memtoad_tools.importers.readers import store_files
 from memtoad_tools.importers.readers.adr_status import apply_statuses
 from memtoad_tools.importers.readers.adr_text import Adr, leading_number, parse_adr
 from memtoad_tools.importers.records import Record, refusal, skipped
@@ -23,20 +23,17 @@ def usual_place(root: Path) -> Path:
     return _folder_in_project(root) or root / "docs" / "adr"
 
 
-def is_present(folder: Path) -> bool:
-    """Say whether a folder may hold records."""
-    return store_files.holds_markdown(folder)
-
-
 def read(path: Path) -> list[Record]:
     """Return a decision for each record in a folder and its subfolders, or in one file."""
     folder = path.parent if path.is_file() else _records_folder(path)
-    paths = [path] if path.is_file() else _markdown_files(folder)
+    paths = [path] if path.is_file() else store_files.markdown_below(folder)
     adrs: list[Adr] = []
     records = []
     problems = []
     for file in paths:
         name = file.relative_to(folder).as_posix()
+        if file != path and "/." in f"/{name}":  # a hidden folder, such as `.github`
+            continue
         if _NOT_A_RECORD.fullmatch(file.stem):
             records.append(skipped(name, "it is an index or a template"))
             continue
@@ -60,29 +57,15 @@ def read(path: Path) -> list[Record]:
 
 def _records_folder(path: Path) -> Path:
     """Step from a project's folder down to its records."""
-    for file in store_files.files_in(path, ".md"):
-        if leading_number(file.name) is not None:
-            return path
+    if any(leading_number(file.name) is not None for file in store_files.files_in(path, ".md")):
+        return path
     return _folder_in_project(path) or path
 
 
 def _folder_in_project(root: Path) -> Path | None:
-    candidates = []
+    places = [Path(parent, name) for parent in _PARENTS for name in _FOLDER_NAMES]
     stated = files.read_text(str(root / ".adr-dir")) or ""  # adr-tools records its folder here
     if name := stated.lstrip(BOM).strip():
-        candidates.append(root / name)
-    for parent in _PARENTS:
-        candidates += [root / parent / name for name in _FOLDER_NAMES]
-    for candidate in candidates:
-        folder = Path(os.path.normpath(candidate))
-        if is_present(folder):
-            return folder
-    return None
-
-
-def _markdown_files(folder: Path) -> list[Path]:
-    found = store_files.files_in(folder, ".md", ".markdown")
-    for inner in sorted(folder.glob("[!.]*/")):
-        if not inner.is_symlink():  # a link could lead in a circle
-            found += _markdown_files(inner)
-    return found
+        places.insert(0, Path(name))
+    folders = (Path(os.path.normpath(root / place)) for place in places)
+    return next(filter(store_files.holds_markdown, folders), None)

@@ -5,20 +5,15 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from memtoad.text.lines import cut
-from memtoad_tools.importers.parsing.fields import paragraphs
+from memtoad_tools.importers.readers import status_words
 from memtoad_tools.importers.readers.adr_text import Adr, leading_number
-from memtoad_tools.importers.readers.status_words import (
-    ENDINGS,
-    SUPERSEDED_ABROAD,
-    from_first_word,
-    standing_of,
-)
+from memtoad_tools.importers.readers.fields import paragraphs
 from memtoad_tools.importers.records import Record, break_circles
 
 _UNKNOWN = "unknown status"
 # Such a line is no status in itself.
 _ONLY_RELATES = re.compile(r"super[sc]edes|replaces|amend|clarifie|refine|extend|relate", re.I)
-_REPLACED = re.compile(rf"super[sc]eded|replaced|{SUPERSEDED_ABROAD}", re.I)
+_REPLACED = re.compile(rf"super[sc]eded|replaced|{status_words.SUPERSEDED_ABROAD}", re.I)
 _NO_RECORD = re.compile(r"super[sc]eded[ -]by\W*(?:none|nothing|n/?a|null)?\W*$", re.I)
 
 Key = str | int  # an ADR goes by its file name, its title and its number
@@ -28,7 +23,8 @@ _VERB = re.compile(
     rf"(?:(?P<partly>{_PARTLY})[ -]|(?P<denied>not ))?(?:"
     # A few words may come between, as in `Superseded on 2026-03-01 by`.
     r"(?P<newer>(?:super[sc]eded|replaced)[*_]*(?: [^\n\[]{0,30}?)?[ -]by\b"
-    rf"|(?:{SUPERSEDED_ABROAD})(?: (?:durch|von|par|por|pel[oa]|da|door|przez)\b|(?<=[а-я])))"
+    rf"|(?:{status_words.SUPERSEDED_ABROAD})"
+    r"(?: (?:durch|von|par|por|pel[oa]|da|door|przez)\b|(?<=[а-я])))"
     r"|(?P<older>super[sc]edes|replaces|ersetzt|remplace\b|reemplaza\b|substitui\b|sostituisce)"
     r"|(?P<amended>amended[ -]by)|(?P<amends>amends)"
     # These replace nothing. They are found so that their targets do not go to the verb before.
@@ -61,16 +57,16 @@ def apply_statuses(adrs: list[Adr]) -> None:
     """Give each record its successor, retire those that ended without one, and mark the unsure."""
     by_key: dict[Key, Record] = {}
     for adr in reversed(adrs):  # where two share a key, the first one wins
-        by_key[adr.title.casefold()] = adr.record
+        by_key[adr.record.slug.casefold()] = adr.record  # its title
         name = _file_key(adr.record.source)
         by_key[name] = adr.record
         by_key[name.partition("-")[0]] = adr.record  # a date, as in `ADR-20260302`
         if adr.number is not None:
             by_key[adr.number] = adr.record
     partial = _link(adrs, by_key)
-    kept_in_force = break_circles([adr.record for adr in adrs])
     for adr in adrs:
-        _mark(adr, may_retire=adr.record not in kept_in_force)
+        _mark(adr)
+    break_circles([adr.record for adr in adrs])
     for old, new in partial:
         if not old.successor and not old.retired:
             old.text += f"\n\nChanged in part by ADR {new.source}; the rest stands."
@@ -107,15 +103,15 @@ def _standing(adr: Adr) -> str:
     """Several lines are a status's history, so the furthest step counts."""
     steps = []
     for line in adr.status_lines:
-        words = from_first_word(line)
+        words = status_words.from_first_word(line)
         if not words or _ONLY_RELATES.match(words) or _NO_RECORD.match(words):
             continue
-        standing = standing_of(line)
+        standing = status_words.standing_of(line)
         is_replaced = standing == "superseded" or (not standing and _REPLACED.search(line))
         if is_replaced and _is_limited(line):
             standing = "accepted"
         steps.append(standing)
-    for furthest in (*ENDINGS, "accepted"):
+    for furthest in (*status_words.ENDINGS, "accepted"):
         if furthest in steps:
             return furthest
     if not steps:  # many teams write a record only once they have decided
@@ -123,12 +119,11 @@ def _standing(adr: Adr) -> str:
     return steps[0] or _UNKNOWN
 
 
-def _mark(adr: Adr, *, may_retire: bool) -> None:
+def _mark(adr: Adr) -> None:
     record = adr.record
     standing = _standing(adr)
-    if standing in ENDINGS:
-        if may_retire and not record.successor:
-            record.retired = standing
+    if standing in status_words.ENDINGS and not record.successor:
+        record.retired = standing
     elif standing != "accepted" and not record.successor:
         record.tags.append(standing.replace(" ", "-"))
         record.text = f"{standing.capitalize()}: {record.text}"

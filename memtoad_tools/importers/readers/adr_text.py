@@ -8,9 +8,9 @@ from typing import Literal
 
 from memtoad.text import markdown
 from memtoad.text.dates import find_date
-from memtoad_tools.importers.parsing.blocks import cells
-from memtoad_tools.importers.parsing.fields import LooseFields, as_tags, bare_key, paragraphs
-from memtoad_tools.importers.parsing.sections import Section, split_sections
+from memtoad_tools.importers.readers.fields import LooseFields, bare_key, paragraphs
+from memtoad_tools.importers.readers.markdown.document import Document, Section, cells
+from memtoad_tools.importers.readers.markdown.front_matter import listed
 from memtoad_tools.importers.readers.status_words import DATE_LABELS, STATUS_LABELS, standing_of
 from memtoad_tools.importers.records import Record
 from memtoad_tools.native.notes import parse_note
@@ -25,7 +25,6 @@ _ROLE_TITLES: dict[_Role, str] = {
     "status": rf"(?:{STATUS_LABELS})$",
     "date": rf"(?:{DATE_LABELS})$",
 }
-_DEEPEST_HEADING = 6
 
 _NUMBER = re.compile(
     r"\W*(?:adr\W*_?(?P<prefixed>\d{1,9})"  # ADR-0002
@@ -60,7 +59,6 @@ class Adr:
 
     record: Record
     number: int | None
-    title: str
     status_lines: list[str]
     linking_lines: list[str]  # sentences elsewhere that replace or amend a record
 
@@ -78,7 +76,7 @@ def parse_adr(name: str, text: str) -> Adr | None:
     note = parse_note(name, text)
     # These two mean something in a native note. Here they are unknown fields like any other.
     front = LooseFields({**note.fields, "description": note.description, "type": note.type})
-    title, texts = _texts_by_role(split_sections(note.body))
+    title, texts = _texts_by_role(Document(name, note.body).sections)
     title = title or front.text("title") or re.sub("[-_]", " ", note.name)
     record = Record(name, "decision", date=front.date("date"), tags=front.tags())
     statuses = [front.text(*STATUS_LABELS.split("|"))]
@@ -104,7 +102,7 @@ def parse_adr(name: str, text: str) -> Adr | None:
     record.origin = f"ADR: {name}"
     # Outside the status only a line with a link counts, since `Replaces cron` is just prose.
     linking = [line for line in _statements(markdown.mask(rest)) if "](" in line]
-    return Adr(record, number, title, statuses, list(filter(_RELATING.match, linking)))
+    return Adr(record, number, statuses, list(filter(_RELATING.match, linking)))
 
 
 def _texts_by_role(sections: list[Section]) -> tuple[str, dict[_Role, list[str]]]:
@@ -115,34 +113,24 @@ def _texts_by_role(sections: list[Section]) -> tuple[str, dict[_Role, list[str]]
     title = ""
     if headed and _is_title(headed[0], headed[1:]):
         first = headed.pop(0)
-        title = first.title
+        title = first.written
         texts["lead"].append(first.body)
-    role: _Role = "lead"
-    parent_level = _DEEPEST_HEADING  # so that the first section is nobody's subsection
+    roles: dict[Section | None, _Role] = {}
     for section in headed:
         named = _named_role(section)
-        if named in ("status", "date") and texts[named] and section.title.lower() != named:
+        if named in ("status", "date") and texts[named] and section.written.lower() != named:
             named = None  # a later `State` or `Data` is about the design
-        if section.level > parent_level and named in (None, role):
-            texts[role].append(section.labelled)
-            continue
-        role = named or "other"
-        parent_level = section.level
-        if named and not texts[role]:  # its place in the entry says what it is
-            texts[role].append(section.body)
-        else:
-            texts[role].append(section.labelled)
+        role = roles[section] = named or roles.get(section.parent, "other")
+        is_first = named and not texts[role]  # then its place in the entry says what it is
+        texts[role].append(section.body if is_first else section.labelled)
     return title, texts
 
 
 def _named_role(section: Section) -> _Role | None:
-    if section.title.casefold() in ("data", "state") and "\n" in section.body:
+    if section.written.casefold() in ("data", "state") and "\n" in section.body:
         return None  # in English these head a part of the design
-    key = bare_key(section.title).lstrip("0123456789")  # `2. Context`
-    for role, pattern in _ROLE_TITLES.items():
-        if re.match(pattern, key):
-            return role
-    return None
+    key = bare_key(section.written).lstrip("0123456789")  # `2. Context`
+    return next((role for role, pattern in _ROLE_TITLES.items() if re.match(pattern, key)), None)
 
 
 def _is_title(first: Section, others: list[Section]) -> bool:
@@ -159,7 +147,7 @@ def _take_fields(text: str, record: Record) -> tuple[list[str], str]:
     def take(field: re.Match[str]) -> str:
         name, value = field["name"].lower(), field["value"].strip()
         if name == "tags":
-            record.tags += as_tags(value)
+            record.tags += listed([value])
         elif re.fullmatch(DATE_LABELS, name):
             record.date = record.date or value
             if value and value != record.date:

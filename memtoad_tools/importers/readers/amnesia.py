@@ -9,25 +9,18 @@ from pathlib import Path
 
 from memtoad.errors import MemtoadError
 from memtoad.text.dates import read_date
-from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.parsing.fields import (
+from memtoad_tools.importers.readers import store_files
+from memtoad_tools.importers.readers.fields import (
     LooseFields,
-    as_fields,
     as_list,
     as_text,
     bare_key,
     paragraphs,
 )
-from memtoad_tools.importers.parsing.sections import split_sections
-from memtoad_tools.importers.records import (
-    Record,
-    RecordKind,
-    as_refusal,
-    clear_date,
-    refusal,
-    skipped,
-)
+from memtoad_tools.importers.readers.markdown.document import Document
+from memtoad_tools.importers.records import Record, RecordKind, clear_date, refusal, skipped
 
+PLACE = ".claude/amnesia"
 # Any one of these fields marks a file as an entity.
 _ENTITY_FIELDS = {
     "entity",
@@ -40,7 +33,7 @@ _ENTITY_FIELDS = {
 }
 _TEXT_FIELDS = ("decision", "summary", "note", "fact", "text", "content")
 _ROLES = ("user", "claude", "assistant", "agent", "ai")  # as an author, these name nobody
-_ADVICE = "Give the folder that holds memory/ and sessions/, usually .claude/amnesia."
+_ADVICE = f"Give the folder that holds memory/ and sessions/, usually {PLACE}."
 
 _SITTING_TITLE = re.compile(
     r"(?P<prefix>(?:project|entity|client) ?: ?)?"
@@ -50,14 +43,9 @@ _SITTING_TITLE = re.compile(
 )
 
 
-def usual_place(root: Path) -> Path:
-    """Return where Amnesia keeps a project's store."""
-    return root / ".claude" / "amnesia"
-
-
 def is_present(folder: Path) -> bool:
     """Say whether a folder has either of the store's two folders."""
-    return any(store_files.child(folder, name) for name in ("memory", "sessions"))
+    return bool(store_files.child(folder, "memory", "sessions"))
 
 
 def read(path: Path) -> list[Record]:
@@ -74,7 +62,7 @@ def read(path: Path) -> list[Record]:
             errors.append(error)
             records.append(skipped(file.name, error.message))
     if errors and len(errors) == len(records):  # not one file could be read
-        raise as_refusal(errors[0])
+        raise refusal(errors[0].code, errors[0].message)
     return records
 
 
@@ -84,7 +72,7 @@ def _files(path: Path) -> list[Path]:
         if path.suffix.lower() not in (".json", ".md"):
             raise foreign
         return [path]
-    folder = store_files.nested_store(path, "amnesia")
+    folder = store_files.nested_store(path, PLACE)
     if is_present(folder):
         found = store_files.files_in(store_files.child(folder, "memory"), ".json")
         found += store_files.files_in(store_files.child(folder, "sessions"), ".md")
@@ -115,13 +103,13 @@ def _read_entity(path: Path) -> list[Record]:
 
 
 def _entity_records(fields: LooseFields, name: str) -> Iterator[Record]:
-    facts = as_fields(fields.take("permanentfacts"), "items")
-    metadata = as_fields(facts.take("metadata"), "metadata")
+    facts = LooseFields(fields.take("permanentfacts"), "items")
+    metadata = LooseFields(facts.take("metadata"), "metadata")
     yield from _items("fact", "fact", facts.take("items"))
     yield from _items("decision", "decision", fields.take("decisions"))
     yield from _items("technical note", "lesson", fields.take("technicalnotes"))
     yield from _items("last session", "note", fields.take("lastsession"))
-    status = as_fields(fields.take("currentstatus"), "status")
+    status = LooseFields(fields.take("currentstatus"), "status")
     if lines := status.lines():
         yield Record("status", "status", "\n".join(lines))
     # The legacy shape has its metadata directly under the facts. Unknown fields are facts too.
@@ -134,7 +122,7 @@ def _items(label: str, kind: RecordKind, value: object) -> Iterator[Record]:
     for number, item in enumerate(as_list(value), 1):
         if kind == "note" and not as_text(item):
             continue  # a new entity's last session is a form with blank fields
-        fields = as_fields(item, "text")
+        fields = LooseFields(item, "text")
         record = Record(f"{label} #{number}", kind, date=fields.date("date"), tags=fields.tags())
         text = fields.text(*_TEXT_FIELDS)
         if text and kind in ("decision", "lesson"):  # the others keep a reason in their text
@@ -150,16 +138,16 @@ def parse_log(name: str, text: str) -> list[Record]:
     date = name if read_date(name) else ""
     sittings = [Record(f"{name} #0", "note")]  # for any text before the first
     times = {}
-    for section in split_sections(text):
-        title = _SITTING_TITLE.fullmatch(section.title)
+    for section in Document(name, text).sections:
+        title = _SITTING_TITLE.fullmatch(section.written)
         prose = section.body
         # Without a prefix or a time, a heading such as `## Next` belongs to the sitting before it.
         if section.level == 2 and title and (title["prefix"] or title["time"]):
             sittings.append(Record(f"{name} #{len(sittings)}", "note", entity=title["entity"]))
             times[sittings[-1]] = title["time"]
         elif section.level == 1 and not times:  # the log's title
-            date = date or (section.title if read_date(section.title) else "")
-        elif section.title.lower() != "summary":  # a note is a summary, and needs no such label
+            date = date or (section.written if read_date(section.written) else "")
+        elif section.written.lower() != "summary":  # a note is a summary, and needs no such label
             prose = section.labelled
         sittings[-1].text = paragraphs(sittings[-1].text, prose)
     if not date and not times:

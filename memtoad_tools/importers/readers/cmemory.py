@@ -2,39 +2,30 @@
 
 from pathlib import Path
 
-from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.parsing.fields import LooseFields, as_fields, bare_key
+from memtoad_tools.importers.readers import store_files
+from memtoad_tools.importers.readers.fields import LooseFields, bare_key
 from memtoad_tools.importers.records import Record, RecordKind, refusal, skipped
 
+PLACE = ".claude/cmemory"
 _LESSONS = "lessons.json"
-_PROFILE = "profile.json"
 _BOOKKEEPING = ("id", "embedding", "source")
-_ADVICE = "Give the folder that holds lessons.json, usually .claude/cmemory."
+_ADVICE = f"Give the folder that holds {_LESSONS}, usually {PLACE}."
 
 
-def usual_place(root: Path) -> Path:
-    """Return where cmemory keeps a project's store."""
-    return root / ".claude" / "cmemory"
-
-
-def is_present(folder: Path) -> bool:
-    """Say whether a folder has either of the two files."""
-    return bool(_files(folder))
+def files_of(folder: Path) -> list[Path]:
+    """Return those of the store's two files that a folder has."""
+    found = [store_files.child(folder, name) for name in (_LESSONS, "profile.json")]
+    return [file for file in found if file]
 
 
 def read(path: Path) -> list[Record]:
     """Return the lessons and the profile of a folder, or those of one of its files."""
     if path.is_file():
         return _file_records(path)
-    folder = store_files.nested_store(path, "cmemory")
-    if not is_present(folder) and any(folder.iterdir()):
+    folder = store_files.nested_store(path, PLACE)
+    if not files_of(folder) and any(folder.iterdir()):
         raise refusal("wrong_kind", f"{path} is not a cmemory store", _ADVICE)
-    return [record for file in _files(folder) for record in _file_records(file)]
-
-
-def _files(folder: Path) -> list[Path]:
-    found = [store_files.child(folder, name) for name in (_LESSONS, _PROFILE)]
-    return [file for file in found if file]
+    return [record for file in files_of(folder) for record in _file_records(file)]
 
 
 def _file_records(path: Path) -> list[Record]:
@@ -59,7 +50,7 @@ def _has_content(value: object) -> bool:
 def _record(source: str, kind: RecordKind, value: object) -> Record:
     if not isinstance(value, dict | str):
         return skipped(source, "it is neither an object nor text")
-    fields = as_fields(value, "content")
+    fields = LooseFields(value, "content")
     fields.drop(*_BOOKKEEPING)
     # Both are taken, so that neither is left over as an unknown field.
     created = fields.date("createdat")

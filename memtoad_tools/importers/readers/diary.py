@@ -12,8 +12,8 @@ from memtoad.diary.store import Diary
 from memtoad.project import USUAL_FILES, Project
 from memtoad.text import markdown
 from memtoad.text.dates import find_date
-from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.parsing.fields import paragraphs
+from memtoad_tools.importers.readers import store_files
+from memtoad_tools.importers.readers.fields import paragraphs
 from memtoad_tools.importers.records import PROFILE_SLUG, Record, clear_date, refusal, skipped
 
 _FILE_NAMES = [os.path.basename(name) for name in USUAL_FILES.of_entries]
@@ -30,12 +30,14 @@ def is_diary(path: Path) -> bool:
 
 def read(project: Project, path: Path, tags: Sequence[str] = ()) -> list[Record]:
     """Return the entries at a project's root, in a diary's folder or in one of its files."""
-    found = _entry_files(path) if path.is_file() else _of_project(path) or _entry_files(path)
+    found = _entry_files(path)
+    if path.is_dir():
+        found = _entry_files(_diary_folder(Project.at(str(path)))) or found
     if not found:
         advice = f"Give a project's root, its diary folder, or its {' or '.join(_FILE_NAMES)}."
         raise refusal("wrong_kind", f"{path} holds no Memtoad entries", advice)
     folder = found[0].parent.resolve()
-    if folder == Path(project.diary_path(project.diary.lessons)).parent.resolve():
+    if folder == _diary_folder(project).resolve():
         raise refusal("wrong_kind", f"{folder} is this project's own diary", "Name another one.")
 
     # Both files are read, since an entry in one may reverse an entry in the other.
@@ -72,9 +74,8 @@ def _entry_files(path: Path) -> list[Path]:
     return [file for file in candidates if file.name in _FILE_NAMES and file.is_file()]
 
 
-def _of_project(root: Path) -> list[Path]:
-    source = Project.at(str(root))
-    return _entry_files(Path(source.diary_path(source.diary.lessons)).parent)
+def _diary_folder(project: Project) -> Path:
+    return Path(project.diary_path(project.diary.lessons)).parent
 
 
 def _require_known_tags(entries: list[Entry], tags: Sequence[str], path: Path) -> None:

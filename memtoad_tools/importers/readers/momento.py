@@ -11,8 +11,8 @@ from pathlib import Path
 
 from memtoad.errors import MemtoadError
 from memtoad.text.lines import one_line, split_lines
-from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.parsing.fields import LooseFields, as_text
+from memtoad_tools.importers.readers import store_files
+from memtoad_tools.importers.readers.fields import LooseFields, as_text
 from memtoad_tools.importers.records import Record, RecordKind, clear_date, refusal
 
 _KINDS: dict[str, RecordKind] = {
@@ -83,11 +83,8 @@ def _chosen_project(path: Path, sizes: Counter[str], wanted: str | None) -> str:
         if len(sizes) > 1:
             raise refusal("several_projects", f"{path} holds several projects", advice)
         return next(iter(sizes), "")
-    if wanted in sizes:  # first, since two names may differ only in their letter case
-        return wanted
-    for name in sizes:
-        if name.casefold() == wanted.strip().casefold():
-            return name
+    if alike := [name for name in sizes if name.casefold() == wanted.strip().casefold()]:
+        return wanted if wanted in alike else alike[0]  # two names may differ only in letter case
     problem = f"{path} has no project called '{wanted[:_QUOTED_NAME]}'"
     raise refusal("unknown_project", problem, advice)
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from memtoad.diary.write.identity import normalised
 from memtoad.errors import MemtoadError
 from memtoad.text import markdown
-from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.parsing.fields import LooseFields, bare_key, paragraphs
-from memtoad_tools.importers.parsing.sections import split_sections
+from memtoad_tools.importers.readers import store_files
+from memtoad_tools.importers.readers.fields import LooseFields, bare_key, paragraphs
+from memtoad_tools.importers.readers.markdown.document import Document
 from memtoad_tools.importers.readers.status_words import ENDINGS, standing_of
 from memtoad_tools.importers.records import Record, RecordKind, break_circles, refusal, skipped
 from memtoad_tools.native.folder import memory_folder
@@ -35,11 +35,6 @@ _POINTER_OR_COMMENT = re.compile(
 def usual_place(root: Path) -> Path:
     """Return Claude Code's memory folder for a project."""
     return Path(memory_folder(str(root)))
-
-
-def is_present(folder: Path) -> bool:
-    """Say whether a folder may hold notes."""
-    return store_files.holds_markdown(folder)
 
 
 def read(path: Path) -> list[Record]:
@@ -108,8 +103,7 @@ def _mark_history(notes: list[NativeNote], records: list[Record]) -> None:
             record.retired = "superseded"
         elif standing in ENDINGS:
             record.retired = str(standing)
-    for record in break_circles(records):
-        record.retired = ""
+    break_circles(records)
 
 
 def _note_key(name: str) -> str:
@@ -122,9 +116,7 @@ def _split_why(note: NativeNote) -> tuple[str, str]:
     """Return a note's body without its Why, and the Why."""
     body = note.body
     why = _WHY.search(markdown.mask(body))
-    if not why:
-        return body, ""
-    if why.start() == 0 and not note.description:  # nothing comes first that it could explain
+    if not why or not (why.start() or note.description):  # it has to have something to explain
         return body, ""
     rest = paragraphs(body[: why.start()].strip(), body[why.end() :].strip())
     return rest, body[why.start("reason") : why.end("reason")].strip()
@@ -136,7 +128,7 @@ def _index_records(index: Path) -> list[Record]:
         prose = _POINTER_OR_COMMENT.sub("", store_files.read_text(index))
     except MemtoadError as error:
         return [skipped(index.name, error.message)]
-    sections = [section for section in split_sections(prose) if section.body]
+    sections = [section for section in Document(index.name, prose).sections if section.body]
     records = []
     for number, section in enumerate(sections, 1):
         text = section.labelled if section.level > 1 else section.body  # `# Memory` says nothing

@@ -42,17 +42,13 @@ _WORDS: dict[Standing, str] = {
     r"|aceit[oa]|aprovad|accettat|approvat|geaccepteerd|aanvaard|zaakceptowan|przyjęt|kabul edildi"
     r"|принят|утвержд|已?(?:接受|采纳|採納|批准|通过)|承認|採用|採択|受理|승인|채택|수락",
 }
-_PATTERNS = {name: re.compile(rf"(?:{words})", re.I) for name, words in _WORDS.items()}
 _BEFORE_THE_WORD = re.compile(r"(?:~~[^~]*~~|\[[xX]\]|[\W\d_])*")  # also a date, or a struck word
 
 
 def standing_of(status: str) -> Standing | None:
     """Return what the first word of a status means, if that is known."""
     words = from_first_word(status)
-    for standing, pattern in _PATTERNS.items():
-        if pattern.match(words):
-            return standing
-    return None
+    return next((name for name, known in _WORDS.items() if re.match(known, words, re.I)), None)
 
 
 def from_first_word(status: str) -> str:

@@ -8,33 +8,32 @@ from itertools import chain, zip_longest
 from memtoad.diary.slugs import derive_slug, plain_words, says_little
 from memtoad.diary.write.identity import normalised
 from memtoad.text import markdown
+from memtoad.text.dates import read_date
 from memtoad.text.lines import cut, one_line
 from memtoad.text.secrets import find_secret
-from memtoad_tools.importers.parsing.blocks import cells
-from memtoad_tools.importers.parsing.fields import paragraphs
+from memtoad_tools.importers.readers.fields import paragraphs
 from memtoad_tools.importers.readers.markdown import wording
-from memtoad_tools.importers.readers.markdown.document import Block, Document, unlisted
+from memtoad_tools.importers.readers.markdown.document import Block, Document, cells, unlisted
 from memtoad_tools.importers.readers.markdown.front_matter import are_paths, listed
 from memtoad_tools.importers.readers.markdown.plan import Excerpt
 from memtoad_tools.importers.readers.markdown.wording import PARTS, Title, label_name, read_title
-from memtoad_tools.importers.records import PENDING_TAGS, Record, RecordKind, clear_date
+from memtoad_tools.importers.records import PENDING_TAGS, SESSION_KINDS, PlannedKind, Record
 
 # The diary would take these for its own fields, unless they are in italics.
 _DIARY_LABEL = re.compile(r"(?i)\*\*(rule|when|applies to|tags|why)(?::\*\*|\*\*:)")
 _LABEL_LINES = re.compile(r"\A(?:\s*\*\*[^\n*]{1,40}(?::\*\*|\*\*:) ?\S*\n)+")
 _RUNS_ON = {"item": ("item",), "row": ("columns", "row")}  # from these, without a blank line
-_SESSION_KINDS = ("note", "open item", "state")
 
 
 class Copyist:
     """Makes the records of one file, and knows which of its lines they hold."""
 
-    def __init__(self, document: Document, kind: RecordKind) -> None:
+    def __init__(self, document: Document, kind: PlannedKind) -> None:
         self._document = document
         self._kind = kind
         self.copied: set[int] = set()
         self._by_id: dict[str, Record] = {}
-        self._headings = Counter(section.title.name for section in document.root.walk())
+        self._headings = Counter(section.title.name for section in document.sections)
         self._block_count = sum(block.kind != "comment" for block in document.blocks)
 
     def record(self, excerpt: Excerpt) -> Record:
@@ -62,7 +61,7 @@ class Copyist:
         record.when = "; ".join(filter(None, [record.when, excerpt.when]))
         record.tags += excerpt.tags
         record.applies_to = list(dict.fromkeys(record.applies_to + excerpt.applies_to))
-        if record.kind in _SESSION_KINDS:  # they have no field for these
+        if record.kind in SESSION_KINDS:  # they have no field for these
             record.text = paragraphs(record.text, record.why, record.when, *record.applies_to)
         return record
 
@@ -98,7 +97,7 @@ class Copyist:
 
         topic = section.parent if subject.kind == "heading" else section
         leads = [block.text.strip("*:： ") for block in context if block.kind != "columns"]
-        _keep_sense(record, title, leads, topic.heading[0].text if topic and topic.heading else "")
+        _keep_sense(record, title, leads, topic.written if topic else "")
         if not (document.is_log or document.bank_role) and subject.kind not in ("item", "row"):
             self._name_after_file(record, title, blocks)
         while topic and topic.parent and topic is not document.top:
@@ -147,7 +146,7 @@ class Copyist:
         """A field holds for each entry of its file. Other lines that were taken stay as text."""
         has_body = bool(record.text or record.why)
         lifted: set[int] = set()
-        for found in [] if record.kind in _SESSION_KINDS else self._document.fields:
+        for found in [] if record.kind in SESSION_KINDS else self._document.fields:
             if found.role == "applies_to":
                 record.applies_to += listed(found.values)
             elif found.role == "when" and not excerpt.when:
@@ -218,8 +217,9 @@ def _lift_labels(record: Record, body: str) -> str:
         if name in wording.REASONS:  # it runs to the next label, or to the end of its item
             end = r"\n(?=\S)|\Z" if unlisted(mark) != mark else r"\Z"
         value, *rest = re.split(end, after, maxsplit=1)
-        # A label that repeats belongs to one part of the entry, and stays there.
-        if value.strip() and counts[name] == 1 and _lift(record, name, mark, value):
+        # A label that repeats belongs to one part of the entry, and stays there. Tags add up.
+        is_field = counts[name] == 1 or name == "tags"
+        if value.strip() and is_field and _lift(record, name, mark, value):
             kept += rest
         else:
             kept.append(_DIARY_LABEL.sub(r"_\1:_", mark) + after)
@@ -229,7 +229,7 @@ def _lift_labels(record: Record, body: str) -> str:
 def _lift(record: Record, name: str, mark: str, written: str) -> bool:
     """Fill the field that a label names. Say whether that has all the words."""
     value = written.strip()
-    if name in wording.DATES and clear_date(value):
+    if name in wording.DATES and read_date(value).month:
         record.date = record.date or value
     elif name in wording.STATUSES:
         _read_status(record, value)

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from memtoad.text.lines import one_line
 from memtoad.text.markdown import LIST_MARKER
-from memtoad_tools.importers.parsing.fields import bare_key
+from memtoad_tools.importers.readers.fields import bare_key
 from memtoad_tools.importers.readers.markdown import wording
 from memtoad_tools.importers.readers.markdown.front_matter import read_front_matter
 
@@ -39,11 +39,19 @@ class Section:
     """A heading and what stands under it. The file itself has level 0, and no heading."""
 
     level: int
+    written: str  # its heading, on one line
     title: wording.Title
     parent: "Section | None" = None
     heading: list[Block] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
     children: list["Section"] = field(default_factory=list)
+    body: str = ""  # what stands up to the next heading, as it is written
+
+    @property
+    def labelled(self) -> str:
+        """The heading and the body as prose, since a diary entry cannot hold headings."""
+        colon = ":" if self.written and not self.written.endswith((":", "?")) else ""
+        return f"{self.written}{colon}\n{self.body}".strip()
 
     def walk(self) -> Iterator["Section"]:
         """Yield this section and all below it, in the file's order."""
@@ -65,15 +73,15 @@ class Document:
         self.lines = text.removesuffix("\n").split("\n")
         self.fields, self.front_length = read_front_matter(text)
         self.stated = {found.role: found.values[0] for found in self.fields if found.values}
-        self.root = Section(0, wording.read_title(""))
+        self.root = Section(0, "", wording.read_title(""))
         self.columns: dict[int, Block] = {}  # by the line of a row
         self._read_body()
+        self.sections = list(self.root.walk())
         self.blocks = self.root.whole()
         self.block_at = {line: block for block in self.blocks for line in block.lines}
         # A title is the only heading of the first level.
-        self.top = (
-            self.root.children[0] if [s.level for s in self.root.children] == [1] else self.root
-        )
+        has_title = [section.level for section in self.root.children] == [1]
+        self.top = self.root.children[0] if has_title else self.root
         self.title = self.stated.get("title") or self.top.title.text
         is_described = "title" in self.stated and not {"when", "date"}.isdisjoint(self.stated)
         self.is_log = wording.names_log(name, self.stem, self.title, is_described=is_described)
@@ -112,7 +120,9 @@ class Document:
     def _read_body(self) -> None:
         body = [""] * self.front_length + self.lines[self.front_length :]
         # Text that was pasted from a web page has non-breaking spaces after its marks.
-        tokens = _PARSER.parse("\n".join(body).replace("\xa0", " "))
+        text = "\n".join(body).replace("\xa0", " ")
+        # An HTML tag would hide a heading right below it, so the parser is shown a quote instead.
+        tokens = _PARSER.parse(re.sub(r"(?m)^<(?!!--)", ">", text))
         has_hashes = any(token.markup.startswith("#") for token in tokens)
         section, done = self.root, self.front_length + 1
         for token, following in zip(tokens, tokens[1:] + tokens[:1], strict=True):
@@ -124,7 +134,8 @@ class Document:
             done = end
             kind = _KINDS.get(token.type, "prose")
             # Below a paragraph, `---` is mostly a divider that lacks its blank line.
-            is_divider = token.markup == "-" and (has_hashes or end - start > 2)
+            is_part = wording.label_name(following.content) in wording.PARTS
+            is_divider = token.markup == "-" and (has_hashes or end - start > 2) and not is_part
             if token.type == "heading_open" and not is_divider:
                 section = _open(section, int(token.tag[1]), range(start, end), following.content)
             elif kind == "columns":
@@ -139,6 +150,10 @@ class Document:
                 for first, after in pairwise([start, *(dated if kind == "prose" else []), end]):
                     self._add(section, kind, first, after)
         self._add(section, "prose", done, len(self.lines) + 1)
+        for section in self.root.walk():
+            above = section.heading[0].lines[-1] if section.heading else 0
+            last = section.blocks[-1].lines[-1] if section.blocks else self.front_length
+            section.body = "\n".join(self.lines[above:last]).strip()
 
     def _add(self, section: Section, kind: str, start: int, end: int) -> None:
         if worded := self.worded(range(start, end)):
@@ -151,8 +166,8 @@ class Document:
 def _open(parent: Section, level: int, lines: range, heading: str) -> Section:
     while parent.parent and parent.level >= level:
         parent = parent.parent
-    section = Section(level, wording.read_title(one_line(heading)), parent)
-    section.heading = [Block("heading", list(lines), one_line(heading), section)]
+    section = Section(level, one_line(heading), wording.read_title(one_line(heading)), parent)
+    section.heading = [Block("heading", list(lines), section.written, section)]
     parent.children.append(section)
     return section
 
@@ -160,6 +175,12 @@ def _open(parent: Section, level: int, lines: range, heading: str) -> Section:
 def unlisted(item: str) -> str:
     """Return a list item without its marker, and without the indent that the marker called for."""
     marker = re.match(rf"\s*{LIST_MARKER}[ \t\xa0]+", item)
-    return (
-        re.sub(rf"\n(?:\t| {{1,{marker.end()}}})", "\n", item[marker.end() :]) if marker else item
-    )
+    if not marker:
+        return item
+    return re.sub(rf"\n(?:\t| {{1,{marker.end()}}})", "\n", item[marker.end() :])
+
+
+def cells(row: str) -> list[str]:
+    """Split a table's row. The parser would drop the cells that have no column."""
+    inner = re.sub(r"^\||(?<!\\)\|$", "", row.strip())
+    return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", inner)]

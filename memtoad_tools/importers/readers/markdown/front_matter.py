@@ -14,7 +14,7 @@ import yaml
 
 from memtoad.text.lines import one_line
 from memtoad.text.markdown import split_front_matter
-from memtoad_tools.importers.parsing.fields import bare_key
+from memtoad_tools.importers.readers.fields import bare_key
 from memtoad_tools.importers.records import clear_date
 
 Role = Literal["applies_to", "when", "tags", "date", "title", "why", "setting", "text"]

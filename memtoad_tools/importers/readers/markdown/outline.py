@@ -22,9 +22,8 @@ FORESEEN = {
 def outline_of(reading: FileReading) -> list[str]:
     """Describe a file whose records are settled. An entry shares the row of its heading."""
     document = reading.document
-    rows = (
-        {lines: f"{lines} {_shown(text)}" for lines, text in _parts(document)} if document else {}
-    )
+    parts = _parts(document) if document else ()
+    rows = {lines: f"{lines} {_shown(text)}" for lines, text in parts}
     left_out = []
     for record in reading.records:
         lines, remarks = reading.lines.get(record, ""), "; ".join(record.remarks)
@@ -32,12 +31,9 @@ def outline_of(reading: FileReading) -> list[str]:
         if record.kind == "unknown":
             left_out.append(f"left out {lines}".rstrip() + f": {remarks}")
         else:
-            rows[lines] = f"{rows.get(lines, lines)} => {fate}" + (
-                f" ({remarks})" if remarks else ""
-            )
-    ordered = [
-        rows[lines] for lines in sorted(rows, key=lambda n: int(re.split(r"\D", f"0{n}")[0]))
-    ]
+            aside = f" ({remarks})" if remarks else ""
+            rows[lines] = f"{rows.get(lines, lines)} => {fate}{aside}"
+    ordered = sorted(rows.values(), key=lambda row: int(re.split(r"\D", row)[0] or 0))  # by line
     notes = [f"note: {reading.doubt}"] if reading.doubt else []
     head = _shown(reading.name, 1000) + (
         f" ({counted(len(document.lines), 'line')})" if document else ""
@@ -69,7 +65,7 @@ def _parts(document: Document) -> Iterator[tuple[str, str]]:
         # The items of a known field hold for the whole file.
         for start, end in pairwise([*items, found.lines.stop] if found.role == "text" else []):
             yield document.written(range(start, end)), document.lines[start - 1]
-    for section in document.root.walk():
+    for section in document.sections:
         for heading in section.heading:
             lines = range(heading.lines[0], section.whole()[-1].lines[-1] + 1)
             yield document.written(lines), f"{'#' * section.level} {heading.text}"

@@ -4,20 +4,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from pydantic import (
-    AfterValidator,
-    Field,
-    PlainValidator,
-    TypeAdapter,
-    ValidationError,
-    with_config,
-)
+import pydantic
 
 from memtoad.errors import MemtoadError
-from memtoad_tools.importers.records import clear_date, refusal
+from memtoad_tools.importers.records import PlannedKind, clear_date, refusal
 
 Split = Literal["file", "sections", "items"]
-PlannedKind = Literal["decision", "lesson", "note", "open item", "state", "profile"]
 
 
 def _ranges(written: object) -> list[range]:
@@ -36,23 +28,23 @@ def _date(written: str) -> str:
     return written
 
 
-@with_config(extra="forbid")
+@pydantic.with_config(extra="forbid")
 @dataclass
 class Excerpt:
     """The lines of one entry. What it does not say comes from what the author stated."""
 
-    lines: Annotated[list[range], PlainValidator(_ranges)]
+    lines: Annotated[list[range], pydantic.PlainValidator(_ranges)]
     kind: PlannedKind | None = None
-    slug: Annotated[str, Field(pattern=r"^[^\W_]+(-[^\W_]+)*$", max_length=100)] = ""
+    slug: Annotated[str, pydantic.Field(pattern=r"^[^\W_]+(-[^\W_]+)*$", max_length=100)] = ""
     when: str = ""
     applies_to: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
-    date: Annotated[str, AfterValidator(_date)] = ""
-    why: Annotated[list[range], PlainValidator(_ranges)] = field(default_factory=list)
+    date: Annotated[str, pydantic.AfterValidator(_date)] = ""
+    why: Annotated[list[range], pydantic.PlainValidator(_ranges)] = field(default_factory=list)
     retired: str = ""
 
 
-@with_config(extra="forbid")
+@pydantic.with_config(extra="forbid")
 @dataclass
 class FilePlan:
     """A file or a folder. Without `entries`, it takes the proposal."""
@@ -66,8 +58,8 @@ class FilePlan:
 def read_plan(data: bytes) -> list[FilePlan]:
     """Return a plan's files, or refuse it."""
     try:
-        plan = TypeAdapter(dict[Literal["files"], list[FilePlan]]).validate_json(data)
-    except ValidationError as error:
+        plan = pydantic.TypeAdapter(dict[Literal["files"], list[FilePlan]]).validate_json(data)
+    except pydantic.ValidationError as error:
         first = error.errors()[0]
         place = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in first["loc"])
         raise bad_plan(place.lstrip("."), first["msg"].removeprefix("Value error, ")) from None

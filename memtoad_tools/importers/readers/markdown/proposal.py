@@ -10,11 +10,11 @@ from functools import cached_property
 from typing import TypeVar
 
 from memtoad.diary.write.batch import ENTRY_LIMIT
-from memtoad_tools.importers.parsing.blocks import cells
 from memtoad_tools.importers.readers.markdown import wording
-from memtoad_tools.importers.readers.markdown.document import Block, Document, Section
-from memtoad_tools.importers.readers.markdown.plan import Excerpt, FilePlan, PlannedKind
+from memtoad_tools.importers.readers.markdown.document import Block, Document, Section, cells
+from memtoad_tools.importers.readers.markdown.plan import Excerpt, FilePlan
 from memtoad_tools.importers.readers.markdown.wording import PARTS, count_words, read_title
+from memtoad_tools.importers.records import PlannedKind
 
 T = TypeVar("T")
 _Unit = list[Block]  # what becomes one entry
@@ -33,15 +33,14 @@ class Proposal:
         self._bank_kind: PlannedKind = plan.kind or "decision"
         self._reasons: dict[Block, str] = {}  # why a block is in no entry
         self.doubt = ""
-        sections = list(document.root.walk())
+        sections = document.sections
         # A sub-heading or a label that comes up again and again names a part, and no entry.
         counts = Counter(name for one in sections for name in {c.title.name for c in one.children})
         counts.update(block.label for one in sections for block in one.blocks)
         self._parts = PARTS | {name for name, count in counts.items() if name and count > 1}
-        self._titles = {
-            section.title.name for section in sections if count_words(section.title.name) > 1
-        }
-        self._titles |= {section.title.id for section in sections if section.title.id}
+        titles = [section.title for section in sections]
+        self._titles = {title.name for title in titles if count_words(title.name) > 1}
+        self._titles |= {title.id for title in titles if title.id}
         for section in sections:
             self._find_furniture(section)
 
@@ -66,17 +65,16 @@ class Proposal:
 
     def _find_furniture(self, section: Section) -> None:
         """Mark what only helps to keep the file."""
+        own = section.heading + section.blocks
         listed = [block for block in section.blocks if block.kind in ("item", "row", "columns")]
         shows_form = any(block.kind != "prose" or block.label for block in section.blocks)
         is_form = self._document.is_log and wording.TEMPLATE.fullmatch(section.title.name)
         is_index = listed[1:] and _most(listed, self._is_pointer) and not section.title.marks_record
         if wording.BLANK_TITLE.search(section.title.text):
-            is_blank = not any(map(_is_marked, section.children))
-            self._leave_out(
-                section.whole() if is_blank else section.heading + section.blocks, "a template"
-            )
+            has_records = any(map(_is_marked, section.children))
+            self._leave_out(own if has_records else section.whole(), "a template")
         elif is_form and (shows_form or " " in section.title.name):
-            self._leave_out(section.heading + section.blocks, "a template")
+            self._leave_out(own, "a template")
         elif section.title.name in wording.CONTENTS and listed:
             self._leave_out(section.blocks, "a table of contents")
         elif is_index:
@@ -100,7 +98,7 @@ class Proposal:
         root, top = self._document.root, self._document.top
         whole = self._kept(root.whole())
         is_one = self._split == "file" or (not self._split and self._is_one_record())
-        if is_one and whole and _size(whole) <= _LARGEST:
+        if is_one and _fits(whole):
             if not self._split and top.children[1:] and not _most(top.children, self._is_part):
                 self.doubt = "read as one record; if each section is one, use --split sections"
             yield whole
@@ -111,9 +109,8 @@ class Proposal:
         document, top = self._document, self._document.top
         is_in_place = wording.RECORD_PLACE.search(document.name)
         firsts = document.root.children
-        named = [
-            s for s in firsts if s.level == firsts[0].level and wording.NAMED.match(s.title.text)
-        ]
+        peers = [section for section in firsts if section.level == firsts[0].level]
+        named = [section for section in peers if wording.NAMED.match(section.title.text)]
         if is_in_place and named and named == firsts[:1]:  # no other heading says "Lesson:"
             return True
         if _most(top.children, _is_marked) or _repeating(top.children):
@@ -131,7 +128,7 @@ class Proposal:
         yield from self._own_units(section)
         for group in _records_among(section.children):
             whole = self._kept([block for one in group for block in one.whole()])
-            if (group[1:] or self._has_parts(group[0])) and whole and _size(whole) <= _LARGEST:
+            if (group[1:] or self._has_parts(group[0])) and _fits(whole):
                 yield whole
             else:
                 for one in group:
@@ -180,11 +177,8 @@ class Proposal:
             if not self._split and len(items) > 2 and section.title.names_topic:
                 self.doubt = "lists stayed whole; if each item is a rule, use --split items"
             lead, items = blocks, []
-        if (
-            is_top
-            and (self._document.is_log or self._document.bank_role)
-            and (items or section.children)
-        ):
+        collects_entries = self._document.is_log or self._document.bank_role
+        if is_top and collects_entries and (items or section.children):
             about = [block for block in lead if wording.is_about_the_log(block.text)]
             self._leave_out(about, "about the file itself")
             lead = self._kept(lead)
@@ -232,14 +226,16 @@ class Proposal:
         """A memory bank's file says by its name what it holds, and so do its usual headings."""
         role, top = self._document.bank_role, self._document.top
         whole = self._kept(self._document.blocks)
-        if role == "projectbrief" and whole and _size(whole) <= _LARGEST:
+        if role == "projectbrief" and _fits(whole):
             yield _excerpt(whole, "profile")
             return
         if role not in ("activecontext", "progress"):
             yield from (_excerpt(unit, self._bank_kind) for unit in self._units())
             return
-        for section in [top, *top.children]:
-            kind: PlannedKind = "note" if section is top else wording.work_kind(section.title.name)
+        introduction = self._kept(top.heading + top.blocks)
+        yield from (_excerpt(part, "note") for part in _within_limit(introduction) if part)
+        for section in top.children:
+            kind = wording.work_kind(section.title.name)
             if kind in ("open item", "lesson"):
                 for inner in section.walk():
                     lead, items = _items(self._kept(inner.blocks))
@@ -247,7 +243,7 @@ class Proposal:
                         is_done = wording.TICKED.match(unit[0].text)
                         yield _excerpt(unit, "note" if is_done else kind)
             elif unit := self._kept(
-                section.heading + section.blocks if section is top else section.whole()
+                top.heading + top.blocks if section is top else section.whole()
             ):
                 yield from (_excerpt(part, kind) for part in _within_limit(unit))
 
@@ -265,7 +261,7 @@ def _items(blocks: list[Block]) -> tuple[_Unit, list[_Unit]]:
     listed = {block for block in blocks if block.kind in ("item", "row")}
     listed -= {block for block in blocks[1:] if block.label in PARTS - wording.STATEMENTS}
     openers = next((found for found in kinds_of_opener if len(found) > 1), listed)
-    groups = _cut([block for block in blocks if block.kind != "columns"], openers.__contains__)
+    groups = _cut([block for block in blocks if block.kind != "columns"], openers)
     return (groups.pop(0) if groups and groups[0][0] not in openers else []), groups
 
 
@@ -287,30 +283,26 @@ def _records_among(sections: list[Section]) -> list[list[Section]]:
     names = _repeating(sections)
     if not names:  # "Example" or "Why" goes with the heading above it
         counts = Counter(section.title.name for section in sections)
-        return _cut(
-            sections,
-            lambda s: s.title.name not in PARTS or counts[s.title.name] > 1 or _is_marked(s),
-        )
-    titles = {section for section in sections if section.title.name not in PARTS.union(names)}
-    firsts = {
-        section for section in sections if section.title.name == names[0] or _is_marked(section)
-    }
-    return _cut(sections, (titles if len(titles) >= len(firsts) else firsts).__contains__)
+        parts = {name for name in PARTS if counts[name] == 1}
+        return _cut(sections, {s for s in sections if s.title.name not in parts or _is_marked(s)})
+    titles = {s for s in sections if s.title.name not in PARTS and s.title.name not in names}
+    firsts = {s for s in sections if s.title.name == names[0] or _is_marked(s)}
+    return _cut(sections, titles if len(titles) >= len(firsts) else firsts)
 
 
 def _within_limit(unit: _Unit) -> Iterator[_Unit]:
     """Halve what is too long for one entry."""
-    if _size(unit) <= _LARGEST or len(unit) <= 2:
+    if _fits(unit) or len(unit) <= 2:
         yield unit
     else:
         yield from _within_limit(unit[: len(unit) // 2])
         yield from _within_limit(unit[len(unit) // 2 :])
 
 
-def _cut(things: list[T], starts_group: Callable[[T], bool]) -> list[list[T]]:
+def _cut(things: list[T], openers: set[T]) -> list[list[T]]:
     groups: list[list[T]] = []
     for thing in things:
-        if not groups or starts_group(thing):
+        if not groups or thing in openers:
             groups.append([])
         groups[-1].append(thing)
     return groups
@@ -320,8 +312,8 @@ def _most(things: list[T], test: Callable[[T], bool]) -> bool:
     return sum(map(test, things)) * 2 > len(things)
 
 
-def _size(blocks: list[Block]) -> int:
-    return sum(len(block.text.encode()) + 4 for block in blocks)
+def _fits(unit: _Unit) -> bool:
+    return 0 < sum(len(block.text.encode()) + 4 for block in unit) <= _LARGEST
 
 
 def _excerpt(unit: _Unit, kind: PlannedKind | None = None) -> Excerpt:

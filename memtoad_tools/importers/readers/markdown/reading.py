@@ -3,15 +3,13 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
 from memtoad.errors import MemtoadError
 from memtoad.project import Project
-from memtoad_tools.importers.parsing import store_files
-from memtoad_tools.importers.readers import diary
+from memtoad_tools.importers.readers import diary, store_files
 from memtoad_tools.importers.readers.markdown.copying import Copyist
 from memtoad_tools.importers.readers.markdown.document import Document
 from memtoad_tools.importers.readers.markdown.plan import FilePlan, bad_plan
@@ -49,7 +47,7 @@ def read(project: Project, plans: list[FilePlan]) -> list[FileReading]:
         if path.is_file() or diary.is_diary(path):
             readings.append(_read_file(project, path, plan))
         elif path.is_dir() and not plan.entries:
-            files = [file for file in _markdown_in(path) if file not in done]
+            files = [file for file in store_files.markdown_below(path) if file not in done]
             done.update(files)
             readings += [_read_in_folder(project, file, plan, len(files)) for file in files]
         else:
@@ -57,12 +55,6 @@ def read(project: Project, plans: list[FilePlan]) -> list[FileReading]:
     if not any(reading.records for reading in readings):
         raise refusal("empty_store", f"{plans[0].path} holds no markdown text", "Check the path.")
     return readings
-
-
-def _markdown_in(folder: Path) -> Iterator[Path]:
-    for place, folders, _ in os.walk(folder):
-        folders[:] = sorted(set(folders) - {".git", ".venv", "node_modules"})
-        yield from store_files.files_in(Path(place), ".md", ".mdc", ".markdown")
 
 
 def _read_in_folder(project: Project, file: Path, plan: FilePlan, count: int) -> FileReading:

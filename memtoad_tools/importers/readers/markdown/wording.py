@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from memtoad.text.dates import find_date
 from memtoad.text.lines import one_line
-from memtoad_tools.importers.readers.markdown.plan import PlannedKind
-from memtoad_tools.importers.records import clear_date
+from memtoad_tools.importers.readers.status_words import DATE_LABELS, STATUS_LABELS
+from memtoad_tools.importers.records import PlannedKind, clear_date
 
 REASONS = frozenset(
     "why,reason,reasons,reasoning,rationale,root cause,root causes,root cause analysis,cause,"
@@ -15,9 +15,9 @@ REASONS = frozenset(
     "causa raíz,causa raiz,perché,motivazione,waarom,reden,dlaczego,почему,причина,обоснование,"
     "原因,根因,理由,根本原因,为什么,이유,원인".split(",")
 )
-DATES = frozenset("date logged created datum fecha data дата 日期 日付 날짜".split())
+DATES = frozenset([*DATE_LABELS.split("|"), "logged", "created"])
 TAGS = frozenset("tags tag category categories keywords 标签".split())
-STATUSES = frozenset("status statut estado stato статус 状态".split())
+STATUSES = frozenset(STATUS_LABELS.split("|")) - {"state"}  # in English, that is often a topic
 SCOPES = frozenset(["scope", "applies to", "applies-to", "paths", "globs"])
 STATEMENTS = frozenset("title decision lesson learning rule gotcha mistake".split())
 # A label that repeats is known by that, in any language. These are for a record that is alone.
@@ -223,9 +223,8 @@ def is_about_the_log(text: str) -> bool:
 def names_log(path: str, stem: str, title: str, *, is_described: bool) -> bool:
     """Say whether a file's name or title says that it collects entries, as LESSONS.md does."""
     names = (re.sub(r"[\W_]+", " ", stem), re.split(r":| [-–—(]", title)[0])
-    is_named = (
-        any(map(_LOG_NAME.fullmatch, names)) and not is_described
-    )  # "Lessons from the outage"
+    # "Lessons from the outage" is one record, if its front matter describes it.
+    is_named = any(map(_LOG_NAME.fullmatch, names)) and not is_described
     return is_named or bool(re.search(r"(?i)\.jules/|(?:critical|common)-patterns", path))
 
 

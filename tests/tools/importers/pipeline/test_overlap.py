@@ -143,7 +143,8 @@ def test_a_session_text_is_known_in_other_markup_and_without_its_lead_in(repo, k
     assert bring(repo, *again) == ["already_there", "added"]
 
 
-def test_a_note_of_another_day_comes_in_and_so_does_an_item_that_a_note_names(repo):
+def test_a_note_of_another_day_comes_in_and_so_does_a_stores_item_that_a_note_names(repo):
     bring(repo, Record("1", "note", SEED, date="2026-03-01"))
-    news = [Record("1", "note", SEED, date="2026-03-02"), Record("2", "open item", SEED)]
+    item = Record("2", "open item", SEED, is_whole=True)
+    news = [Record("1", "note", SEED, date="2026-03-02"), item]
     assert bring(repo, *news) == ["added", "added"]

@@ -24,7 +24,7 @@ def test_a_successor_is_found_however_it_is_spelled(header):
     old = parse_adr("0001-a.md", f"# ADR-001: Context objects\n\n{header}\n\n## Decision\n\nYes.")
     new = parse_adr("0002-b.md", nygard(2, "B"))
     apply_statuses([old, new])
-    assert (old.title, old.record.successor) == ("Context objects", new.record)
+    assert (old.record.slug, old.record.successor) == ("Context objects", new.record)
 
 
 @pytest.mark.parametrize(

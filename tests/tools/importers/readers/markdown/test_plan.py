@@ -1,5 +1,6 @@
 """The outline that an agent reads, and the plan that it answers with."""
 
+import itertools
 import json
 
 import pytest
@@ -158,3 +159,14 @@ def test_a_long_outline_comes_in_pages(repo):
     assert len(first) < 25_000
     assert first.rstrip().endswith("--page 2")
     assert (first + second).count("=> would add") == 350
+
+
+KINDS = ["lesson", "note", "open item", "state", "profile"]
+
+
+@pytest.mark.parametrize(("first", "second"), list(itertools.permutations(KINDS, 2)))
+def test_lines_that_came_in_as_one_kind_do_not_come_again_as_another(repo, first, second):
+    diary_after(repo, {"lines": "3-7", "kind": first})
+    again = {"path": "log.md", "entries": [{"lines": "3-7", "kind": second}]}
+    report = repo.data(*plan(repo, again))
+    assert (len(report["already_there"]), report["diff"]) == (1, "")

@@ -247,3 +247,13 @@ def test_a_record_that_is_too_long_falls_to_its_sections():
     assert [record.text.count("word") + record.why.count("word") for record in records] == [
         8000
     ] * 2
+
+
+def test_tags_that_are_stated_twice_add_up():
+    [entry] = entries("## Close the pool\n\n**Tags:** manual\n\nIt leaks. Tags: db, node\n")
+    assert (entry.text, entry.tags) == ("Close the pool\n\nIt leaks.", ["manual", "db", "node"])
+
+
+def test_a_heading_right_below_an_html_tag_starts_an_entry():
+    text = '## Count cents\n\nFloats drift.\n\n<a id="pin"></a>\n## Pin images\n\nTags move.\n'
+    assert [entry.slug for entry in entries(text)] == ["count-cents", "pin-images"]

@@ -18,8 +18,9 @@ _COMPACT_DATE = re.compile(r"^((?:19|20)\d\d)(\d\d)(\d\d)(?!\d)")  # 20260302
 class LooseFields:
     """An object whose known fields are taken out one by one, which leaves the unknown ones."""
 
-    def __init__(self, values: Mapping[str, object]) -> None:
-        self.rest = dict(values)
+    def __init__(self, value: object, main_field: str = "") -> None:
+        # A plain value may stand for the object's main field.
+        self.rest = dict(value) if isinstance(value, dict) else {main_field: value}
 
     def take(self, *names: str) -> object:
         """Remove and return the first field with a value. `createdat` also finds `created_at`."""
@@ -48,8 +49,13 @@ class LooseFields:
         return _COMPACT_DATE.sub(r"\1-\2-\3", text)
 
     def tags(self) -> list[str]:
-        """Take the tags."""
-        return as_tags(self.take("tags"))
+        """Take the tags: a list, a list as JSON text, or words between commas."""
+        value = self.take("tags")
+        if isinstance(value, str) and value.lstrip().startswith(("[", "null")):
+            with suppress(ValueError, RecursionError):  # it only looked like JSON
+                value = json.loads(value)
+        items = value.split(",") if isinstance(value, str) else as_list(value)
+        return [tag for tag in map(as_text, items) if tag]
 
     def lines(self) -> list[str]:
         """Return each field that is left as `name: value`."""
@@ -89,31 +95,11 @@ def _named_texts(values: Mapping[str, object], depth: int) -> list[str]:
     return [f"{name}: {text}" for name, value in values.items() if (text := as_text(value, depth))]
 
 
-def as_tags(value: object) -> list[str]:
-    """Read a list, a list as JSON text, or words between commas."""
-    if isinstance(value, str) and value.lstrip().startswith(("[", "null")):
-        with suppress(ValueError, RecursionError):  # it only looked like JSON
-            value = json.loads(value)
-    if isinstance(value, str):
-        value = value.split(",")
-    tags = [as_text(item) for item in as_list(value)]
-    return [tag for tag in tags if tag]
-
-
 def as_list(value: object) -> list[object]:
     """Read a list, where a single value may stand for a list of one."""
     if value is None:
         return []
-    if isinstance(value, list):
-        return value
-    return [value]
-
-
-def as_fields(value: object, main_field: str) -> LooseFields:
-    """Read an object, where a plain value may stand for its main field."""
-    if isinstance(value, dict):
-        return LooseFields(value)
-    return LooseFields({main_field: value})
+    return value if isinstance(value, list) else [value]
 
 
 def paragraphs(*texts: str) -> str:

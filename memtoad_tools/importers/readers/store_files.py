@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 from pathlib import Path
 
 from memtoad import files
@@ -39,12 +40,18 @@ def files_in(folder: Path | None, *suffixes: str) -> list[Path]:
     return [path for path in visible if path.suffix.lower() in suffixes and path.is_file()]
 
 
-def child(folder: Path, name: str) -> Path | None:
-    """Return what a folder holds under a lower-case name, in any letter case."""
-    for path in _children(folder):
-        if path.name.lower() == name:
-            return path
-    return None
+def markdown_below(folder: Path) -> list[Path]:
+    """Return a folder's markdown files, and then those of its subfolders. No link is followed."""
+    found = []
+    for place, folders, _ in os.walk(folder):
+        folders[:] = sorted(set(folders) - {".git", ".venv", "node_modules"})
+        found += files_in(Path(place), ".md", ".mdc", ".markdown")
+    return found
+
+
+def child(folder: Path, *names: str) -> Path | None:
+    """Return what a folder holds under one of some lower-case names, in any letter case."""
+    return next((path for path in _children(folder) if path.name.lower() in names), None)
 
 
 def holds_markdown(folder: Path) -> bool:
@@ -53,15 +60,11 @@ def holds_markdown(folder: Path) -> bool:
     return any(name.endswith(".md") and name not in _NO_MEMORY_IN for name in names)
 
 
-def nested_store(path: Path, name: str) -> Path:
-    """Step from a project's folder, or its `.claude`, down to the store in it."""
-    for folder in (path / ".claude" / name, path / name):
-        if folder.is_dir():
-            return folder
-    return path
+def nested_store(path: Path, place: str) -> Path:
+    """Step from a project's folder, or its `.claude`, down to the store at its usual place."""
+    folders = (path / place, path / Path(place).name)
+    return next((folder for folder in folders if folder.is_dir()), path)
 
 
 def _children(folder: Path | None) -> list[Path]:
-    if folder is None or not folder.is_dir():
-        return []
-    return sorted(folder.iterdir())
+    return sorted(folder.iterdir()) if folder and folder.is_dir() else []

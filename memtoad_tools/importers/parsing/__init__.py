@@ -1,1 +1,0 @@
-"""What the readers share: opening files, and taking JSON and markdown apart."""
