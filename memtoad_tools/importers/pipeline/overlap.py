@@ -69,9 +69,8 @@ class Overlaps:
         self._saying = {
             new: _phrases(f"{new.text}\n{new.why}", _part(new), new.slug) for new in records
         }
-        self._uses = Counter(
-            words for phrases in self._saying.values() for words in {one.words for one in phrases}
-        )
+        wordings = [{one.words for one in phrases} for phrases in self._saying.values()]
+        self._uses = Counter(words for wording in wordings for words in wording)
 
     def _index(self, text: Entry | Note, part: str, phrases: list[_Phrase]) -> None:
         for phrase in phrases:

@@ -34,9 +34,8 @@ class Placement:
         self._open = [record for record in records if record.outcome is None]
         overlaps = Overlaps(diary, self._open)
         self._overlaps = {record: overlaps.of(record) for record in self._open}
-        self._records_held = Counter(
-            old.text for overlap in self._overlaps.values() for old in overlap.holders
-        )
+        holders = [old for overlap in self._overlaps.values() for old in overlap.holders]
+        self._records_held = Counter(old.text for old in holders)
         self._batch: dict[str, list[object]] = defaultdict(list)
         self._state: list[str] = []  # its paragraphs
         self._writes: dict[Record, dict[str, object]] = {}  # with fields beyond the record's own
@@ -49,9 +48,8 @@ class Placement:
         self._by_key = dict(diary.by_key)
         self._by_statement: dict[str, list[Entry]] = defaultdict(list)
         self._by_origin: dict[str, list[Entry]] = defaultdict(list)
-        self._session = {
-            session_identity("open item", item, [], UNDATED) for item in diary.session.open_items
-        }
+        items = diary.session.open_items
+        self._session = {session_identity("open item", item, [], UNDATED) for item in items}
         self._numbers: Counter[str] = Counter()  # or each taker of a slug would count up from 2
         for entry in diary.entries:
             self._by_statement[normalised(entry.statement)].append(entry)
@@ -188,11 +186,10 @@ class Placement:
     def _holds(self, twin: Entry, record: Record) -> bool:
         """Say whether a twin also has the parts that are neither a statement nor a Why."""
         draft = draft_entry(record, twin.slug)
-        if normalised(record.text) == normalised(draft.statement):
-            return True
-        overlap = self._overlaps[record]
-        is_held = bool(overlap.holders) and not overlap.lacking
-        return is_held or normalised(draft.body) in normalised(twin.body)
+        holders, lacking = self._overlaps[record]
+        has_parts = normalised(record.text) != normalised(draft.statement)
+        is_held = bool(holders) and not lacking
+        return not has_parts or is_held or normalised(draft.body) in normalised(twin.body)
 
     def _copy_of(self, record: Record, source: Entry) -> Entry | None:
         """Return the entry that an earlier import made of a shared one, however it changed."""
@@ -212,7 +209,7 @@ class Placement:
         # Markdown may only have been cut in another way, and then no entry is the record's alone.
         holders = self._overlaps[record].holders
         is_alone = holders in ([], [named]) and self._records_held[named.text] == len(holders)
-        return named if record.is_whole or is_alone else None
+        return named if record.is_whole or (is_alone and named.kind == draft.kind) else None
 
     def _is_as_imported(self, record: Record, draft: Entry, old: Entry) -> bool:
         """Say whether an import wrote all of `old` that `draft` would overwrite."""
@@ -227,8 +224,7 @@ class Placement:
         entries = [old for old in holders if isinstance(old, Entry)]
         names = [old.slug if old.is_active else f"{old.slug} ({old.status})" for old in entries]
         place = ", ".join(names) or "the session file"
-        if entries and record.kind not in SESSION_KINDS:
-            record.name = entries[0].slug
+        record.name = record.name or (entries[0].slug if entries else "")
         if lacking:
             lines = ", ".join(f'"{one_line(line, _QUOTED_LENGTH)}"' for line in lacking)
             record.settle("skipped", f"part of it is in {place}, but the diary lacks {lines}")

@@ -10,7 +10,7 @@ from memtoad.diary.write.batch import ENTRY_LIMIT, BatchError, validate
 from memtoad.diary.write.changes import EntryDraft, ShortValues
 from memtoad.diary.write.identity import STATUS_ENDING
 from memtoad.text.dates import Date
-from memtoad.text.lines import one_line, split_lines, with_newline
+from memtoad.text.lines import one_line, with_newline
 from memtoad.text.secrets import find_secret, mark_secrets
 from memtoad.text.words import STOPWORDS
 from memtoad_tools.importers.readers.fields import paragraphs
@@ -159,6 +159,5 @@ def _complete_text(record: Record) -> None:
 
 def _secret_in(record: Record, body: str) -> str | None:
     """Look as `save` does, at each field, and as `check` does, at each line of the file."""
-    lines = [line.removesuffix("\n") for line in split_lines(body)]
-    texts = (record.text, record.why, record.when, record.branch, *record.tags, *lines)
+    texts = (record.text, record.why, record.when, record.branch, *record.tags, *body.split("\n"))
     return next(filter(None, map(find_secret, texts)), None)

@@ -11,7 +11,7 @@ from memtoad.text.dates import find_date
 from memtoad_tools.importers.readers.fields import LooseFields, bare_key, paragraphs
 from memtoad_tools.importers.readers.markdown.document import Document, Section, cells
 from memtoad_tools.importers.readers.markdown.front_matter import listed
-from memtoad_tools.importers.readers.status_words import DATE_LABELS, STATUS_LABELS, standing_of
+from memtoad_tools.importers.readers.wording import DATE_LABELS, STATUS_LABELS, standing_of
 from memtoad_tools.importers.records import Record
 from memtoad_tools.native.notes import parse_note
 
@@ -50,6 +50,7 @@ _LABELLED = re.compile(
     rf"(?P<value>.*)\n?(?P<wrapped>(?:{_NOT_ANEW}.+\n?)*)"
 )
 _TABLE = re.compile(r"(?:^ {0,3}\|.*\n?)+", re.M)
+_NAME_CELL = re.compile(rf"[*_:]*(?:{_NAMES})[*_:]*", re.I)
 _RULE_ROW = re.compile(r"[\s|:-]*")
 
 
@@ -181,16 +182,12 @@ def _joint(wrap: re.Match[str]) -> str:
 def _as_labelled_lines(table: re.Match[str]) -> str:
     """Rewrite a table that has a status or a date as `name: value` lines. Leave any other."""
     rows = [cells(line) for line in table[0].split("\n") if not _RULE_ROW.fullmatch(line)]
-    if not rows or not any(map(_is_name, rows[0] + [row[0] for row in rows])):
+    if not rows or not any(map(_NAME_CELL.fullmatch, rows[0] + [row[0] for row in rows])):
         return table[0]
     header, *body = rows
     # Tell `| Status | Date |` from `| Status | Accepted |`.
-    if body and (any(map(_is_name, header[1:])) or standing_of(body[0][0])):
+    if body and (any(map(_NAME_CELL.fullmatch, header[1:])) or standing_of(body[0][0])):
         pairs = [pair for row in body for pair in zip_longest(header, row, fillvalue="")]
     else:
         pairs = [(row[0], " | ".join(row[1:])) for row in rows]
     return "".join(f"{name.strip('*_:')}: {value}\n" for name, value in pairs if value) + "\n"
-
-
-def _is_name(cell: str) -> bool:
-    return bool(re.fullmatch(_NAMES, cell.strip("*_:"), re.I))

@@ -67,20 +67,17 @@ def read(path: Path) -> list[Record]:
 
 
 def _files(path: Path) -> list[Path]:
-    foreign = refusal("wrong_kind", f"{path} is not an Amnesia store", _ADVICE)
-    if path.is_file():
-        if path.suffix.lower() not in (".json", ".md"):
-            raise foreign
-        return [path]
     folder = store_files.nested_store(path, PLACE)
-    if is_present(folder):
+    if path.is_file():
+        found = [path] if path.suffix.lower() in (".json", ".md") else []
+    elif is_present(folder):
         found = store_files.files_in(store_files.child(folder, "memory"), ".json")
         found += store_files.files_in(store_files.child(folder, "sessions"), ".md")
     else:
         found = store_files.files_in(folder, ".json", ".md")
     # A store with only hidden files, such as .gitkeep, is empty and not foreign.
-    if not found and any(file.is_file() for file in folder.rglob("[!.]*")):
-        raise foreign
+    if not found and (path.is_file() or any(map(Path.is_file, folder.rglob("[!.]*")))):
+        raise refusal("wrong_kind", f"{path} is not an Amnesia store", _ADVICE)
     return found
 
 

@@ -54,9 +54,8 @@ def read(project: Project, path: Path, tags: Sequence[str] = ()) -> list[Record]
     _require_known_tags(entries, tags, path)
     records = [_record(entry, folder, tags) for entry in entries]
     by_place = {(entry.kind, entry.line): new for entry, new in zip(entries, records, strict=True)}
-    by_key = {
-        key: by_place[old.kind, old.line] for key, old in source.by_key.items() if old.kind in kinds
-    }
+    places = {key: (old.kind, old.line) for key, old in source.by_key.items() if old.kind in kinds}
+    by_key = {key: by_place[place] for key, place in places.items()}
     for record, entry in zip(records, entries, strict=True):
         record.neighbours = by_key
         if source.by_key[entry.key] is not entry:  # a hand edit or a merge used its slug twice

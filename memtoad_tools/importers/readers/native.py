@@ -9,7 +9,7 @@ from memtoad.text import markdown
 from memtoad_tools.importers.readers import store_files
 from memtoad_tools.importers.readers.fields import LooseFields, bare_key, paragraphs
 from memtoad_tools.importers.readers.markdown.document import Document
-from memtoad_tools.importers.readers.status_words import ENDINGS, standing_of
+from memtoad_tools.importers.readers.wording import ENDINGS, standing_of
 from memtoad_tools.importers.records import Record, RecordKind, break_circles, refusal, skipped
 from memtoad_tools.native.folder import memory_folder
 from memtoad_tools.native.notes import NativeNote, read_note, read_notes
@@ -108,8 +108,7 @@ def _mark_history(notes: list[NativeNote], records: list[Record]) -> None:
 
 def _note_key(name: str) -> str:
     """A note is named as `real_database`, `real-database.md` or `[[real_database]]`."""
-    file_name = name.strip("[]() ").rpartition("/")[2]
-    return bare_key(file_name.removesuffix(".md"))
+    return bare_key(Path(name.strip("[]() ")).name.removesuffix(".md"))
 
 
 def _split_why(note: NativeNote) -> tuple[str, str]:
@@ -129,8 +128,6 @@ def _index_records(index: Path) -> list[Record]:
     except MemtoadError as error:
         return [skipped(index.name, error.message)]
     sections = [section for section in Document(index.name, prose).sections if section.body]
-    records = []
-    for number, section in enumerate(sections, 1):
-        text = section.labelled if section.level > 1 else section.body  # `# Memory` says nothing
-        records.append(Record(f"{index.name} #{number}", "decision", text))
-    return records
+    # A title such as `# Memory` says nothing.
+    texts = [section.labelled if section.level > 1 else section.body for section in sections]
+    return [Record(f"{index.name} #{at}", "decision", text) for at, text in enumerate(texts, 1)]

@@ -11,12 +11,12 @@ from memtoad.text import markdown
 from memtoad.text.dates import read_date
 from memtoad.text.lines import cut, one_line
 from memtoad.text.secrets import find_secret
+from memtoad_tools.importers.readers import wording
 from memtoad_tools.importers.readers.fields import paragraphs
-from memtoad_tools.importers.readers.markdown import wording
 from memtoad_tools.importers.readers.markdown.document import Block, Document, cells, unlisted
 from memtoad_tools.importers.readers.markdown.front_matter import are_paths, listed
 from memtoad_tools.importers.readers.markdown.plan import Excerpt
-from memtoad_tools.importers.readers.markdown.wording import PARTS, Title, label_name, read_title
+from memtoad_tools.importers.readers.wording import PARTS, Title, label_name, read_title
 from memtoad_tools.importers.records import PENDING_TAGS, SESSION_KINDS, PlannedKind, Record
 
 # The diary would take these for its own fields, unless they are in italics.

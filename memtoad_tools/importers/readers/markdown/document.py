@@ -11,8 +11,8 @@ from markdown_it import MarkdownIt
 
 from memtoad.text.lines import one_line
 from memtoad.text.markdown import LIST_MARKER
+from memtoad_tools.importers.readers import wording
 from memtoad_tools.importers.readers.fields import bare_key
-from memtoad_tools.importers.readers.markdown import wording
 from memtoad_tools.importers.readers.markdown.front_matter import read_front_matter
 
 # Only the blocks matter, and parsing within lines would take most of the time.
@@ -126,8 +126,8 @@ class Document:
         has_hashes = any(token.markup.startswith("#") for token in tokens)
         section, done = self.root, self.front_length + 1
         for token, following in zip(tokens, tokens[1:] + tokens[:1], strict=True):
-            is_outermost = token.level == (token.type == "list_item_open")
-            if not (token.map and is_outermost) or token.type.endswith("list_open"):
+            outermost = 1 if token.type == "list_item_open" else 0  # a list is read as its items
+            if not token.map or token.level != outermost or token.type.endswith("list_open"):
                 continue
             start, end = token.map[0] + 1, token.map[1] + 1
             self._add(section, "prose", done, start)  # link definitions have no token

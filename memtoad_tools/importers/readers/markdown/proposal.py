@@ -10,10 +10,10 @@ from functools import cached_property
 from typing import TypeVar
 
 from memtoad.diary.write.batch import ENTRY_LIMIT
-from memtoad_tools.importers.readers.markdown import wording
+from memtoad_tools.importers.readers import wording
 from memtoad_tools.importers.readers.markdown.document import Block, Document, Section, cells
 from memtoad_tools.importers.readers.markdown.plan import Excerpt, FilePlan
-from memtoad_tools.importers.readers.markdown.wording import PARTS, count_words, read_title
+from memtoad_tools.importers.readers.wording import PARTS, count_words, read_title
 from memtoad_tools.importers.records import PlannedKind
 
 T = TypeVar("T")
@@ -28,9 +28,10 @@ class Proposal:
         self._document = document
         self._split = plan.split
         labels = " ".join(block.label for block in document.blocks)
-        clues = [document.stem * document.is_log, document.name, document.title, labels]
-        self.kind = plan.kind or wording.guess_kind([] if document.is_rule_file else clues)
-        self._bank_kind: PlannedKind = plan.kind or "decision"
+        clues = [document.stem if document.is_log else "", document.name, document.title, labels]
+        named = None if document.is_rule_file else wording.kind_named(wording.ENTRY_KINDS, *clues)
+        # Most files that do not say what they hold are lessons.
+        self.kind = plan.kind or ("decision" if document.bank_role else named or "lesson")
         self._reasons: dict[Block, str] = {}  # why a block is in no entry
         self.doubt = ""
         sections = document.sections
@@ -47,8 +48,11 @@ class Proposal:
     def excerpts(self) -> list[Excerpt]:
         """Return the entries. What the front matter says besides goes with the first."""
         document = self._document
-        if document.bank_role and not self._split:
-            excerpts = list(self._bank_excerpts())
+        role = "" if self._split else document.bank_role  # a memory bank's file is known by name
+        if role == "projectbrief" and _fits(whole := self._kept(document.blocks)):
+            excerpts = [_excerpt(whole, "profile")]
+        elif role in ("activecontext", "progress"):
+            excerpts = list(self._work_excerpts())
         else:
             excerpts = [_excerpt(unit) for unit in self._units()]
         front = [found.lines for found in document.fields]
@@ -222,29 +226,19 @@ class Proposal:
         rules = [wording.states_rule(item[0].text) for items in lists for item in items]
         return len(lists) * 4 >= len(filled) * 3 and _most(rules, bool)
 
-    def _bank_excerpts(self) -> Iterator[Excerpt]:
-        """A memory bank's file says by its name what it holds, and so do its usual headings."""
-        role, top = self._document.bank_role, self._document.top
-        whole = self._kept(self._document.blocks)
-        if role == "projectbrief" and _fits(whole):
-            yield _excerpt(whole, "profile")
-            return
-        if role not in ("activecontext", "progress"):
-            yield from (_excerpt(unit, self._bank_kind) for unit in self._units())
-            return
+    def _work_excerpts(self) -> Iterator[Excerpt]:
+        """In a memory bank's files about the work, the usual headings say what they hold."""
+        top = self._document.top
         introduction = self._kept(top.heading + top.blocks)
         yield from (_excerpt(part, "note") for part in _within_limit(introduction) if part)
         for section in top.children:
-            kind = wording.work_kind(section.title.name)
+            kind = wording.kind_named(wording.WORK_KINDS, section.title.name) or "note"
             if kind in ("open item", "lesson"):
                 for inner in section.walk():
                     lead, items = _items(self._kept(inner.blocks))
                     for unit in filter(None, [lead, *items]):
-                        is_done = wording.TICKED.match(unit[0].text)
-                        yield _excerpt(unit, "note" if is_done else kind)
-            elif unit := self._kept(
-                top.heading + top.blocks if section is top else section.whole()
-            ):
+                        yield _excerpt(unit, "note" if wording.TICKED.match(unit[0].text) else kind)
+            elif unit := self._kept(section.whole()):
                 yield from (_excerpt(part, kind) for part in _within_limit(unit))
 
 

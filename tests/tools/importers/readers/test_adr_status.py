@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memtoad_tools.importers.readers.adr_status import apply_statuses
+from memtoad_tools.importers.readers.adr import apply_statuses
 from memtoad_tools.importers.readers.adr_text import parse_adr
 from tests.tools.importers.driver import nygard
 

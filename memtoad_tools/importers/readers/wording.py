@@ -1,12 +1,53 @@
-"""The words and forms by which authors mark a record, a part, a date or an ending."""
+"""The words and forms by which authors mark a record, a part, a date or whether it holds."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
+from typing import Literal
 
 from memtoad.text.dates import find_date
 from memtoad.text.lines import one_line
-from memtoad_tools.importers.readers.status_words import DATE_LABELS, STATUS_LABELS
 from memtoad_tools.importers.records import PlannedKind, clear_date
+
+Standing = Literal[
+    "accepted", "superseded", "rejected", "deprecated", "proposed", "draft", "pending", "on hold"
+]
+ENDINGS: tuple[Standing, ...] = ("superseded", "rejected", "deprecated")
+
+SUPERSEDED_ABROAD = (
+    r"ersetzt|abgelöst|überholt|remplacée?|reemplazad[oa]|sustituid[oa]|substitu[ií]d[oa]"
+    r"|superad[oa]|sostituit[oa]|superat[oa]|vervangen|zastąpion[aey]|замен[её]н[аоы]?"
+)
+STATUS_LABELS = (
+    r"status|state|estado|estatus|situação|statut|état|stato|zustand|durum"
+    r"|статус|состояние|状态|狀態|ステータス|状態|상태"
+)
+DATE_LABELS = r"date|datum|fecha|data|tarih|дата|日期|日付|날짜"
+
+# The first that matches wins. Endings of words vary, so most of these are stems.
+_STANDINGS: dict[Standing, str] = {
+    "superseded": rf"super[sc]eded|replaced|{SUPERSEDED_ABROAD}"
+    r"|已?被?(?:取代|替代|替换)|已?被.{1,40}(?:取代|替代)|置換|置き換え|대체",
+    "rejected": r"rejected|withdrawn|declined|abandoned|cancell?ed|refuted|disprove[dn]|retracted"
+    r"|falsified|debunked|invalid(?:ated)?\b|wrong\b|incorrect|reverted|revoked|not accepted"
+    r"|abgelehnt|verworfen|rejetée?|refusée?|rechazad|rejeitad|recusad|rifiutat|respint|afgewezen"
+    r"|verworpen|odrzucon|reddedil|отклон|已?(?:拒绝|拒絕|否决|驳回)|却下|棄却|不採用|거부|기각",
+    "deprecated": r"deprecated|obsol[eè]t|retired|outdated|archived|veraltet|déprécié|deprecad"
+    r"|depreciad|descontinuad|deprecat[oa]|verouderd|przestarza|устарел"
+    r"|已?(?:弃用|棄用|废弃|廢棄|过时)|非推奨|廃止|폐기",
+    "proposed": r"propos(?:ed|al|ée?|t[oa])|propuest|vorgeschlagen|vorschlag|voorgesteld"
+    r"|предлож|已?提议|提案|제안",
+    "draft": r"draft|entwurf|brouillon|borrador|rascunho|bozza|черновик|草案|草稿|下書き|초안",
+    "pending": r"pending|(?:in|under) (?:review|discussion)|open\b|undecided|ausstehend|offen\b"
+    r"|en attente|pendiente|pendente|in attesa|на рассмотрении|待定|検討中|承認待ち|검토",
+    "on hold": r"on[ -]hold|deferred|postponed|paused|parked|zurückgestellt|en pausa|em espera"
+    r"|отложен|搁置|暂缓|保留|보류",
+    "accepted": r"accepted|approved|adopted|active|decided|agreed|implemented|done\b|final\b"
+    r"|akzeptiert|angenommen|beschlossen|genehmigt|accepté|approuvé|adopté|aceptad|aprobad"
+    r"|aceit[oa]|aprovad|accettat|approvat|geaccepteerd|aanvaard|zaakceptowan|przyjęt|kabul edildi"
+    r"|принят|утвержд|已?(?:接受|采纳|採納|批准|通过)|承認|採用|採択|受理|승인|채택|수락",
+}
+_BEFORE_THE_WORD = re.compile(r"(?:~~[^~]*~~|\[[xX]\]|[\W\d_])*")  # also a date, or a struck word
 
 REASONS = frozenset(
     "why,reason,reasons,reasoning,rationale,root cause,root causes,root cause analysis,cause,"
@@ -30,12 +71,12 @@ PARTS = (REASONS | DATES | TAGS | STATUSES | SCOPES) | frozenset(
 )
 CONTENTS = ("contents", "table of contents", "toc", "index")
 BANK_FILES = "projectbrief productcontext systempatterns techcontext activecontext progress".split()
-_KIND_WORDS: dict[PlannedKind, str] = {
+ENTRY_KINDS: dict[PlannedKind, str] = {
     "lesson": r"lesson|learn|gotcha|pitfall|mistake|solutions|lektion|leçon|lecci|урок|教训",
     "decision": r"d[eé]ci[sz]|\badrs?\b|architect|rationale|entscheid|besluit|решени|决策|決定",
 }
 # In a memory bank's files about the work. The first match decides, and the rest are notes.
-_WORK_WORDS: dict[PlannedKind, str] = {
+WORK_KINDS: dict[PlannedKind, str] = {
     "note": r"\b(?:completed?|done|resolved|fixed|previous)\b",
     "open item": r"next|left to|remaining|to-?do|known (?:issue|bug)|open |blocker|in progress"
     r"|current tasks|pending|backlog|upcoming|planned",
@@ -72,6 +113,7 @@ _ABOUT_THE_LOG = re.compile(
 )
 _BINDING = re.compile(r"(?i)\b(?:never|always|must|don['’]t|do not|avoid|prefer)\b|^use (?!this)")
 ID = r"[A-Z]{1,8}[- ]?\d{1,5}[a-z]?"
+# Fewer words than end a status, since a title such as "Wrong: ..." states a rule.
 ENDED = (
     r"(?i:super[sc]eded|deprecated|obsolete|retired|reverted|reversed|withdrawn"
     r"|rejected|replaced(?= by)|veraltet|überholt|obsolète|obsolet[oa]|已废弃|廃止)"
@@ -172,6 +214,17 @@ def _without_date(text: str) -> tuple[str, str]:
     return text, found[0] if is_set_apart else ""
 
 
+def standing_of(status: str) -> Standing | None:
+    """Return what the first word of a status means, if that is known."""
+    words = from_first_word(status)
+    return next((name for name, said in _STANDINGS.items() if re.match(said, words, re.I)), None)
+
+
+def from_first_word(status: str) -> str:
+    """Return a status without the signs and dates that lead up to its first word."""
+    return _BEFORE_THE_WORD.sub("", unicodedata.normalize("NFC", status), count=1)
+
+
 def forbidding_word(lead: str) -> str:
     """Return the word by which a short heading forbids what follows. A longer one is a claim."""
     title = read_title(lead)
@@ -228,15 +281,10 @@ def names_log(path: str, stem: str, title: str, *, is_described: bool) -> bool:
     return is_named or bool(re.search(r"(?i)\.jules/|(?:critical|common)-patterns", path))
 
 
-def guess_kind(clues: list[str]) -> PlannedKind:
-    """Go by the first clue that has a word for either kind. Most such files hold lessons."""
-    pairs = ((kind, words, clue) for clue in clues for kind, words in _KIND_WORDS.items())
-    return next((kind for kind, words, clue in pairs if re.search(words, clue, re.I)), "lesson")
-
-
-def work_kind(heading: str) -> PlannedKind:
-    """Say what stands under a heading of a memory bank's files about the work."""
-    return next((kind for kind, words in _WORK_WORDS.items() if re.search(words, heading)), "note")
+def kind_named(kinds: dict[PlannedKind, str], *clues: str) -> PlannedKind | None:
+    """Go by the first clue that has a word for one of the kinds."""
+    named = (kind for clue in clues for kind in kinds if re.search(kinds[kind], clue, re.I))
+    return next(named, None)
 
 
 def day_in_name(stem: str) -> str:
