@@ -67,9 +67,7 @@ class Adr:
 def leading_number(name: str) -> int | None:
     """Return the number that a file name or a title starts with."""
     found = _NUMBER.match(name)
-    if not found:
-        return None
-    return int(found["prefixed"] or found["bare"])
+    return int(found["prefixed"] or found["bare"]) if found else None
 
 
 def parse_adr(name: str, text: str) -> Adr | None:

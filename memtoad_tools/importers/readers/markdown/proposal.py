@@ -145,9 +145,8 @@ class Proposal:
             return False
         if _repeating(children) or any(_is_marked(s) for child in children for s in child.walk()):
             return False
-        if section.title.id or document.is_rule_file:
-            return True
-        if document.bank_role or wording.NOT_CHOSEN.match(section.title.name):
+        keeps_sections = document.is_rule_file or document.bank_role
+        if keeps_sections or section.title.id or wording.NOT_CHOSEN.match(section.title.name):
             return True
         if _most(children, self._stands_alone):
             return False
