@@ -18,6 +18,7 @@ if sys.argv[1:2] == ["--hook"]:
 else:
     from memtoad import cli, interpreter, project
 
-    if os.path.normpath(sys.argv[0]) == os.path.normpath(project.ENGINE) and "-C" not in sys.argv:
-        interpreter.typed = f"{interpreter.command()} {project.ENGINE}"
+    words = [os.path.basename(sys.executable), sys.argv[0]]
+    if words == [interpreter.USUAL, project.ENGINE] and "-C" not in sys.argv:
+        interpreter.typed = " ".join(words)
     sys.exit(cli.main())

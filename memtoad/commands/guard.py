@@ -19,9 +19,7 @@ _HOW_IT_MATCHES = "A match starts at the program or an option, and ends where a 
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "action", metavar="test", choices=("test",), help="show what the guard would have stopped"
-    )
+    parser.add_argument("action", metavar="test", choices=["test"], help="show what it would stop")
     parser.add_argument("slug", metavar="SLUG", help="the entry, which need not exist yet")
     parser.add_argument("--forbid", metavar="REGEX", help="try this pattern instead")
     parser.add_argument("--applies-to", action="append", metavar="GLOB", help="try these files")

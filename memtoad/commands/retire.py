@@ -10,9 +10,7 @@ from memtoad.commands._saving import add_write_options, save_batch
 
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("slug", metavar="SLUG", help="the entry")
-    parser.add_argument(
-        "words", nargs="*", default=[], metavar="REASON", help="why it no longer applies"
-    )
+    parser.add_argument("words", nargs="*", default=[], metavar="REASON", help="why it has ended")
     parser.add_argument("--reason", help="the same, as an option")
     add_write_options(parser)
 

@@ -29,7 +29,7 @@ exec {engine} -C "$root" "$@"
 
 
 def command_for(project: Project) -> str:
-    """Return the words before `show` or `search`. A hook's work from any folder."""
+    """Return the words before `show` or `search`. In a hook, they work from any folder."""
     if claude.shell_session() and _key(project) in _shell_record():
         return SHORT_COMMAND
     return interpreter.typed or full_command(project)

@@ -1,4 +1,23 @@
-"""`audit`."""
+"""`audit`.
+
+It reads the project's `CLAUDE.md` and `CLAUDE.local.md` files, `.claude/rules/`, their `@`
+imports, and `AGENTS.md` where Claude Code would. It finds:
+
+- `dead_path`: one of them, or an active entry, cites a path that does not exist.
+- `superseded`: one names or restates a superseded or retired entry.
+- `unknown_entry`: a `(→ slug)` leads nowhere.
+- `old_block`: the Project Memory block is from an earlier version.
+- `damaged`: a file is not UTF-8, or Memtoad's markers in it are broken.
+- `unmentioned`, only where no briefing runs (`recall=off`, or no installation): no paragraph
+  has an active rule's slug, or 60% of the meaningful words of its first sentence.
+
+`--fix` rewrites only the text between `<!-- memtoad:rules:start -->` and its end marker: at
+most 25 rules and 4,000 characters, newest lessons first. A private diary's go into an untracked
+file.
+
+JSON: `files`, `rules`, `mentioned`, `coverage` (a percentage), `fix`, and `findings` with
+`code`, `file`, `line`, `subject` and `message`.
+"""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict

@@ -1,4 +1,16 @@
-"""`diff`."""
+"""`diff`.
+
+It reads only commits, from the merge base. The markdown stays under 60,000 bytes, with at most
+50 items in a section. The JSON is whole:
+
+- `added`, `restored`, `deleted`, `reversed`, `retired`, `unpinned`: entries.
+- `changed` (with each field's `changes`), `renamed` (`old_slug`), `folded` (`into`).
+- `guards_added`, and `guards_weakened` (`how`).
+- `exceptions`: `kind`, `commit`, `slug`, `file`, `line`, `text`.
+- `runs_changed`: `file` and `what`, for the engine, launcher, config and hooks.
+- `applicable`: active entries that apply to or cite a changed file.
+- `notes`: what could not be compared.
+"""
 
 import os
 from argparse import ArgumentParser, Namespace

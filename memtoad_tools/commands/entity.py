@@ -1,4 +1,11 @@
-"""`entity`: show what the diary holds on a client or a service."""
+"""`entity`: show what the diary holds on a client or a service.
+
+An entity is a tag, in any letter case. `save` sets its status, which is the decision
+`NAME-status`, and adds facts, which are decisions tagged `fact`. Other entries and notes join
+it through `tags`.
+
+    {"entities": [{"name": "acme", "status": "Live.", "facts": ["Pays monthly."]}]}
+"""
 
 import re
 import sys

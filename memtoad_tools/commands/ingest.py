@@ -1,4 +1,10 @@
-"""`ingest`."""
+"""`ingest`.
+
+Patterns, not a model, draft lessons from commands that failed and then worked, and from your
+corrections in English. On a terminal it saves those that you tick. Otherwise it prints a batch
+to edit and give to `save`; with `--json`, that is `batch`. Known lessons, likely secrets,
+broken lines and lines over 2 MB are counted and left out.
+"""
 
 import json
 import os

@@ -1,4 +1,40 @@
-"""`native check`, `cover`, `fold` and `sync`."""
+"""`native check`, `cover`, `fold` and `sync`.
+
+The folder is `~/.claude/projects/PROJECT/memory/`, as moved by `CLAUDE_CONFIG_DIR` or by
+`autoMemoryDirectory` in the local, project or user settings. Its index, `MEMORY.md`, holds
+pointers, `- [Title](note.md) — hook`, and Claude Code cuts it at 200 lines or 25,000 UTF-16
+units. A `hub-*.md` groups pointers, and `MEMORY-archive.md` is never loaded. No note is
+deleted, and each changed file is first copied to `~/.local/state/memtoad/backups/`
+(`XDG_STATE_HOME`).
+
+`check` gives `faults` and `warnings`, with `code`, `file`, `line`, `target` and `message`:
+
+- `bytes_budget`, `lines_budget`: the index is over 15,000 bytes or 110 lines (a warning), or
+  over 20,000 or 135 (a fault).
+- `cut_off`, `past_cut`: where loading stops, and each pointer from there on.
+- `long_pointer`: over 150 characters. `dead_pointer`: to no file.
+- `orphan`: nothing leads to a note. `duplicate`: two pointers do.
+- `sync_conflict`: a sync tool's conflict copy, or git's markers.
+- `missing_pin`: a pinned note is not in the loaded index. Pin with `pinned: true` in its front
+  matter, or a line in the pins file.
+- `unreadable`: a note is not UTF-8. `no_index`: `MEMORY.md` is missing.
+
+`fold` takes this, where a slug is a note's file name without `.md`, and the marker is optional.
+It writes nothing if a note would become unreachable, or a pinned one leave the index.
+
+    {"hubs": {"hub-db.md": {"title": "Database", "hook": "locks", "slugs": ["db-locks"]}},
+     "hub_section_marker": "## Hubs"}
+
+`sync` writes `memtoad-*.md` notes behind at most three pointers, one repository to a folder. It
+reports `source_gone` (the note is labelled and archived), `edited` (the edit stays until its
+source changes) and `not_in_diary` (for `import native`).
+
+`--all` needs this machine in the scope file, since two that write one synced folder conflict.
+Patterns match the names in `~/.claude/projects/`.
+
+    {"never": ["-home-me-copy"], "never_glob": ["*-worktrees-*"],
+     "nodes": {"laptop": {"owns": "*"}, "desk": {"owns": ["-home-me-work-*"]}}}
+"""
 
 import os
 from argparse import ArgumentParser, Namespace

@@ -1,4 +1,10 @@
-"""`projects add`, `projects list` and `projects remove`."""
+"""`projects add`, `projects list` and `projects remove`.
+
+`search`, `brief` and `snippet` take `--all-projects`, also outside a project. In a briefing,
+the others get 30% of the budget and what this project leaves. One that cannot be read is
+skipped with a warning. The list is `~/.config/memtoad/projects.json` (`XDG_CONFIG_HOME`), an
+object of names and absolute paths.
+"""
 
 import sys
 from argparse import ArgumentParser, Namespace

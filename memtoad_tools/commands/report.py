@@ -1,4 +1,13 @@
-"""`report`."""
+"""`report`.
+
+A diary file that git ignores, or that links out of the work tree, is left out and named; if all
+are, the error is `private_diary`. Other text is shown as written. The page loads nothing from
+the network. Do not minify it: its script and style are allowed by their hashes. `#entry-SLUG`
+leads to an entry. Stale marks need git's whole history.
+
+JSON: `output`, the files `included`, `left_out` and `private`, and the counts `decisions` and
+`lessons`.
+"""
 
 from argparse import ArgumentParser, Namespace
 from collections import Counter

@@ -1,4 +1,15 @@
-"""`search`."""
+"""`search`.
+
+`--semantic` needs the extra: `uv tool install --reinstall '.[semantic]'` in Memtoad's clone.
+Its first use downloads `Xenova/all-MiniLM-L6-v2` (23 MB, English) from huggingface.co into
+`HF_HOME`. The model runs locally, and no text leaves the machine.
+
+Another model is an `owner/model` there, or a folder. It needs `tokenizer.json`, and
+`model_quantized.onnx` or `model.onnx`, at its top or in `onnx/`, and must be trained for mean
+pooling with no query prefix.
+
+With `--all-projects`, a hit's JSON has `project` and `project_path`.
+"""
 
 import os
 from argparse import ArgumentParser, Namespace

@@ -1,4 +1,15 @@
-"""`snippet`."""
+"""`snippet`.
+
+Open items are always the current ones. An entry's day is the full date in its heading, or else
+that of the commit that brought it, or of its file's last change while uncommitted. With no
+history, as in private mode, it is marked "day unknown" and listed under its last possible day;
+`add --date` avoids that. For a deleted branch or a private diary, `--branch` matches only
+notes.
+
+JSON: `start`, `end`, `branch`, `projects`, `notes`, `decisions`, `lessons`, `open_items`,
+`warnings`. Each item has a `project`; notes and entries have a `day`, or null. `--format json`
+prints this bare, and `--json` adds `text`.
+"""
 
 import os
 import sys

@@ -1,4 +1,19 @@
-"""`stats`."""
+"""`stats`.
+
+By their JSON names:
+
+- `offered`: by slug, given by a hook or an MCP query, or in full by the briefing.
+- `opened`: by slug, read with `show`.
+- `guards_fired`, `commits_denied`: by slug, and in all.
+- `sessions`: `id`, `started`, and the `characters` that hooks put before the model.
+- `never_used`: active entries with no count. A name in the briefing or a search hit is not
+  counted, so they may still have been followed.
+- `briefing`: its `characters` and `limit`, and the entries `named` and `active`.
+- `since`: the day of the oldest count.
+
+The counts stay in `.git/memtoad/counts.jsonl`, which at 400 KB replaces `counts.old.jsonl`.
+They hold only times, slugs, session ids and numbers. Delete both to start afresh.
+"""
 
 import statistics
 from argparse import Namespace

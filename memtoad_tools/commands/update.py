@@ -1,4 +1,9 @@
-"""`update`."""
+"""`update`.
+
+It needs a clean work tree, and refuses an older template. `--source` replaces the recorded one,
+as for a teammate who lacks that path. Your edits to skills are merged; a clash gets conflict
+markers and is named. The JSON is that of `init`.
+"""
 
 from argparse import ArgumentParser, Namespace
 

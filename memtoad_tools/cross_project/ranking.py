@@ -2,6 +2,10 @@
 
 An entry's score is the share of the query's words that it holds, weighed by how rare they are in
 all the diaries together, plus its nearness in meaning when that is known.
+
+There is no reranker. Over the top 20 hits for the recall benchmark's 60 queries,
+`cross-encoder/ms-marco-MiniLM-L6-v2` put five fewer right entries in the top five by itself, and at
+best one more when added to this score, which does not pay for a second model.
 """
 
 from collections import Counter

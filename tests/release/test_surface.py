@@ -117,7 +117,7 @@ def test_every_json_field_exists(release, tmp_path_factory):
 def documented_options(page):
     """Return each `command option` pair of a generated command reference."""
     found = set()
-    for section in page.split("\n## ")[1:]:
+    for section in re.split(r"\n###? (?=[a-z])", page)[1:]:
         command = section.partition("\n")[0]
         forms = " ".join(re.findall(r"(?m)^\| `(.+?)` \|", section))
         words = re.findall(r"(?<![\w-])-{0,2}[a-z][\w-]*", forms)  # flags and choices

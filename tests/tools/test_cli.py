@@ -75,3 +75,12 @@ def miscounts(path):
 def test_no_message_can_put_a_plural_after_one():
     paths = [*SOURCE.glob("memtoad/**/*.py"), *SOURCE.glob("memtoad_tools/**/*.py")]
     assert [(path.name, text) for path in paths for text in miscounts(path)] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("audit", "- `unknown_entry`: a `(→ slug)` leads nowhere."), ("mcp", '    {"mcpServers": ')],
+)
+def test_a_reference_is_printed_as_it_stands(name, line):
+    assert f"\n{line}" in cli.parser_for(name, COMMANDS).format_help()
+    assert f"\n{line}" in (SOURCE / "docs/commands.md").read_text(encoding="utf-8")
