@@ -1,4 +1,25 @@
-"""`import`: bring memory over from another tool, or from another project's diary."""
+"""`import`: bring memory over from another tool, or from another project's diary.
+
+The store is only read, and `undo` takes the whole import back. Text, dates and tags carry over,
+and an unknown field becomes a `name: value` line. A record that is empty, over 64 KB or likely
+a secret is skipped, and the exit code stays 0. One whose slug is taken becomes `SLUG-2`. A
+store that cannot be read exits 1, and nothing is written.
+
+- `momento`: the database, or a `.dump` of it. Records of no project come with any `--project`.
+- `native`: a note with `superseded_by`, or a `status` such as `obsolete`, comes as history.
+- `adr`: a superseded record is labelled so, and a deprecated, rejected, withdrawn or obsolete
+  one is retired. Any other is active; a proposed one or a draft says so, and supersedes
+  nothing.
+
+A second import adds new and reworded records, and updates a profile, status, ADR or native note
+that you have not edited. What you edited, closed or removed is skipped, unless you give
+`--replace`. That rests on `.git/memtoad/imported.json`: another clone overwrites nothing, but
+may add such a record again.
+
+JSON: `kind`, `path`, `paths`, `dry_run`, `warnings`, `diff`, markdown's `outline`, and the
+lists `added`, `updated`, `already_there` and `skipped`, which add up to `total`. A record has
+`source`, `kind`, `name` and `reason`.
+"""
 
 import codecs
 import sys

@@ -34,6 +34,10 @@ Patterns match the names in `~/.claude/projects/`.
 
     {"never": ["-home-me-copy"], "never_glob": ["*-worktrees-*"],
      "nodes": {"laptop": {"owns": "*"}, "desk": {"owns": ["-home-me-work-*"]}}}
+
+Nothing prompts, so cron can run this, and mails only when you are needed:
+
+    for step in sync cover check; do memtoad native $step --all --quiet; done
 """
 
 import os
