@@ -8,40 +8,36 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from memtoad.counts import count_entries
-from memtoad.project import Project
-
 _DOCS = Path(__file__).resolve().parent
 _WIDTH = 1120
-_OFFERED = "index-concurrently no-naive-datetimes sent-invoices-never-change webhooks-arrive-twice"
 
 
 def write_report(root: Path) -> Path:
-    """Give the example a past, with a renamed file and some use, and return its page."""
+    """Install Memtoad in the example with the defaults, and return the page that it writes."""
     shutil.copytree(_DOCS / "example", root)
-    identity = ("-c", "user.name=Example", "-c", "user.email=example@example.com")
+    git = ("git", "-c", "user.name=Example", "-c", "user.email=example@example.com")
+    copier = (sys.executable, "-m", "copier", "copy", "--trust", "--defaults", "--quiet")
     for command in (
-        "init -q",
-        "add -A",
-        "commit -qm Start",
-        "mv src/webhooks/receive.py src/webhooks/inbox.py",
-        "commit -qm Rename",
+        [*git, "init", "-q"],
+        [*copier, "--vcs-ref=HEAD", str(_DOCS.parent), "."],
+        [*git, "add", "-A"],
+        [*git, "commit", "-qm", "Start"],
+        # A lesson cites this file, and so becomes stale.
+        [*git, "mv", "src/webhooks/receive.py", "src/webhooks/inbox.py"],
+        [*git, "commit", "-qm", "Rename", "--no-verify"],
+        [sys.executable, "-m", "memtoad_tools", "report"],
     ):
-        subprocess.run(["git", *identity, *command.split()], cwd=root, check=True)
-    count_entries(Project.at(str(root)), "offered", _OFFERED.split())
-    page = root.parent / "report.html"
-    report = [sys.executable, "-m", "memtoad_tools", "report", "--output", str(page)]
-    subprocess.run(report, cwd=root, check=True)
-    return page
+        subprocess.run(command, cwd=root, check=True)
+    return root / ".git/memtoad/report.html"
 
 
 def main() -> None:
-    """Photograph the page down to the end of the lessons."""
+    """Photograph the page down to its footer."""
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": _WIDTH, "height": 2000})
         page.goto(write_report(Path(folder, "billing")).as_uri())
-        end = page.evaluate("document.getElementById('notes').offsetTop")
+        end = page.evaluate("document.querySelector('footer').offsetTop")
         page.screenshot(
             path=_DOCS / "report.png", clip={"x": 0, "y": 0, "width": _WIDTH, "height": end}
         )

@@ -1,6 +1,7 @@
 """What the page says about each entry."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from memtoad.diary.model import Entry
 from memtoad.diary.read.fields import PROSE_FIELDS, labels, name_of
@@ -8,7 +9,7 @@ from memtoad.diary.read.links import cited_files, fixed_starts
 from memtoad.diary.stale.marks import Gone
 from memtoad.diary.store import Diary
 from memtoad.guards.guard import Budget, active_guards, command_guards, try_hard_lines
-from memtoad.recall.paths import claims
+from memtoad.recall.paths import Claim, claims
 from memtoad.text import globs, markdown
 from memtoad.text.lines import cut
 from memtoad_tools.stats import Stats
@@ -42,11 +43,16 @@ class Card:
                 paragraphs.append(piece)
         return "\n\n".join(paragraphs)
 
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """The paths that the entry is about."""
+        return claims(self.entry.applies_to, cited_files(self.entry.body))
+
     @property
-    def claims(self) -> list[dict[str, object]]:
-        """The paths that the entry is about, as resources/paths.js reads them."""
+    def script_claims(self) -> list[dict[str, object]]:
+        """The same, as resources/paths.js reads them."""
         found: list[dict[str, object]] = []
-        for claim in claims(self.entry.applies_to, cited_files(self.entry.body)):
+        for claim in self.claims:
             exclusions = []
             for exclusion in claim.exclusions:
                 exclusions += globs.expand_braces(exclusion.removeprefix("!"))

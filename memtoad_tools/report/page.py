@@ -3,14 +3,12 @@
 import base64
 import hashlib
 import os
-from collections import Counter
 from functools import partial
 from importlib import resources
 
 import jinja2
 from markupsafe import Markup
 
-from memtoad.diary.read.links import cited_files
 from memtoad.diary.read.unread import unread_text
 from memtoad.diary.stale.survey import stale_marks
 from memtoad.diary.store import Diary
@@ -20,12 +18,18 @@ from memtoad.project import Project
 from memtoad.text.dates import Date, today
 from memtoad.text.markdown import conflict_lines
 from memtoad_tools.controls import without_controls
+from memtoad_tools.report import browsing
 from memtoad_tools.report.anchors import anchor, former_anchors
 from memtoad_tools.report.cards import cards
 from memtoad_tools.report.lineage import chains
-from memtoad_tools.report.prose import prose
+from memtoad_tools.report.open_items import item_groups
+from memtoad_tools.report.project_files import name_groups, suggested_paths
+from memtoad_tools.report.prose import direction, prose
 from memtoad_tools.report.timeline import axis_for
 from memtoad_tools.stats import Stats, read_stats
+
+# It runs before the body is read, so that the browser never lays out all the entries.
+_HEAD_SCRIPT = 'document.documentElement.dataset.view = "overview";'
 
 
 def render(project: Project, diary: Diary, *, left_out: list[str], private: list[str]) -> str:
@@ -41,8 +45,10 @@ def render(project: Project, diary: Diary, *, left_out: list[str], private: list
         marks = {}
         has_whole_history = False
     all_chains = chains(diary)
+    all_cards = cards(diary, stats, marks)
+    files = project.git.paths("ls-files", "--cached", "--others", "--exclude-standard")
     style = _resource("page.css")
-    script = _resource("paths.js") + _resource("page.js")
+    script = _resource("paths.js") + _resource("search.js") + _resource("page.js")
     template = _environment(diary).get_template("page.html.jinja")
     page = template.render(
         name=os.path.basename(project.root),
@@ -50,16 +56,22 @@ def render(project: Project, diary: Diary, *, left_out: list[str], private: list
         left_out=left_out,
         private=private,
         unsound=_unsound_files(diary),
-        cards=cards(diary, stats, marks),
+        cards=all_cards,
         counted_since=stats.since and Date.of(stats.since),
         has_whole_history=has_whole_history,
         chains=all_chains,
         axis=axis_for(all_chains, today()),
-        tags=_tags(diary),
-        paths=_suggested_paths(diary),
+        item_groups=item_groups(diary),
+        areas=browsing.Areas(diary.entries),
+        tags=browsing.tags(diary.entries),
+        common_words=browsing.common_words(diary.entries),
+        paths=suggested_paths(all_cards, files),
+        name_groups=name_groups(all_cards, files),
         style=Markup(style),
+        head_script=Markup(_HEAD_SCRIPT),
         script=Markup(script),
         style_hash=_hash(style),
+        head_script_hash=_hash(_HEAD_SCRIPT),
         script_hash=_hash(script),
     )
     return without_controls(page)
@@ -78,6 +90,7 @@ def _environment(diary: Diary) -> jinja2.Environment:
         prose=partial(prose, diary),
         anchor=partial(anchor, diary),
         former_anchors=partial(former_anchors, diary),
+        direction=direction,
         tag_key=str.casefold,
     )
     return environment
@@ -97,23 +110,3 @@ def _unsound_files(diary: Diary) -> list[str]:
     """Return the files that cannot be shown as their authors meant them."""
     texts = diary.texts.items()
     return [name for name, text in texts if unread_text(name, text) or conflict_lines(text)]
-
-
-def _tags(diary: Diary) -> list[tuple[str, int]]:
-    """Return each tag, whatever its letter case, with its number of entries."""
-    counts: Counter[str] = Counter()
-    for entry in diary.entries:
-        counts.update({tag.casefold() for tag in entry.tags})
-    return sorted(counts.items())
-
-
-def _suggested_paths(diary: Diary) -> list[str]:
-    """Return paths that the path filter would find something for. All come from the diary."""
-    paths: set[str] = set()
-    for entry in diary.entries:
-        paths.update(cited_files(entry.body))
-        for pattern in entry.applies_to:
-            path = pattern.removesuffix("**")
-            if set(path).isdisjoint("!*?{"):
-                paths.add(path)
-    return sorted(paths)

@@ -9,13 +9,14 @@ from markupsafe import Markup
 
 from memtoad.diary.read.links import SLUG, references
 from memtoad.diary.store import Diary
-from memtoad.text.markdown import unmarked
+from memtoad.text.markdown import mask_spans, unmarked
 from memtoad_tools.report.anchors import anchor
 
 _MARKDOWN = MarkdownIt("js-default", {"html": False})  # CommonMark, tables and strikethrough
 # Any other address either runs something, or is relative and leads nowhere from the page.
 _FOLLOWABLE = ("https://", "http://", "mailto:")
 _HEADING = "h4"  # below the page's own, whatever level the text gives
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")  # Hebrew to Arabic
 
 
 def prose(diary: Diary, text: str) -> Markup:
@@ -26,13 +27,23 @@ def prose(diary: Diary, text: str) -> Markup:
         if entry := diary.by_key.get(slug.casefold()):
             targets[slug] = f"#{anchor(diary, entry)}"
     tokens = _MARKDOWN.parse(text)
+    lines = text.split("\n") if _RIGHT_TO_LEFT.search(text) else []
     for token in tokens:
+        if lines and token.map and token.nesting == 1:
+            token.attrs["dir"] = direction("\n".join(lines[slice(*token.map)]))
         if token.type in ("heading_open", "heading_close"):
             token.tag = _HEADING
         token.attrs.pop("style", None)  # a column's alignment, which the page's policy forbids
         if token.children:
             token.children = list(_inline(token.children, targets))
     return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def direction(text: str) -> str:
+    """Go by most of the words. A browser goes by the first, which is often `Rule` or `Why`."""
+    words = [word for word in mask_spans(text).split() if any(map(str.isalpha, word))]
+    right_to_left = sum(1 for word in words if _RIGHT_TO_LEFT.search(word))
+    return "rtl" if words and 2 * right_to_left >= len(words) else "ltr"
 
 
 def _inline(tokens: list[Token], targets: Mapping[str, str]) -> Iterator[Token]:

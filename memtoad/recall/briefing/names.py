@@ -95,17 +95,22 @@ def _cost(names: list[Name]) -> int:
 
 
 def _grouped(names: list[Name], chosen: list[Name], room: int) -> NameList:
-    titles = _titles(Counter(name.area for name in names), room)
+    titles = area_titles(Counter(name.area for name in names), room)
     totals = Counter(titles[name.area] for name in names)
     members: dict[str, list[Name]] = {title: [] for title in totals}
     for name in chosen:
         members[titles[name.area]].append(name)
-    order = sorted(totals, key=lambda title: (title != _ANYWHERE, title == _ELSEWHERE, title))
+    order = in_order(totals)
     areas = [Area(title, members[title], totals[title] - len(members[title])) for title in order]
     return NameList(areas)
 
 
-def _titles(counts: Counter[str], room: int) -> dict[str, str]:
+def in_order(titles: Counter[str]) -> list[str]:
+    """Sort the titles of areas, from the one for any file to the one for the rest."""
+    return sorted(titles, key=lambda title: (title != _ANYWHERE, title == _ELSEWHERE, title))
+
+
+def area_titles(counts: Counter[str], room: int) -> dict[str, str]:
     """Map each area to its title: the deepest folder above it that enough entries share."""
     below: Counter[str] = Counter()
     for area, count in counts.items():

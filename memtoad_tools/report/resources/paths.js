@@ -13,6 +13,21 @@ function isAbout(claims, typed) {
   return claims.some((claim) => readings.some((reading) => holdsFor(claim, reading)));
 }
 
+/** Return the numbers of the entries that are about a file of this name, in whatever folder. */
+function aboutFilesNamed(nameGroups, typed) {
+  const name = crc32(comparable(typed));
+  return new Set(nameGroups.find((group) => group.names.includes(name))?.entries);
+}
+
+function crc32(text) {
+  let crc = ~0;
+  for (const byte of new TextEncoder().encode(text)) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  return ~crc >>> 0;
+}
+
 function comparable(text) {
   return text.trim().normalize("NFC").toLowerCase();
 }

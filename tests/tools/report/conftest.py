@@ -62,13 +62,13 @@ def visit(browser, tmp_path):
         if not request.url.startswith(file.as_uri()):
             trouble.append(request.url)
 
-    def visit(repo, **options):
+    def visit(repo, fragment="#entries", **options):
         repo.data("report", "--output", file)
         page = browser.new_page(offline=True, **options)
         page.on("request", note_request)
         page.on("console", lambda message: trouble.append(message.text))  # as the policy does
         page.on("pageerror", trouble.append)
-        page.goto(file.as_uri())
+        page.goto(file.as_uri() + fragment)
         pages.append(page)
         return page
 

@@ -6,7 +6,7 @@ import pytest
 
 from memtoad.diary.store import Diary
 from memtoad.recall.search import Filter
-from tests.support import DECISIONS, LESSONS
+from tests.support import DECISIONS, LESSONS, SESSION
 
 # The lowest ratio, as WCAG defines it, between any text and the nearest background behind it.
 LOWEST_CONTRAST = """() => {
@@ -26,7 +26,7 @@ LOWEST_CONTRAST = """() => {
 
 
 def shown(page):
-    return sorted(page.locator("article:not([hidden]) h3").all_text_contents())
+    return sorted(page.locator("#results h3").all_text_contents())
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,9 @@ def shown(page):
         ("Search", "REFUND flóats", ["money-in-cents"]),
         ("Search", "(.*", []),
         ("Path", "./src/billing/due.py", ["no-naive-datetimes"]),
+        ("Search", "deCISION redis", ["one-database"]),
+        ("Search", "applies", []),
+        ("Search", "coupons", ["note", "open item"]),
     ],
 )
 def test_typing_narrows_the_entries(repo, visit, label, value, slugs):
@@ -57,12 +60,60 @@ def test_choosing_narrows_the_entries(repo, visit, label, value, slugs):
     assert shown(page) == slugs
 
 
-def test_clearing_the_filters_brings_every_entry_back(repo, visit):
+def test_a_search_goes_by_the_beginnings_of_words_and_by_phrases(repo, visit):
+    texts = {
+        "a": "CI is red. Don\u2019t re-run it.",
+        "b": "A precise circle, so don't\nrun it.",
+        "c": "请使用Redis缓存数据 ภาษาไทย",
+        "d": "Café `max_retries` C++ שָׁלוֹם والتخزين",
+    }
+    repo.write(SESSION, "")
+    repo.write(LESSONS, "")
+    repo.write(DECISIONS, "".join(f"## {slug} (May 2026)\n\n{texts[slug]}\n\n" for slug in texts))
     page = visit(repo)
-    page.get_by_label("Search").fill("nothing has this")
-    page.get_by_role("button", name="Clear the filters").click()
-    page.get_by_text("3 of 3 shown").wait_for(timeout=5000)
-    assert len(shown(page)) == 3
+    expected = {
+        **{"ci": "ab", '"ci"': "a", '"ci': "ab", "cise": "", '""': "abcd", "red ci": "a"},
+        **{"don't": "ab", "don\u2019t": "ab", '"don\'t run"': "b", "“re run”": "a", '"red ci"': ""},
+        **{"缓存": "c", "redis": "c", '"redis"': "c", "ไทย": "c", "שלום": "d", "تخزين": "d"},
+        **{"cafe": "d", "retries": "d", "c++": "d", "\\ [ $": ""},
+    }
+    for typed, slugs in expected.items():
+        page.get_by_label("Search").fill(typed)
+        assert "".join(shown(page)) == slugs, typed
+
+
+def test_an_entry_that_is_named_so_comes_first(repo, visit):
+    repo.append(DECISIONS, "\n## refunds-wait (January 2020)\n\nText.\n")
+    names = visit(repo, "#entries?q=refund").locator("#results h3").all_text_contents()
+    assert names == ["refunds-wait", "money-in-cents"]
+
+
+def test_an_open_item_that_is_found_names_its_group(repo, visit):
+    repo.append(SESSION, "\n**Deferred:**\n\n- Sell zebras.\n")
+    found = visit(repo, "#entries?q=zebra").locator("#results").inner_text()
+    assert found.split() == ["Open", "item", "Deferred", "Sell", "zebras."]
+
+
+@pytest.mark.parametrize(
+    ("way_out", "count"), [("Search without the filters", 1), ("Show all entries", 3)]
+)
+def test_an_empty_result_says_so_and_has_ways_out(repo, visit, way_out, count):
+    page = visit(repo, "#entries?q=floats&kind=lesson")
+    assert page.get_by_text("Nothing matches").is_visible()
+    page.get_by_role("link", name=way_out).click()
+    assert len(shown(page)) == count
+    assert not page.get_by_text("Nothing matches").is_visible()
+
+
+def test_a_bare_name_finds_the_rules_of_the_files_that_have_it(repo, visit):
+    repo.append(LESSONS, "\n## wide (May 2026)\n\nA.\n\n**Applies to**: `src/**`, `!src/gen/`\n")
+    for file in ("src/billing/Fällig.py", "src/gen/made.py", "docs/due.py"):
+        repo.write(file, "")
+    page = visit(repo)
+    expected = {"fällig.py": ["no-naive-datetimes", "wide"], "app.py": ["wide"], "made.py": []}
+    for name, slugs in {**expected, "due.py": []}.items():
+        page.get_by_label("Path").fill(name)
+        assert shown(page) == slugs, name
 
 
 def test_the_path_filter_agrees_with_the_engine(repo, visit):
@@ -84,43 +135,55 @@ def test_the_path_filter_agrees_with_the_engine(repo, visit):
         assert shown(page) == sorted(entry.slug for entry in entries if wanted.admits(entry)), path
 
 
-def test_a_link_by_an_old_slug_reaches_an_entry_that_is_filtered_out(repo, visit):
-    repo.append(DECISIONS, "\n## cites-it (May 2026)\n\nZebras need (→ money-in-cents).\n")
+@pytest.mark.parametrize("slug", ["größe-in-cents", "Größe-in-Cents", "money-in-cents"])
+def test_a_link_from_outside_shows_its_entry_even_by_an_old_slug(repo, visit, slug):
     repo.save(amend=[{"slug": "money-in-cents", "rename": "größe-in-cents"}])
-    page = visit(repo, viewport={"width": 800, "height": 300})
-    for words in ("zebras", "zebras need"):  # the second time, the address has the hash already
-        page.get_by_label("Search").fill(words)
-        assert shown(page) == ["cites-it"]
-        page.locator("#entry-cites-it .prose a").click()
-        assert 0 <= page.locator("article:target h3").bounding_box()["y"] < 300
-        assert shown(page) == ["cites-it", "größe-in-cents"]
+    page = visit(repo, f"#entry-{slug}")
+    assert page.locator("article:visible h3").all_text_contents() == ["größe-in-cents"]
+
+
+@pytest.mark.parametrize("slug", ["integer-cents", "integer-%e0%a4"])
+def test_a_link_to_an_unknown_entry_says_so(repo, visit, slug):
+    page = visit(repo, f"#entry-{slug}")
+    assert page.get_by_text(f"no entry named {slug}").is_visible()
+    page.get_by_role("link", name="Search for its words").click()
+    assert page.get_by_label("Search").input_value() == slug.replace("-", " ")
+
+
+def test_a_long_entry_is_cut_in_a_list_and_whole_by_itself(repo, visit):
+    repo.append(DECISIONS, "\n## long (May 2026)\n\n" + "Some words.\n\n" * 200 + "Zebras.\n")
+    page = visit(repo, "#entries?q=zebras")
+    assert not page.get_by_text("Zebras.").is_visible()
+    page.get_by_role("link", name="Read the whole entry").click()
+    assert page.get_by_text("Zebras.").is_visible()
 
 
 def test_a_sharp_s_is_linked_in_lower_case_and_found_in_capitals(repo, visit):
     repo.append(DECISIONS, "\n## Größe-zählt (May 2026)\n\nText.\n")
     page = visit(repo)
     page.get_by_label("Search").fill("GRÖSSE")
-    assert page.locator("article:not([hidden])").get_attribute("id") == "entry-größe-zählt"
+    assert page.locator("#results h3 a").get_attribute("href") == "#entry-größe-zählt"
 
 
 def test_slash_starts_a_search_and_is_then_an_ordinary_character(repo, visit):
-    page = visit(repo)
+    page = visit(repo, "")
     page.keyboard.type("/src/billing")
     assert page.get_by_label("Search").input_value() == "src/billing"
 
 
 def test_the_first_tab_stop_skips_to_the_filters(repo, visit):
-    page = visit(repo)
+    page = visit(repo, "")
     for key in ("Tab", "Enter", "Tab"):
         page.keyboard.press(key)
-    assert page.locator(":focus").get_attribute("id") == "words"
+    assert page.locator(":focus").get_attribute("id") == "kind"
 
 
 def test_without_script_the_entries_show_and_the_filters_do_not(repo, visit):
-    page = visit(repo, java_script_enabled=False)
+    page = visit(repo, "", java_script_enabled=False)
     page.get_by_role("link", name="All entries").click()
     assert page.get_by_text("Floats drifted").is_visible()
-    assert not page.get_by_label("Search").is_visible()
+    assert page.get_by_text("The shop takes orders").is_visible()
+    assert page.locator(":is(input, select, a[href*='?']):visible").count() == 0
 
 
 def test_hostile_text_neither_runs_nor_breaks_the_search_even_without_the_policy(hostile, visit):
@@ -130,11 +193,10 @@ def test_hostile_text_neither_runs_nor_breaks_the_search_even_without_the_policy
     assert shown(page) == ["money-in-cents"]
 
 
-def test_a_phone_needs_no_sideways_scrolling(hostile, visit):
-    page = visit(hostile, viewport={"width": 360, "height": 10_000})
-    widest = "Math.max(...Array.from(document.querySelectorAll('article'), (a) => a.scrollWidth))"
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert page.evaluate(widest) <= 360  # an entry would clip what sticks out
+@pytest.mark.parametrize("fragment", ["", "#entries", "#entries?q=script", f"#entry-{'x' * 200}"])
+def test_a_phone_needs_no_sideways_scrolling(hostile, visit, fragment):
+    page = visit(hostile, fragment, viewport={"width": 360, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

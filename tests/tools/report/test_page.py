@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import DECISIONS, DIARY, LESSONS
+from tests.support import DECISIONS, DIARY, LESSONS, SESSION
 from tests.tools.inline_repo import InlineRepo
 from tests.tools.report.reading import elements, part, report, values
 
@@ -11,6 +11,28 @@ def test_the_state_and_open_items_are_shown(repo):
     page = report(repo)
     assert "The shop takes orders." in part(page, "state", "</section>")
     assert "Remove the old cart." in part(page, "open-items", "</section>")
+
+
+@pytest.mark.parametrize("lead", ["**Deferred:**", "### Deferred", "Deferred:", "## Open issues"])
+def test_open_items_keep_their_groups_and_their_numbers(repo, lead):
+    repo.append(SESSION, f"\n<!-- hidden -->\n\n{lead}\n\n- Sell zebras.\n\n### Empty\n")
+    items = part(report(repo), "open-items", "</section>")
+    between = items.partition("Remove the old cart.")[2].partition("<li")[0]
+    assert lead.strip("*# ") in between
+    assert values(items, "start") == ["1", "3"]
+    assert "hidden" not in items
+    assert "Empty" not in items
+
+
+def test_only_paths_that_the_diary_names_and_the_project_has_are_suggested(repo):
+    repo.write("src/billing/unnamed.py", "")
+    repo.append(LESSONS, "\n## a (May 2026)\n\nsrc/app.py calls `click.Choice` on 82/90 x/y.py.\n")
+    page = report(repo)
+    assert values(part(page, "known-paths", "</datalist>"), "value") == [
+        "src/app.py",
+        "src/billing/",
+    ]
+    assert "unnamed" not in page
 
 
 def test_a_reference_is_a_link_in_both_directions(repo):
@@ -117,7 +139,7 @@ def test_the_page_names_no_folder_of_the_machine(repo):
 
 def test_hostile_text_adds_no_element_that_runs_or_loads(hostile):
     tags = [tag for tag, _ in elements(report(hostile))]
-    assert (tags.count("script"), tags.count("style"), tags.count("img")) == (1, 1, 0)
+    assert (tags.count("script"), tags.count("style"), tags.count("img")) == (2, 1, 0)
 
 
 def test_hostile_text_leaves_only_harmless_links(hostile):
@@ -133,4 +155,5 @@ def test_ids_are_unique_and_every_link_within_the_page_has_one(hostile):
     page = report(hostile)
     ids = values(page, "id")
     assert len(ids) == len(set(ids))
-    assert {href[1:] for href in values(page, "href") if href.startswith("#")} <= set(ids)
+    inward = [href for href in values(page, "href") if href.startswith("#")]
+    assert {href[1:].partition("?")[0] for href in inward} <= set(ids)
