@@ -24,7 +24,7 @@ def write_report(root: Path) -> Path:
         [*git, "commit", "-qm", "Start"],
         # A lesson cites this file, and so becomes stale.
         [*git, "mv", "src/webhooks/receive.py", "src/webhooks/inbox.py"],
-        [*git, "commit", "-qm", "Rename", "--no-verify"],
+        [*git, "commit", "-qm", "Rename"],
         [sys.executable, "-m", "memtoad_tools", "report"],
     ):
         subprocess.run(command, cwd=root, check=True)
