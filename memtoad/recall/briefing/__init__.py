@@ -1,1 +1,1 @@
-"""The briefing: what a context should know first. docs/briefing.md describes it."""
+"""The briefing: what a context should know first."""
