@@ -183,7 +183,8 @@ def _parse(parser: Parser, arguments: list[str]) -> argparse.Namespace:
     """A command's free text, `words`, may go on after an option or start with a dash."""
     args, unknown = parser.parse_known_args(arguments)
     if hasattr(args, "words"):
-        mistyped_option = args.words and any(word.startswith("-") for word in unknown)
+        dashed = [word for word in unknown if word.startswith("-")]
+        mistyped_option = dashed and args.words + unknown != dashed
         if not mistyped_option:
             args.words += unknown
             return args

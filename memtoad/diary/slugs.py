@@ -85,7 +85,7 @@ def says_little(slug: str) -> bool:
 
 def derive_slug(text: str) -> str:
     """Make a slug from a title, or from the first claim in a text."""
-    prose = re.sub(_NO_WORDS, " ", text[:_SOURCE])
+    prose = re.sub(_NO_WORDS, " ", re.sub("≠| != ", " not ", text[:_SOURCE]))
     while date := find_date(prose):
         prose = f"{prose[: date.start()]} {prose[date.end() :]}"
     start = re.sub(_LEAD_IN, "", prose.lstrip(" \n:,-–—").strip())

@@ -54,6 +54,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "paths",
         nargs="*",
+        default=[],
         metavar="PATH",
         help="default: its usual place; markdown takes one or more",
     )

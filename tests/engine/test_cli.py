@@ -66,3 +66,10 @@ def test_a_deleted_diary_file_is_reported_with_a_way_back(repo, removal):
     repo.sh(way_back, cwd="src")
     assert repo.read("diary/lessons_learned.md") == before
     assert repo.run("list").stderr == ""
+
+
+def test_an_unknown_option_is_never_saved_as_a_reason(repo):
+    assert (
+        "--because"
+        in repo.error("retire", "money-in-cents", "--because", "Gone.", code=2)["message"]
+    )

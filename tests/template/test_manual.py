@@ -13,7 +13,7 @@ from tests.support import SOURCE
 BLOCKS = re.findall(r"(?s)```\w+\n(.*?)\n```", (SOURCE / "README.md").read_text(encoding="utf-8"))
 TASKS = ["start", "daily-work", "teams", "large-memory", "troubleshooting"]
 # What differs from run to run: a folder, a commit, a day, a month and a count of characters.
-VARYING = r"/home/you/billing|\b[0-9a-f]{10,11}\b|2026-12-31(?: \d\d:\d\d)?|December 2026|[\d,]+(?= (?:characters|tokens))"
+VARYING = r"/home/you/billing|\b[0-9a-f]{10,11}\b|2026-12-31(?: \d\d:\d\d)?|December 2026|(?<=\.md:)\d+|[\d,]+(?= (?:characters|tokens))"
 
 
 @pytest.fixture

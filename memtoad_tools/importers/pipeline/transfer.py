@@ -66,5 +66,5 @@ def _condensed(warnings: list[Finding]) -> list[str]:
     if not count:
         return others
     subject = "1 entry has" if count == 1 else f"{count} entries have"
-    summary = f"{subject} no Why, as the source labels no reason. `memtoad check` lists them."
+    summary = f"{subject} no Why, as no label for one was found. `memtoad check` lists them."
     return [summary, *others]

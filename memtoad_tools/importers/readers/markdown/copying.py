@@ -259,7 +259,7 @@ def _read_status(record: Record, status: str) -> None:
 def _slug(title: Title, text: str) -> str:
     """Make a claim from the title, or from the text where the title is only a date or a word."""
     claim = _claim(title.words)
-    if says_little(claim):
+    if says_little(claim) or re.fullmatch("[a-z_]+", title.words):  # such as `best_practice`
         is_new_word = title.words not in text[:400] and plain_words(title.words)
         claim = f"{claim}-{_claim(text)}" if is_new_word else _claim(text)
     return "-".join([*plain_words(title.id), claim])

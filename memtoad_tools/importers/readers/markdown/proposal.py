@@ -88,7 +88,7 @@ class Proposal:
         self._leave_out([block for block in section.blocks if block.kind == "comment"], "a comment")
 
     def _is_pointer(self, block: Block) -> bool:
-        names = {name for cell in cells(block.text) for name in (cell, read_title(cell).name)}
+        names = {name for cell in cells(block.text)[:2] for name in (cell, read_title(cell).name)}
         return bool(names & self._titles or re.match(r"[\W\d]*\[[^\n]*\]\(#", block.text))
 
     def _leave_out(self, blocks: list[Block], reason: str) -> None:

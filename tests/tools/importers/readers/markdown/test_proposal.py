@@ -228,6 +228,23 @@ def test_a_record_without_a_title_has_the_date_of_its_first_line():
     assert {record.date for record in entries(text)} == {"2025-04-01"}
 
 
+def test_a_table_that_only_cites_records_is_no_index():
+    table = "| Was | Status | Now |\n|-|-|-|\n| Floats | Gone | D-1 |\n| Tags | Gone | D-2 |\n"
+    text = f"## Earlier\n\nThese ended:\n\n{table}\n## D-1: Count cents\nA\n## D-2: Pin images\nB"
+    assert "| Floats | Gone | D-1 |" in entries(text)[0].text
+
+
+@pytest.mark.parametrize(
+    ("text", "slug"),
+    [
+        ("## [LRN-20260302-001] best_practice\n\nCount cents.", "best-practice-count-cents"),
+        ("## Green tests ≠ safe release\n\nA.", "green-tests-not-safe-release"),
+    ],
+)
+def test_a_name_says_what_its_record_does(text, slug):
+    assert slugs(text) == [slug]
+
+
 def test_a_bullet_that_forbids_by_itself_gets_no_second_negation():
     first, second = entries("## MUST NOT\n\n1. MUST NOT store cards.\n2. Retry a payment.\n")
     assert (first.text, second.text) == ("MUST NOT store cards.", "MUST NOT: Retry a payment.")
