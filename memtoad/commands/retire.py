@@ -11,7 +11,7 @@ from memtoad.commands._saving import add_write_options, save_batch
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("slug", metavar="SLUG", help="the entry")
     parser.add_argument("words", nargs="*", default=[], metavar="REASON", help="why it has ended")
-    parser.add_argument("--reason", help="the same, as an option")
+    parser.add_argument("--reason", "--why", help="the same, as an option")
     add_write_options(parser)
 
 
