@@ -65,9 +65,9 @@ class Line(NamedTuple):
 class Repository:
     """Git. A failure raises, so that none reads as a loss."""
 
-    def __init__(self, project: Project, seconds: float = _SECONDS) -> None:
+    def __init__(self, project: Project) -> None:
         self.project = project
-        self._git = Git(project.root, _OFFLINE, seconds=seconds)
+        self._git = Git(project.root, _OFFLINE, seconds=_SECONDS)
         self.known = KnownPaths(project, self._git)
 
     def log(self, *args: str) -> str:

@@ -1,4 +1,4 @@
-"""Stale marks, and where they are kept. `check` works them out, and the rest read them."""
+"""Stale marks, and where they are kept. `check` works them out, and all else only reads them."""
 
 from __future__ import annotations
 
@@ -73,12 +73,6 @@ class Stored(NamedTuple):
         except (LookupError, TypeError, ValueError, AttributeError):
             return cls({}, {})
 
-    def add(self, entry: Entry, gone: Gone) -> None:
-        """Take in one loss."""
-        self.marks.setdefault(text_key(entry), []).append(gone)
-        if gone.kind == "file":
-            self.places[gone.cited] = gone.home
-
     def write(self, project: Project) -> None:
         """Where the cache is read-only, as in a sandbox, what was stored before stands."""
         with contextlib.suppress(MemtoadError, OSError):
@@ -102,25 +96,13 @@ def note_planned(project: Project, paths: Iterable[str]) -> None:
 def read_marks(
     project: Project, entries: Iterable[Entry], cited: Mapping[str, list[str]]
 ) -> dict[str, list[Gone]]:
-    """Return what each entry has lost, by its key. `cited` has its paths likewise."""
+    """Return what each entry has lost, by its key, without git. `cited` has its paths likewise."""
     if not project.git_dir:
         return {}
     stored = Stored.read(project)
-    active = [entry for entry in entries if entry.is_active]
-    unmet = [
-        (entry, path)
-        for entry in active
-        for path in cited[entry.key]
-        if path not in stored.places and _seems_lost(project, entry, path)
-    ]
-    if unmet:
-        # The disk cannot tell a lost path from a planned one. Few runs come this far.
-        from memtoad.diary.stale.survey import add_paths
-
-        add_paths(project, stored, unmet)
     marks = {}
-    for entry in active:
-        if gone := _losses(project, stored, entry, cited[entry.key]):
+    for entry in entries:
+        if entry.is_active and (gone := _losses(project, stored, entry, cited[entry.key])):
             marks[entry.key] = gone
     return marks
 
@@ -134,6 +116,8 @@ def _losses(project: Project, stored: Stored, entry: Entry, paths: list[str]) ->
             losses.append(gone)
     for path in paths:
         place = stored.places.get(path)
+        if place is None:  # `check` has not met it
+            place = path.rstrip("/") if _is_spelled_in_full(project, path) else ""
         if not place or _exists(project, place) or _exists(project, path):
             continue
         is_told = any(gone.kind == "file" and gone.home == place for gone in losses)
@@ -142,11 +126,10 @@ def _losses(project: Project, stored: Stored, entry: Entry, paths: list[str]) ->
     return losses
 
 
-def _seems_lost(project: Project, entry: Entry, path: str) -> bool:
-    """Only a path that is spelled in full is worth a question to git before `check` has run."""
+def _is_spelled_in_full(project: Project, path: str) -> bool:
+    """Any other may be the tail of a path, a build's output or a file of another repository."""
     top, _, rest = path.partition("/")
-    is_in_full = bool(rest) and " " not in rest and os.path.isdir(project.path(top))
-    return is_in_full and not _exists(project, path) and is_relied_on(entry, path)
+    return bool(rest) and " " not in rest and os.path.isdir(project.path(top))
 
 
 def _is_back(project: Project, gone: Gone) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 from collections import Counter, defaultdict
@@ -14,12 +13,10 @@ from typing import NamedTuple
 from memtoad.diary.model import Entry
 from memtoad.diary.read.links import cited_identifiers
 from memtoad.diary.stale.history import Commit, Removal, Repository, Writing
-from memtoad.diary.stale.marks import Gone, Stored, is_relied_on
+from memtoad.diary.stale.marks import Gone, Stored, is_relied_on, text_key
 from memtoad.diary.stale.paths import TRACKED, PathIndex, cited_paths
-from memtoad.errors import MemtoadError
 from memtoad.project import Project, has_diary_name
 
-_HOOK_SECONDS = 1  # for each call to git, while an agent waits
 _LONGEST_LINE = 500  # a longer one is minified or generated
 _NAME = "\0"  # stands for the name, so that one pattern serves for all
 _COMMENT = r"\s*(?:#(?!\s*define\b)|//|/?\*|--\s|<!--|;)"
@@ -75,20 +72,11 @@ def stale_marks(project: Project, entries: Iterable[Entry]) -> dict[str, list[Go
     losses = [*_lost_paths(repository, writing, paths), *_lost_names(repository, writing, names)]
     for entry, gone in losses:
         marks.setdefault(entry.key, []).append(gone)
-        stored.add(entry, gone)
+        stored.marks.setdefault(text_key(entry), []).append(gone)
+        if gone.kind == "file":
+            places[gone.cited] = gone.home
     stored.write(project)
     return marks
-
-
-def add_paths(project: Project, stored: Stored, cited: list[tuple[Entry, str]]) -> None:
-    """Judge a few missing paths, once. If git is slow or fails, their marks wait for `check`."""
-    stored.places.update({path: "" for _, path in cited})
-    repository = Repository(project, _HOOK_SECONDS)
-    citations = [_Citation(entry, path) for entry, path in cited]
-    with contextlib.suppress(MemtoadError):
-        for entry, gone in _lost_paths(repository, Writing(repository), citations):
-            stored.add(entry, gone)
-    stored.write(project)
 
 
 def _lost_paths(

@@ -92,22 +92,6 @@ def test_a_path_that_check_found_planned_or_ignored_is_not_marked(shop):
     assert read(shop) == []
 
 
-@pytest.mark.parametrize("path", ["src/planned.py", "src/local.py", "src/tax.py"])
-def test_a_path_that_the_author_did_not_commit_is_not_marked_before_any_check(shop, path):
-    shop.change("echo local.py > .gitignore && rm src/tax.py")
-    shop.record(f"Round invoices in `{path}`.")
-    assert read(shop) == []
-
-
-def test_git_is_asked_once_about_a_missing_path(shop, git_calls):
-    shop.record("Round invoices in `src/tax.py` and `src/planned.py`.")
-    shop.change("mv src/tax.py src/vat.py")
-    renamed = ["`src/tax.py` was renamed to `src/vat.py`"]
-    assert read(shop) == renamed
-    git_calls.clear()
-    assert (read(shop), git_calls) == (renamed, [])
-
-
 def test_a_path_that_was_missing_at_its_save_is_not_marked(shop):
     shop.write(LESSONS, "# Lessons Learned\n")
     lesson = {"slug": "round-once", "rule": "Round invoices in `src/planned.py`.", "why": "Cents."}
