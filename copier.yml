@@ -68,7 +68,7 @@ components:
 # writes its choice into the answers file and config.json, the only two that hold the folder.
 diary_dir:
   type: str
-  help: Folder of the diary (if empty, diary, or .diary where that would disturb the project)
+  help: Folder of the diary (if empty, diary, or docs/diary where that would disturb the project)
   default: ""
   ask: *more
 

@@ -13,8 +13,7 @@ from memtoad.findings import Finding, Level
 from memtoad.install import builds, peek
 from memtoad.project import DiaryFiles, Project
 
-# The best first. docs/ comes last, since a site generator may read it, today or later.
-FOLDERS = ("diary", ".diary", "docs/diary")
+FOLDERS = ("diary", "docs/diary", ".diary")  # the best first
 # The settings of generators that publish every markdown file in a folder, ignored or not.
 _SITES_OF_THE_ROOT = ("_config.y*ml", ".vitepress/config.*")
 _SITES_OF_DOCS = (
@@ -57,7 +56,7 @@ def file_in_the_way(project: Project, folder: str) -> str:
 def free_folder(project: Project) -> str:
     """Return the best folder that has no `obstacle`, or else the hidden one."""
     free = (folder for folder in FOLDERS if not obstacle(project, folder))
-    return next(free, FOLDERS[1])
+    return next(free, FOLDERS[-1])
 
 
 def obstacle(project: Project, folder: str) -> str:

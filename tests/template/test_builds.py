@@ -101,7 +101,7 @@ def errors(project):
     ("backend", "mode", "files"),
     [
         ("setuptools", "hybrid", {"MANIFEST.in": "graft docs\nglobal-include *.md *.json *.py\n"}),
-        ("setuptools", "private", {"MANIFEST.in": "include *.md\nrecursive-include .diary *\n"}),
+        ("setuptools", "private", {"MANIFEST.in": "include *.md\nrecursive-include docs *\n"}),
         (
             "setuptools",
             "hybrid",
@@ -192,13 +192,13 @@ def test_doctor_agrees_with_the_tool_on_what_is_published(installed, backend, mo
     ("files", "folder"),
     [
         ({}, "diary"),
-        ({"pyproject.toml": KILN}, ".diary"),
+        ({"pyproject.toml": KILN}, "docs/diary"),
         (
             {"pyproject.toml": "\ufeff" + pyproject("setuptools").replace("\n", "\r\n")},
-            ".diary",
+            "docs/diary",
         ),
-        ({"pyproject.toml": KILN + '[tool.setuptools]\n# packages = ["kiln"]'}, ".diary"),
-        ({"setup.py": "setup(name='kiln')"}, ".diary"),
+        ({"pyproject.toml": KILN + '[tool.setuptools]\n# packages = ["kiln"]'}, "docs/diary"),
+        ({"setup.py": "setup(name='kiln')"}, "docs/diary"),
         ({"pyproject.toml": "[tool.ruff]\nline-length = 80"}, "diary"),
         ({"pyproject.toml": KILN, "src/kiln.py": ""}, "diary"),
         ({"pyproject.toml": KILN + '[tool.setuptools]\npackages = ["kiln"]'}, "diary"),
@@ -206,8 +206,9 @@ def test_doctor_agrees_with_the_tool_on_what_is_published(installed, backend, mo
         ({"pyproject.toml": KILN, "setup.cfg": "[options]\npy_modules = kiln"}, "diary"),
         ({"setup.py": "setup(name='kiln', packages=find_packages())"}, "diary"),
         ({"pyproject.toml": pyproject("hatchling")}, "diary"),
-        ({"diary/models.py": ""}, ".diary"),
-        ({"diary": ""}, ".diary"),
+        ({"diary/models.py": ""}, "docs/diary"),
+        ({"diary": ""}, "docs/diary"),
+        ({"pyproject.toml": KILN, "mkdocs.yml": "site_name: Kiln"}, ".diary"),
         ({"diary/2020.md": "", "docs": ""}, ".diary"),
         ({"pyproject.toml": KILN, DECISIONS: ""}, "diary"),
         ({f"docs/{DECISIONS}": ""}, "docs/diary"),
@@ -224,10 +225,10 @@ def test_the_default_folder(tmp_path, files, folder):
 
 def test_the_installers_choice_is_recorded_and_updates_cleanly(kiln):
     project = kiln({"pyproject.toml": KILN})
-    assert "\ndiary_dir: .diary\n" in project.read(".copier-answers.yml")
-    assert f"](.{SESSION})" in project.read("CLAUDE.md")
-    assert project.is_ignored(f".{SESSION}")
-    assert f".{DECISIONS} merge=" in project.read(".gitattributes")
+    assert "\ndiary_dir: docs/diary\n" in project.read(".copier-answers.yml")
+    assert f"](docs/{SESSION})" in project.read("CLAUDE.md")
+    assert project.is_ignored(f"docs/{SESSION}")
+    assert f"docs/{DECISIONS} merge=" in project.read(".gitattributes")
     project.copier("update")
     assert project.git("status", "--porcelain") == ""
     assert not (project / "diary").exists()
@@ -238,7 +239,7 @@ def test_a_diary_that_breaks_the_build_stays_and_doctor_names_the_cure(kiln):
     assert project.read(DECISIONS) == SMALL_DIARY[DECISIONS]
     done = project.run("doctor")
     assert done.returncode == 1
-    assert "copier update --trust --defaults -d diary_dir=.diary`" in done.stdout
+    assert "copier update --trust --defaults -d diary_dir=docs/diary`" in done.stdout
 
 
 def test_doctor_names_a_site_that_would_publish_the_notes(kiln):

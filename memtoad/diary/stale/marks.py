@@ -35,7 +35,8 @@ class Gone(NamedTuple):
             return f"`{self.cited}` was renamed to `{self.renamed_to}`"
         if self.kind == "identifier":
             return f"`{self.cited}` is no longer in the code"
-        return f"`{self.cited}` no longer exists"
+        # Without a home, `check` has yet to say whether the path ever existed.
+        return f"`{self.cited}` {'no longer exists' if self.home else 'is not in this work tree'}"
 
     def published(self) -> dict[str, object]:
         """Return the JSON form."""
@@ -122,7 +123,7 @@ def _losses(project: Project, stored: Stored, entry: Entry, paths: list[str]) ->
             continue
         is_told = any(gone.kind == "file" and gone.home == place for gone in losses)
         if not is_told and not has_diary_name(path) and is_relied_on(entry, path):
-            losses.append(Gone(path, "file", home=place))
+            losses.append(Gone(path, "file", home=stored.places.get(path, "")))
     return losses
 
 

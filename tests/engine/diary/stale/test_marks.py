@@ -64,7 +64,8 @@ def test_a_path_that_is_gone_is_marked_at_once(shop, cited, is_checked):
         shop.marks()
     assert read(shop) == []
     shop.sh("rm src/cart/items.py")
-    assert read(shop) == [f"`{cited}` no longer exists"]
+    known = "no longer exists" if is_checked else "is not in this work tree"  # or is only planned
+    assert read(shop) == [f"`{cited}` {known}"]
 
 
 def test_a_rename_is_told_once_and_only_while_it_holds(shop):
