@@ -39,5 +39,6 @@ def common_words(entries: list[Entry]) -> list[tuple[str, int]]:
     for entry in entries:
         if not entry.applies_to and not entry.tags:
             counts.update(sorted(set(entry.key.split("-")) - STOPWORDS))
-    words = [(word, count) for word, count in counts.most_common() if count >= _LEAST_NAMES]
-    return [(word, count) for word, count in words if word[1:].isalpha()][:_MOST_WORDS]
+    topics = {word for word in counts if counts[word] >= _LEAST_NAMES and word[1:].isalpha()}
+    topics -= {f"{word}s" for word in topics}  # a search for the singular finds the plural too
+    return sorted([item for item in counts.most_common() if item[0] in topics][:_MOST_WORDS])

@@ -5,12 +5,13 @@ The page may be published without the code, so it spells out no path that the di
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import TypedDict
 
 from memtoad.diary.read.links import fixed_starts
 from memtoad.recall.paths import Claim, anchors_of
+from memtoad.text import globs
 from memtoad.text.path_forms import composed
 from memtoad_tools.report.cards import Card
 
@@ -36,13 +37,16 @@ def name_groups(cards: list[Card], files: list[str]) -> list[NameGroup]:
     for number, card in enumerate(cards):
         for claim in filter(_depends_on_folder, card.claims):
             makers[claim].add(number)
-    about: dict[int, set[int]] = defaultdict(set)
+    about: dict[int, set[Claim]] = defaultdict(set)
     for file, claim in _matches(files, list(makers)):
-        about[_checksum(file.rpartition("/")[2])] |= makers[claim]
+        about[_checksum(file.rpartition("/")[2])].add(claim)
     groups = defaultdict(list)
-    for name, numbers in sorted(about.items()):
-        groups[frozenset(numbers)].append(name)
-    return [NameGroup(names=names, entries=sorted(numbers)) for numbers, names in groups.items()]
+    for name, claims in sorted(about.items()):
+        groups[frozenset(claims)].append(name)
+    return [
+        NameGroup(names=names, entries=sorted({n for claim in claims for n in makers[claim]}))
+        for claims, names in groups.items()
+    ]
 
 
 def _depends_on_folder(claim: Claim) -> bool:
@@ -52,11 +56,16 @@ def _depends_on_folder(claim: Claim) -> bool:
 
 def _matches(files: list[str], claims: list[Claim]) -> Iterator[tuple[str, Claim]]:
     by_anchor = defaultdict(list)
-    for claim in claims:
-        by_anchor[claim.anchor()].append(claim)
     for file in files:
         for anchor in anchors_of(file):
-            yield from ((file, claim) for claim in by_anchor[anchor] if claim.holds_for(file))
+            by_anchor[anchor].append(file)
+    for claim in claims:
+        found: Iterable[str] = by_anchor[claim.anchor()]
+        if claim.applies:
+            found = globs.matching(claim.pattern, found)  # quicker than asking of each file
+        if claim.exclusions or not claim.applies:
+            found = filter(claim.holds_for, found)
+        yield from ((file, claim) for file in found)
 
 
 def _checksum(name: str) -> int:

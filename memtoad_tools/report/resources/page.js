@@ -106,7 +106,15 @@ function decoded(text) {
 function showView(view, rows) {
   document.documentElement.dataset.view = view;
   document.title = view === "entry" ? `${rows[0].slug} · ${TITLE}` : TITLE;
-  byId("results").replaceChildren(...rows.map((row) => row.element));
+  // Most keys change few results, and one that stays in place need not be laid out again.
+  const list = byId("results");
+  const elements = new Set(rows.map((row) => row.element));
+  for (const old of [...list.children]) if (!elements.has(old)) old.remove();
+  let next = list.firstChild;
+  for (const element of elements) {
+    if (element === next) next = next.nextSibling;
+    else list.insertBefore(element, next);
+  }
 }
 
 function showEntry(id) {
