@@ -3,7 +3,8 @@
 A diary file that git ignores, or that links out of the work tree, is left out and named; if all
 are, the error is `private_diary`. Other text is shown as written. The page loads nothing from
 the network. Do not minify it: its script and style are allowed by their hashes. `#entry-SLUG`
-leads to an entry. Stale marks need git's whole history.
+leads to an entry. Stale marks need git's whole history. For the path filter, the page holds a
+checksum of the name of each tracked file that an entry is about.
 
 JSON: `output`, the files `included`, `left_out` and `private`, and the counts `decisions` and
 `lessons`.
