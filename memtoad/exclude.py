@@ -46,7 +46,7 @@ def diary_rules(project: Project) -> list[str]:
         left = [names for names in former if os.path.exists(project.path(names.session))]
         return [*map(_session_rule, [today, *left]), _SPARE_FILES]
     left = [names for names in former if _holds_private_text(project, names)]
-    return [*(_folder_rule(names.folder) for names in (today, *left)), _SPARE_FILES]
+    return [*(folder_rule(names.folder) for names in (today, *left)), _SPARE_FILES]
 
 
 def _holds_private_text(project: Project, names: DiaryFiles) -> bool:
@@ -57,7 +57,8 @@ def _session_rule(names: DiaryFiles) -> str:
     return f"/{literal(names.session)}"
 
 
-def _folder_rule(folder: str) -> str:
+def folder_rule(folder: str) -> str:
+    """Return the rule by which private mode hides a diary's folder."""
     return f"/{literal(folder)}/"
 
 
@@ -126,7 +127,7 @@ def _as_rule(project: Project, line: str) -> str:
     rule = line.removeprefix(_folder(project))
     if _OUR_RULE.fullmatch(rule) or rule == f"/{literal(project.config.answers_file)}":
         return rule
-    return rule if rule in map(_folder_rule, project.diary_folders) else ""
+    return rule if rule in map(folder_rule, project.diary_folders) else ""
 
 
 def _our_indexes(project: Project, marked: MarkedText) -> list[int]:

@@ -6,9 +6,10 @@ import glob
 import os
 
 from memtoad import files
-from memtoad.diary import access, lock, versions
+from memtoad.diary import access, committed, lock, versions
 from memtoad.diary.merge.merger import merge_texts
 from memtoad.diary.read.starter import without_starter
+from memtoad.diary.store import Diary
 from memtoad.diary.versions import Version
 from memtoad.diary.write import disk, journal
 from memtoad.diary.write.consent import current_session
@@ -35,8 +36,24 @@ def find_version(project: Project, name: str, number: int | None) -> Version:
     # The damage itself is the newest version when a session has started since.
     lost_half = len(kept) > 1 and kept[-1].size < kept[-2].size / 2
     if lost_half and kept[-1].is_text_of(project.diary_path(name)):
-        return kept[-2]
+        kept.pop()
+    if number is None and kept[-1].kind == "local":
+        _require_committed_entries(project, kept[-1])
     return kept[-1]
+
+
+def _require_committed_entries(project: Project, version: Version) -> None:
+    """A pull takes no version, so the latest one can be behind the last commit."""
+    kept = Diary({version.name: version.read().decode(errors="replace")}, project.diary)
+    entries = committed.at_revision(project, "HEAD").diary.entries
+    lacking = [one for one in entries if one.file == version.name and one.key not in kept.by_key]
+    if lacking:
+        raise MemtoadError(
+            "no_version",
+            f"The latest version lacks {lacking[0].slug}, which the last commit has. Restore "
+            f"{version.name} with git, and copy what you need from `restore {version.name} "
+            f"{version.number} --show`.",
+        )
 
 
 def restore(project: Project, version: Version, *, dry_run: bool) -> tuple[str, Version | None]:

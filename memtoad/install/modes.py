@@ -6,10 +6,10 @@ import os
 import shlex
 
 from memtoad.findings import Finding
-from memtoad.hosts.claude_settings import LOCAL_SETTINGS
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS, SHARED_SETTINGS
 from memtoad.install import agents, engine_copy, skills
 from memtoad.install.shared_files import RULE_FILE, Edits, holds_ours
-from memtoad.project import ENGINE, Project
+from memtoad.project import CONFIG, ENGINE, Project
 
 _PERSONAL_FILES = ("CLAUDE.md", "CLAUDE.local.md", "settings.local.json")
 
@@ -24,7 +24,8 @@ def tracked(project: Project, names: list[str]) -> list[str]:
 def findings(project: Project) -> list[Finding]:
     """Find all that is not as the mode has it."""
     messages = mismatches(project) + _no_trace_problems(project)
-    return [Finding("error", "mode", message) for message in messages]
+    errors = [Finding("error", "mode", message) for message in messages]
+    return errors + _unshared_hooks(project)
 
 
 def mismatches(project: Project) -> list[str]:
@@ -59,6 +60,22 @@ def _wrongly_ignored(project: Project) -> list[str]:
             "ignores it. Remove that rule, or choose another mode."
         )
     return messages
+
+
+def _unshared_hooks(project: Project) -> list[Finding]:
+    """A rule such as `settings.json` hides the hooks alone. Ignoring `.claude/` has its notice."""
+    names = [
+        SHARED_SETTINGS,
+        *(host.hook_file for host in agents.with_own_hook_file(project.config)),
+    ]
+    ignored = project.git.ignored([CONFIG, *(name for name in names if holds_ours(project, name))])
+    if project.config.gitignore_mode == "private" or not ignored or CONFIG in ignored:
+        return []
+    message = (
+        "Your ignore rules cover the hooks, so teammates would get no briefing and no guards. "
+        f"Run `git add -f {shlex.join(ignored)}`, and commit."
+    )
+    return [Finding("warning", "mode", message)]
 
 
 def ignored_writing(project: Project) -> list[str]:

@@ -209,3 +209,23 @@ def test_a_users_own_tools_pass_over_what_we_ship(installed):
     for tool in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["pytest"]):
         done = installed.call([sys.executable, "-m", *tool, "."])
         assert ".claude" not in done.stdout + done.stderr, tool
+
+
+def test_hooks_that_the_projects_own_rule_ignores_are_named(project, copier_template):
+    project.write(".gitignore", "settings.json\n")
+    advice = f"git add -f {SETTINGS}"
+    assert advice in project.copier("copy", copier_template, ".")
+    assert advice in project.run("doctor").stdout
+    project.sh(advice)
+    assert advice not in project.run("doctor").stdout
+
+
+def test_a_new_install_does_not_share_a_diary_that_was_private(project, copier_template):
+    private = ("-d", "gitignore_mode=private")
+    project.copier("copy", copier_template, ".", *private)
+    project.data("add", "decision", "Ours alone.")
+    project.git("clean", "-xdfq")
+    assert private[1] in project.copier("copy", copier_template, ".", code=1)
+    assert project.is_ignored(DECISIONS)
+    project.copier("copy", copier_template, ".", "--overwrite", *private)
+    assert "Ours alone." in project.read(DECISIONS)

@@ -168,3 +168,11 @@ def test_a_purge_leaves_no_copy_and_keeps_the_present_text(hybrid, tmp_path):
     hybrid.git("clean", "-xdf")
     assert Repo(tmp_path / "kept").error("undo")["code"] == "nothing_to_undo"
     assert "Ask finance" in hybrid.read(SESSION)
+
+
+def test_latest_never_drops_an_entry_that_a_pull_brought(hybrid):
+    hybrid.data("add", "lesson", "Pin images.", "--slug", "pin-images")
+    hybrid.append(LESSONS, "\n## count-cents (May 2026)\n\n**Rule**: A teammate's.\n")
+    hybrid.commit()
+    (hybrid / LESSONS).unlink()
+    assert "lacks count-cents" in hybrid.error("restore", "lessons", "latest")["message"]
