@@ -78,7 +78,7 @@ def test_an_allow_that_is_no_list_is_refused():
 
 def test_every_option_of_an_allowed_command_is_known_to_only_read():
     reviewed = "help json budget explain all_projects kind tag path paths names limit semantic"
-    reviewed += " notes words slugs details"
+    reviewed += " notes words slugs details importer"
     for name in READ_COMMANDS:
         options = {action.dest for action in parser_for(name, COMMANDS)._actions}
         assert options <= set(reviewed.split())
