@@ -126,9 +126,10 @@ def test_a_kept_version_reads_back(shop, python):
     shop.write(".git/HEAD", "")  # versions are kept in the git folder
     program = """
         from memtoad.diary import versions
-        from memtoad.project import SESSION, Project
-        versions.add(Project.at("."), SESSION, b"Worth keeping.", "ignored")
-        print(versions.versions_of(Project.at("."), SESSION)[0].read().decode())
+        from memtoad.project import Project
+        project = Project.at(".")
+        versions.add(project, project.diary.session, b"Worth keeping.", "ignored")
+        print(versions.versions_of(project, project.diary.session)[0].read().decode())
     """
     assert evaluate(shop, python, program) == "Worth keeping."
 
