@@ -37,7 +37,7 @@ def find_version(project: Project, name: str, number: int | None) -> Version:
     lost_half = len(kept) > 1 and kept[-1].size < kept[-2].size / 2
     if lost_half and kept[-1].is_text_of(project.diary_path(name)):
         kept.pop()
-    if number is None and kept[-1].kind == "local":
+    if number is None and kept[-1].kind == "local" and project.git.commit_id("HEAD"):
         _require_committed_entries(project, kept[-1])
     return kept[-1]
 

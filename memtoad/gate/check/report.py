@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from memtoad.diary import committed
+from memtoad.diary import committed, recovery
 from memtoad.diary.committed import Reading
 from memtoad.diary.lint import lint
 from memtoad.diary.stale.survey import stale_marks
@@ -73,6 +73,7 @@ def check_project(project: Project, *, staged: bool, revisions: str | None) -> R
         return _check_range(project, revisions)
     diary = Diary.read(project)
     faults = _guard_faults(project, diary, active_guards(diary.entries), Budget())
+    faults += [Finding("warning", "missing_file", notice) for notice in recovery.deleted(project)]
     try:
         marks = stale_marks(project, diary.entries)
     except GitError as error:

@@ -176,3 +176,19 @@ def test_latest_never_drops_an_entry_that_a_pull_brought(hybrid):
     hybrid.commit()
     (hybrid / LESSONS).unlink()
     assert "lacks count-cents" in hybrid.error("restore", "lessons", "latest")["message"]
+
+
+def test_latest_works_before_the_first_commit(hybrid):
+    hybrid.git("checkout", "-q", "--orphan", "unborn")
+    hybrid.data("add", "lesson", "Pin images.", "--slug", "pin-images")
+    (hybrid / LESSONS).unlink()
+    hybrid.data("restore", "lessons", "latest")
+    assert "pin-images" in hybrid.read(LESSONS)
+
+
+def test_check_names_a_command_that_brings_a_deleted_file_back(hybrid):
+    (hybrid / LESSONS).unlink()
+    [warning] = hybrid.data("check")["warnings"]
+    assert warning["code"] == "missing_file"
+    hybrid.sh(warning["message"].split("`")[1])
+    assert hybrid.read(LESSONS) == SMALL_DIARY[LESSONS]
