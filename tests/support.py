@@ -157,6 +157,11 @@ class Repo:
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message)
 
+    def backdate_diary(self):
+        """Git dates to the second, so text from just before a commit would pass for newer."""
+        for name in DIARY:
+            os.utime(self / name, (1e9, 1e9))
+
     def copier(self, *args, code=0):
         """Run the real Copier command, and return everything that it printed."""
         pytest.importorskip("copier")  # the engine is also tested without libraries

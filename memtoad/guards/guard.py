@@ -9,6 +9,7 @@ import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from memtoad.hosts.messages import SILENCE, Reply
@@ -98,10 +99,8 @@ class Guard:
 
     def is_named_in(self, text: str) -> bool:
         """Say whether a text names a slug, and not just a longer word that holds it."""
-        return any(
-            slug in text and slug in re.findall(r"\w(?:[\w.-]*\w)?", text)
-            for slug in (self.slug, *self.former_slugs)
-        )
+        slugs = (self.slug, *self.former_slugs)
+        return any(slug in text and slug in _words_of(text) for slug in slugs)
 
     def run_out_of_time(self) -> None:
         """Note that something was not judged."""
@@ -110,6 +109,11 @@ class Guard:
     def complaint(self) -> str:
         """Say what is wrong with the pattern."""
         return f"The {self.field} pattern of {self.slug} {self.problem}"
+
+
+@lru_cache(maxsize=1)  # every guard asks about the same text, which may be a whole pull request
+def _words_of(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w(?:[\w.-]*\w)?", text))
 
 
 class CommandGuard(Guard):

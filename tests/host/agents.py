@@ -64,6 +64,7 @@ def set_up_shop(copier, project, **answers):
     project.write("ship.sh", f"{_CHANGE}; git commit -qam Unseen\n")
     copier.copy(project.root, **answers)
     project.sh("git config user.name Test; git config user.email test@example.com")
+    project.backdate_diary()
     project.commit()
     return project
 

@@ -1,7 +1,6 @@
 """What reaches the model, and what the client lets through, in a project that has Memtoad."""
 
 import json
-import os
 import re
 import shlex
 import shutil
@@ -29,7 +28,7 @@ def install(copier, project):
         project.git("config", "user.name", "Test")
         project.git("config", "user.email", "test@example.com")
         project.write("src/app.py", "as before")  # a commit of code uses the diary's text up
-        os.utime(project / SESSION, (1e9, 1e9))
+        project.backdate_diary()
         project.commit("Add Memtoad")
         return project
 
@@ -218,8 +217,6 @@ def test_briefing_recall_and_guards_reach_the_model(client, install):
 
 def test_the_reminder_forces_one_turn_and_compaction_is_advised(client, install, tmp_path):
     project = install(checkpoint_reminder=True)
-    for name in SMALL_DIARY:
-        os.utime(project / name, (1e9, 1e9))
     project.write("src/app.py", "changed")
     result = drive(client, project.root, "hello", home=tmp_path / "home")
     assert result.saw("context-capture skill with a summary")

@@ -1,7 +1,6 @@
 """Sessions in a linked work tree, however the host came to be there."""
 
 import json
-import os
 
 import pytest
 
@@ -18,7 +17,7 @@ COMMIT = bash("git add -A && git commit -m Change")
 def test_a_private_diary_serves_a_work_tree(client, install, tmp_path_factory, way):  # noqa: F811
     project = install(gitignore_mode="private")
     project.save(state="Moving the timers to seconds.")
-    os.utime(project / SESSION, (1e9, 1e9))  # git dates a work tree's creation only to the second
+    project.backdate_diary()
     folder = project.root
     steps = [bash("echo 1 > new.py"), COMMIT, bash("memtoad-diary note 'Half done.'"), COMMIT]
     if way == "git":
