@@ -78,14 +78,14 @@ def _erased(session: str) -> str:
     said = facts.kept("prompt")
     if not said:
         return ""
-    facts.keep("prompt", "")
     logged = json.dumps(said, ensure_ascii=False)[1:-1].encode("utf-8", "replace")
     home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
     path = os.path.join(home, "session-state", session, "events.jsonl")
     with contextlib.suppress(OSError), open(path, "rb") as log:
         heard = [logged in line for line in log if line.startswith(b'{"type":"user.message"')]
-        if heard and not any(heard):
-            return said
+        if heard:  # the host writes its log late, so the next tool may have to look again
+            facts.keep("prompt", "")
+            return "" if any(heard) else said
     return ""
 
 

@@ -55,9 +55,13 @@ def test_entries_that_a_second_prompt_hook_erases_come_with_the_next_tool(copilo
     theirs = {"type": "command", "command": """echo '{"additionalContext": "Be brief."}'"""}
     settings["hooks"]["UserPromptSubmit"].append({"hooks": [theirs]})
     shop.write(".claude/settings.local.json", json.dumps(settings))
-    run = drive("copilot", copilot, shop.root, agents.PROMPT, [{"shell": "true"}] * 2)
+    # The host writes its log late, and the scripted model is quicker than any real one.
+    wait = "until grep -qF user.message ~/.copilot/session-state/*/events.jsonl; do sleep 0.1; done"
+    steps = [{"shell": wait}, {"shell": "true"}, {"shell": "true"}]
+    run = drive("copilot", copilot, shop.root, agents.PROMPT, steps)
     assert agents.first_told(run, "Be brief.") == 0
-    assert [str(request).count(agents.FOR_THE_PROMPT) for request in run.requests] == [0, 1, 1]
+    first, _, *later = [str(request).count(agents.FOR_THE_PROMPT) for request in run.requests]
+    assert (first, later) == (0, [1, 1])
 
 
 def test_the_plugin_briefs_and_guards(copilot, copier, project):

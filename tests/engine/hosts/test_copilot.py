@@ -1,9 +1,11 @@
 """Copilot's payloads, which reach the hooks that Claude Code's settings name."""
 
+import json
+
 import pytest
 
 from memtoad.hosts import copilot
-from memtoad.hosts.messages import Payload
+from memtoad.hosts.messages import Event, Payload, Reply
 from tests.engine.hosts.calls import BAD_LINE, call, denial, patch
 from tests.support import context
 
@@ -41,6 +43,21 @@ def test_the_briefing_comes_again_once_after_each_compaction(repo):
     for _ in range(2):
         events = ["UserPromptSubmit", "PreCompact", "Stop", "UserPromptSubmit", "UserPromptSubmit"]
         assert list(map(is_briefed, events)) == [False, False, False, True, False]
+
+
+@pytest.mark.parametrize(("heard", "again"), [("Be brief.", True), ("Count in cents.", False)])
+def test_what_a_prompt_lost_comes_once_however_late_the_log_is(home, heard, again):
+    def says(name, text=""):
+        event = Event("prompt", name, ".", ".", session="s")
+        return "Count in cents." in copilot.write_reply(event, Reply(context=text))
+
+    log = home / ".copilot/session-state/s/events.jsonl"
+    log.parent.mkdir(parents=True)
+    log.write_text("")
+    assert says("UserPromptSubmit", "Count in cents.")
+    assert not says("PreToolUse")
+    log.write_text(json.dumps({"type": "user.message", "data": heard}, separators=(",", ":")))
+    assert [says("PreToolUse"), says("PreToolUse")] == [again, False]
 
 
 def test_a_resumed_session_is_briefed_whole(repo):
