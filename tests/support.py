@@ -2,12 +2,16 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pytest
+
+from memtoad.cli import COMMANDS
+from tests.inline_command import run_inline
 
 SOURCE = Path(__file__).resolve().parent.parent
 TEMPLATE_PATHS = [
@@ -16,10 +20,14 @@ TEMPLATE_PATHS = [
     "skills",
     "hooks",
     "memtoad",
-    "memtoad_tools",
+    "memtoad_tools/installer",  # Copier clones the template for each run, so the rest stays out
+    "memtoad_tools/__init__.py",
     ".gitignore",
 ]
-HOOK = [sys.executable, "-I", "-S", str(SOURCE / "memtoad/__main__.py"), "--hook"]
+# Under another name, each run would start a second Python to learn what to call itself.
+PYTHON = shutil.which("python3", path=os.path.dirname(sys.executable)) or sys.executable
+ENGINE = (PYTHON, "-S", str(SOURCE / "memtoad"))
+HOOK = [PYTHON, "-I", "-S", str(SOURCE / "memtoad/__main__.py"), "--hook"]
 SESSION = "diary/session_context.md"
 DECISIONS = "diary/architectural_decisions.md"
 LESSONS = "diary/lessons_learned.md"
@@ -82,9 +90,10 @@ Everything lives in one Postgres database.
 class Repo:
     """A folder, with shortcuts for git, Memtoad's commands and its hooks."""
 
-    def __init__(self, root, program=(sys.executable, str(SOURCE / "memtoad"))):
+    def __init__(self, root, program=ENGINE):
         self.root = Path(root)
         self.program = list(program)
+        self._is_inline = False
 
     @classmethod
     def create(cls, root, files=None, **options):
@@ -100,14 +109,23 @@ class Repo:
 
     @classmethod
     def with_diary(cls, root, mode="shared", **config):
-        """Make a repository with the small diary, configured as Copier would."""
+        """Make a repository with the small diary, configured as Copier would.
+
+        Its commands run in the test's own process, and its hooks in theirs.
+        """
         files = {
             **SMALL_DIARY,
             "README.md": "# Shop\n",
             ".gitignore": IGNORED[mode],
             ".claude/memtoad/config.json": json.dumps({"gitignore_mode": mode, **config}),
         }
-        return cls.create(root, files)
+        repo = cls.create(root, files)
+        repo._is_inline = True
+        return repo
+
+    def as_subprocess(self):
+        """Return the same folder, for a test whose commands need processes of their own."""
+        return Repo(self.root, self.program)
 
     def __truediv__(self, name):
         return self.root / name
@@ -174,9 +192,11 @@ class Repo:
     def is_ignored(self, name):
         return self.call(["git", "check-ignore", "-q", "--no-index", name]).returncode == 0
 
-    def run(self, *args, **options):
+    def run(self, *args, stdin="", cwd="", **env):
         """Run a Memtoad command, which must never show a traceback."""
-        done = self.call([*self.program, *args], **options)
+        if self._is_inline and not env:  # Python reads some variables only as it starts
+            return run_inline(COMMANDS, self.root / cwd, args, stdin)
+        done = self.call([*self.program, *args], stdin, cwd, **env)
         assert "Traceback" not in done.stderr, done.stderr
         return done
 

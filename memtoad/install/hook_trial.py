@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
@@ -14,7 +15,7 @@ from memtoad import files
 from memtoad.git import Git
 from memtoad.hosts import claude
 from memtoad.install import engine_copy
-from memtoad.project import DiaryFiles, Project
+from memtoad.project import DiaryFiles, Project, cache_home
 
 _LESSON = (
     "## probe (May 2026)\n\n**Rule**: Rotate the walrus keys nightly.\n\n**When**: walrus keys\n"
@@ -53,6 +54,7 @@ def failures(project: Project, hooks: list[HookCommand], plugin_root: str) -> li
         root = os.path.join(scratch, "project")
         git = _scratch_project(project, root)
         env = _environment(scratch, root, plugin_root)
+        _share_engines(scratch)
         for probe in _PROBES:
             if probe.event == "PostToolUse":  # it reports on a commit that was really made
                 _commit(git)
@@ -73,6 +75,15 @@ def _environment(scratch: str, root: str, plugin_root: str) -> dict[str, str]:
     env.update(CLAUDE_PROJECT_DIR=root, CLAUDE_PLUGIN_ROOT=plugin_root)
     env.update(CLAUDE_CONFIG_DIR=scratch, XDG_CACHE_HOME=scratch)
     return env
+
+
+def _share_engines(scratch: str) -> None:
+    """Try the unpacked engine that the real hooks run. That also spares compiling another."""
+    engines = os.path.join(cache_home(), "engines")
+    if os.path.isdir(engines):
+        with contextlib.suppress(OSError):  # Windows may make no link, and then one is unpacked
+            files.make_folder(f"{scratch}/memtoad")
+            os.symlink(engines, f"{scratch}/memtoad/engines")
 
 
 def _scratch_project(project: Project, root: str) -> Git:

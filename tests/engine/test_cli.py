@@ -4,6 +4,11 @@ from memtoad import cli
 from tests.support import Repo
 
 
+@pytest.fixture
+def repo(repo):
+    return repo.as_subprocess()
+
+
 def test_a_narrow_console_never_crashes(repo):
     repo.data("add", "lesson", "日本語 → 😀", "--slug", "wide")
     for args in (["list"], ["show", "wide"], ["brief"], ["search", "日本語"], ["undo"]):

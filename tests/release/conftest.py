@@ -30,7 +30,7 @@ def history(release, tmp_path_factory):
             if (source / name).is_dir():
                 bytecode = shutil.ignore_patterns("__pycache__")
                 shutil.copytree(source / name, template / name, ignore=bytecode)
-            else:
+            elif source == SOURCE or "/" not in name:  # the releases' installer is in the engine
                 shutil.copy(source / name, template / name)
         template.commit()
     return template

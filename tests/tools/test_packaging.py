@@ -24,7 +24,8 @@ def clone(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     root = tmp_path / "clone"
     root.mkdir()
-    for name in (*TEMPLATE_PATHS, "pyproject.toml", "README.md", "LICENSE"):
+    tops = {name.partition("/")[0] for name in TEMPLATE_PATHS}
+    for name in (*tops, "pyproject.toml", "README.md", "LICENSE"):
         if (SOURCE / name).is_dir():
             shutil.copytree(SOURCE / name, root / name, ignore=shutil.ignore_patterns("*.pyc"))
         else:

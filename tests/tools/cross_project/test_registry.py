@@ -55,6 +55,7 @@ def test_mistakes_are_explained(repo, tmp_path):
 
 
 def test_parallel_additions_all_survive(repo, tmp_path):
+    repo = repo.as_subprocess()
     for name in "abcd":
         Repo(tmp_path / name).write(LESSONS, WEBHOOKS)
     with ThreadPoolExecutor(4) as pool:

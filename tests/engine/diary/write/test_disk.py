@@ -19,6 +19,7 @@ def test_a_damaged_diary_is_not_written(repo, text, code):
 
 
 def test_twelve_parallel_saves_all_land(repo):
+    repo = repo.as_subprocess()
     with ThreadPoolExecutor(12) as pool:
         list(pool.map(lambda n: repo.save(note=f"n{n}", lessons=[{"rule": f"r{n}"}]), range(12)))
     assert (repo.data("status")["lessons"], repo.data("status")["notes"]) == (13, 13)
