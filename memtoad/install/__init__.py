@@ -19,6 +19,7 @@ Each module imports only from its own row and those above it:
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from typing import Literal
 
@@ -48,3 +49,10 @@ def peek(project: Project, name: str) -> str:
     if files.is_masked(project.path(name)):
         return ""
     return (files.read_bytes(project.path(name)) or b"").decode("utf-8", "replace")
+
+
+def remove_files(project: Project, names: list[str]) -> None:
+    """Delete files of ours, and the folders that this leaves empty."""
+    for name in names:
+        files.remove(project.path(name))
+        files.remove_empty_folders(os.path.dirname(project.path(name)), project.root)

@@ -10,7 +10,7 @@ from memtoad.diary import recovery, versions
 from memtoad.errors import MemtoadError
 from memtoad.gate import commit_mode
 from memtoad.hosts import claude_folders
-from memtoad.install import Changes, builds, engine_copy, git_commands, modes, skills
+from memtoad.install import Changes, builds, engine_copy, git_commands, modes, remove_files, skills
 from memtoad.install.clone import CloneEdits, plan_clone, write_clone
 from memtoad.install.plan import agent_files
 from memtoad.install.shared_files import Edits, holds_ours, shared_names
@@ -76,7 +76,7 @@ def write_removal(removal: Removal) -> None:
     recovery.before_uninstall(project)
     _keep_ignored(project, removal.still_ignored)
     engine = [name for name in removal.own_files if name.startswith(ENGINE)]
-    _remove_files(project, [name for name in removal.own_files if name not in engine])
+    remove_files(project, [name for name in removal.own_files if name not in engine])
     # The engine outlasts the rules that hide it.
     if project.config.gitignore_mode == "private" and _ENGINE_RULES in engine:
         files.write_all({project.path(_ENGINE_RULES): "*\n"}, writer="install")
@@ -84,13 +84,7 @@ def write_removal(removal: Removal) -> None:
     write_clone(project, removal.clone)
     _remove_state(project)
     engine_copy.remove_bytecode(project)
-    _remove_files(project, engine)
-
-
-def _remove_files(project: Project, names: list[str]) -> None:
-    for name in names:
-        files.remove(project.path(name))
-        files.remove_empty_folders(os.path.dirname(project.path(name)), project.root)
+    remove_files(project, engine)
 
 
 def _restore_shared_files(project: Project) -> Edits:

@@ -33,6 +33,7 @@ from rich.console import Console
 from memtoad.commands import Result
 from memtoad.errors import UsageError
 from memtoad.project import Project, current_project
+from memtoad.text.lines import counted
 from memtoad_tools.importers.pipeline.transfer import ImportReport, transfer
 from memtoad_tools.importers.readers import diary
 from memtoad_tools.importers.readers.markdown import reading
@@ -231,8 +232,7 @@ def _summary(report: ImportReport, place: str, *, dry_run: bool) -> list[str]:
         f"{len(report.with_outcome(outcome))} {outcome.replace('_', ' ')}"
         for outcome in RECORD_OUTCOMES
     ]
-    noun = "record" if len(report.records) == 1 else "records"
-    lines.append(f"{len(report.records)} {noun} in {place}: {', '.join(counts)}.")
+    lines.append(f"{counted(len(report.records), 'record')} in {place}: {', '.join(counts)}.")
     if dry_run:
         lines.append("This was a dry run, so nothing was written.")
     return lines

@@ -8,6 +8,7 @@ import os
 import re
 
 from memtoad import fragments
+from memtoad.hosts.claude_settings import LOCAL_SETTINGS
 from memtoad.install import builds, git_rules, peek
 from memtoad.install.shared_files import (
     ANNOTATIONS,
@@ -58,7 +59,7 @@ def _without_annotation(plan: InstallPlan) -> list[str]:
         text = plan.edits.read(name)
         if without_ours(project, name, text) != text:  # our part may just be leaving it
             names.add(name)
-    names -= {*project.ignored_diary_files, ".claude/settings.local.json"}
+    names -= {*project.ignored_diary_files, LOCAL_SETTINGS}
     return [
         name
         for name in sorted(names)

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from memtoad import exclude, files, fragments
 from memtoad.errors import MemtoadError
 from memtoad.git import Git
-from memtoad.install import skills
+from memtoad.install import remove_files, skills
 from memtoad.project import CONFIG, ENGINE, Project
 
 # In the clone's state.
@@ -65,7 +65,7 @@ def begin(project: Project, template: str) -> None:
     if is_unfinished(project):
         # Copier would take a skill that the first attempt added for one of the user's.
         added = [name for name in arriving if name not in rendered_before(project)]
-        _remove(project, [name for name in added if _is_unedited(project, name)])
+        remove_files(project, [name for name in added if _is_unedited(project, name)])
     else:
         journal = {"rendered": rendered_before(project), "deleted": deleted_skills(project)}
         files.write_state(project.clone_path(_JOURNAL), journal, durable=True)
@@ -96,7 +96,7 @@ def remove_obsolete(project: Project) -> None:
     theirs = tuple(f"{skills.FOLDER}{name}/" for name in project.config.kept_skills)
     obsolete = [name for name in journal.get("rendered", []) if name not in shipped]
     deleted = [name for name in journal.get("deleted", []) if _is_unedited(project, name)]
-    _remove(project, [name for name in obsolete + deleted if not name.startswith(theirs)])
+    remove_files(project, [name for name in obsolete + deleted if not name.startswith(theirs)])
 
 
 def put_edits_back(project: Project) -> list[str]:
@@ -243,9 +243,3 @@ def _stored_edits(project: Project) -> dict[str, list[str]]:
         if found := re.fullmatch(r"(.+?)(?:\.[0-9a-f]{40})?\.edited", os.path.basename(path)):
             stored.setdefault(found[1].replace("%", "/"), []).append(path.removesuffix(".edited"))
     return stored
-
-
-def _remove(project: Project, names: list[str]) -> None:
-    for name in names:
-        files.remove(project.path(name))
-        files.remove_empty_folders(os.path.dirname(project.path(name)), project.root)

@@ -12,6 +12,7 @@ from memtoad.diary.read.entries import parse_entries, parse_entry
 from memtoad.diary.read.session import ITEM, parse_session
 from memtoad.project import Project
 from memtoad.text.dates import UNDATED, Date, today
+from memtoad_tools.folds import folded_into
 from memtoad_tools.snippet.period import Period, local_day
 
 if TYPE_CHECKING:  # GitPython cannot be imported on a machine without git
@@ -20,7 +21,6 @@ if TYPE_CHECKING:  # GitPython cannot be imported on a machine without git
 UNCOMMITTED = "uncommitted"
 _LAST_DAY = Date(9999, 12, 31)
 _ENTRY_HEADING = re.compile(r" ?##[ \t]")
-_FOLDED = r"before that \({}[,)]"  # how a fold brings in the entry with that slug
 _SAVED_NOTE_LEAD = re.compile(r"^- \*\*[\d-]+\*\*(?: on `.+?`)?:")  # - **2026-03-10** on `main`:
 
 
@@ -95,7 +95,7 @@ class FileDates:
     def _first_key(self, entry: Entry) -> str:
         """Follow renames back. A renamed entry has its former slug and date from the start."""
         key = entry.key
-        body = entry.body.casefold()
+        folded = {slug.casefold() for slug in folded_into(entry)}
         passed = {key}
         while True:
             if added := self._additions.get(key):
@@ -107,7 +107,7 @@ class FileDates:
             # The others had been folded into that one, and so are older.
             former = max(formers, key=lambda slug: self._additions[slug].day)
             its_day = parse_entry(entry.kind, self._additions[former].line).day
-            if its_day != entry.day or re.search(_FOLDED.format(re.escape(former)), body):
+            if its_day != entry.day or former in folded:
                 return key
             key = former
             passed.add(key)
